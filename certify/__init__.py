@@ -1,0 +1,1 @@
+"""Exact, checkable verdicts on the geometric conditions for subspace-sparse recovery."""

@@ -1,0 +1,1 @@
+"""Trusted: exact numbers, their signs and their enclosures."""

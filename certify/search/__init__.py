@@ -1,0 +1,1 @@
+"""Untrusted: floating point, pycddlib and heuristics, which propose evidence to the kernel."""
