@@ -1,0 +1,268 @@
+"""One real number field Q(θ): exact arithmetic, signs, enclosures and square roots.
+
+The arguments are in proofs/soundness/fields.md.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import count, islice
+from typing import TypeAlias
+
+from flint import arb, arb_poly, ctx, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly, nmod_poly
+
+from certify.exact.clock import tick
+
+_RATIONAL_TYPES = (int, fmpz, fmpq)
+_CHARACTERS = 24  # A non-square passes each test about half of the time.
+
+
+def real_roots(polynomial: fmpz_poly) -> list[arb]:
+    """Disjoint enclosures of all the real roots, ascending, at the current precision."""
+    return [root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero()]
+
+
+class Field:
+    """Q(θ), where θ is real root number `index`, counting upwards from 0, of the irreducible `modulus`."""
+
+    def __init__(self, modulus: fmpz_poly, index: int) -> None:
+        self.modulus = fmpq_poly(modulus)
+        self.index = index
+        self.degree: int = modulus.degree()
+        self._roots: dict[int, arb] = {}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Field) and self.index == other.index and self.modulus == other.modulus
+
+    def __hash__(self) -> int:
+        return hash((self.degree, self.index))
+
+    def __reduce__(self) -> tuple[type[Field], tuple[fmpz_poly, int]]:
+        return Field, (self.modulus.numer(), self.index)
+
+    def __repr__(self) -> str:
+        return f"Field({self.modulus}, root {self.index})"
+
+    def element(self, poly: fmpq_poly) -> Number:
+        """The value of a polynomial at θ."""
+        if poly.degree() >= self.degree:
+            poly %= self.modulus
+        return Algebraic(self, poly) if poly.degree() > 0 else poly[0]
+
+    @property
+    def generator(self) -> Number:
+        """θ."""
+        return self.element(fmpq_poly([0, 1]))
+
+    def root(self, bits: int) -> arb:
+        """An enclosure of θ with about `bits` correct bits.
+
+        Lemma (interval Newton): if f(θ) = 0 and the interval X holds θ and m, then θ is in m − f(m)/f′(X).
+        """
+        if bits not in self._roots:
+            f = self.modulus.numer()
+            found = arb("nan")
+            if bits > 256:
+                wide = self.root(bits // 2 + 64)
+                with ctx.workprec(2 * bits + f.height_bits()):
+                    found = wide.mid() - arb_poly(f)(wide.mid()) / arb_poly(f.derivative())(wide)
+            if not found.is_finite() or found.rel_accuracy_bits() < bits:
+                with ctx.workprec(bits):
+                    found = real_roots(f)[self.index]
+            self._roots[bits] = found
+        return self._roots[bits]
+
+    @cached_property
+    def places(self) -> list[tuple[int, int]]:
+        """Some pairs (p, r) with p an odd prime and r a simple root of the modulus mod p."""
+        return list(islice(_places(self.modulus.numer()), _CHARACTERS))
+
+
+def _places(f: fmpz_poly) -> Iterator[tuple[int, int]]:
+    for p in count(101, 2):
+        if fmpz(p).is_prime() and f.leading_coefficient() % p:
+            tick()
+            simple = [int(r) for r, multiplicity in nmod_poly(f, p).roots() if multiplicity == 1]
+            yield from ((p, r) for r in simple[:2])
+
+
+class Algebraic:
+    """An irrational element poly(θ), with 0 < deg poly < deg θ; so never zero. Made by `Field.element`."""
+
+    __slots__ = ("_hash", "field", "poly")
+
+    def __init__(self, field: Field, poly: fmpq_poly) -> None:
+        self.field = field
+        self.poly = poly
+        self._hash: int | None = None
+
+    def _operand(self, other: object) -> fmpq_poly | Rational | None:
+        if isinstance(other, Algebraic):
+            if other.field is not self.field and other.field != self.field:
+                raise TypeError("numbers of two different fields cannot be combined")
+            return other.poly
+        return other if isinstance(other, _RATIONAL_TYPES) else None
+
+    def _inverse(self) -> Algebraic:
+        # The modulus is irreducible, so the monic gcd is 1.
+        return Algebraic(self.field, self.poly.xgcd(self.field.modulus)[1])
+
+    def __add__(self, other: Number | int) -> Number:
+        operand = self._operand(other)
+        return NotImplemented if operand is None else self.field.element(self.poly + operand)
+
+    def __sub__(self, other: Number | int) -> Number:
+        operand = self._operand(other)
+        return NotImplemented if operand is None else self.field.element(self.poly - operand)
+
+    def __rsub__(self, other: Number | int) -> Number:
+        operand = self._operand(other)
+        return NotImplemented if operand is None else self.field.element(operand - self.poly)
+
+    def __mul__(self, other: Number | int) -> Number:
+        operand = self._operand(other)
+        return NotImplemented if operand is None else self.field.element(self.poly * operand)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __truediv__(self, other: Number | int) -> Number:
+        if isinstance(other, Algebraic):
+            return self * other._inverse()
+        return self * (1 / fmpq(other)) if isinstance(other, _RATIONAL_TYPES) else NotImplemented
+
+    def __rtruediv__(self, other: Number | int) -> Number:
+        return self._inverse() * other if isinstance(other, _RATIONAL_TYPES) else NotImplemented
+
+    def __neg__(self) -> Algebraic:
+        return Algebraic(self.field, -self.poly)
+
+    def __pow__(self, exponent: int) -> Number:
+        if not isinstance(exponent, (int, fmpz)):
+            return NotImplemented
+        base = self if exponent >= 0 else self._inverse()
+        result: Number = fmpq(1)
+        for bit in f"{abs(int(exponent)):b}":
+            result = result * result * base if bit == "1" else result * result
+        return result
+
+    def __eq__(self, other: object) -> bool:
+        operand = self._operand(other)
+        return NotImplemented if operand is None else isinstance(other, Algebraic) and self.poly == operand
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash((self.poly.numer()(1_000_003), self.poly.denom()))
+        return self._hash
+
+    def __reduce__(self) -> tuple[type[Algebraic], tuple[Field, fmpq_poly]]:
+        return Algebraic, (self.field, self.poly)
+
+    def __repr__(self) -> str:
+        return f"Algebraic({self.poly}, {self.field})"
+
+
+Rational: TypeAlias = int | fmpz | fmpq
+Number: TypeAlias = fmpq | Algebraic
+
+RATIONALS = Field(fmpz_poly([0, 1]), 0)
+
+
+def ball(x: Number | int) -> arb:
+    """An enclosure of x, with about the current precision as its relative accuracy."""
+    if not isinstance(x, Algebraic):
+        return +arb(x)
+    extra = 64
+    while True:  # Ends, because x is not zero.
+        bits = -(-ctx.prec // 64) * 64 + extra
+        root = x.field.root(bits)
+        with ctx.workprec(bits):
+            value = arb_poly(x.poly.numer())(root) / x.poly.denom()
+        if value.rel_accuracy_bits() >= max(ctx.prec, 8):
+            return +value
+        tick()
+        extra *= 2
+
+
+def sign(x: Number | int) -> int:
+    """−1, 0 or 1, exactly."""
+    if not isinstance(x, Algebraic):
+        return int(x > 0) - int(x < 0)
+    with ctx.workprec(32):
+        return 1 if ball(x) > 0 else -1  # With 32 correct bits the ball lies on one side of zero.
+
+
+def coordinates(x: Number, degree: int) -> list[fmpq]:
+    """The coefficients of 1, θ, …, θ^(degree − 1) in x."""
+    known = x.poly.coeffs() if isinstance(x, Algebraic) else [x]
+    return [*known, *[fmpq(0)] * (degree - len(known))]
+
+
+def substitute(poly: fmpq_poly | fmpz_poly, x: Number) -> Number:
+    """poly(x), by Horner's rule."""
+    value: Number = fmpq(0)
+    for coefficient in reversed(poly.coeffs()):
+        tick()
+        value = value * x + coefficient
+    return value
+
+
+def multiplication_matrix(x: Number, field: Field) -> fmpq_mat:
+    """The matrix whose row i holds the coordinates of x·θ^i."""
+    rows = []
+    for _ in range(field.degree):
+        rows.append(coordinates(x, field.degree))
+        x = x * field.generator
+    return fmpq_mat(rows)
+
+
+def minimal_polynomial(x: Number) -> fmpz_poly:
+    """The primitive irreducible polynomial with root x and a positive leading coefficient.
+
+    Lemma: the characteristic polynomial of multiplication by x is a power of it.
+    """
+    if not isinstance(x, Algebraic):
+        return fmpz_poly([-x.p, x.q])
+    power = multiplication_matrix(x, x.field).charpoly()
+    return (power // power.gcd(power.derivative())).numer()
+
+
+def square_root(x: Number, field: Field | None) -> Number | None:
+    """The non-negative square root of x if the field holds it, else None. A field of None means Q.
+
+    Lemma: let z = x·c² with c ≠ 0 have minimal polynomial m. Then z is a square in Q(z) exactly when m(t²) has a
+    proper factor A(t²) + t·B(t²), and its roots are then ±A(z)/B(z). For all but finitely many integers k,
+    c = θ + k makes Q(z) the whole field.
+    """
+    if not isinstance(x, Algebraic):
+        if x < 0:
+            return None
+        if x.p.is_square() and x.q.is_square():
+            return fmpq(x.p.isqrt(), x.q.isqrt())
+    elif x.field != field:
+        raise TypeError("the number does not belong to the field")
+    if field is None or field.degree == 1 or _is_non_residue(x, field):
+        return None
+    scale: Number = fmpq(1)
+    for k in count():
+        tick()
+        z = x * scale * scale
+        m = minimal_polynomial(z)
+        factor = m(fmpz_poly([0, 0, 1])).factor()[1][0][0].coeffs()
+        if len(factor) == m.degree() + 1:
+            root = substitute(fmpz_poly(factor[::2]), z) / (substitute(fmpz_poly(factor[1::2]), z) * scale)
+            if root * root != x:
+                raise ArithmeticError("a computed square root does not square to its radicand")
+            return root * sign(root)
+        if m.degree() == field.degree:
+            break
+        scale = field.generator + k
+    return None
+
+
+def _is_non_residue(x: Number, field: Field) -> bool:
+    """Lemma: a simple root r mod p lifts to an embedding in Q_p, where a square unit is a square mod p."""
+    poly = x.poly if isinstance(x, Algebraic) else fmpq_poly([x])
+    integral = poly.numer() * poly.denom()
+    return any(pow(int(nmod_poly(integral, p)(r)), p // 2, p) == p - 1 for p, r in field.places)
