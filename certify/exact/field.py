@@ -5,7 +5,7 @@ The arguments are in proofs/soundness/fields.md.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import count, islice
 from typing import TypeAlias
@@ -26,10 +26,10 @@ def real_roots(polynomial: fmpz_poly) -> list[arb]:
 class Field:
     """Q(θ), where θ is real root number `index`, counting upwards from 0, of the irreducible `modulus`."""
 
-    def __init__(self, modulus: fmpz_poly, index: int) -> None:
+    def __init__(self, modulus: fmpz_poly | list[fmpq], index: int) -> None:
         self.modulus = fmpq_poly(modulus)
         self.index = index
-        self.degree: int = modulus.degree()
+        self.degree: int = self.modulus.degree()
         self._roots: dict[int, arb] = {}
 
     def __eq__(self, other: object) -> bool:
@@ -38,8 +38,8 @@ class Field:
     def __hash__(self) -> int:
         return hash((self.degree, self.index))
 
-    def __reduce__(self) -> tuple[type[Field], tuple[fmpz_poly, int]]:
-        return Field, (self.modulus.numer(), self.index)
+    def __reduce__(self) -> tuple[type[Field], tuple[list[fmpq], int]]:
+        return Field, (self.modulus.coeffs(), self.index)  # FLINT's polynomials cannot be pickled.
 
     def __repr__(self) -> str:
         return f"Field({self.modulus}, root {self.index})"
@@ -49,6 +49,10 @@ class Field:
         if poly.degree() >= self.degree:
             poly %= self.modulus
         return Algebraic(self, poly) if poly.degree() > 0 else poly[0]
+
+    def from_coordinates(self, coefficients: list[fmpq]) -> Number:
+        """The element with these coefficients of 1, θ, θ², …"""
+        return self.element(fmpq_poly(coefficients))
 
     @property
     def generator(self) -> Number:
@@ -156,8 +160,8 @@ class Algebraic:
             self._hash = hash((self.poly.numer()(1_000_003), self.poly.denom()))
         return self._hash
 
-    def __reduce__(self) -> tuple[type[Algebraic], tuple[Field, fmpq_poly]]:
-        return Algebraic, (self.field, self.poly)
+    def __reduce__(self) -> tuple[Callable[[list[fmpq]], Number], tuple[list[fmpq]]]:
+        return self.field.from_coordinates, (self.poly.coeffs(),)
 
     def __repr__(self) -> str:
         return f"Algebraic({self.poly}, {self.field})"
