@@ -1,0 +1,391 @@
+"""Written entries as elements of the one real number field that they generate.
+
+The arguments are in proofs/soundness/fields.md.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import count
+from math import gcd, lcm, prod
+
+from flint import arb, ctx, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly
+
+from certify.exact import limits
+from certify.exact.clock import tick
+from certify.exact.errors import InputError
+from certify.exact.field import (
+    RATIONALS,
+    Algebraic,
+    Field,
+    Number,
+    ball,
+    coordinates,
+    minimal_polynomial,
+    multiplication_matrix,
+    real_roots,
+    sign,
+    square_root,
+)
+from certify.exact.grammar import COMPLEX, DIVISION_BY_ZERO, IMAGINARY_UNITS, Node, Parser, Tree, plain_number, quote
+
+__all__ = ["Entries", "as_fraction", "minimal_polynomial", "read_numbers"]
+
+_HALF = fmpq(1, 2)
+_ROOTS = {"sqrt": _HALF, "cbrt": fmpq(1, 3)}
+_TRIGONOMETRIC = ("cos", "sin", "tan", "cot", "sec", "csc")
+_RATIONAL_COSINES = {fmpq(0): fmpq(1), fmpq(1, 3): _HALF, _HALF: fmpq(0), fmpq(2, 3): -_HALF, fmpq(1): fmpq(-1)}
+
+_BAD_ANGLE = "an angle is not a rational multiple of pi. Write it in radians, like cos(2*pi/7)"
+_OUTSIDE = "it does not lie in the number field of the dictionary's entries. Use only the roots and angles found there"
+_TOO_LARGE = f"working it out needs a number past the limit of {limits.MAX_BITS:,} bits. Simplify or round it"
+_DEGREE = (
+    f"with it the entries need a number field past the limit of degree {limits.MAX_DEGREE}. "
+    "Use fewer different roots and angles (atoms need not have unit length), or write decimals"
+)
+
+
+class _Grown(Exception):
+    """The field has been replaced by a larger one, so the evaluation under way must start again."""
+
+
+class Entries:
+    """The field of some entries, and how its roots and cosines are written. Made by `read_numbers`."""
+
+    def __init__(self) -> None:
+        self.field: Field = RATIONALS
+        # The field is Q with cos(pi/q) adjoined for each q in `angles`, then each (radicand, prime) of `radicals`.
+        self.angles: list[int] = []
+        self.radicals: list[tuple[Number, int]] = []
+        self._cosines: dict[int, list[Number]] = {}  # q -> cos(k·pi/q) for k = 0, 1, …
+        self._roots: dict[tuple[Number, int], Number] = {}
+        self._growing = False
+
+    def number(self, text: str) -> Number:
+        """The value of one more text, which must lie in the field, as must each root and cosine in it."""
+        try:
+            return self.value(_parse(text))
+        except InputError as error:
+            raise InputError(_complaint(text, error)) from None
+
+    def value(self, tree: Tree) -> Number:
+        """The value of a parsed text."""
+        if isinstance(tree, str):
+            if tree == "GoldenRatio":
+                return (1 + self.root(fmpq(5), 2)) / 2
+            raise _unknown_name(tree)
+        if not isinstance(tree, Node):
+            return tree
+        operator, operands = tree
+        if operator in _TRIGONOMETRIC:
+            return self._trigonometric(operator, _angles(tree))
+        x = self.value(operands[0])
+        if operator in ("+", "*"):
+            for operand in operands[1:]:
+                x = _bounded(x + self.value(operand) if operator == "+" else x * self.value(operand))
+            return x
+        if operator == "-":
+            return -x
+        if operator == "/":
+            return _reciprocal(x)
+        if operator == "**":
+            return self._power(x, self.value(operands[1]))
+        if operator in _ROOTS:
+            return self._power(x, _ROOTS[operator])
+        if operator in ("abs", "Abs"):
+            return x * sign(x)
+        raise InputError(f"{quote(operator)} is not an algebraic function. Use sqrt, cbrt, cos, sin, tan or a decimal")
+
+    def _power(self, x: Number, exponent: Number) -> Number:
+        if isinstance(exponent, Algebraic):
+            raise InputError("an exponent is irrational. Use rational exponents, or write a decimal")
+        if abs(exponent) > limits.MAX_EXPONENT:
+            raise InputError(f"an exponent is past the limit of {limits.MAX_EXPONENT:,}. Rescale the data")
+        if exponent.q > limits.MAX_DEGREE:
+            raise InputError(
+                f"an exponent's denominator is past the limit of {limits.MAX_DEGREE}. Write it like 2**(1/3)"
+            )
+        if exponent.q > 1 and sign(x) < 0:
+            raise InputError("a root or fractional power of a negative number is complex. Put the sign outside it")
+        for prime, times in sorted(exponent.q.factor(), reverse=True):
+            for _ in range(times):
+                x = self.root(x, int(prime))
+        if exponent < 0:
+            x = _reciprocal(x)
+        result: Number = fmpq(1)
+        for bit in f"{abs(int(exponent.p)):b}":
+            result = _bounded(result * result * x if bit == "1" else result * result)
+        return result
+
+    def root(self, x: Number, prime: int) -> Number:
+        """The non-negative root of x ≥ 0 whose order is the prime.
+
+        Lemma: t^prime − x is irreducible unless x is a prime-th power, and then so is its norm.
+        """
+        if not isinstance(x, Algebraic) and (rational := _rational_root(x, prime)) is not None:
+            return rational
+        if (x, prime) not in self._roots:
+            _bounded(x, self.field.degree**2 // 16 + 1)
+            found = square_root(x, self.field) if prime == 2 else None
+            if found is None:
+                outside = prime == 2 or _rational_root(abs(multiplication_matrix(x, self.field).det()), prime) is None
+                lower = [-x, *[fmpq(0)] * (prime - 1)]
+                found, embed = self._locate(lower, lambda: ball(x).root(prime), outside)
+                if embed:
+                    self.radicals.append((embed(x), prime))
+                    self._roots[embed(x), prime] = found
+                    raise _Grown
+            self._roots[x, prime] = found
+        return self._roots[x, prime]
+
+    def _trigonometric(self, name: str, angles: list[fmpq]) -> Number:
+        first, *rest = map(self.cosine, angles)
+        if name in ("tan", "cot"):
+            return _bounded(rest[0] * _reciprocal(1 + first if name == "tan" else 1 - first))
+        return _reciprocal(first) if name in ("sec", "csc") else first
+
+    def cosine(self, angle: fmpq) -> Number:
+        """cos(angle·pi), for 0 ≤ angle ≤ 1."""
+        if angle.q <= 3:
+            return _RATIONAL_COSINES[angle]
+        q = next((q for q in self._cosines if q % angle.q == 0), int(angle.q))
+        if q not in self._cosines:
+            self._add_angle(q)
+        table, k = self._cosines[q], int((angle * q).p)
+        while len(table) <= k:
+            tick()
+            table.append(2 * table[1] * table[-1] - table[-2])
+        return table[k]
+
+    def _add_angle(self, q: int) -> None:
+        outside = self.field.degree % _cosine_degree(q) != 0
+        lower = [fmpq(c) for c in fmpz_poly.cos_minpoly(2 * q).coeffs()[:-1]]
+        twice, embed = self._locate(lower, lambda: 2 * arb.cos_pi_fmpq(fmpq(1, q)), outside)
+        self._cosines[q] = [fmpq(1), twice / 2]
+        if embed:
+            self.angles.append(q)
+
+    def _locate(
+        self, lower: list[Number], enclose: Callable[[], arb], outside: bool
+    ) -> tuple[Number, Callable[[Number], Number] | None]:
+        """The number α of `_adjoin` and, if the field had to grow to hold it, the map from the old field to the new.
+
+        `outside` says that α is already known not to lie in the field.
+        """
+        old = self.field
+        if outside and not self._growing:
+            raise InputError(_OUTSIDE)
+        if old.degree * len(lower) > (limits.MAX_DEGREE if outside else limits.MAX_WORKING_DEGREE):
+            raise InputError(_DEGREE)
+        new, theta, alpha = _adjoin(old, lower, enclose)
+        if new.degree > old.degree and not self._growing:
+            raise InputError(_OUTSIDE)
+        if new.degree > limits.MAX_DEGREE:
+            raise InputError(_DEGREE)
+        powers: list[Number] = [fmpq(1)]
+        while len(powers) < old.degree:
+            powers.append(_bounded(powers[-1] * theta))
+        images = fmpq_mat([coordinates(power, new.degree) for power in powers])
+        if new.degree == old.degree:
+            column = images.transpose().solve(fmpq_mat(new.degree, 1, coordinates(alpha, new.degree)))
+            return old.from_coordinates(column.entries()), None
+
+        def embed(x: Number) -> Number:
+            tick()
+            return new.from_coordinates((fmpq_mat([coordinates(x, old.degree)]) * images).entries())
+
+        self.field = new
+        self.radicals = [(embed(x), prime) for x, prime in self.radicals]
+        self._roots = {(embed(x), prime): embed(root) for (x, prime), root in self._roots.items()}
+        self._cosines = {q: [table[0], embed(table[1])] for q, table in self._cosines.items()}
+        return alpha, embed
+
+
+def _adjoin(field: Field, lower: list[Number], enclose: Callable[[], arb]) -> tuple[Field, Number, Number]:
+    """The field Q(θ, α), with θ and α in it.
+
+    α is the real number that `enclose` encloses at every precision. It is a root of the squarefree polynomial
+    g = y^d + Σ lower[j]·y^j.
+
+    Lemma: for all but finitely many k the powers of γ = y + kθ span Q(θ)[y]/g. The relations γ^N = F(γ) and
+    θ = T(γ) found there remain true when α is put for y.
+    """
+    size, zeros = field.degree * len(lower), [fmpq(0)] * (len(lower) - 1)
+    for k in count():
+        shift = k * field.generator
+        power: list[Number] = [fmpq(1), *zeros]
+        rows = []
+        for _ in range(size + 1):
+            rows.append([c for x in power for c in coordinates(_bounded(x, size), field.degree)])
+            power = [a - power[-1] * b + shift * c for a, b, c in zip([fmpq(0), *power], lower, power, strict=False)]
+        targets = fmpq_mat([rows.pop(), coordinates(field.generator, size)])
+        with suppress(ZeroDivisionError):  # The powers are dependent.
+            relation, theta = fmpq_mat(rows).transpose().solve(targets.transpose()).transpose().tolist()
+            break
+    factors = [factor for factor, _ in fmpq_poly([*relation, -1]).numer().factor()[1]]
+    for doubling in count():
+        tick()
+        with ctx.workprec(64 << doubling):
+            gamma = enclose() + ball(shift)
+            near = [(f, i) for f in factors for i, root in enumerate(real_roots(f)) if root.overlaps(gamma)]
+        if len(near) == 1:
+            break
+    larger = Field(*near[0])
+    image = larger.from_coordinates(theta)
+    return larger, image, larger.generator - k * image
+
+
+def _bits(x: Number) -> int:
+    if isinstance(x, Algebraic):
+        return int(max(x.poly.numer().height_bits(), x.poly.denom().bit_length()))
+    return int(x.height_bits())
+
+
+def _bounded(x: Number, growth: int = 1) -> Number:
+    """x, unless it is too large to go on with in a step that may multiply its length by `growth`."""
+    tick()
+    if _bits(x) * growth > limits.MAX_BITS:
+        raise InputError(_TOO_LARGE)
+    return x
+
+
+def _reciprocal(x: Number) -> Number:
+    if not x:
+        raise InputError(DIVISION_BY_ZERO)
+    return 1 / _bounded(x, x.field.degree if isinstance(x, Algebraic) else 1)
+
+
+def _rational_root(x: fmpq, order: int) -> fmpq | None:
+    root = fmpq(x.p.root(order), x.q.root(order))
+    return root if root**order == x else None
+
+
+def _unknown_name(name: str) -> InputError:
+    if name in IMAGINARY_UNITS:
+        return InputError(COMPLEX)
+    if name.lower() in ("nan", "na", "inf", "infinity", "oo", "zoo"):
+        return InputError("it is not a finite number. Fill in the value, or remove its atom")
+    if name in ("pi", "e", "E"):
+        return InputError(f"{name} is transcendental. Write a decimal; pi may appear only in angles, like cos(pi/7)")
+    return InputError(f"{quote(name)} is not a number. Write numbers like -3, 2/7, 1.5e-3 or 2*sqrt(5)")
+
+
+def _in_pi(tree: Tree) -> fmpq_poly:
+    """An angle as a + b·pi."""
+    if tree == "pi":
+        return fmpq_poly([0, 1])
+    if not (isinstance(tree, Node) and tree.operator in ("+", "*", "-")):
+        if isinstance(tree, Node) and tree.operator not in ("/", "**"):
+            raise InputError(_BAD_ANGLE)
+        try:
+            return fmpq_poly([Entries().value(tree)])
+        except InputError as error:
+            raise InputError(_BAD_ANGLE) from error
+    total = _in_pi(tree.operands[0])
+    for operand in tree.operands[1:]:
+        total = total + _in_pi(operand) if tree.operator == "+" else total * _in_pi(operand)
+        if total.degree() > 1:
+            raise InputError(_BAD_ANGLE)
+        _bounded(total[0]), _bounded(total[1])
+    return -total if tree.operator == "-" else total
+
+
+def _angles(call: Node) -> list[fmpq]:
+    """The multiples of pi, in [0, 1], whose cosines give a trigonometric function's value.
+
+    sin x = cos(pi/2 − x); tan x and cot x are sin 2x/(1 ± cos 2x), which needs no larger field than they do.
+    """
+    linear = _in_pi(call.operands[0])
+    if linear[0] != 0:
+        raise InputError(_BAD_ANGLE)
+    x = linear[1]
+    if call.operator in ("tan", "cot"):
+        angles = [2 * x, _HALF - 2 * x]
+    else:
+        angles = [x if call.operator in ("cos", "sec") else _HALF - x]
+    return [abs(angle - 2 * ((angle + 1) / 2).floor()) for angle in angles]
+
+
+def _denominators(tree: Tree) -> Iterator[int]:
+    """The denominator of each angle in the tree whose cosine is irrational."""
+    if isinstance(tree, Node):
+        if tree.operator in _TRIGONOMETRIC:
+            yield from (int(angle.q) for angle in _angles(tree) if angle.q > 3)
+        else:
+            for operand in tree.operands:
+                yield from _denominators(operand)
+
+
+def _cosine_degree(q: int) -> int:
+    """The degree of cos(pi/q), which is at least √q/2; a huge q is refused without being factored."""
+    if q > 4 * limits.MAX_DEGREE**2:
+        raise InputError(_DEGREE)
+    return int(fmpz(2 * q).euler_phi()) // 2
+
+
+def _with_angle(bases: list[int], q: int) -> list[int]:
+    """Pairwise coprime numbers such that q, and each of the bases, divides one of them."""
+    merged = [lcm(q, *(b for b in bases if gcd(b, q) > 1)), *(b for b in bases if gcd(b, q) == 1)]
+    if prod(map(_cosine_degree, merged)) > limits.MAX_DEGREE:
+        raise InputError(_DEGREE)
+    return merged
+
+
+def _parse(text: str) -> Tree:
+    plain = plain_number(text)
+    return Parser(text).parse() if plain is None else plain
+
+
+def _complaint(text: str, error: InputError) -> str:
+    return f"cannot read {quote(text)}: {error}."
+
+
+def read_numbers(texts: Sequence[str], where: Callable[[int], str]) -> tuple[Entries, list[Number]]:
+    """The field that the texts generate, and their values in it. `where(i)` names the place of texts[i].
+
+    >>> entries, (a, b) = read_numbers(["sqrt(3+2*sqrt(2))", "1+2*cos(pi/4)"], str)
+    >>> entries.field.degree, a == b
+    (2, True)
+    """
+    entries = Entries()
+    values: dict[str, Number] = dict.fromkeys(texts, fmpq(0))
+    trees: dict[str, Tree] = {}
+    bases: list[int] = []
+    room = limits.MAX_TOTAL_BITS
+    too_much = f"with it the entries pass the limit of {room:,} bits in all. Round or rescale them"
+    try:
+        for index, text in enumerate(values):
+            if index % 256 == 0:
+                tick()
+            if (plain := plain_number(text)) is None:
+                trees[text] = Parser(text).parse()
+                for q in _denominators(trees[text]):
+                    bases = _with_angle(bases, q)
+            else:
+                values[text] = plain
+                if (room := room - plain.height_bits()) < 0:
+                    raise InputError(too_much)
+        entries._growing = True
+        for q in sorted(bases, reverse=True):
+            entries._add_angle(q)
+        while True:
+            with suppress(_Grown):
+                used = 0
+                for text, tree in trees.items():
+                    values[text] = x = entries.value(tree)
+                    if (used := used + _bits(x) * entries.field.degree) > room:
+                        raise InputError(too_much)
+                break
+    except InputError as error:
+        raise InputError(f"{where(texts.index(text))}: {_complaint(text, error)}") from None
+    entries._growing = False
+    return entries, [values[text] for text in texts]
+
+
+def as_fraction(text: str) -> fmpq:
+    """The exact value of an integer, p/q or decimal."""
+    try:
+        if (value := plain_number(text.strip())) is None:
+            raise InputError("expected an integer, a fraction or a decimal, like -3, 2/7 or 1.5e-3")
+    except InputError as error:
+        raise InputError(_complaint(text, error)) from None
+    return value

@@ -1,0 +1,10 @@
+"""Every stated limit on input. Anything past one is refused with an InputError."""
+
+MAX_ENTRY_CHARACTERS = 1_000_000
+MAX_DIGITS = 100_000  # In one written integer or decimal.
+MAX_EXPONENT = 100_000  # In absolute value, after `e` or `**`.
+MAX_NESTING = 50  # Brackets, signs and powers inside one another.
+MAX_BITS = 2**20  # Of any numerator or denominator met while an entry is evaluated.
+MAX_TOTAL_BITS = 2**30  # Of all the distinct entries that are read together.
+MAX_DEGREE = 128  # Of the number field that holds all the entries.
+MAX_WORKING_DEGREE = 256  # Of the polynomial that decides whether a root already lies in that field.
