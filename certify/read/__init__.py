@@ -1,0 +1,9 @@
+"""Files and arrays, as people really have them, turned into the texts of exact entries."""
+
+from certify.read.labels import load_labels
+from certify.read.layout import Layout
+from certify.read.matrix import load, load_vector
+from certify.read.selection import indices
+from certify.read.source import Source
+
+__all__ = ["Layout", "Source", "indices", "load", "load_labels", "load_vector"]

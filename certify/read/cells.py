@@ -1,0 +1,76 @@
+"""What the text of one cell is: a number, a failed attempt at one, or a word that may name something."""
+
+import re
+
+from certify.read.table import Cell, quote
+
+PLAIN = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+FRACTION = re.compile(r"[+-]?[0-9]+/[0-9]+")
+# Digits with decimal commas or grouped thousands; which is which is settled for the whole table at once.
+MARKED = re.compile(r"[+-]?(?=[.,]?[0-9])[0-9.,'’\u00a0\u202f\u2009]+(?:[eE][+-]?[0-9]+)?")
+
+_SPELLINGS = str.maketrans({"−": "-", "–": "-", "‐": "-", "‑": "-", "＋": "+", "×": "*", "\u200b": "", "\ufeff": ""})
+_FORTRAN = re.compile(r"([+-]?[0-9]*\.[0-9]+)[dD]([+-]?[0-9]+)")
+_EXPRESSION = re.compile(r"(?:[0-9.+\-*/^()\s]|(?<=[0-9.])[eE]|sqrt|cos|sin|pi)+")
+_CALL = re.compile(r"(?<![a-z])(?:sqrt|cbrt|root|a?cos|a?sin|a?tan|exp|log|ln|abs) ?[(\[]|[√π∞]", re.IGNORECASE)
+_DIGITS_FIRST = re.compile(r"[-+(\[$€£=' ]*(?:[OoIl]?[.,])?\d")
+_WORD = re.compile(r"[^\W\d_]{2}")
+
+# The ways in which a cell fails to be a number, each with its mending.
+_FAULTS = {
+    re.compile(pattern, re.IGNORECASE): advice
+    for pattern, advice in {
+        r"[+-]?(nan|na|n/a|<na>|null|none|missing|nat|\?|-+|\.)": "marks a missing value. Fill it in or leave that atom out",
+        r"[+-]?(inf|infinity|∞)": "is infinite. Entries must be finite",
+        r"true|false": "is a truth value, not a number. Write 1 or 0",
+        r"#(n/a|[a-z/0]+[!?]|#+)": "is a spreadsheet error. Mend that cell and save again",
+        r"\d{4}-\d\d-\d\d.*|\d\d?([-/.])\d\d?\1(\d\d){1,2}|\d\d?[-. ]+(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+        r"[-\d ]*|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)-\d+": (
+            "is a date. Spreadsheets turn fractions such as 1/2 into dates: format the cells as text and retype them"
+        ),
+        r"(?=[^\d]*\d)[-+*/(\d.e ]*[\d*](i|j|im)\)?|[+-][ij]": "is complex. Only real dictionaries can be certified",
+        r"[-+*/()\d. ]*(pi|π)[-+*/()\d. ]*": "is not algebraic: pi may appear only inside cos or sin. Give a decimal",
+        r"\.\.\.|…|⋮": "stands for entries that were left out in printing. Save the whole array",
+        r"[+-]?[\d.]+( +[+-]?[\d.]+)+": "holds several numbers. Separate all entries alike, or pass --delimiter",
+        r"=.*": "is a formula without a value. Open the file in a spreadsheet and save it again",
+    }.items()
+}
+
+
+def tidy(text: str) -> str:
+    """Mend spellings that have one meaning: typographic signs, outer blanks, Fortran's D exponent."""
+    if not text.isascii():
+        text = text.translate(_SPELLINGS)
+    text = text.strip()
+    if ("D" in text or "d" in text) and (match := _FORTRAN.fullmatch(text)):
+        return f"{match[1]}e{match[2]}"
+    return text
+
+
+def _fault(text: str) -> str | None:
+    return next((advice for pattern, advice in _FAULTS.items() if pattern.fullmatch(text[:200])), None)
+
+
+def is_entry(text: str) -> bool:
+    """Whether the text has the look of the entry grammar, whose parser has the last word."""
+    if PLAIN.fullmatch(text) or FRACTION.fullmatch(text):
+        return True
+    return bool(_EXPRESSION.fullmatch(text) and re.search("[0-9]|pi", text)) and not _fault(text)
+
+
+def is_number(cell: Cell) -> bool:
+    return not isinstance(cell, str) or bool(MARKED.fullmatch(cell)) or is_entry(cell)
+
+
+def is_word(cell: Cell) -> bool:
+    """Whether the cell can safely be taken as a name: neither a number, nor `nan`, `pi` or a mistyped number."""
+    if not isinstance(cell, str) or not cell or is_number(cell) or _fault(cell) or _CALL.search(cell):
+        return False
+    return bool(_WORD.search(cell)) or not _DIGITS_FIRST.match(cell)
+
+
+def complaint(text: str) -> str:
+    """Why the text is not an entry, and what to do."""
+    if not text:
+        return "the cell is blank. Write 0 if the entry is zero"
+    return f"{quote(text)} " + (_fault(text) or "is not a number. Write an entry such as 3, -0.25, 1/3 or sqrt(2)/2")

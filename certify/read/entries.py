@@ -1,0 +1,73 @@
+"""Cells become the texts of exact entries, with the precision of the data."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from certify.exact.errors import InputError
+from certify.read import precision
+from certify.read.cells import complaint, is_entry, is_word
+from certify.read.floats import Float, binary_value, float_type, short_decimals
+from certify.read.table import Cell, Table
+
+# How np.savetxt and MATLAB's save -ascii -double print a double in full.
+_FULL_DOUBLE = re.compile(r"[+-]?\d\.(\d{16}|\d{18})e[+-]\d{2,3}")
+
+
+@dataclass(frozen=True)
+class Entries:
+    texts: list[list[str]]
+    precision: precision.Precision
+    notes: tuple[str, ...]
+
+
+def exact_entries(table: Table, size: int) -> Entries:
+    """Read every cell as a number. `size` is the longer side of the matrix that they make."""
+    texts = {cell for row in table.cells for cell in row if isinstance(cell, str)}
+    floats = [cell for row in table.cells for cell in row if not isinstance(cell, str)]
+    if bad := {text for text in texts if not is_entry(text)}:
+        raise _refusal(table, bad.__contains__)
+    if not np.all(np.isfinite(floats)):
+        raise _refusal(table, lambda cell: not isinstance(cell, str) and not np.isfinite(cell))
+
+    if not floats and (typed := _typed_before_printing(texts)):
+        note = "doubles printed in full, read as the short decimals that they stand for"
+        cells = [[typed[str(cell)] for cell in row] for row in table.cells]
+        notes = (note,) if any(len(text.partition("e")[0].rstrip("0")) > 17 for text in texts) else ()
+        return Entries(cells, precision.of_texts(set(typed.values()), [], size), notes)
+
+    short = short_decimals(floats) if floats else {}
+    write: Callable[[Float], str] = binary_value if short is None else short.__getitem__
+    cells = [[cell if isinstance(cell, str) else write(cell) for cell in row] for row in table.cells]
+    if short is not None:
+        return Entries(cells, precision.of_texts(texts | set(short.values()), floats, size), ())
+    both = precision.of_floats(float_type(floats), size), precision.of_texts(texts, floats, size)
+    return Entries(cells, max(both, key=lambda p: p.relative or 0.0), ("floats taken at their exact binary values",))
+
+
+def _typed_before_printing(texts: set[str]) -> dict[str, str] | None:
+    """The short decimals behind a file of fully printed doubles: 0.2 for 2.000000000000000111e-01."""
+    values = {}
+    for text in texts:
+        match = _FULL_DOUBLE.fullmatch(text)
+        if not match or f"{float(text):.{len(match[1])}e}" != text.lstrip("+"):
+            return None
+        values[text] = float(text)
+    short = short_decimals(values.values())
+    return {text: short[value] for text, value in values.items()} if short else None
+
+
+def _refusal(table: Table, is_bad: Callable[[Cell], bool]) -> InputError:
+    i, j, cell = next((i, j, c) for i, row in enumerate(table.cells) for j, c in enumerate(row) if is_bad(c))
+    message = f"{table.place(i, j)}: {complaint(str(cell))}"
+    if len(table.cells) > 1 and all(is_word(row[j]) for row in table.cells):
+        message += ", or leave that column out with --columns"
+    elif i == 0 and table.header is None and table.delimiter and len(table.cells) > 1:
+        message += "; if that line holds names or a title, pass --header or --skip"
+    elif j == 0 and not cell and table.delimiter:
+        message += ", or pass --index if that column holds names"
+    elif is_word(cell) and j == 0:
+        message += ", or leave that row out with --keep-rows"
+    return InputError(message + ".")

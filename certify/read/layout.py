@@ -1,0 +1,55 @@
+"""The options that say how a file or an array is to be read."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from numbers import Integral
+from typing import Any
+
+from certify.exact.errors import InputError
+
+DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "blank": " "}
+
+
+def _option(help: str, default: Any = None, **metadata: Any) -> Any:
+    return field(default=default, metadata={"help": help, **metadata})
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Each field is a command-line option and a keyword argument. None means: tell from the input.
+
+    A field's metadata holds its `help` and, if it takes a value, a `metavar` or its `choices`.
+    """
+
+    rows: bool = _option("The atoms are the rows, not the columns.", False)
+    gram: bool = _option("The matrix holds the inner products of the atoms.", False)
+    shape: str | tuple[int, int] | None = _option("A flat list, atom after atom: 3x8 is 8 atoms in R^3.", metavar="DxN")
+    variable: str | None = _option(
+        "The array of a MAT, NPZ or JSON file (res.D inside a struct), or the sheet of a workbook.", metavar="NAME"
+    )
+    skip: int | None = _option("Skip this many leading lines.", metavar="N")
+    columns: str | Iterable[int] | None = _option("Keep these columns of the file, such as 0-3.", metavar="LIST")
+    keep_rows: str | Iterable[int] | None = _option("Keep these rows of numbers, such as 0-9.", metavar="LIST")
+    header: bool | None = _option("Whether the first row names the columns.")
+    index: bool | None = _option("Whether the first column names the rows.")
+    decimal: str | None = _option("The decimal mark; the other one groups thousands.", choices=("point", "comma"))
+    delimiter: str | None = _option("What separates the entries of a line.", choices=tuple(DELIMITERS))
+
+    def __post_init__(self) -> None:
+        if self.skip is not None and (not isinstance(self.skip, Integral) or int(self.skip) < 0):
+            raise InputError(f"--skip takes a number of lines, 0 or more, not {self.skip!r}.")
+        if self.decimal not in (None, "point", "comma"):
+            raise InputError(f"--decimal takes point or comma, not {self.decimal!r}.")
+        if self.delimiter is not None and self.delimiter not in DELIMITERS:
+            raise InputError(f"--delimiter takes one of {', '.join(DELIMITERS)}, not {self.delimiter!r}.")
+        self.flat_shape()
+
+    def flat_shape(self) -> tuple[int, int] | None:
+        """The dimension and the number of atoms that `shape` states."""
+        if self.shape is None:
+            return None
+        text = "x".join(map(str, self.shape)) if isinstance(self.shape, tuple | list) else str(self.shape)
+        if match := re.fullmatch(r"\s*([1-9]\d{0,8})\s*[xX×,]\s*([1-9]\d{0,8})\s*", text):
+            return int(match[1]), int(match[2])
+        raise InputError(f"--shape takes the dimension and the number of atoms, such as 3x8, not {self.shape!r}.")

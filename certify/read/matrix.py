@@ -1,0 +1,156 @@
+"""From a table to atoms: the chosen rows and columns, their orientation, and their labels."""
+
+import os
+import re
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from certify.exact.errors import InputError
+from certify.read.cells import PLAIN
+from certify.read.entries import exact_entries
+from certify.read.files import file_table
+from certify.read.labels import split_labels
+from certify.read.layout import Layout
+from certify.read.marks import with_decimal_points
+from certify.read.objects import object_table
+from certify.read.selection import indices
+from certify.read.source import Places, Source
+from certify.read.table import Table, plural
+from certify.read.text import text_table
+
+
+def load(source: Any, layout: Layout = Layout(), label_column: str | int | None = None) -> Source:  # noqa: B008
+    """Read a dictionary from a path ("-" is standard input) or from a matrix in memory.
+
+    `label_column` names or counts the column (the row, when atoms are columns) that holds labels, not numbers.
+
+    >>> load([[1, 0, 0.2], [0, 1, "sqrt(2)"]]).atoms
+    [['1', '0'], ['0', '1'], ['0.2', 'sqrt(2)']]
+    """
+    if isinstance(source, Source):
+        return source
+    table = file_table(source, layout) if isinstance(source, str | os.PathLike) else object_table(source, "array")
+    by_rows = layout.rows or table.atoms_are_rows
+    table, labels = _chosen(table, layout, label_column, by_rows)
+    table = with_decimal_points(table, layout.decimal)
+    height, width = len(table.cells), table.width
+    shape = layout.flat_shape()
+    flat = shape is not None and 1 in (height, width)
+    entries = exact_entries(table, max(shape if shape and flat else (height, width)))
+    notes = (*table.notes, *entries.notes)
+
+    if shape and flat:
+        atoms, halved = _cut(table, [text for row in entries.texts for text in row], *shape)
+        notes += ("imaginary parts are all zero",) * halved
+        names, steps = None, (shape[0], 1)
+    elif by_rows or layout.gram:
+        atoms, names, steps = entries.texts, table.row_names or (table.header if layout.gram else None), (width, 1)
+    else:
+        atoms, names, steps = [list(atom) for atom in zip(*entries.texts, strict=True)], table.header, (1, width)
+    if shape and (len(atoms[0]), len(atoms)) != shape:
+        raise InputError(
+            f"{table.name} is a table of {plural(len(atoms), 'atom')} in R^{len(atoms[0])}, not "
+            f"{shape[0]}x{shape[1]}. --shape is for a flat list, in one row or one column."
+        )
+    if layout.gram and len(atoms) != len(atoms[0]):
+        raise InputError(f"{table.name} is {len(atoms)} x {len(atoms[0])}, but a Gram matrix is square. Drop --gram.")
+    if len(atoms) == 1 and len(atoms[0]) > 1 and width == 1 and not shape:
+        notes += ("one column, read as a single atom (--shape cuts a flat list into atoms)",)
+    return Source(
+        atoms,
+        table.name,
+        notes,
+        entries.precision.words,
+        entries.precision.relative,
+        tuple(names) if names else None,
+        labels,
+        entries.precision.epsilon,
+        entries.precision.last_digit,
+        layout.gram,
+        Places(table.rows, table.columns, *steps),
+    )
+
+
+def _chosen(
+    table: Table, layout: Layout, label_column: str | int | None, by_rows: bool
+) -> tuple[Table, tuple[str, ...] | None]:
+    """The rectangle of cells that are entries, and the labels of its atoms."""
+    height = len(table.cells)
+    rows = list(range(height)) if layout.keep_rows is None else indices(layout.keep_rows, height, "--keep-rows")
+    width = _common_width(table.with_rows(rows))
+    columns = list(range(table.index, width)) if layout.columns is None else indices(layout.columns, width, "--columns")
+    if table.index and 0 in columns:
+        raise InputError(
+            f"--columns includes column 0 of {table.name}, which holds the row names. "
+            f"The numbers are in columns 1-{width - 1}."
+        )
+    labels = None
+    if label_column is not None:
+        rows, columns, labels = split_labels(table, label_column, rows, columns, by_rows)
+    return table.with_rows(rows).with_columns(columns), labels
+
+
+def _common_width(table: Table) -> int:
+    width = len(table.header) if table.header else Counter(map(len, table.cells)).most_common(1)[0][0]
+    for i, row in enumerate(table.cells):
+        if len(row) != width:
+            other = next((table.rows[k] for k, cells in enumerate(table.cells) if len(cells) == width), "the header")
+            advice = "Every row needs the same number"
+            if table.delimiter:
+                advice += "; if that line is not data, drop it with " + ("--skip" if i < 4 else "--keep-rows")
+            raise InputError(f"{table.place(i)} has {plural(len(row), 'entry')}, but {other} has {width}. {advice}.")
+    return width
+
+
+def _cut(table: Table, texts: list[str], dimension: int, count: int) -> tuple[list[list[str]], bool]:
+    """The atoms of a flat list, and whether imaginary parts followed them."""
+    size = dimension * count
+    if len(texts) not in (size, 2 * size):
+        raise InputError(
+            f"{table.name} has {plural(len(texts), 'number')}, but --shape {dimension}x{count} needs {size}, "
+            f"or {2 * size} with imaginary parts. Give the dimension, then the number of atoms."
+        )
+    for position in range(size, len(texts)):
+        if not PLAIN.fullmatch(texts[position]) or re.match(r"[^eE]*[1-9]", texts[position]):
+            raise InputError(
+                f"{table.place(*divmod(position, table.width))}: the second half of the list, the imaginary parts, "
+                "is not zero. Only real dictionaries can be certified; if this one is real, check --shape."
+            )
+    return [texts[start : start + dimension] for start in range(0, size, dimension)], len(texts) > size
+
+
+def load_vector(spec: Any) -> list[str]:
+    """Read a signal: typed text, a file, or a sequence.
+
+    >>> load_vector("(1, -1/2, 1 + sqrt(2))")
+    ['1', '-1/2', '1 + sqrt(2)']
+    """
+    if isinstance(spec, os.PathLike) or (isinstance(spec, str) and _is_path(spec)):
+        table = file_table(spec, Layout(header=None))
+    elif isinstance(spec, str):
+        table = _typed(spec)
+    else:
+        table = object_table(spec, "the signal")
+    table = with_decimal_points(_chosen(table, Layout(), None, False)[0], None)
+    if len(table.cells) > 1 and table.width > 1:
+        raise InputError(f"{table.name} is {len(table.cells)} x {table.width}; expected one row or one column.")
+    return [text for row in exact_entries(table, 1).texts for text in row]
+
+
+def _is_path(spec: str) -> bool:
+    return spec == "-" or os.path.exists(spec) or bool(re.search(r"\.[A-Za-z]{3,4}$", spec))
+
+
+def _typed(spec: str) -> Table:
+    text = " ".join(spec.split())
+    # The outer parentheses of (1, 2) are the vector's; those of (1+sqrt(5))/2, (1) are the entries'.
+    if text.startswith("(") and text.endswith(")"):
+        depth = 0
+        if all((depth := depth + (c == "(") - (c == ")")) > 0 for c in text[:-1]):
+            text = text[1:-1].rstrip(", ")
+    if not text.strip("[] "):
+        raise InputError("the signal is empty. Give its coordinates, such as 1,-1/2,sqrt(2).")
+    delimiter = "comma" if "," in text and ";" not in text else None
+    table = text_table("the signal", [(1, text)], Layout(delimiter=delimiter))
+    return replace(table, delimiter=None, rows=["as typed"] * len(table.cells))

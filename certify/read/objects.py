@@ -1,0 +1,139 @@
+"""Python objects as tables: arrays, nested lists, and the matrices of other libraries."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from numbers import Rational
+from typing import Any
+
+import numpy as np
+from flint import fmpq, fmpz
+
+from certify.exact.errors import InputError
+from certify.read.cells import tidy
+from certify.read.limits import check_shape
+from certify.read.table import Cell, Table, array_table, quote
+
+
+def _library(value: object) -> set[str]:
+    """The packages that define the value's class and its bases, found without importing any of them."""
+    return {base.__module__.partition(".")[0] for base in type(value).__mro__}
+
+
+def _is_row(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.ndim > 0
+    return not isinstance(value, str | bytes) and (
+        isinstance(value, Sequence) or (hasattr(value, "tolist") and not isinstance(value, np.generic))
+    )
+
+
+def object_table(value: Any, name: str) -> Table:
+    """The table of a matrix. A flat sequence is one column."""
+    library = _library(value)
+    if "pandas" in library and hasattr(value, "columns"):
+        return _data_frame(value, name)
+    if "scipy" in library and hasattr(value, "toarray"):
+        check_shape(value.shape, name)
+        value = value.toarray()
+    elif library & {"sympy", "flint", "mpmath"} and hasattr(value, "tolist"):
+        check_shape((value.nrows(), value.ncols()) if "flint" in library else getattr(value, "shape", ()), name)
+        value = value.tolist()
+    elif hasattr(value, "__array__") and not isinstance(value, np.ndarray):
+        value = np.asarray(value)
+    if isinstance(value, np.ndarray):
+        return _array(value, name)
+    if not isinstance(value, Sequence) or isinstance(value, str | bytes):
+        raise InputError(f"{name}: expected a matrix (an array, nested lists or a path), not {type(value).__name__}.")
+    check_shape((len(value),), name)
+    if not any(map(_is_row, value)):
+        return _nested([[item] for item in value], name)
+    rows = [_row(row) for row in value]
+    check_shape((len(rows), max(map(len, rows))), name)
+    return _nested(rows, name)
+
+
+def _row(row: Any) -> Sequence[Any]:
+    """A row may itself be a vector of another library, with one column or one row."""
+    if isinstance(row, Sequence) and not isinstance(row, str | bytes):
+        return row
+    if not _is_row(row):
+        return [row]
+    array = np.asarray(row if isinstance(row, np.ndarray) or "pandas" in _library(row) else row.tolist())
+    return list(array.ravel() if array.size == max(array.shape) else array)
+
+
+def _array(array: np.ndarray, name: str) -> Table:
+    check_shape(array.shape, name)
+    if np.ma.is_masked(array):
+        raise InputError(f"{name} has masked entries. Fill them in or leave those atoms out.")
+    array = np.asarray(array)
+    if array.ndim > 2:
+        raise InputError(
+            f"{name} has {array.ndim} dimensions ({' x '.join(map(str, array.shape))}); expected a matrix. "
+            "Reshape it in Python or MATLAB so that each atom is a column."
+        )
+    if array.dtype.names:
+        raise InputError(f"{name} is an array of records. Convert it with numpy.lib.recfunctions first.")
+    if array.dtype == object and array.ndim == 1:
+        return object_table(list(array), name)
+    matrix = array if array.ndim == 2 else array.reshape(-1, 1)
+    if matrix.dtype.kind == "c" and not matrix.imag.any():
+        return _array(matrix.real, name).noting("imaginary parts are all zero")
+    if matrix.dtype == np.float64:
+        return array_table(name, matrix.tolist())
+    return _nested(matrix.tolist() if matrix.dtype.kind in "iu" else list(matrix), name)
+
+
+def _data_frame(frame: Any, name: str) -> Table:
+    check_shape(frame.shape, name)
+    # Column by column, since a frame as a whole would turn float32 and large integers into doubles.
+    columns = [frame.iloc[:, j].to_numpy() for j in range(frame.shape[1])]
+    table = _nested(list(zip(*columns, strict=True)), name)
+
+    def names(axis: Any) -> list[str] | None:
+        return None if list(axis) == list(range(len(axis))) else [str(label) for label in axis]
+
+    return replace(table, header=names(frame.columns), row_names=names(frame.index))
+
+
+def _nested(rows: Sequence[Sequence[Any]], name: str) -> Table:
+    return array_table(name, [[to_cell(item, name) for item in row] for row in rows])
+
+
+def to_cell(item: Any, name: str) -> Cell:
+    """Floats stay floats, and all else becomes text, which is refused later if it has to be a number."""
+    if isinstance(item, str):
+        return tidy(str(item))
+    if isinstance(item, float):
+        return float(item)
+    if isinstance(item, np.floating):
+        return item
+    if isinstance(item, bool | np.bool_ | Decimal | fmpz | fmpq | np.datetime64 | np.timedelta64):
+        return str(item)
+    if isinstance(item, Rational):
+        return str(fmpq(int(item.numerator), int(item.denominator)))
+    if isinstance(item, complex | np.complexfloating):
+        return to_cell(item.real, name) if item.imag == 0 else str(item)
+    if isinstance(item, bytes):
+        return tidy(item.decode("utf-8", "backslashreplace"))
+    if isinstance(item, np.ndarray) and item.ndim == 0:
+        return to_cell(item[()], name)
+    if _is_row(item) or isinstance(item, dict):
+        raise InputError(f"{name} nests lists more than two deep; expected a matrix, as a list of rows of numbers.")
+    library = _library(item)
+    if "sympy" in library:
+        return _sympy_cell(item)
+    if "flint" in library:
+        raise InputError(f"{name}: {quote(item)} is a {type(item).__name__}. Give an fmpz_mat or an fmpq_mat.")
+    return float(item) if "mpmath" in library and hasattr(item, "_mpf_") and item == float(item) else str(item)
+
+
+def _sympy_cell(item: Any) -> Cell:
+    import sympy
+
+    if isinstance(item, sympy.Float) and item._prec <= 53:
+        return float(item)
+    if isinstance(item, sympy.Expr):
+        item = item.subs(sympy.GoldenRatio, (1 + sympy.sqrt(5)) / 2)
+    return str(item)
