@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import count
 from math import gcd, lcm, prod
 
-from flint import arb, ctx, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly
+from flint import arb, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly
 
 from certify.exact import limits
 from certify.exact.clock import tick
@@ -20,9 +20,9 @@ from certify.exact.field import (
     Number,
     ball,
     coordinates,
+    field_of,
     minimal_polynomial,
     multiplication_matrix,
-    real_roots,
     sign,
     square_root,
 )
@@ -98,8 +98,6 @@ class Entries:
     def _power(self, x: Number, exponent: Number) -> Number:
         if isinstance(exponent, Algebraic):
             raise InputError("an exponent is irrational. Use rational exponents, or write a decimal")
-        if abs(exponent) > limits.MAX_EXPONENT:
-            raise InputError(f"an exponent is past the limit of {limits.MAX_EXPONENT:,}. Rescale the data")
         if exponent.q > limits.MAX_DEGREE:
             raise InputError(
                 f"an exponent's denominator is past the limit of {limits.MAX_DEGREE}. Write it like 2**(1/3)"
@@ -109,12 +107,7 @@ class Entries:
         for prime, times in sorted(exponent.q.factor(), reverse=True):
             for _ in range(times):
                 x = self.root(x, int(prime))
-        if exponent < 0:
-            x = _reciprocal(x)
-        result: Number = fmpq(1)
-        for bit in f"{abs(int(exponent.p)):b}":
-            result = _bounded(result * result * x if bit == "1" else result * result)
-        return result
+        return _integer_power(x, exponent.p)
 
     def root(self, x: Number, prime: int) -> Number:
         """The non-negative root of x ≥ 0 whose order is the prime.
@@ -124,7 +117,7 @@ class Entries:
         if not isinstance(x, Algebraic) and (rational := _rational_root(x, prime)) is not None:
             return rational
         if (x, prime) not in self._roots:
-            _bounded(x, self.field.degree**2 // 16 + 1)
+            _bounded(x, self.field.degree**2 // 16 + 1)  # Its minimal polynomial is far longer than it is.
             found = square_root(x, self.field) if prime == 2 else None
             if found is None:
                 outside = prime == 2 or _rational_root(abs(multiplication_matrix(x, self.field).det()), prime) is None
@@ -221,15 +214,7 @@ def _adjoin(field: Field, lower: list[Number], enclose: Callable[[], arb]) -> tu
         with suppress(ZeroDivisionError):  # The powers are dependent.
             relation, theta = fmpq_mat(rows).transpose().solve(targets.transpose()).transpose().tolist()
             break
-    factors = [factor for factor, _ in fmpq_poly([*relation, -1]).numer().factor()[1]]
-    for doubling in count():
-        tick()
-        with ctx.workprec(64 << doubling):
-            gamma = enclose() + ball(shift)
-            near = [(f, i) for f in factors for i, root in enumerate(real_roots(f)) if root.overlaps(gamma)]
-        if len(near) == 1:
-            break
-    larger = Field(*near[0])
+    larger = field_of(fmpq_poly([*relation, -1]).numer(), lambda: enclose() + ball(shift))
     image = larger.from_coordinates(theta)
     return larger, image, larger.generator - k * image
 
@@ -251,7 +236,19 @@ def _bounded(x: Number, growth: int = 1) -> Number:
 def _reciprocal(x: Number) -> Number:
     if not x:
         raise InputError(DIVISION_BY_ZERO)
-    return 1 / _bounded(x, x.field.degree if isinstance(x, Algebraic) else 1)
+    # An inverse is up to `degree` times as long, and at high degree slow to find as well.
+    degree = x.field.degree if isinstance(x, Algebraic) else 1
+    return 1 / _bounded(x, degree * (1 + degree // 64))
+
+
+def _integer_power(x: Number, exponent: fmpz) -> Number:
+    if abs(exponent) > limits.MAX_EXPONENT:
+        raise InputError(f"an exponent is past the limit of {limits.MAX_EXPONENT:,}. Rescale the data")
+    base = x if exponent >= 0 else _reciprocal(x)
+    result: Number = fmpq(1)
+    for bit in f"{abs(int(exponent)):b}":  # Not `**`, which would build an oversized result before it is refused.
+        result = _bounded(result * result * base if bit == "1" else result * result)
+    return result
 
 
 def _rational_root(x: fmpq, order: int) -> fmpq | None:
@@ -269,24 +266,32 @@ def _unknown_name(name: str) -> InputError:
     return InputError(f"{quote(name)} is not a number. Write numbers like -3, 2/7, 1.5e-3 or 2*sqrt(5)")
 
 
-def _in_pi(tree: Tree) -> fmpq_poly:
-    """An angle as a + b·pi."""
-    if tree == "pi":
-        return fmpq_poly([0, 1])
-    if not (isinstance(tree, Node) and tree.operator in ("+", "*", "-")):
-        if isinstance(tree, Node) and tree.operator not in ("/", "**"):
+def _in_pi(tree: Tree) -> tuple[fmpq, fmpq]:
+    """The rationals a and b of an angle a + b·pi."""
+    if isinstance(tree, str):
+        if tree != "pi":
             raise InputError(_BAD_ANGLE)
-        try:
-            return fmpq_poly([Entries().value(tree)])
-        except InputError as error:
-            raise InputError(_BAD_ANGLE) from error
-    total = _in_pi(tree.operands[0])
-    for operand in tree.operands[1:]:
-        total = total + _in_pi(operand) if tree.operator == "+" else total * _in_pi(operand)
-        if total.degree() > 1:
+        return fmpq(0), fmpq(1)
+    if not isinstance(tree, Node):
+        return tree, fmpq(0)
+    operator, operands = tree
+    a, b = _in_pi(operands[0])
+    if operator == "-":
+        return -a, -b
+    if operator == "/" and not b:
+        return _reciprocal(a), b
+    if len(operands) == 1:
+        raise InputError(_BAD_ANGLE)
+    for c, d in map(_in_pi, operands[1:]):
+        if operator == "+":
+            a, b = _bounded(a + c), _bounded(b + d)
+        elif operator == "*" and not (b and d):
+            a, b = _bounded(a * c), _bounded(a * d + b * c)
+        elif operator == "**" and not (b or d) and c.q == 1:
+            a = _integer_power(a, c.p)
+        else:
             raise InputError(_BAD_ANGLE)
-        _bounded(total[0]), _bounded(total[1])
-    return -total if tree.operator == "-" else total
+    return a, b
 
 
 def _angles(call: Node) -> list[fmpq]:
@@ -294,10 +299,9 @@ def _angles(call: Node) -> list[fmpq]:
 
     sin x = cos(pi/2 − x); tan x and cot x are sin 2x/(1 ± cos 2x), which needs no larger field than they do.
     """
-    linear = _in_pi(call.operands[0])
-    if linear[0] != 0:
+    radians, x = _in_pi(call.operands[0])
+    if radians:
         raise InputError(_BAD_ANGLE)
-    x = linear[1]
     if call.operator in ("tan", "cot"):
         angles = [2 * x, _HALF - 2 * x]
     else:

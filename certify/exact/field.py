@@ -18,31 +18,31 @@ _RATIONAL_TYPES = (int, fmpz, fmpq)
 _CHARACTERS = 24  # A non-square passes each test about half of the time.
 
 
-def real_roots(polynomial: fmpz_poly) -> list[arb]:
-    """Disjoint enclosures of all the real roots, ascending, at the current precision."""
-    return [root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero()]
-
-
 class Field:
-    """Q(θ), where θ is real root number `index`, counting upwards from 0, of the irreducible `modulus`."""
+    """Q(θ), where θ is the root of the irreducible `modulus` in a ball on which its derivative has no zero.
 
-    def __init__(self, modulus: fmpz_poly | list[fmpq], index: int) -> None:
-        self.modulus = fmpq_poly(modulus)
-        self.index = index
-        self.degree: int = self.modulus.degree()
+    Made by `field_of`. The ball's middle and radius are each a mantissa and a binary exponent.
+    """
+
+    def __init__(self, modulus: list[fmpz], middle: tuple[int, int], radius: tuple[int, int]) -> None:
+        self._arguments = modulus, middle, radius
+        self._isolating = arb(middle, radius)
         self._roots: dict[int, arb] = {}
+        self.modulus = fmpq_poly(modulus)
+        self.degree: int = self.modulus.degree()
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Field) and self.index == other.index and self.modulus == other.modulus
+        # The modulus is monotone on the union of two such balls that meet, so they hold the same root.
+        return isinstance(other, Field) and self.modulus == other.modulus and self._isolating.overlaps(other._isolating)
 
     def __hash__(self) -> int:
-        return hash((self.degree, self.index))
+        return self.degree
 
-    def __reduce__(self) -> tuple[type[Field], tuple[list[fmpq], int]]:
-        return Field, (self.modulus.coeffs(), self.index)  # FLINT's polynomials cannot be pickled.
+    def __reduce__(self) -> tuple[type[Field], tuple[object, ...]]:
+        return Field, self._arguments  # FLINT's polynomials cannot be pickled.
 
     def __repr__(self) -> str:
-        return f"Field({self.modulus}, root {self.index})"
+        return f"Field({self.modulus}, {self._isolating.str(10)})"
 
     def element(self, poly: fmpq_poly) -> Number:
         """The value of a polynomial at θ."""
@@ -65,16 +65,16 @@ class Field:
         Lemma (interval Newton): if f(θ) = 0 and the interval X holds θ and m, then θ is in m − f(m)/f′(X).
         """
         if bits not in self._roots:
-            f = self.modulus.numer()
-            found = arb("nan")
-            if bits > 256:
-                wide = self.root(bits // 2 + 64)
-                with ctx.workprec(2 * bits + f.height_bits()):
-                    found = wide.mid() - arb_poly(f)(wide.mid()) / arb_poly(f.derivative())(wide)
-            if not found.is_finite() or found.rel_accuracy_bits() < bits:
-                with ctx.workprec(bits):
-                    found = real_roots(f)[self.index]
-            self._roots[bits] = found
+            f, known, precision = self.modulus.numer(), self._isolating, bits + 64
+            while known.rel_accuracy_bits() < bits:
+                tick()
+                with ctx.workprec(precision):
+                    better = known.mid() - _enclose(f, known.mid()) / _enclose(f.derivative(), known)
+                    if better.is_finite() and 2 * better.rad() < known.rad():
+                        known = better
+                    else:
+                        precision *= 2
+            self._roots[bits] = known
         return self._roots[bits]
 
     @cached_property
@@ -83,11 +83,34 @@ class Field:
         return list(islice(_places(self.modulus.numer()), _CHARACTERS))
 
 
+def field_of(polynomial: fmpz_poly, enclose: Callable[[], arb]) -> Field:
+    """Q(θ), for the real root θ of the non-zero polynomial that `enclose` encloses at every precision."""
+    factors = [factor for factor, _ in polynomial.factor()[1]]
+    precision = 64
+    while True:
+        tick()
+        with ctx.workprec(precision):
+            found = enclose()
+            middle, radius = found.mid().man_exp(), found.rad().man_exp()
+            theta = arb(middle, radius)  # The very ball that the field will keep.
+            factors = [f for f in factors if _enclose(f, theta).contains(0)]
+            # A derivative known to many bits has no zero in the ball, and makes Newton's method converge.
+            if len(factors) == 1 and _enclose(factors[0].derivative(), theta).rel_accuracy_bits() > 32:
+                return Field(factors[0].coeffs(), middle, radius)
+        precision *= 2
+
+
+def _enclose(f: fmpz_poly, x: arb) -> arb:
+    return arb_poly(f)(x)
+
+
 def _places(f: fmpz_poly) -> Iterator[tuple[int, int]]:
     for p in count(101, 2):
         if fmpz(p).is_prime() and f.leading_coefficient() % p:
             tick()
-            simple = [int(r) for r, multiplicity in nmod_poly(f, p).roots() if multiplicity == 1]
+            reduced, t = nmod_poly(f, p), nmod_poly([0, 1], p)
+            linear = reduced.gcd(t.pow_mod(p, reduced) - t)  # Far quicker than factoring all of f.
+            simple = [int(r) for r, _ in linear.roots() if reduced.derivative()(r) != 0]
             yield from ((p, r) for r in simple[:2])
 
 
@@ -109,8 +132,12 @@ class Algebraic:
         return other if isinstance(other, _RATIONAL_TYPES) else None
 
     def _inverse(self) -> Algebraic:
-        # The modulus is irreducible, so the monic gcd is 1.
-        return Algebraic(self.field, self.poly.xgcd(self.field.modulus)[1])
+        field = self.field
+        if field.degree <= 16:  # The modulus is irreducible, so the monic gcd is 1.
+            return Algebraic(field, self.poly.xgcd(field.modulus)[1])
+        # Euclid pays for the worst case, many seconds at high degree; a linear solve pays only for the answer.
+        one = fmpq_mat(field.degree, 1, coordinates(fmpq(1), field.degree))
+        return Algebraic(field, fmpq_poly(multiplication_matrix(self, field).transpose().solve(one).entries()))
 
     def __add__(self, other: Number | int) -> Number:
         operand = self._operand(other)
@@ -170,7 +197,7 @@ class Algebraic:
 Rational: TypeAlias = int | fmpz | fmpq
 Number: TypeAlias = fmpq | Algebraic
 
-RATIONALS = Field(fmpz_poly([0, 1]), 0)
+RATIONALS = field_of(fmpz_poly([0, 1]), arb)
 
 
 def ball(x: Number | int) -> arb:
@@ -182,7 +209,7 @@ def ball(x: Number | int) -> arb:
         bits = -(-ctx.prec // 64) * 64 + extra
         root = x.field.root(bits)
         with ctx.workprec(bits):
-            value = arb_poly(x.poly.numer())(root) / x.poly.denom()
+            value = _enclose(x.poly.numer(), root) / x.poly.denom()
         if value.rel_accuracy_bits() >= max(ctx.prec, 8):
             return +value
         tick()
