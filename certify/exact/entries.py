@@ -26,7 +26,17 @@ from certify.exact.field import (
     sign,
     square_root,
 )
-from certify.exact.grammar import COMPLEX, DIVISION_BY_ZERO, IMAGINARY_UNITS, Node, Parser, Tree, plain_number, quote
+from certify.exact.grammar import (
+    COMPLEX,
+    DIVISION_BY_ZERO,
+    IMAGINARY_UNITS,
+    TOO_MUCH,
+    Node,
+    Parser,
+    Tree,
+    plain_number,
+    quote,
+)
 
 __all__ = ["Entries", "as_fraction", "minimal_polynomial", "read_numbers"]
 
@@ -355,19 +365,21 @@ def read_numbers(texts: Sequence[str], where: Callable[[int], str]) -> tuple[Ent
     trees: dict[str, Tree] = {}
     bases: list[int] = []
     room = limits.MAX_TOTAL_BITS
-    too_much = f"with it the entries pass the limit of {room:,} bits in all. Round or rescale them"
     try:
         for index, text in enumerate(values):
             if index % 256 == 0:
                 tick()
             if (plain := plain_number(text)) is None:
-                trees[text] = Parser(text).parse()
+                parser = Parser(text)
+                trees[text] = parser.parse()
+                room -= parser.bits
                 for q in _denominators(trees[text]):
                     bases = _with_angle(bases, q)
             else:
                 values[text] = plain
-                if (room := room - plain.height_bits()) < 0:
-                    raise InputError(too_much)
+                room -= plain.height_bits()
+            if room < 0:
+                raise InputError(TOO_MUCH)
         entries._growing = True
         for q in sorted(bases, reverse=True):
             entries._add_angle(q)
@@ -377,7 +389,7 @@ def read_numbers(texts: Sequence[str], where: Callable[[int], str]) -> tuple[Ent
                 for text, tree in trees.items():
                     values[text] = x = entries.value(tree)
                     if (used := used + _bits(x) * entries.field.degree) > room:
-                        raise InputError(too_much)
+                        raise InputError(TOO_MUCH)
                 break
     except InputError as error:
         raise InputError(f"{where(texts.index(text))}: {_complaint(text, error)}") from None

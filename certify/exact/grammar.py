@@ -18,11 +18,12 @@ from flint import fmpq, fmpz
 
 from certify.exact.clock import tick
 from certify.exact.errors import InputError
-from certify.exact.limits import MAX_DIGITS, MAX_ENTRY_CHARACTERS, MAX_EXPONENT, MAX_NESTING
+from certify.exact.limits import MAX_DIGITS, MAX_ENTRY_CHARACTERS, MAX_EXPONENT, MAX_NESTING, MAX_TOTAL_BITS
 
 IMAGINARY_UNITS = ("i", "I", "j", "J", "im")
 COMPLEX = "it is complex. Only real entries are supported"
 DIVISION_BY_ZERO = "it divides by zero. Write a finite number"
+TOO_MUCH = f"with it the numbers read pass the limit of {MAX_TOTAL_BITS:,} bits in all. Round or rescale them"
 
 _PLAIN = re.compile(r"([-+]?(?=\.?[0-9])[0-9]*)(?:/([0-9]+)|(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]+))?)")
 _TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[A-Za-z_][A-Za-z_0-9]*|\*\*|[<>=!]=|\S")
@@ -86,6 +87,7 @@ class Parser:
             raise InputError(f"it is longer than the limit of {MAX_ENTRY_CHARACTERS:,} characters. Simplify it")
         self._tokens = (match[0] for match in _TOKEN.finditer(text.replace("\N{MINUS SIGN}", "-")))
         self._depth = 0
+        self.bits = 0  # Of the numbers met so far: 1e99999 is short to write but long to hold.
         self.token = next(self._tokens, "")  # The first token not yet taken; empty at the end.
 
     def take(self, *choices: str) -> str:
@@ -156,6 +158,9 @@ class Parser:
             return Node(token, (self._bracketed(),)) if self.token == "(" else token
         if (value := plain_number(token)) is None:
             raise self.unexpected("a number")
+        self.bits += value.height_bits()
+        if self.bits > MAX_TOTAL_BITS:
+            raise InputError(TOO_MUCH)
         self.take(token)
         return value
 
