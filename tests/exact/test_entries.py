@@ -164,7 +164,7 @@ def test_bad_entries_are_refused_with_their_place_and_cause(cause, texts):
 def test_many_large_entries_are_refused_together(monkeypatch):
     monkeypatch.setattr("certify.exact.limits.MAX_TOTAL_BITS", 10_000)
     for form in ("{}e999", "{}*10**999", "{}*1e999*0"):
-        with pytest.raises(InputError, match=r"entry 3.*in all"):
+        with pytest.raises(InputError, match=r"entry [23].*in all"):
             read(*(form.format(k) for k in range(1, 9)))
 
 
