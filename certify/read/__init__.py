@@ -2,8 +2,9 @@
 
 from certify.read.labels import load_labels
 from certify.read.layout import Layout
-from certify.read.matrix import load, load_vector
+from certify.read.matrix import load
 from certify.read.selection import indices
 from certify.read.source import Source
+from certify.read.vectors import load_vector
 
 __all__ = ["Layout", "Source", "indices", "load", "load_labels", "load_vector"]

@@ -7,12 +7,13 @@ from certify.read.table import Cell, quote
 PLAIN = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 FRACTION = re.compile(r"[+-]?[0-9]+/[0-9]+")
 # Digits with decimal commas or grouped thousands; which is which is settled for the whole table at once.
-MARKED = re.compile(r"[+-]?(?=[.,]?[0-9])[0-9.,'’\u00a0\u202f\u2009]+(?:[eE][+-]?[0-9]+)?")
+MARKED = re.compile(r"[+-]?(?=[.,]?[0-9])[0-9.,'’\u00a0\u202f\u2009]*[0-9.](?:[eE][+-]?[0-9]+)?")
 
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "‐": "-", "‑": "-", "＋": "+", "×": "*", "\u200b": "", "\ufeff": ""})
 _FORTRAN = re.compile(r"([+-]?[0-9]*\.[0-9]+)[dD]([+-]?[0-9]+)")
-_EXPRESSION = re.compile(r"(?:[0-9.+\-*/^()\s]|(?<=[0-9.])[eE]|sqrt|cos|sin|pi)+")
-_CALL = re.compile(r"(?<![a-z])(?:sqrt|cbrt|root|a?cos|a?sin|a?tan|exp|log|ln|abs) ?[(\[]|[√π∞]", re.IGNORECASE)
+_FUNCTION = "sqrt|cbrt|root|a?cos|a?sin|a?tan|cot|sec|csc|exp|log|ln|abs"
+_EXPRESSION = re.compile(rf"(?:[0-9.+\-*/^()\s]|(?<=[0-9.])[eE]|{_FUNCTION}|pi)++")
+_CALL = re.compile(rf"(?<![a-z])(?:{_FUNCTION}) ?[(\[]|[√π∞]", re.IGNORECASE)
 _DIGITS_FIRST = re.compile(r"[-+(\[$€£=' ]*(?:[OoIl]?[.,])?\d")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
@@ -20,7 +21,7 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 _FAULTS = {
     re.compile(pattern, re.IGNORECASE): advice
     for pattern, advice in {
-        r"[+-]?(nan|na|n/a|<na>|null|none|missing|nat|\?|-+|\.)": "marks a missing value. Fill it in or leave that atom out",
+        r"[+-]?(nan|na|n/a|<na>|null|none|missing|nat|\?|-+|\.)": "marks a missing value. Fill it in or drop that atom",
         r"[+-]?(inf|infinity|∞)": "is infinite. Entries must be finite",
         r"true|false": "is a truth value, not a number. Write 1 or 0",
         r"#(n/a|[a-z/0]+[!?]|#+)": "is a spreadsheet error. Mend that cell and save again",
@@ -28,7 +29,7 @@ _FAULTS = {
         r"[-\d ]*|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)-\d+": (
             "is a date. Spreadsheets turn fractions such as 1/2 into dates: format the cells as text and retype them"
         ),
-        r"(?=[^\d]*\d)[-+*/(\d.e ]*[\d*](i|j|im)\)?|[+-][ij]": "is complex. Only real dictionaries can be certified",
+        r"(?=[^\d]*\d)[-+*/(\d.e ]*[-+\d* ](i|j|im)\)?|[+-][ij]": "is complex. Only real dictionaries can be certified",
         r"[-+*/()\d. ]*(pi|π)[-+*/()\d. ]*": "is not algebraic: pi may appear only inside cos or sin. Give a decimal",
         r"\.\.\.|…|⋮": "stands for entries that were left out in printing. Save the whole array",
         r"[+-]?[\d.]+( +[+-]?[\d.]+)+": "holds several numbers. Separate all entries alike, or pass --delimiter",
@@ -45,6 +46,15 @@ def tidy(text: str) -> str:
     if ("D" in text or "d" in text) and (match := _FORTRAN.fullmatch(text)):
         return f"{match[1]}e{match[2]}"
     return text
+
+
+def negated(number: str) -> str:
+    """The negative of an integer, a fraction or a decimal, with the same digits."""
+    return number.lstrip("+-") if number.startswith("-") or is_zero(number) else "-" + number.lstrip("+")
+
+
+def is_zero(text: str) -> bool:
+    return bool(PLAIN.fullmatch(text)) and not re.match(r"[^eE]*[1-9]", text)
 
 
 def _fault(text: str) -> str | None:

@@ -29,7 +29,7 @@ def exact_entries(table: Table, size: int) -> Entries:
     floats = [cell for row in table.cells for cell in row if not isinstance(cell, str)]
     if bad := {text for text in texts if not is_entry(text)}:
         raise _refusal(table, bad.__contains__)
-    if not np.all(np.isfinite(floats)):
+    if not np.isfinite(np.array(floats)).all():
         raise _refusal(table, lambda cell: not isinstance(cell, str) and not np.isfinite(cell))
 
     if not floats and (typed := _typed_before_printing(texts)):
@@ -64,9 +64,9 @@ def _refusal(table: Table, is_bad: Callable[[Cell], bool]) -> InputError:
     message = f"{table.place(i, j)}: {complaint(str(cell))}"
     if len(table.cells) > 1 and all(is_word(row[j]) for row in table.cells):
         message += ", or leave that column out with --columns"
-    elif i == 0 and table.header is None and table.delimiter and len(table.cells) > 1:
+    elif i == 0 and table.header is None and table.free_form and len(table.cells) > 1:
         message += "; if that line holds names or a title, pass --header or --skip"
-    elif j == 0 and not cell and table.delimiter:
+    elif j == 0 and not cell and table.free_form:
         message += ", or pass --index if that column holds names"
     elif is_word(cell) and j == 0:
         message += ", or leave that row out with --keep-rows"

@@ -1,21 +1,107 @@
 """A file's bytes, and the reader that its content calls for."""
 
+import gzip
+import io
 import os
+import re
 import sys
+import zipfile
 from pathlib import Path
 
 from certify.exact.errors import InputError
 from certify.read import text
+from certify.read.json_files import json_table
 from certify.read.layout import Layout
-from certify.read.limits import MAX_FILE_BYTES
-from certify.read.margins import without_margins
+from certify.read.limits import MAX_FILE_BYTES, check_unpacked
+from certify.read.market import market_table
+from certify.read.matlab import hdf5_variables, mat_variables, octave_variables
+from certify.read.numpy_files import npy_table, npz_variables
+from certify.read.polytopes import polytope_table
 from certify.read.table import Table
+from certify.read.variables import choose, library_errors
+from certify.read.workbook import workbook_table
+
+_HDF5 = b"\x89HDF\r\n\x1a\n"
+_UNREAD = {
+    rb"\x80[\x02-\x05]": "a pickle, which is never loaded since it can run code. Save the array with numpy.save",
+    rb"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook. Save it as plain .xlsx or CSV",
+}
 
 
-def file_table(path: str | os.PathLike[str], layout: Layout) -> Table:
-    name = "standard input" if path == "-" else Path(path).name
-    with sys.stdin.buffer if path == "-" else open(path, "rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
+def file_table(path: str | os.PathLike[str], layout: Layout, vector: bool = False) -> Table:
+    """The table in a file, whatever its extension. `vector` says to look for one among several arrays."""
+    name = "standard input" if path == "-" else Path(path).name or os.fspath(path)
+    data = _read(path, name)
+    for magic, what in _UNREAD.items():
+        if re.match(magic, data):
+            raise InputError(f"{name} is {what}.")
+    if data.startswith(b"PK\x03\x04"):
+        return _zipped(name, data, layout, vector)
+    if _HDF5 in (data[:8], data[512:520]):
+        with library_errors(name, "a MAT or HDF5 file"), hdf5_variables(name, data) as variables:
+            return choose(name, variables, layout.variable, vector)
+    # Version 4 has no signature, only a header of small integers.
+    if (data.startswith(b"MATLAB") and b"MAT-file" in data[:30]) or (name.endswith(".mat") and b"\0\0" in data[:4]):
+        with library_errors(name, "a MAT file"):
+            return choose(name, mat_variables(name, data), layout.variable, vector)
+    if data.startswith(b"\x93NUMPY"):
+        return _alone(npy_table(name, data), layout)
+    return _textual(name, text.decode(data), layout, vector)
+
+
+def vector_table(spec: str | os.PathLike[str]) -> tuple[Table, str | None]:
+    """The table that FILE or FILE:NAME means, and NAME again if the file has no arrays or sheets to name."""
+    path, _, key = os.fspath(spec).rpartition(":")
+    if os.path.exists(spec) or not os.path.isfile(path):
+        return file_table(spec, Layout(), vector=True), None
+    table = file_table(path, Layout(variable=key), vector=True)
+    return table, key if table.delimiter else None
+
+
+def _read(path: str | os.PathLike[str], name: str) -> bytes:
+    try:
+        if path == "-":
+            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        else:
+            with open(os.path.expanduser(path), "rb") as file:
+                data = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot read {os.fspath(path)[:200]!r}: {reason}. Check the path.") from None
+    if len(data) <= MAX_FILE_BYTES and data.startswith(b"\x1f\x8b"):
+        with library_errors(name, "a gzip file"):
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{name} is too large.")
-    return without_margins(text.text_table(name, text.numbered_lines(text.decode(data), layout.skip), layout), layout)
+        raise InputError(
+            f"{name} holds more than the limit of {MAX_FILE_BYTES // 2**20} MiB. Save the dictionary by itself."
+        )
+    return data
+
+
+def _zipped(name: str, data: bytes, layout: Layout, vector: bool) -> Table:
+    with library_errors(name, "an .xlsx or .npz file"), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        check_unpacked(sum(member.file_size for member in archive.infolist()), name)
+        members = archive.namelist()
+        if "[Content_Types].xml" in members:
+            return workbook_table(name, data, layout)
+        if members and all(member.endswith(".npy") for member in members):
+            return choose(name, npz_variables(name, data), layout.variable, vector)
+    raise InputError(f"{name} is a zip archive, but not .xlsx or .npz. Unpack it, or save the matrix as CSV or .npy.")
+
+
+def _textual(name: str, content: str, layout: Layout, vector: bool) -> Table:
+    if "\0" in content:
+        raise InputError(f"{name} is in no format that is read. Save it as CSV, .xlsx, .npy, .npz, .mat or JSON.")
+    lines = text.numbered_lines(name, content, layout.skip)
+    if table := json_table(name, lines, layout, vector):
+        return table
+    if octave := octave_variables(name, lines):
+        return choose(name, octave, layout.variable, vector)
+    table = market_table(name, lines) or polytope_table(name, lines) or text.text_table(name, lines, layout)
+    return table if vector else _alone(table, layout)
+
+
+def _alone(table: Table, layout: Layout) -> Table:
+    if layout.variable is not None:
+        raise InputError(f"{table.name} holds one matrix, which has no name. Drop --variable.")
+    return table

@@ -2,30 +2,105 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
 from certify.exact.errors import InputError
-from certify.read.cells import PLAIN
-from certify.read.files import file_table
+from certify.read.cells import PLAIN, is_number, is_word
+from certify.read.files import vector_table
 from certify.read.layout import Layout
+from certify.read.margins import counts_from, without_titles
 from certify.read.objects import object_table
 from certify.read.source import Source
 from certify.read.table import Cell, Table, plural, quote
 
+_LABEL_NAME = re.compile(r"(label|class|cluster|group|subspace|target)(e?s)?|species|category", re.IGNORECASE)
+
 
 def load_labels(spec: Any, source: Source) -> list[str]:
-    """One label for each atom of `source`."""
-    table = (
-        file_table(spec, Layout(header=False, index=False))
-        if isinstance(spec, str | os.PathLike)
-        else object_table(spec, "labels")
-    )
-    labels = [_label(cell, table.name) for row in table.cells for cell in row]
-    if len(labels) != len(source.atoms):
-        raise InputError(f"{table.name} has {plural(len(labels), 'label')} for {len(source.atoms)} atoms.")
-    return labels
+    """One label for each atom of `source`, from a sequence, a typed list, FILE or FILE:NAME.
+
+    >>> load_labels([1.0, 1, "b"], Source([["1"], ["2"], ["3"]]))
+    ['1', '1', 'b']
+    """
+    count, key = len(source.atoms), None
+    if isinstance(spec, str) and "," in spec and not os.path.exists(spec) and not re.search(r"[/\\:]", spec):
+        spec = spec.strip("[] ").split(",")
+    if isinstance(spec, str | os.PathLike):
+        table, key = vector_table(spec)
+    else:
+        table = object_table(spec, "labels")
+    if table.free_form and len(table.cells) > count + 1:
+        table = without_titles(table, Layout())
+    if len(table.cells) == 1 or (len(table.cells) == 2 < min(count, table.width) and table.free_form):
+        table = _transposed(table)
+    table = _one_column(table, key, count)
+    if table.free_form:
+        table = _without_header(table, count)
+    if len(table.cells) != count:
+        dimension = len(source.atoms[0])
+        advice = "Give one label for each atom"
+        if len(table.cells) == dimension:
+            advice = "That is one for each coordinate: pass --rows if the atoms are the rows (or drop it, if not)"
+        elif len(table.cells) == count + 1 and table.free_form:
+            advice += f"; if {quote(table.cells[0][0])} on top is a header, remove it or call it label"
+        raise InputError(
+            f"{table.name} has {plural(len(table.cells), 'label')}, but {source.name} has "
+            f"{plural(count, 'atom')} in R^{dimension}. {advice}."
+        )
+    return [_label(row[0], table.place(i)) for i, row in enumerate(table.cells)]
+
+
+def _transposed(table: Table) -> Table:
+    width = table.width
+    cells = [[row[j] if j < len(row) else "" for row in table.cells] for j in range(width)]
+    while len(cells) > 1 and cells[-1] == [""]:
+        cells.pop()
+    return replace(table, cells=cells, rows=table.columns, columns=table.rows, header=None, row_names=None)
+
+
+def _one_column(table: Table, key: str | None, count: int) -> Table:
+    """The column that holds the labels: the only one, the one that is named, or the one beside an index."""
+    width = table.width
+    if width == 1 and key is None:
+        return table
+    if table.free_form and len(table.cells[0]) == width - 1 and all(len(row) == width for row in table.cells[1:]):
+        short = replace(table, cells=[["", *table.cells[0]], *table.cells[1:]])  # As R writes a header.
+        table = short if len(table.cells) != count else table
+    names = table.header or [str(cell) for cell in table.cells[0]]
+    named = [j for j, name in enumerate(names) if _LABEL_NAME.fullmatch(name)]
+    first, last = ([row[j] for row in table.cells[-count:]] for j in (0, -1))
+    if key is not None:
+        j = _find(table, key, names, width, "column")
+    elif len(named) == 1 and (table.header or sum(row[0] == names[0] for row in table.cells) == 1):
+        j = named[0]
+    elif (
+        width == 2 and len(set(first)) == len(first) and (counts_from(first) is not None or len(set(last)) < len(last))
+    ):
+        j = 1
+    elif table.delimiter == " " and is_word(table.cells[0][0]):
+        return replace(table, cells=[[" ".join(map(str, row))] for row in table.cells])
+    else:
+        raise InputError(
+            f"{table.name} is {len(table.cells)} x {width}; expected labels in one row or one column. "
+            "Name a column as FILE:NAME, or as FILE:2, counting from 0."
+        )
+    return replace(table, cells=[[row[j] if j < len(row) else ""] for row in table.cells], index=names[0] == "")
+
+
+def _without_header(table: Table, count: int) -> Table:
+    first, *rest = (str(row[0]) for row in table.cells)
+    sizes = Counter(rest)
+    certain = table.index or _LABEL_NAME.fullmatch(first) or (is_word(first) and all(map(is_number, rest)))
+    # One line too many, and it alone is unlike the others: a word in no class, or the 0 that pandas puts on top.
+    alone = first not in sizes and min(sizes.values(), default=0) > 1
+    unlike = is_word(first) or (first == "0" and not any(label.isdigit() for label in sizes))
+    if rest and ((certain and (table.index or first not in sizes)) or (len(rest) == count and alone and unlike)):
+        return table.with_rows(range(1, len(table.cells)))
+    return table
 
 
 def _label(cell: Cell, place: str) -> str:
@@ -46,19 +121,19 @@ def split_labels(
 ) -> tuple[list[int], list[int], tuple[str, ...]]:
     """The rows and columns that remain when the line `key` holds the labels, and those labels."""
     if by_rows:
-        j = _find(table, key, table.header, table.width, "column")
+        j = _find(table, key, table.header, len(table.cells[rows[0]]), "column")
         labels = [_label(table.cells[i][j], table.place(i, j)) for i in rows]
         columns = [column for column in columns if column != j]
     else:
-        # The header counts as a row, as the index counts as a column, since labels that are words are taken for one.
-        lines: list[Sequence[Cell]] = [table.header] * (table.header is not None and table.delimiter is not None)
-        offset = len(lines)
-        lines += table.cells
-        names = table.row_names and [str(line[0]) for line in lines[:offset]] + table.row_names
-        i = _find(table, key, names, len(lines), "row")
-        place = table.place(i - offset) if i >= offset else f"{table.name}, header"
-        labels = [_label(lines[i][j] if j < len(lines[i]) else "", f"{place}, {table.columns[j]}") for j in columns]
-        rows = [row for row in rows if row != i - offset]
+        # A header line counts as a row, as the index counts as a column: labels that are words are taken for one.
+        above: list[Sequence[Cell]] = [table.header] if table.header and table.free_form else []
+        lines = [*above, *table.cells]
+        names = table.row_names and [str(line[0]) for line in above] + table.row_names
+        k = _find(table, key, names, len(lines), "row")
+        i = k - len(above)
+        place = table.place(i) if i >= 0 else f"{table.name}, header"
+        labels = [_label(lines[k][j] if j < len(lines[k]) else "", f"{place}, {table.columns[j]}") for j in columns]
+        rows = [row for row in rows if row != i]
     if not rows or not columns:
         raise InputError(f"{table.name} holds only labels. Give the file that holds the atoms too.")
     return rows, columns, tuple(labels)
@@ -75,7 +150,5 @@ def _find(table: Table, key: str | int, names: list[str] | None, count: int, lin
         return int(key) % count
     if line == "row" and key in (table.header or ()):
         raise InputError(f"{quote(key)} is a column of {table.name}, so the atoms must be its rows. Pass --rows.")
-    known = (
-        f"Its {line}s are {', '.join(map(quote, names[:12]))}" if names else f"Give the number of the {line}, from 0"
-    )
+    known = f"Its {line}s are {', '.join(map(quote, names[:12]))}" if names else f"Give the {line}'s number, from 0"
     raise InputError(f"{table.name} has no {line} called {quote(key)}. {known}.")

@@ -7,15 +7,15 @@ from certify.exact.errors import InputError
 
 MAX_FILE_BYTES = 128 * 2**20
 MAX_UNPACKED_BYTES = 256 * 2**20
-MAX_ENTRIES = 2**22
+MAX_ENTRIES = 2**21
 
 
 def check_shape(shape: Sequence[int], name: str) -> None:
     """Refuse an array with too many entries. The zeros of a sparse matrix count."""
     if math.prod(max(int(size), 1) for size in shape) > MAX_ENTRIES:
+        size = f" is {' x '.join(map(str, shape))}, so it" if len(shape) > 1 else ""
         raise InputError(
-            f"{name} has {' x '.join(map(str, shape))} entries, past the limit of {MAX_ENTRIES:,}. "
-            "Save only the atoms that you need."
+            f"{name}{size} has more than the limit of {MAX_ENTRIES:,} entries. Save only the atoms needed."
         )
 
 

@@ -8,14 +8,16 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from certify.exact.errors import InputError
 from certify.read.cells import is_number, is_word
 from certify.read.layout import Layout
 from certify.read.table import Cell, Table, plural
 
+Cells = Sequence[Cell]
+
 _INDEX_NAME = re.compile(r"|#|id|idx|index|row|no\.?|nr\.?|unnamed: 0|\.\.\.1", re.IGNORECASE)
+_CORNER_NAME = re.compile(r"(name|atom|coordinate|dimension|feature|variable|sample|point)s?", re.IGNORECASE)
 _FLOAT = re.compile(r"[+-]?\d*[.,]\d*(e[+-]?\d+)?|[+-]?\d+e[+-]?\d+", re.IGNORECASE)
 # How long a run from 0, or from 1, must be to cast doubt by itself.
 _LONG_RUN = {0: 6, 1: 12}
@@ -23,19 +25,25 @@ _LONG_RUN = {0: 6, 1: 12}
 
 def without_margins(table: Table, layout: Layout) -> Table:
     """Move the header and the row names out of the cells, and drop titles and empty outer columns."""
-    table = _without_empty_columns(table)
-    table = _without_empty_columns(_without_titles(table, layout))
-    table = _with_header(table, layout)
-    return _with_index(table, layout)
+    if table.free_form:
+        return _with_index(_with_header(without_titles(table, layout), layout), layout)
+    if layout.header and table.header is None:
+        table = table.with_header(table.cells[0])
+    named = table.header is not None and table.width > 1 and all(row and is_word(row[0]) for row in table.cells)
+    return table.with_index() if layout.index or (named and layout.index is None) else table
 
 
-def _filled(row: Sequence[Cell]) -> int:
-    return sum(cell != "" for cell in row)
+def _filled(row: Cells) -> list[Cell]:
+    return [cell for cell in row if cell != ""]
 
 
 def _usual(counts: Sequence[int]) -> int:
     """The commonest count, or of several the last one met."""
     return Counter(reversed(counts)).most_common(1)[0][0]
+
+
+def _all_names(row: Cells) -> bool:
+    return all(is_word(cell) or cell == "" for cell in row)
 
 
 def _without_empty_columns(table: Table) -> Table:
@@ -46,56 +54,53 @@ def _without_empty_columns(table: Table) -> Table:
     return replace(table, cells=[row[first:end] for row in table.cells], columns=table.columns[first:end])
 
 
-def _all_names(row: Sequence[Cell]) -> bool:
-    return all(is_word(cell) or cell == "" for cell in row)
-
-
-def _without_titles(table: Table, layout: Layout) -> Table:
+def without_titles(table: Table, layout: Layout) -> Table:
+    """Drop the lines of prose above the header or the numbers."""
+    table = _without_empty_columns(table)
     body = [row for row in table.cells[-50:] if not _all_names(row)]
     if not body:
         return table
-    width = _usual([_filled(row) for row in body])
-    named_rows = is_word(body[-1][0])
+    width = _usual([len(_filled(row)) for row in body])
+    named_rows = is_word(_filled(body[-1])[0])
 
-    def is_prose(row: Sequence[Cell]) -> bool:
-        filled = [cell for cell in row if cell != ""]
-        if _all_names(row):
-            return True
+    def is_prose(i: int) -> bool:
+        row, filled = table.cells[i], _filled(table.cells[i])
+        if _all_names(row) or not is_word(filled[0]):
+            return _all_names(row)
+        if any(_all_names(below) and len(_filled(below)) >= max(width - 1, 2) for below in table.cells[i + 1 : i + 4]):
+            return len(filled) != width or sum(map(is_word, filled)) > 1
         # A row of data with a mistyped first entry has the full width, and one with a name has one word.
-        return (
-            is_word(filled[0])
-            and len(row if len(filled) > 2 else filled) != width
-            and (not named_rows or sum(map(is_word, filled)) > 1)
-        )
+        full = width in (len(filled), len(row) if len(filled) > 2 else 0)
+        return not full and (not named_rows or sum(map(is_word, filled)) > 1)
 
-    count = next((i for i, row in enumerate(table.cells) if not is_prose(row)), 0)
+    count = next((i for i in range(len(table.cells)) if not is_prose(i)), 0)
     if count and layout.header is not False:
-        last = table.cells[count - 1]
-        fits = _filled(last) == width or (_filled(last) == width - 1 and len(last) == width and last[0] == "")
-        short = _filled(last) == width - 1 and _names_all_but_index(
-            table.with_rows(range(count - 1, len(table.cells))), layout
-        )
-        if fits or short:
+        rest = table.with_rows(range(count - 1, len(table.cells)))
+        names = len(_filled(rest.cells[0]))
+        beside_corner = names == width - 1 and rest.cells[0][0] == ""
+        if names == width or beside_corner or (names == width - 1 and _is_short_header(rest, layout)):
             count -= 1
     if not count:
         return table
-    return table.with_rows(range(count, len(table.cells))).noting(f"skipped {plural(count, 'title line')}")
+    table = table.with_rows(range(count, len(table.cells))).noting(f"skipped {plural(count, 'title line')}")
+    return _without_empty_columns(table)
 
 
-def _names_all_but_index(table: Table, layout: Layout) -> bool:
-    """Whether a first line that is one cell short is a header, as R writes it, rather than a title."""
-    names, body = [str(cell) for cell in table.cells[0] if cell != ""], table.cells[1:]
+def _is_short_header(table: Table, layout: Layout) -> bool:
+    """Whether a first line that is one cell short is a header over row names, as R writes it, and not a title."""
+    names, body = table.cells[0], table.cells[1:]
     column = [row[0] for row in body]
-    if layout.index is not None or layout.header:
-        return layout.index is not False
-    if all(map(is_word, column)):
-        return _all_names(table.cells[0]) and len(table.cells[0]) == len(names)
-    numbers = _integers(column)
-    if not numbers or len(set(numbers)) < len(numbers) or len(table.cells[0]) > len(names):
+    if "" in names or layout.index is False:
         return False
-    if len({re.sub(r"\d+$", "#", name) for name in names}) == 1 and (len(names) > 1 or names[0] in ("V1", "X1")):
+    if layout.index or layout.header or all(map(is_word, column)):
+        return _all_names(names)
+    numbers = _distinct_integers(column)
+    if not numbers:
+        return False
+    stems = {re.sub(r"\d+$", "#", str(name)) for name in names}
+    if len(stems) == 1 and (len(names) > 1 or names[0] in ("V1", "X1")):
         return True
-    if len(numbers) > 1 and (_among_floats(body, 1) or all(a < b for a, b in pairwise(numbers))):
+    if _among_floats(body, 1) or (min(numbers) > 0 and (len(numbers) > 2 or numbers == [1, 2])):
         raise InputError(
             f"{table.place(0)} is either a title or a header above row numbers, as R writes them. "
             "Pass --index if the first column numbers the rows, or --no-index if it is data."
@@ -103,83 +108,94 @@ def _names_all_but_index(table: Table, layout: Layout) -> bool:
     return False
 
 
-def _integers(cells: Sequence[Cell]) -> list[int] | None:
-    """The cells' values, if all are written as bare whole numbers."""
+def _distinct_integers(cells: Cells) -> list[int] | None:
+    """The cells' values, if all are written as bare whole numbers and no two are equal."""
     bare = all(isinstance(cell, str) and cell.isascii() and cell.isdigit() and len(cell) < 10 for cell in cells)
-    return [int(cell) for cell in cells] if bare else None
+    return [int(cell) for cell in cells] if bare and len(set(cells)) == len(cells) else None
 
 
-def _counts_from(cells: Sequence[Cell]) -> int | None:
+def counts_from(cells: Cells) -> int | None:
     """0 or 1, if the cells count up from there."""
-    numbers = _integers(cells)
+    numbers = _distinct_integers(cells)
     if numbers and numbers[0] < 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers))):
         return numbers[0]
     return None
 
 
-def _among_floats(rows: Sequence[Sequence[Cell]], first_column: int) -> bool:
-    """Whether a program wrote these cells as floats: all have a decimal mark, or most have many digits."""
+def _among_floats(rows: Sequence[Cells], first_column: int, short: bool = True) -> bool:
+    """Whether a program wrote these cells as floats: most are long, or (if `short`) all have a decimal mark."""
     texts = [str(cell) for row in rows[:200] for cell in row[first_column:200] if is_number(cell)]
     floats = [text for text in texts if _FLOAT.fullmatch(text)]
-    return bool(floats) and (len(floats) == len(texts) or 2 * sum(len(text) > 7 for text in floats) > len(texts))
+    return (short and 0 < len(floats) == len(texts)) or 2 * sum(len(text) > 7 for text in floats) > len(texts)
 
 
-def _counting(table: Table, cells: Sequence[Cell], floats: bool, line: str, option: str) -> Table:
-    """Take a first row or column that counts as data, with a note, unless there is more reason for doubt."""
-    start = _counts_from(cells)
-    if start is None or len(cells) < 2:
-        return table
-    run = ", ".join(map(str, cells)) if len(cells) < 5 else f"{cells[0]}, {cells[1]}, ..., {cells[-1]}"
-    if len(cells) >= _LONG_RUN[start] or (floats and len(cells) >= 2 + start):
+def _as_data(table: Table, cells: Cells, others: Sequence[Cells], first_column: int, option: str) -> Table:
+    """Take a first row or column that might be numbering as data, unless there is more reason for doubt."""
+    line = "row" if option == "header" else "column"
+    start = counts_from(cells)
+    if start is None:
+        doubtful = len(cells) > 3 and _distinct_integers(cells) and _among_floats(others, first_column, short=False)
+    else:
+        doubtful = len(cells) >= _LONG_RUN[start] or (len(cells) >= 2 + start and _among_floats(others, first_column))
+    run = ", ".join(map(str, cells if len(cells) < 5 else [*cells[:2], "...", cells[-1]]))
+    if doubtful:
         raise InputError(
             f"{table.name}: the first {line} is {run}, which may be data or numbering, as pandas writes it. "
             f"Pass --{option} to drop it, or --no-{option} to keep it."
         )
-    return table.noting(f"the first {line}, {run}, read as data (--{option} drops it)") if len(cells) > 2 else table
+    if start is not None and len(cells) >= 2 + start:
+        return table.noting(f"the first {line}, {run}, read as data (--{option} drops it)")
+    return table
 
 
 def _with_header(table: Table, layout: Layout) -> Table:
     first, body = table.cells[0], table.cells[1:]
     if layout.header is False or (not body and not layout.header):
         return table
-    if not body:
-        raise InputError(f"{table.name} has no rows below its header. Pass --no-header if that line is data.")
-    width = _usual([len(row) for row in body])
+    width = _usual([len(row) for row in body or [first]])
     column = [row[0] for row in body]
-    numbered = _counts_from(column) is not None or all(map(is_word, column)) or bool(layout.index)
     names = ["", *first] if len(first) == width - 1 else first
-    corner = isinstance(names[0], str) and bool(_INDEX_NAME.fullmatch(names[0]))
-    if not (layout.header or _all_names(first) or (corner and numbered and _numbers_columns(names[1:], column))):
-        if layout.index is None and is_word(first[0]) and not all(map(is_word, column)):
-            return table
-        named = int(bool(layout.index) or is_word(first[0]))
-        return _counting(table, first[named:], _among_floats(body, named), "row", "header")
-    if len(names) != width:
+    if layout.header or _all_names(first) or _numbers_both_ways(table, names, column, layout):
+        if len(names) != width:
+            raise InputError(
+                f"{table.place(0)}: the header has {plural(len(first), 'name')}, but the rows have "
+                f"{plural(width, 'entry')}. Mend it, or drop it with --skip."
+            )
+        return table.with_header(names)
+    if not layout.index and not all(map(is_word, [first[0], *column])):
+        return _as_data(table, first, body, 0, "header")
+    if _CORNER_NAME.fullmatch(str(first[0])) or _INDEX_NAME.fullmatch(str(first[0])):
         raise InputError(
-            f"{table.place(0)}: the header has {plural(len(first), 'name')}, but the rows have "
-            f"{plural(width, 'entry')}. Mend it, or drop it with --skip."
+            f"{table.place(0)} may be data or a header of numbers. Pass --header to drop it, or --no-header to keep it."
         )
-    table = table.with_rows(range(1, len(table.cells)))
-    return replace(table, header=[str(name) for name in names]).noting("header line taken as names")
+    return _as_data(table, first[1:], body, 1, "header")
 
 
-def _numbers_columns(names: Sequence[Cell], index: Sequence[Cell]) -> bool:
-    """Whether cells beside an empty corner number the columns, and are not a row with a missing first entry."""
-    start = _counts_from(names)
-    return start is not None and (start == 0 or len(names) > 1) and len(names) + len(index) > 2
+def _numbers_both_ways(table: Table, names: Cells, column: Cells, layout: Layout) -> bool:
+    """Whether the first row counts the columns, beside an empty corner above names or numbers of rows."""
+    start = counts_from(names[1:])
+    if start is None or not _INDEX_NAME.fullmatch(str(names[0])):
+        return False
+    if len(names) > len(table.cells[0]) and (table.delimiter != " " or start or len(column) < 2):
+        return False  # A short first row is a ragged one, unless pandas left the corner blank among blanks.
+    if layout.index or all(map(is_word, column)):
+        return True
+    return counts_from(column) is not None and min(len(names) - 1, len(column)) > start and len(names) + len(column) > 3
 
 
 def _with_index(table: Table, layout: Layout) -> Table:
     column = [row[0] for row in table.cells]
-    if layout.index is False or (table.width == 1 and not layout.index):
-        return table
-    if table.width == 1:
-        raise InputError(f"{table.name} has no columns beside its index. Pass --no-index if that column is data.")
+    if layout.index is not None or table.width == 1:
+        return table.with_index() if layout.index else table
     corner = table.header[0] if table.header else None
-    words = all(map(is_word, column)) and (len(column) > 1 or corner is not None)
-    if layout.index or words or corner == "" or (corner and _INDEX_NAME.fullmatch(corner) and _integers(column)):
-        table = replace(table, index=True, row_names=[str(cell) for cell in column])
-        return table.noting("first column taken as row names")
-    if layout.columns is not None:
-        return table
-    return _counting(table, column, _among_floats(table.cells, 1), "column", "index")
+    if all(map(is_word, column)) and (len(column) > 1 or corner is not None):
+        return table.with_index()
+    if corner is not None and _INDEX_NAME.fullmatch(corner):
+        if _distinct_integers(column) or not any(map(is_number, column)):
+            return table.with_index()
+        if layout.columns is None:
+            raise InputError(
+                f"{table.name}: the header marks the first column as row names, but it holds repeated or fractional "
+                "numbers. Pass --index to drop it, or --no-index to keep it."
+            )
+    return table if layout.columns is not None else _as_data(table, column, table.cells, 1, "index")

@@ -1,26 +1,27 @@
 """From a table to atoms: the chosen rows and columns, their orientation, and their labels."""
 
 import os
-import re
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 from certify.exact.errors import InputError
-from certify.read.cells import PLAIN
+from certify.read.cells import is_zero
 from certify.read.entries import exact_entries
 from certify.read.files import file_table
 from certify.read.labels import split_labels
 from certify.read.layout import Layout
+from certify.read.margins import without_margins
 from certify.read.marks import with_decimal_points
 from certify.read.objects import object_table
+from certify.read.polytopes import divided
 from certify.read.selection import indices
 from certify.read.source import Places, Source
 from certify.read.table import Table, plural
-from certify.read.text import text_table
+
+_DEFAULT = Layout()
 
 
-def load(source: Any, layout: Layout = Layout(), label_column: str | int | None = None) -> Source:  # noqa: B008
+def load(source: Any, layout: Layout = _DEFAULT, label_column: str | int | None = None) -> Source:
     """Read a dictionary from a path ("-" is standard input) or from a matrix in memory.
 
     `label_column` names or counts the column (the row, when atoms are columns) that holds labels, not numbers.
@@ -31,13 +32,18 @@ def load(source: Any, layout: Layout = Layout(), label_column: str | int | None 
     if isinstance(source, Source):
         return source
     table = file_table(source, layout) if isinstance(source, str | os.PathLike) else object_table(source, "array")
-    by_rows = layout.rows or table.atoms_are_rows
+    if layout.skip and not table.free_form:
+        raise InputError(f"--skip is for lines of text or of a sheet. Choose rows of {table.name} with --keep-rows.")
+    table = without_margins(table, layout)
+    by_rows = layout.rows or table.divisors is not None
     table, labels = _chosen(table, layout, label_column, by_rows)
     table = with_decimal_points(table, layout.decimal)
     height, width = len(table.cells), table.width
     shape = layout.flat_shape()
     flat = shape is not None and 1 in (height, width)
     entries = exact_entries(table, max(shape if shape and flat else (height, width)))
+    if table.divisors:
+        entries = divided(table, entries, table.divisors)
     notes = (*table.notes, *entries.notes)
 
     if shape and flat:
@@ -97,8 +103,9 @@ def _common_width(table: Table) -> int:
         if len(row) != width:
             other = next((table.rows[k] for k, cells in enumerate(table.cells) if len(cells) == width), "the header")
             advice = "Every row needs the same number"
-            if table.delimiter:
-                advice += "; if that line is not data, drop it with " + ("--skip" if i < 4 else "--keep-rows")
+            if table.free_form:
+                option = "--keep-rows" if i else f"--skip {table.rows[i].split()[1]}"
+                advice += f"; if that line is not data, drop it with {option}"
             raise InputError(f"{table.place(i)} has {plural(len(row), 'entry')}, but {other} has {width}. {advice}.")
     return width
 
@@ -112,45 +119,9 @@ def _cut(table: Table, texts: list[str], dimension: int, count: int) -> tuple[li
             f"or {2 * size} with imaginary parts. Give the dimension, then the number of atoms."
         )
     for position in range(size, len(texts)):
-        if not PLAIN.fullmatch(texts[position]) or re.match(r"[^eE]*[1-9]", texts[position]):
+        if not is_zero(texts[position]):
             raise InputError(
                 f"{table.place(*divmod(position, table.width))}: the second half of the list, the imaginary parts, "
                 "is not zero. Only real dictionaries can be certified; if this one is real, check --shape."
             )
     return [texts[start : start + dimension] for start in range(0, size, dimension)], len(texts) > size
-
-
-def load_vector(spec: Any) -> list[str]:
-    """Read a signal: typed text, a file, or a sequence.
-
-    >>> load_vector("(1, -1/2, 1 + sqrt(2))")
-    ['1', '-1/2', '1 + sqrt(2)']
-    """
-    if isinstance(spec, os.PathLike) or (isinstance(spec, str) and _is_path(spec)):
-        table = file_table(spec, Layout(header=None))
-    elif isinstance(spec, str):
-        table = _typed(spec)
-    else:
-        table = object_table(spec, "the signal")
-    table = with_decimal_points(_chosen(table, Layout(), None, False)[0], None)
-    if len(table.cells) > 1 and table.width > 1:
-        raise InputError(f"{table.name} is {len(table.cells)} x {table.width}; expected one row or one column.")
-    return [text for row in exact_entries(table, 1).texts for text in row]
-
-
-def _is_path(spec: str) -> bool:
-    return spec == "-" or os.path.exists(spec) or bool(re.search(r"\.[A-Za-z]{3,4}$", spec))
-
-
-def _typed(spec: str) -> Table:
-    text = " ".join(spec.split())
-    # The outer parentheses of (1, 2) are the vector's; those of (1+sqrt(5))/2, (1) are the entries'.
-    if text.startswith("(") and text.endswith(")"):
-        depth = 0
-        if all((depth := depth + (c == "(") - (c == ")")) > 0 for c in text[:-1]):
-            text = text[1:-1].rstrip(", ")
-    if not text.strip("[] "):
-        raise InputError("the signal is empty. Give its coordinates, such as 1,-1/2,sqrt(2).")
-    delimiter = "comma" if "," in text and ";" not in text else None
-    table = text_table("the signal", [(1, text)], Layout(delimiter=delimiter))
-    return replace(table, delimiter=None, rows=["as typed"] * len(table.cells))

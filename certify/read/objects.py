@@ -35,6 +35,8 @@ def object_table(value: Any, name: str) -> Table:
         return _data_frame(value, name)
     if "scipy" in library and hasattr(value, "toarray"):
         check_shape(value.shape, name)
+        if hasattr(value, "check_format"):
+            value.check_format()  # SciPy would follow a damaged file's indices out of bounds.
         value = value.toarray()
     elif library & {"sympy", "flint", "mpmath"} and hasattr(value, "tolist"):
         check_shape((value.nrows(), value.ncols()) if "flint" in library else getattr(value, "shape", ()), name)

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from certify.exact import grammar
 from certify.exact.errors import InputError
 
 Cell = str | float | np.floating
@@ -24,7 +25,8 @@ class Table:
     row_names: list[str] | None = None
     index: bool = False  # The first column repeats `row_names`; it stays so that options count the file's columns.
     delimiter: str | None = None
-    atoms_are_rows: bool = False
+    free_form: bool = False  # Text or a sheet, where titles and names may stand among the cells.
+    divisors: list[str] | None = None  # In a polytope's file each row, over its divisor, is an atom.
 
     @property
     def width(self) -> int:
@@ -42,7 +44,21 @@ class Table:
             cells=[self.cells[i] for i in kept],
             rows=[self.rows[i] for i in kept],
             row_names=self.row_names and [self.row_names[i] for i in kept],
+            divisors=self.divisors and [self.divisors[i] for i in kept],
         )
+
+    def with_header(self, names: Sequence[Cell]) -> Self:
+        """The table without its first row, which gave these names."""
+        if len(self.cells) == 1:
+            raise InputError(f"{self.name} has no rows below its header. Pass --no-header if that line is data.")
+        table = replace(self.with_rows(range(1, len(self.cells))), header=[str(name) for name in names])
+        return table.noting("header line taken as names")
+
+    def with_index(self) -> Self:
+        if self.width == 1:
+            raise InputError(f"{self.name} has no columns beside its index. Pass --no-index if that column is data.")
+        names = [str(row[0]) if row else "" for row in self.cells]
+        return replace(self, index=True, row_names=names).noting("first column taken as row names")
 
     def with_columns(self, kept: Sequence[int]) -> Self:
         return replace(
@@ -72,9 +88,7 @@ def line_table(name: str, lines: Sequence[tuple[int, Sequence[Cell]]]) -> Table:
 
 
 def quote(cell: object) -> str:
-    """A user's text, made short and safe for a one-line message."""
-    text = str(cell)
-    return repr(text if len(text) <= 40 else text[:37] + "...")
+    return grammar.quote(str(cell))
 
 
 def plural(count: int, noun: str) -> str:

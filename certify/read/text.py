@@ -3,22 +3,23 @@
 import csv
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
+from certify.exact.clock import tick
 from certify.exact.errors import InputError
-from certify.read.cells import is_number, tidy
+from certify.read.cells import is_number, is_word, tidy
 from certify.read.layout import DELIMITERS, Layout
-from certify.read.limits import check_shape
+from certify.read.limits import MAX_ENTRIES, check_shape
 from certify.read.table import Table, line_table, quote
 
 Line = tuple[int, str]
 
-# A spreadsheet's #N/A, and a header whose first column is called #, are not comments.
-_COMMENT = re.compile(r"""\s*"?(?:#(?!N/A|[A-Z/0]+[!?]|#+\s*[,;\t]\s*[-\d.]|[,;\t]\w)|%|//)""")
-_TRAILING_COMMENT = re.compile(r"(?<=[\d.)\];])\s+(?:#(?:\s|[a-z])|% |//).*")
+# Not comments: a spreadsheet's #N/A or ####, and a header whose first column is called #.
+_COMMENT = re.compile(r"""\s*"?(?:#(?!N/A|[A-Z/0]+[!?]|#+[,;\t][-\d.]|[,;]\w)|%|//)""")
+_TRAILING_COMMENT = re.compile(r"(?<=[\d.)\];])\s+(?:#(?![A-Z#])|% |//).*")
 _SEP = re.compile(r'"?sep=(.)"?[,;\t]*')
-_SIGNS = re.compile(r"[+-]+")
 _TOKEN = re.compile(r'"(?:[^"]|"")*"|\S+')
 _GROUPING = re.compile(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))")
 
@@ -28,9 +29,10 @@ def decode(data: bytes) -> str:
     return data.decode(json.detect_encoding(data), "backslashreplace")
 
 
-def numbered_lines(text: str, skip: int | None) -> list[Line]:
+def numbered_lines(name: str, text: str, skip: int | None) -> list[Line]:
     """The lines after the first `skip`, without the blank ones."""
-    lines = re.split(r"\r\n|\r|\n", text.rstrip("\x1a"))
+    check_shape((max(text.count("\n"), text.count("\r")) // 2,), name)
+    lines = re.split(r"\r*\n|\r", text.rstrip("\x1a"))
     return [(number, line) for number, line in enumerate(lines, 1) if number > (skip or 0) and line.strip()]
 
 
@@ -50,78 +52,93 @@ def text_table(name: str, lines: Sequence[Line], layout: Layout) -> Table:
     lines = without_comments(lines)
     if signs := _sign_rows(name, lines):
         return signs
-    lines = _without_brackets(lines)
+    lines = _without_brackets(name, lines)
+    stated = delimiter or layout.decimal
     delimiter = delimiter or _delimiter([line for _, line in lines], layout.decimal)
+    if delimiter != " ":
+        check_shape((sum(line.count(delimiter) + 1 for _, line in lines),), name)
     rows, count = [], 0
     for number, cells in _split(name, lines, delimiter):
+        tick()
         check_shape((count := count + len(cells),), name)
         if any(cells):
             rows.append((number, cells))
-    table = replace(line_table(name, rows), delimiter=delimiter)
-    if delimiter == "," and not layout.decimal and not layout.delimiter:
-        _refuse_cut_numbers(table, lines)
-    return table
+    if delimiter == "," and not stated:
+        _refuse_cut_numbers(name, lines)
+    return replace(line_table(name, rows), delimiter=delimiter, free_form=True)
 
 
 def _sign_rows(name: str, lines: Sequence[Line]) -> Table | None:
     """Rows of + and -, as Hadamard matrices are published, perhaps under a title."""
-    rows = [(number, re.sub(r"[\s,]", "", tidy(line))) for number, line in lines[-1:]]
-    if not rows or not _SIGNS.fullmatch(rows[0][1]):
+    if not lines or re.search(r"[^-+−\s,;]", lines[-1][1]):
         return None
-    rows = [(number, re.sub(r"[\s,]", "", tidy(line))) for number, line in lines]
+    rows = [(number, re.sub(r"[\s,;]", "", tidy(line))) for number, line in lines]
     start = next(i for i, (_, row) in enumerate(rows) if not re.search(r"[^\W\d]{2}", row))
-    if not all(_SIGNS.fullmatch(row) for _, row in rows[start:]):
+    if any(row.strip("+-") or not row for _, row in rows[start:]):
         return None
     check_shape((len(rows), max(len(row) for _, row in rows)), name)
     table = line_table(name, [(number, ["1" if sign == "+" else "-1" for sign in row]) for number, row in rows[start:]])
     return table.noting(*["skipped a title"] * (start > 0), "+ and - read as 1 and -1")
 
 
-def _without_brackets(lines: Sequence[Line]) -> Sequence[Line]:
+def _without_brackets(name: str, lines: Sequence[Line]) -> Sequence[Line]:
     """The rows of a matrix as NumPy prints it, or as Python, MATLAB, Julia or Mathematica write it."""
-    start = re.match(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\(\s*)?[\[{]", lines[0][1]) if lines else None
-    if not start or not re.search(r"[\]}][\s);,]*$", lines[-1][1]):
+    start = (
+        re.match(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\(\s*)?(?=[\[{]\s*(?![A-Za-z]+[\]}]))", lines[0][1]) if lines else None
+    )
+    if not start:
         return lines
     lines = [(lines[0][0], lines[0][1][start.end() :]), *lines[1:]]
-    lines[-1] = (lines[-1][0], lines[-1][1].rstrip(" \t);,"))
-    # Where every row has its own brackets, a row may run over several lines.
-    nested = sum(len(re.findall(r"[\]}]", line)) for _, line in lines) > 1
+    depths = list(accumulate(1 if c in "[{" else -1 for _, line in lines for c in re.findall(r"[][{}]", line)))
+    if max(depths) > 2 or min(depths) < 0 or depths[-1]:
+        raise InputError(f"{name}: its brackets do not pair up, or nest more than two deep. Expected a list of rows.")
     rows: list[Line] = []
     pending = ""
     for number, line in lines:
-        *ended, pending = re.split(r"[\]};\n]", f"{pending} {line}" + ("" if nested else "\n"))
-        rows += [(number, text) for row in ended if (text := row.strip(" \t,[{").replace("'", '"'))]
+        # Where every row has its own brackets, a row may run over several lines.
+        *ended, pending = re.split(r"[\]};\n]", f"{pending} {line}" + ("" if len(depths) > 2 else "\n"))
+        rows += [(number, text.replace("'", '"')) for row in ended if (text := row.strip(" \t,[{")).strip(")")]
+    if pending.strip(" \t),") and not re.fullmatch(r",\s*dtype=[\w.]+\)\s*", pending):
+        raise InputError(f"{name}, line {lines[-1][0]}: {quote(pending.strip())} follows the last bracket. Remove it.")
     return rows
 
 
 def _delimiter(lines: list[str], decimal: str | None) -> str:
-    """The delimiter under which most of a sample of the text is numbers."""
-    sample = [line[:2000] for line in (lines if len(lines) <= 60 else lines[:30] + lines[-30:])]
+    """The delimiter that turns most of a sample into numbers. The sample is the end, since titles come first."""
+    sample = [line[:5000] for line in lines[-min(len(lines) // 2 + 1, 30) :]]
     unquoted = [re.sub(r'"[^"]*"', "x", line) for line in sample]
 
-    def score(delimiter: str) -> int:
-        rows = (cells for line in sample for _, cells in _split("", [(0, line)], delimiter))
-        numeric = ([is_number(cell) for cell in row if cell] for row in rows)
-        return sum(2 * sum(row) - len(row) * (delimiter == " ") for row in numeric if any(row)) * 1
+    def tally(delimiter: str) -> tuple[int, int]:
+        cells = [cell for line in sample for _, row in _split("", [(0, line)], delimiter) for cell in row if cell]
+        numbers = sum(map(is_number, cells))
+        return numbers, len(cells) - numbers - sum(map(is_word, cells))
 
     def cuts(delimiter: str) -> bool:
-        """Whether it separates something in at least half of the lines: a title alone does not choose it."""
-        return 2 * sum(delimiter in line.strip(delimiter + " ") for line in unquoted) >= len(unquoted)
+        if delimiter == "," and decimal == "comma" and unquoted == sample:
+            return False
+        return 2 * sum(delimiter in line for line in unquoted) >= len(unquoted)
 
-    present = [d for d in "\t;|," if cuts(d) and (d != "," or decimal != "comma" or '"' in "".join(sample))]
-    return max([*present, " "], key=score)
+    tallies = {delimiter: tally(delimiter) for delimiter in "\t;|," if cuts(delimiter)}
+    # Names may hold blanks, so blanks are tried only when no other delimiter explains every cell.
+    if all(faults for _, faults in tallies.values()):
+        tallies[" "] = tally(" ")
+    return max(tallies, key=lambda delimiter: 2 * tallies[delimiter][0] - tallies[delimiter][1])
 
 
-def _split(name: str, lines: Sequence[Line], delimiter: str) -> list[tuple[int, list[str]]]:
+def _split(name: str, lines: Sequence[Line], delimiter: str) -> Iterator[tuple[int, list[str]]]:
     if delimiter == " ":
-        return [(number, _split_at_blanks(line)) for number, line in lines]
-    reader = csv.reader((line + " " for _, line in lines), delimiter=delimiter, skipinitialspace=True)
-    try:
-        return [(lines[reader.line_num - 1][0], [tidy(cell) for cell in row]) for row in reader]
-    except csv.Error as error:
-        raise InputError(
-            f"{name}, line {lines[reader.line_num - 1][0]}: {error}. Look for an unclosed quote."
-        ) from None
+        yield from ((number, _split_at_blanks(line)) for number, line in lines)
+    elif not any('"' in line for _, line in lines):  # The csv module has its own, lower, limit on a cell's length.
+        yield from ((number, [tidy(cell) for cell in line.split(delimiter)]) for number, line in lines)
+    else:
+        reader = csv.reader((line + " " for _, line in lines), delimiter=delimiter, skipinitialspace=True)
+        start = 0
+        try:
+            for row in reader:
+                yield lines[start][0], [tidy(cell) for cell in row]
+                start = reader.line_num
+        except csv.Error as error:
+            raise InputError(f"{name}, line {lines[start][0]}: {error}. Look for an unclosed quote.") from None
 
 
 def _split_at_blanks(line: str) -> list[str]:
@@ -129,29 +146,30 @@ def _split_at_blanks(line: str) -> list[str]:
     if not line.isascii() and re.search(r"\S[ \t]+\S", line):
         line = _GROUPING.sub("'", line)
     if '"' not in line and "(" not in line and "/ " not in line:
-        return [tidy(token) for token in line.split()]
-    cells: list[str] = []
+        return [tidy(token) for token in line.split(maxsplit=MAX_ENTRIES)]
+    groups: list[list[str]] = []
     depth, joining = 0, False
     for token in _TOKEN.findall(line):
         # As in MATLAB, `1 + sqrt(2)` is one entry and `1 +sqrt(2)` is two.
-        if cells and (depth > 0 or joining or token in ("+", "-") or token[0] in "*/^"):
-            cells[-1] += " " + token
+        if groups and (depth > 0 or joining or token in ("+", "-") or token[0] in "*/^"):
+            groups[-1].append(token)
         else:
-            cells.append(token)
+            groups.append([token])
         depth += 0 if token[0] == '"' else token.count("(") - token.count(")")
         joining = token[-1] in "+-*/^"
+    cells = map(" ".join, groups)
     return [tidy(cell[1:-1].replace('""', '"') if cell[0] == cell[-1] == '"' else cell) for cell in cells]
 
 
-def _refuse_cut_numbers(table: Table, lines: Sequence[Line]) -> None:
-    """Refuse commas that seem to lie inside numbers, as in one column of 0,5 or an unquoted 1,000."""
-    numeric = [(number, line.strip()) for number, line in lines if re.fullmatch(r"[-−\d,\s]+", line)]
-    if any("." in line for _, line in lines[-len(numeric) :]):
+def _refuse_cut_numbers(name: str, lines: Sequence[Line]) -> None:
+    """Refuse commas that seem to lie inside numbers: an unquoted 1,000, or one column of 0,7071."""
+    whole = [(number, tidy(line)) for number, line in lines if re.fullmatch(r"[-−\d,eE+\s]+", line)]
+    if len(whole) * 2 < len(lines):
         return
-    long_tails = all(re.fullmatch(r"[-−]?\d(,\d{4,}|,\d\d?)?", line) for _, line in numeric)
-    for number, line in numeric:
-        if re.search(r"\d,0\d|(?:^|,)[-−]0,[1-9]\d", line) or (long_tails and re.search(r",\d{4}", line)):
-            raise InputError(
-                f"{table.name}, line {number}: the commas in {quote(line)} may lie inside numbers. Pass --delimiter "
-                "comma if they all separate entries, or --decimal comma for one column of decimals."
-            )
+    tails = [(number, line) for number, line in whole if re.fullmatch(r"-?\d,\d{4,}([eE][-+]?\d+)?", line)]
+    suspects = [(number, line) for number, line in whole if re.search(r"\d,0\d|^-0,[1-9]\d*$|(^|,)-0,[1-9]\d\d", line)]
+    for number, line in suspects or (tails if len(tails) > 2 and 2 * len(tails) > len(whole) else []):
+        raise InputError(
+            f"{name}, line {number}: the commas in {quote(line)} may lie inside numbers. Pass --delimiter comma "
+            "if they all separate entries, or --decimal comma for one column of decimals."
+        )

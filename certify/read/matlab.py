@@ -1,0 +1,160 @@
+"""The variables of MATLAB's files (versions 4 to 7.3), of plain HDF5 files, and of Octave's text files."""
+
+import io
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+
+from certify.exact.errors import InputError
+from certify.read.cells import PLAIN
+from certify.read.limits import MAX_UNPACKED_BYTES, check_shape, check_unpacked
+from certify.read.objects import object_table
+from certify.read.table import Table, line_table, quote
+from certify.read.text import Line
+from certify.read.variables import Variable
+
+_COMPRESSED = 15
+
+
+def mat_variables(name: str, data: bytes) -> dict[str, Variable]:
+    """Every array of a MAT file up to version 7, under the name that MATLAB would use: D, res.D, C{2}."""
+    from scipy.io import loadmat
+
+    if data.startswith(b"MATLAB"):
+        _check_unpacked_size(name, data)
+    contents = loadmat(io.BytesIO(data))
+    return {
+        path: Variable(value.shape, partial(object_table, value, name), value.dtype.kind in "iufc")
+        for key, top in contents.items()
+        if not key.startswith("__")
+        for path, value in _leaves(key, top)
+    }
+
+
+def _check_unpacked_size(name: str, data: bytes) -> None:
+    """SciPy unpacks whatever it is given, so measure the compressed elements first."""
+    order: Literal["little", "big"] = "little" if data[126:128] == b"IM" else "big"
+    position, total = 128, 0
+    while position + 8 <= len(data):
+        kind, size = (int.from_bytes(data[k : k + 4], order) for k in (position, position + 4))
+        position += 8 + size
+        if kind == _COMPRESSED:
+            total += len(zlib.decompressobj().decompress(data[position - size : position], MAX_UNPACKED_BYTES + 1))
+            check_unpacked(total, name)
+
+
+def _leaves(path: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if hasattr(value, "toarray"):
+        yield path, value
+    elif type(value) is not np.ndarray:
+        return  # A MATLAB object, such as a table or a function handle.
+    elif value.dtype.names:
+        for k, record in enumerate(value.ravel("F"), 1):
+            for field in value.dtype.names:
+                yield from _leaves(f"{path}{f'({k})' * (value.size > 1)}.{field}", record[field])
+    elif value.dtype != object:
+        yield path, value
+    elif all(isinstance(item, np.ndarray) and item.size == 1 and item.dtype.kind in "Uiuf" for item in value.flat):
+        yield path, np.array([item.flat[0] for item in value.flat], object).reshape(value.shape)
+    else:
+        for k, item in enumerate(value.ravel("F"), 1):
+            yield from _leaves(f"{path}{{{k}}}", item)
+
+
+@contextmanager
+def hdf5_variables(name: str, data: bytes) -> Iterator[dict[str, Variable]]:
+    """Every array of a MAT file of version 7.3. MATLAB stores them transposed; other HDF5 files do not."""
+    import h5py
+
+    order = -1 if data.startswith(b"MATLAB") else 1
+    variables: dict[str, Variable] = {}
+
+    def visit(path: str, node: Any) -> None:
+        if path.startswith("#") or {"MATLAB_object_decode", "MATLAB_empty"} & set(node.attrs):
+            return
+        path = path.replace("/", ".")
+        if "MATLAB_sparse" in node.attrs:
+            shape = (int(node.attrs["MATLAB_sparse"]), len(node["jc"]) - 1)
+            variables[path] = Variable(shape, lambda: _hdf5_sparse(name, node, shape))
+        elif not isinstance(node, h5py.Dataset) or path.rpartition(".")[0] in variables or _is_text(node):
+            return
+        elif h5py.check_ref_dtype(node.dtype) is None:
+            variables[path] = Variable(node.shape[::order], lambda: _hdf5_dense(name, node, order))
+        elif (items := [file[reference] for reference in _values(name, node).flat]) and all(map(_is_text, items)):
+            words = ["".join(map(chr, _values(name, item).flat)) for item in items]
+            texts = np.array(words).reshape(node.shape).T
+            variables[path] = Variable(texts.shape, partial(object_table, texts, name), numeric=False)
+        else:
+            for k, item in enumerate(items, 1):
+                visit(f"{path}{{{k}}}", item)
+
+    with h5py.File(io.BytesIO(data), "r") as file:
+        file.visititems(visit)
+        yield variables
+
+
+def _is_text(node: Any) -> bool:
+    return node.attrs.get("MATLAB_class") in (b"char", "char")
+
+
+def _values(name: str, dataset: Any) -> np.ndarray:
+    check_shape(dataset.shape, name)
+    check_unpacked(dataset.nbytes, name)
+    if dataset.external or dataset.is_virtual:
+        raise InputError(f"{name} keeps its numbers in other files, which are not opened. Save them inside it.")
+    values = np.asarray(dataset[()])
+    return values["real"] + 1j * values["imag"] if values.dtype.names == ("real", "imag") else values
+
+
+def _hdf5_dense(name: str, dataset: Any, order: int) -> Table:
+    values = _values(name, dataset)
+    return object_table(values.T if order < 0 else values, name)
+
+
+def _hdf5_sparse(name: str, group: Any, shape: tuple[int, int]) -> Table:
+    from scipy.sparse import csc_array
+
+    check_shape(shape, name)
+    parts = (_values(name, group[key]).ravel() for key in ("data", "ir", "jc"))
+    return object_table(csc_array(tuple(parts) if "data" in group else shape, shape=shape), name)
+
+
+def octave_variables(name: str, lines: Sequence[Line]) -> dict[str, Variable]:
+    """The variables that Octave's `save` writes as text; none for any other text."""
+    starts = [
+        k
+        for k, (_, line) in enumerate(lines[:-1])
+        if line.startswith("# name: ") and lines[k + 1][1].startswith("# type: ")
+    ]
+    variables = {}
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
+        block = lines[start:end]
+        fields = {match[1]: match[2] for _, line in block if (match := re.fullmatch(r"# (\w+): (.*?)\s*", line))}
+        key = fields["name"] if fields["name"] not in variables else f"{fields['name']}@{block[0][0]}"
+        rows = [(number, line.split()) for number, line in block if not line.startswith("#")]
+        shape = tuple(int(size) for size in re.findall(r"\d{1,9}", f"{fields.get('rows')} {fields.get('columns')}"))
+        variables[key] = Variable(shape, partial(_octave_table, name, fields, rows, shape))
+    return variables
+
+
+def _octave_table(
+    name: str, fields: dict[str, str], rows: list[tuple[int, list[str]]], shape: tuple[int, ...]
+) -> Table:
+    # A diagonal, sparse or permutation matrix is not written row by row.
+    if fields["type"] not in ("matrix", "float matrix") or len(shape) != 2:
+        raise InputError(
+            f"{name}: {quote(fields['name'])} is of Octave's type {quote(fields['type'])}, not a full real matrix. "
+            "Save full(A), or use save -v7."
+        )
+    check_shape(shape, name)
+    if len(rows) != shape[0]:
+        raise InputError(
+            f"{name}: {quote(fields['name'])} should have {shape[0]} rows, not {len(rows)}. Save it again."
+        )
+    kind = float if fields["type"] == "matrix" else np.float32
+    return line_table(name, [(k, [kind(x) if PLAIN.fullmatch(x) else x for x in row]) for k, row in rows])
