@@ -1,0 +1,74 @@
+"""Exact linear algebra on NumPy arrays of objects. FLINT does the work where every entry is rational."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from flint import fmpq, fmpq_mat
+from numpy.typing import NDArray
+
+from certify.exact.clock import tick
+
+Objects: TypeAlias = NDArray[Any]
+
+
+def _rational(*matrices: Objects) -> bool:
+    return all(set(map(type, matrix.flat)) <= {fmpq, int} for matrix in matrices)
+
+
+def to_flint(kind: Any, matrix: Objects) -> Any:
+    """A matrix as an fmpq_mat or arb_mat."""
+    return kind(*matrix.shape, matrix.ravel().tolist())
+
+
+def from_flint(matrix: Any) -> Objects:
+    """The reverse of `to_flint`."""
+    return np.fromiter(matrix.entries(), object).reshape(matrix.nrows(), matrix.ncols())
+
+
+def product(a: Objects, b: Objects) -> Objects:
+    """The product of two matrices."""
+    if _rational(a, b):
+        return from_flint(to_flint(fmpq_mat, a) * to_flint(fmpq_mat, b))
+    result = np.full((len(a), b.shape[1]), fmpq(0))
+    for i, row in enumerate(a):
+        tick()
+        result[i] += row @ b
+    return result
+
+
+def echelon(matrix: Objects) -> tuple[Objects, list[int]]:
+    """The reduced row echelon form, and its pivots: the columns that are independent of those before them."""
+    if _rational(matrix):
+        reduced, rank = to_flint(fmpq_mat, matrix).rref()
+        rows = from_flint(reduced)
+        return rows, [int(np.flatnonzero(row)[0]) for row in rows[:rank]]
+    rows = matrix.copy()
+    pivots: list[int] = []
+    for column in range(rows.shape[1]):
+        top = len(pivots)
+        below = [i for i in range(top, len(rows)) if rows[i, column]]
+        if below:
+            rows[[top, below[0]]] = rows[[below[0], top]]
+            rows[top] = rows[top] * (fmpq(1) / rows[top, column])
+            for i in [*range(top), *below[1:]]:
+                tick()
+                rows[i, column:] = rows[i, column:] - rows[top, column:] * rows[i, column]
+            pivots.append(column)
+    return rows, pivots
+
+
+def rank(matrix: Objects) -> int:
+    """The number of independent rows."""
+    return int(to_flint(fmpq_mat, matrix).rank()) if _rational(matrix) else len(echelon(matrix)[1])
+
+
+def solve(a: Objects, b: Objects) -> Objects:
+    """The matrix x with a·x = b, or raise ZeroDivisionError if the square matrix a is singular."""
+    if _rational(a, b):
+        return from_flint(to_flint(fmpq_mat, a).solve(to_flint(fmpq_mat, b)))
+    rows, pivots = echelon(np.hstack([a, b]))
+    if pivots != list(range(len(a))):
+        raise ZeroDivisionError("singular matrix")
+    return rows[:, len(a) :]

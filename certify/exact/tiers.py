@@ -1,0 +1,195 @@
+"""The three tiers of arithmetic behind one interface, so that each formula is written once.
+
+A formula takes a tier and computes with that tier's arrays: `Balls`, or NumPy arrays of Arb balls or of exact
+numbers. All have + − * / @, indexing, `.mT` and `.sum`, and mix with integer arrays; the tier has the rest.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from flint import arb, arb_mat, ctx, fmpq
+from numpy.typing import NDArray
+
+from certify.exact import linalg, surd
+from certify.exact.balls import Balls
+from certify.exact.clock import tick
+
+Array: TypeAlias = Any
+Signs: TypeAlias = NDArray[np.int8]
+UNKNOWN = 2  # in an array of signs
+
+
+class Singular(ZeroDivisionError):
+    """A matrix is exactly singular. `row` counts within its batch, or within the whole list once `placed`."""
+
+    def __init__(self, row: int, placed: bool = False) -> None:
+        self.row, self.placed = row, placed
+
+
+def _each(function: Callable[[Any], Any], x: Array) -> Array:
+    return np.frompyfunc(function, 1, 1)(x)
+
+
+class Tier:
+    """Exact arithmetic. The other tiers enclose its results, and override what they do differently."""
+
+    def run(self, formula: Callable[..., Any], *arguments: Any) -> Any:
+        """Evaluate a formula in this tier."""
+        return formula(self, *arguments)
+
+    def lift(self, x: Array) -> Array:
+        """Integers or exact numbers, as this tier's."""
+        return _each(lambda entry: fmpq(entry) if isinstance(entry, int) else entry, x)
+
+    def abs(self, x: Array) -> Array:
+        return _each(lambda entry: -entry if surd.sign(entry) < 0 else entry, x)
+
+    def sqrt(self, x: Array) -> Array:
+        """The roots of entries known not to be negative."""
+        return _each(surd.sqrt, x)
+
+    def larger(self, x: Any, y: Any) -> Any:
+        return x if surd.sign(x - y) >= 0 else y
+
+    def maximum(self, x: Array) -> Array:
+        """The largest entry along the last axis, which must not be empty."""
+        return np.frompyfunc(self.larger, 2, 1).reduce(x, axis=-1)
+
+    def join(self, arrays: Sequence[Array], axis: int = 0) -> Array:
+        return np.concatenate(arrays, axis)
+
+    def dot(self, a: Array, b: Array) -> Array:
+        """a @ b for two matrices, done faster."""
+        return linalg.product(a, b)
+
+    def solve(self, a: Array, b: Array) -> Array:
+        """A⁻¹b for one square matrix A or a batch; b is one matrix or a batch. Finite only if A is invertible."""
+        b = np.broadcast_to(b, a.shape[:-1] + b.shape[-1:])
+        x = np.empty(b.shape, object)
+        for row, at in enumerate(np.ndindex(a.shape[:-2])):
+            tick()
+            try:
+                x[at] = self._solve(a[at], b[at])
+            except ZeroDivisionError:
+                raise Singular(row) from None
+        return x
+
+    def _solve(self, a: Array, b: Array) -> Array:
+        return linalg.solve(a, b)
+
+    def signs(self, x: Array) -> Signs:
+        """−1, 0, 1, or UNKNOWN."""
+        return np.array(_each(surd.sign, x), np.int8)
+
+
+@dataclass(frozen=True)
+class Arbs(Tier):
+    """Arb balls at a working precision. The precision decides how wide results are, never whether they are right."""
+
+    bits: int
+
+    def run(self, formula: Callable[..., Any], *arguments: Any) -> Any:
+        with ctx.workprec(self.bits):
+            return formula(self, *arguments)
+
+    def lift(self, x: Array) -> Array:
+        return _each(surd.ball, x)
+
+    def abs(self, x: Array) -> Array:
+        return abs(x)
+
+    def sqrt(self, x: Array) -> Array:
+        return _each(lambda entry: entry.nonnegative_part().sqrt() if entry.is_finite() else entry, x)
+
+    def larger(self, x: Any, y: Any) -> Any:
+        return x.max(y)
+
+    def dot(self, a: Array, b: Array) -> Array:
+        tick()
+        return linalg.from_flint(linalg.to_flint(arb_mat, a) * linalg.to_flint(arb_mat, b))
+
+    def _solve(self, a: Array, b: Array) -> Array:
+        return linalg.from_flint(linalg.to_flint(arb_mat, a).solve(linalg.to_flint(arb_mat, b), nonstop=True))
+
+    def signs(self, x: Array) -> Signs:
+        def sign(entry: arb) -> int:
+            side = surd.ball_sign(entry) if entry.is_finite() else None
+            return UNKNOWN if side is None else side
+
+        return np.array(_each(sign, x), np.int8)
+
+
+class Floats(Tier):
+    """Doubles with radii."""
+
+    def run(self, formula: Callable[..., Any], *arguments: Any) -> Any:
+        with np.errstate(all="ignore"):
+            return formula(self, *arguments)
+
+    def lift(self, x: Array) -> Array:
+        x = np.asarray(x)
+        return self.round(Arbs(64).run(Arbs.lift, x)) if x.dtype == object else Balls.of(x)
+
+    def round(self, x: Array) -> Balls:
+        """Arb balls as doubles. Each conversion errs by at most one unit in the last place."""
+        return Balls.rounded(x.astype(np.float64), _each(arb.rad, x).astype(np.float64))
+
+    def abs(self, x: Array) -> Array:
+        return abs(x)
+
+    def sqrt(self, x: Array) -> Array:
+        return x.sqrt()
+
+    def maximum(self, x: Array) -> Array:
+        return x.maximum()
+
+    def join(self, arrays: Sequence[Array], axis: int = 0) -> Array:
+        return Balls(np.concatenate([x.mid for x in arrays], axis), np.concatenate([x.rad for x in arrays], axis))
+
+    def dot(self, a: Array, b: Array) -> Array:
+        return a @ b
+
+    def solve(self, a: Array, b: Array) -> Array:
+        return a.solve(b)
+
+    def signs(self, x: Array) -> Signs:
+        found: Signs = UNKNOWN - (x.mid > x.rad).view(np.int8) - 3 * (x.mid < -x.rad).view(np.int8)
+        return found
+
+
+FLOATS = Floats()
+ARBS = Arbs(192)
+EXACT = Tier()
+
+
+class Constant:
+    """An array that is computed at most once in each tier, and as accurately as that tier can hold it.
+
+    Arb works at whatever precision that takes, and tier 1 rounds Arb's result, so an ill-conditioned formula does
+    not blunt everything built on it. With `direct`, for arrays too large for that, tier 1 first tries by itself.
+    """
+
+    def __init__(self, formula: Callable[[Tier], Array], direct: bool = False) -> None:
+        self._formula, self._direct = formula, direct
+        self._known: dict[Tier, Array] = {}
+
+    def __call__(self, tier: Tier) -> Array:
+        if tier not in self._known:
+            self._known[tier] = self._compute(tier)
+        return self._known[tier]
+
+    def _compute(self, tier: Tier) -> Array:
+        if tier is FLOATS:
+            if self._direct and np.all((x := tier.run(self._formula)).rad < 1e-6):
+                return x
+            return tier.run(Floats.round, self(ARBS))
+        x = tier.run(self._formula)
+        if isinstance(tier, Arbs) and tier.bits < 2**16:
+            accuracy = min(map(arb.rel_one_accuracy_bits, x.flat), default=tier.bits)
+            if accuracy < tier.bits * 2 // 3:
+                return self(Arbs(4 * tier.bits))
+        return x
