@@ -1,0 +1,113 @@
+"""The proof that a list of dual points is complete. The argument is in proofs/soundness/cover.md."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from certify.exact.decide import Formula, Rows, evaluate, signs, worth_floats
+from certify.exact.tiers import ARBS, FLOATS, Array, Tier
+from certify.kernel.cells import Cells, apexes, both_signs, cell_text
+from certify.kernel.node import Node
+from certify.kernel.points import CellPoints, Points, SomePoints
+from certify.kernel.subspace import Subspace
+
+
+def _slack(points: Points, codes: Rows) -> Formula:
+    """1 − φ·ω for each signed atom. It is raised by 1 on the cell's own atoms, where it is 0 by definition."""
+
+    def slack(t: Tier, rows: Rows) -> Array:
+        products = t.dot(points.at(t, rows), points.subspace.signed(t)[codes].mT)
+        return 1 + _own(points, rows, codes) - products
+
+    return slack
+
+
+def _own(points: Points, rows: Rows, codes: Rows) -> Array:
+    own = np.zeros((len(rows), len(codes)), np.int8)
+    np.put_along_axis(own, np.searchsorted(codes, points.cells(rows)), 1, axis=1)
+    return own
+
+
+def tight_atoms(points: Points, rows: Rows, atoms: Rows, node: Node) -> Array:
+    """Prove these points feasible for the ascending `atoms`. For each, mark the signed atoms with φ·ω = 1."""
+    codes = both_signs(atoms)
+    found = signs(_slack(points, codes), rows, len(codes))
+    for i, k in np.argwhere(found < 0):
+        cell = cell_text(points.cells(rows[[i]])[0])
+        node.reject(
+            f"the point of cell {rows[i]} ({cell}) is not feasible: it breaks the bound of atom {codes[k] >> 1}"
+        )
+    return (found == 0) | (_own(points, rows, codes) == 1)
+
+
+def _as_keys(marks: Array) -> Array:
+    """One comparable item for each row of booleans."""
+    packed = np.ascontiguousarray(np.packbits(marks, axis=1))
+    return packed.view(f"V{packed.shape[1]}").ravel()
+
+
+def _tight_sets(points: Points, atoms: Rows, node: Node) -> tuple[Rows, Rows, Array]:
+    """Prove every point feasible. Return the rows that may have further tight atoms, and for each, its row in a
+    table of exact tight sets.
+
+    Lemma: an independent cell whose atoms are all tight at a point has that point. So among cells that look alike
+    in the first tier, one exact check serves all that it can.
+    """
+    codes = both_signs(atoms)
+    slack = _slack(points, codes)
+
+    def screen(t: Tier, rows: Rows) -> tuple[Rows, Array]:
+        doubts = t.signs(slack(t, rows)) != 1
+        doubtful = doubts.any(1)
+        return rows[doubtful], _as_keys(doubts[doubtful] | (_own(points, rows[doubtful], codes) == 1))
+
+    tier = FLOATS if worth_floats(points.count, len(codes)) else ARBS
+    rows, looks = map(np.concatenate, zip(*evaluate(tier, screen, range(points.count), len(codes)), strict=True))
+    if len(rows) == 0:
+        return rows, rows, np.zeros((0, len(codes)), bool)
+    _, leaders, which = np.unique(looks, return_index=True, return_inverse=True)
+    table = tight_atoms(points, rows[leaders], atoms, node)
+    rest = np.flatnonzero(~table[which[:, None], np.searchsorted(codes, points.cells(rows))].all(1))
+    if len(rest):
+        which[rest] = len(table) + np.arange(len(rest))
+        table = np.vstack([table, tight_atoms(points, rows[rest], atoms, node)])
+    return rows, which, table
+
+
+def _check_sides(subspace: Subspace, cells: Cells, across: Cells, rows: Rows, node: Node) -> None:
+    """Lemma: an atom lies beyond the ridge that leaves out atom k when its coefficient on atom k is negative."""
+
+    def coefficients(t: Tier, part: Rows) -> Array:
+        signed = subspace.signed(t)
+        inverse = t.solve(signed[cells[part]], t.lift(np.eye(subspace.rank, dtype=int)))
+        return (signed[across[part]] * inverse.mT).sum(-1)
+
+    for i, k in np.argwhere(signs(coefficients, rows, subspace.rank**2) >= 0):
+        node.reject(f"cell {rows[i]} and its neighbour without atom {cells[rows[i], k] >> 1} fold over their ridge")
+
+
+def all_dual_points(subspace: Subspace, atoms: Rows, cells: Cells, node: Node) -> Points:
+    """The vertices of the polar of `atoms`, one of each ± pair, in order of first appearance; or raise Rejected.
+
+    `atoms` are inliers in ascending order, and the cells use only them.
+
+    Lemma: if every cell is independent with a feasible point, and across each of its ridges lies a cell on the other
+    side, then the cones of the cells cover S. Each cell's point maximises ξ·η on its cone, so every vertex is some
+    cell's point. Where only a cell's own atoms are tight, feasibility already puts its neighbours on the other side,
+    and no other cell has its point. Other points are equal, up to sign, exactly when their tight sets are.
+    """
+    across = apexes(cells, node)
+    points = CellPoints(subspace, cells)
+    rows, which, table = _tight_sets(points, atoms, node)
+    shared = (table.sum(1) > subspace.rank)[which]
+    if not shared.any():
+        return points
+    rows, which = rows[shared], which[shared]
+    _check_sides(subspace, cells, across, rows, node)
+    negative = table.argmax(1) & 1 == 1
+    table[negative] = table[negative][:, np.arange(table.shape[1]) ^ 1]
+    point = np.unique(_as_keys(table), return_inverse=True)[1][which]
+    keep = np.ones(len(cells), bool)
+    keep[rows] = False
+    keep[rows[np.unique(point, return_index=True)[1]]] = True
+    return SomePoints(points, np.flatnonzero(keep))

@@ -1,0 +1,147 @@
+"""The exact dictionary. Its atoms a_j stay as written; φ_j = a_j/‖a_j‖ is never rounded."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from flint import fmpq
+
+from certify.exact import linalg, surd
+from certify.exact.decide import Rows, semidefinite, worth_floats
+from certify.exact.entries import read_numbers
+from certify.exact.errors import InputError
+from certify.exact.linalg import Objects
+from certify.exact.real import Maximum, Real
+from certify.exact.tiers import EXACT, FLOATS, Array, Constant, Tier
+from certify.kernel.node import JSON, Node
+
+Texts = list[list[str]]
+
+
+def _place(atom: int, coordinate: int) -> str:
+    return f"atom {atom}, entry {coordinate}"
+
+
+class Dictionary:
+    """Atoms given by their coordinates, or by their Gram matrix.
+
+    Row j of `matrix` is atom j, or its inner products with all the atoms. Either way, rows are dependent exactly
+    where atoms are. `extra` holds further texts, such as a signal's, that the field must contain.
+    """
+
+    def __init__(
+        self,
+        texts: Texts,
+        is_gram: bool = False,
+        normalize: bool = True,
+        where: Callable[[int, int], str] = _place,
+        extra: tuple[str, ...] = (),
+    ) -> None:
+        self.texts, self.is_gram, self.normalize = texts, is_gram, normalize
+        self.count, width = len(texts), len(texts[0]) if texts else 0
+        if width == 0 or any(len(row) != width for row in texts):
+            raise InputError("a dictionary needs at least one atom, and the same number of entries in each")
+        size = self.count * width
+        self.entries, numbers = read_numbers(
+            [*(text for row in texts for text in row), *extra],
+            lambda i: where(*divmod(i, width)) if i < size else f"signal, entry {i - size}",
+        )
+        self.matrix: Objects = np.fromiter(numbers[:size], object).reshape(self.count, width)
+        self.atoms: Rows = np.arange(self.count)
+        self._raw = Constant(lambda t: t.lift(self.matrix))
+        self.dimension = self._gram_rank() if is_gram else width
+        for j, row in enumerate(self.matrix):
+            if not any(row):
+                raise InputError(
+                    f"{where(j, 0)}: atom {j} is zero, so it has no direction. "
+                    "Remove it, or check with --rows whether the atoms are the rows or the columns."
+                )
+        self.norms = Constant(self._norms)  # ‖a_j‖
+        self.lengths = self.norms if normalize else Constant(lambda t: t.lift(np.ones(self.count, int)))  # a_j/φ_j
+        self.scales = Constant(self._scales)  # their reciprocals
+        self._unit = Constant(self._normalised)
+
+    def _gram_rank(self) -> int:
+        """Lemma: a symmetric matrix is semidefinite exactly when its principal part on a basis of rows is."""
+        if self.matrix.shape != (self.count, self.count):
+            raise InputError(
+                f"a Gram matrix is square, but this one is {self.matrix.shape[1]}x{self.count}. Drop --gram."
+            )
+        for i, j in np.argwhere(self.matrix != self.matrix.T):
+            raise InputError(
+                f"a Gram matrix is symmetric, but entries ({i}, {j}) and ({j}, {i}) differ. Make them equal."
+            )
+        basis = linalg.echelon(self.matrix)[1]
+        if not semidefinite(lambda t: t.lift(self.matrix[np.ix_(basis, basis)])):
+            raise InputError(
+                "this is not a Gram matrix: it is not positive semidefinite. "
+                "Give its entries exactly, or drop --gram if the columns are the atoms."
+            )
+        return len(basis)
+
+    def _norms(self, t: Tier) -> Array:
+        raw = self._raw(t)
+        return t.sqrt(raw[self.atoms, self.atoms] if self.is_gram else (raw * raw).sum(-1))
+
+    def _scales(self, t: Tier) -> Array:
+        lengths = self.lengths(t)
+        return lengths / (lengths * lengths)  # in the exact tier, this divides within K
+
+    def _normalised(self, t: Tier) -> Array:
+        unit = self._raw(t) * self.scales(t)[:, None]
+        return unit * self.scales(t) if self.is_gram else unit
+
+    def _inner(self, t: Tier, table: Array, rows: Rows, columns: Rows) -> Array:
+        return table[np.ix_(rows, columns)] if self.is_gram else t.dot(table[rows], table[columns].mT)
+
+    def products(self, t: Tier, rows: Rows, columns: Rows) -> Array:
+        """The matrix of a_i·a_j. It lies in K."""
+        return self._inner(t, self._raw(t), rows, columns)
+
+    def gram(self, t: Tier, rows: Rows, columns: Rows) -> Array:
+        """The matrix of φ_i·φ_j."""
+        if t is FLOATS:  # raw atoms can be too long or too short for doubles
+            return self._inner(t, self._unit(t), rows, columns)
+        return self.products(t, rows, columns) * self.scales(t)[rows, None] * self.scales(t)[columns]
+
+    def rank(self, atoms: Rows) -> int:
+        """The dimension of the span of these atoms."""
+        most = atoms[: self.dimension]
+        if worth_floats(len(most), len(most)):
+
+            def inverse(t: Tier) -> Array:
+                return t.solve(self.gram(t, most, most), t.lift(np.ones((len(most), 1), int)))
+
+            if np.isfinite(FLOATS.run(inverse).rad).all():
+                return len(most)
+        return linalg.rank(self.matrix[atoms])
+
+    def same(self, i: int, j: int) -> bool:
+        """Whether φ_i = ±φ_j. Lemma: ‖φ_i ∓ φ_j‖² = ‖φ_i‖² + ‖φ_j‖² − 2|φ_i·φ_j|."""
+        pair = np.array([i, j])
+        g = self.gram(EXACT, pair, pair)
+        return surd.sign(g[0, 0] + g[1, 1] - 2 * EXACT.abs(g[0, 1])) == 0
+
+    @cached_property
+    def coherence(self) -> Real:
+        """μ(Π), the largest |φ_i·φ_j| with i ≠ j."""
+
+        def row(t: Tier, rows: Rows) -> Array:
+            return t.maximum(t.abs(self.gram(t, rows, self.atoms) * (rows[:, None] != self.atoms).astype(int)))
+
+        return Maximum(row, self.count, self.count) if self.count > 1 else Real.of(fmpq(0))
+
+    def to_json(self) -> JSON:
+        return {"gram" if self.is_gram else "atoms": self.texts, "normalize": self.normalize}
+
+    @staticmethod
+    def from_json(node: Node, extra: tuple[str, ...] = ()) -> Dictionary:
+        kind = "gram" if "gram" in node else "atoms"
+        node.keys(kind, "normalize")
+        texts = [[entry.text() for entry in row.items()] for row in node[kind].items()]
+        try:
+            return Dictionary(texts, kind == "gram", node["normalize"].flag(), extra=extra)
+        except InputError as error:
+            node.reject(str(error))

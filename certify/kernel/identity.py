@@ -1,0 +1,46 @@
+"""Whether a certificate's dictionary is the user's own."""
+
+from __future__ import annotations
+
+from certify.exact.errors import InputError, Rejected
+from certify.exact.field import sign
+from certify.exact.tiers import EXACT
+from certify.kernel.dictionary import Dictionary
+
+
+def in_one_field(a: Dictionary, b: Dictionary) -> tuple[Dictionary, Dictionary]:
+    """The same two dictionaries, read so that their entries can be combined."""
+    if a.entries.field.degree == 1 or b.entries.field.degree == 1:
+        return a, b
+    texts = tuple(dict.fromkeys(text for d in (a, b) for row in d.texts for text in row))
+    try:
+        first, second = (Dictionary(d.texts, d.is_gram, d.normalize, extra=texts) for d in (a, b))
+    except InputError as error:
+        raise Rejected(f"dictionary: it cannot be compared with the one given: {error}") from None
+    return first, second
+
+
+def confirm_dictionary(certified: Dictionary, given: Dictionary) -> None:
+    """Raise Rejected unless both have the same atoms in the same order, up to positive scaling when normalised.
+
+    Where one is a Gram matrix, their inner products are compared: every result depends on those alone.
+    """
+    if certified.normalize != given.normalize:
+        use = "without" if certified.normalize else "with"
+        raise Rejected(f"dictionary.normalize: the certificate was made {use} --no-normalize; give the same here")
+    if certified.count != given.count:
+        raise Rejected(f"dictionary: the certificate has {certified.count} atoms, the one given {given.count}")
+    if (certified.texts, certified.is_gram) == (given.texts, given.is_gram):
+        return
+    a, b = in_one_field(certified, given)
+    if a.is_gram or b.is_gram:
+        for j in a.atoms:
+            if any((a.gram(EXACT, a.atoms[[j]], a.atoms) - b.gram(EXACT, a.atoms[[j]], a.atoms))[0]):
+                raise Rejected(f"dictionary: the inner products of atom {j} differ from those given")
+        return
+    if a.dimension != b.dimension:
+        raise Rejected(f"dictionary: the certificate's atoms lie in R^{a.dimension}, those given in R^{b.dimension}")
+    for j, (x, y) in enumerate(zip(a.matrix, b.matrix, strict=True)):
+        factor = next(q / p for p, q in zip(x, y, strict=True) if p) if a.normalize else 1
+        if sign(factor) <= 0 or any(x * factor - y):
+            raise Rejected(f"dictionary: atom {j} differs from the one given")

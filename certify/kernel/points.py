@@ -1,0 +1,120 @@
+"""Lists of dual points, one of each ± pair, and the largest of each quantity over them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from certify.exact.decide import Rows, evaluate
+from certify.exact.real import Maximum, Real
+from certify.exact.tiers import FLOATS, Array, Tier
+from certify.kernel.cells import Cells
+from certify.kernel.subspace import Subspace
+
+
+class Points:
+    """`count` points of S. Each is the point of a cell, where φ·ω = 1 for the cell's signed atoms."""
+
+    def __init__(self, subspace: Subspace, count: int) -> None:
+        self.subspace, self.count = subspace, count
+
+    def cells(self, rows: Rows) -> Cells:
+        raise NotImplementedError
+
+    def at(self, t: Tier, rows: Rows) -> Array:
+        """The coordinates w of these points."""
+        raise NotImplementedError
+
+    def maximum(self, formula: Callable[[Tier, Array], Array], width: int = 0) -> Maximum:
+        """The largest of formula(t, w), which looks at `width` atoms."""
+        return Maximum(lambda t, rows: formula(t, self.at(t, rows)), self.count, 4 * self.subspace.rank + width)
+
+    @cached_property
+    def longest(self) -> Maximum:
+        """Its `row` is a longest point."""
+        return self.maximum(self.subspace.norms)
+
+    @cached_property
+    def radius(self) -> Real:
+        """The largest ‖ω‖."""
+        return self.longest
+
+    def ratio(self, outliers: Rows) -> Maximum:
+        """The largest |ψ·ω|."""
+        return self.maximum(lambda t, w: self.subspace.reach(t, w, outliers), len(outliers))
+
+    def coherence(self, outliers: Rows) -> Maximum:
+        """The largest |ψ·ω|/‖ω‖."""
+        space = self.subspace
+        return self.maximum(lambda t, w: space.reach(t, w, outliers) / space.norms(t, w), len(outliers))
+
+
+class CellPoints(Points):
+    """The points of listed cells. Each is solved for at most once in each tier."""
+
+    def __init__(self, subspace: Subspace, cells: Cells) -> None:
+        super().__init__(subspace, len(cells))
+        self._cells = cells
+        self._known: dict[Tier, dict[int, Array]] = {}
+
+    def cells(self, rows: Rows) -> Cells:
+        return self._cells[rows]
+
+    def _solve(self, t: Tier, rows: Rows) -> Array:
+        ones = t.lift(np.ones((self.subspace.rank, 1), int))
+        return t.solve(self.subspace.signed(t)[self._cells[rows]], ones)[:, :, 0]
+
+    @cached_property
+    def _floats(self) -> Array:
+        return FLOATS.join(list(evaluate(FLOATS, self._solve, range(self.count), self.subspace.rank**2)))
+
+    def at(self, t: Tier, rows: Rows) -> Array:
+        if t is FLOATS:
+            return self._floats[rows]
+        known = self._known.setdefault(t, {})
+        new = np.array([row for row in rows.tolist() if row not in known], np.intp)
+        if len(new):
+            known.update(zip(new.tolist(), t.join(list(evaluate(t, self._solve, new, 1))), strict=True))
+        return np.array([known[row] for row in rows.tolist()], object)
+
+
+class SomePoints(Points):
+    """The chosen rows of another list."""
+
+    def __init__(self, points: Points, rows: Rows) -> None:
+        super().__init__(points.subspace, len(rows))
+        self._points, self._rows = points, rows
+
+    def cells(self, rows: Rows) -> Cells:
+        return self._points.cells(self._rows[rows])
+
+    def at(self, t: Tier, rows: Rows) -> Array:
+        return self._points.at(t, self._rows[rows])
+
+
+class SignPoints(Points):
+    """Points whose cell is the whole basis, so that w is a vector u of signs, as in Lemma 2."""
+
+    def __init__(self, subspace: Subspace, count: int, signs: Callable[[Rows], Cells]) -> None:
+        super().__init__(subspace, count)
+        self.signs = signs
+
+    def cells(self, rows: Rows) -> Cells:
+        cells: Cells = 2 * self.subspace.basis + (self.signs(rows) < 0)
+        return cells
+
+    def at(self, t: Tier, rows: Rows) -> Array:
+        return t.lift(self.signs(rows))
+
+    @cached_property
+    def longest(self) -> Maximum:
+        """The largest uᵀQu − tr Q. Without the trace, tier 1 can tell nearly orthogonal atoms' points apart."""
+        return self.maximum(lambda t, u: (t.dot(u, self.subspace.cross_terms(t)) * u).sum(-1))
+
+    @cached_property
+    def radius(self) -> Real:
+        diagonal = np.arange(self.subspace.rank)
+        trace = Maximum(lambda t, _: self.subspace.metric(t)[None, diagonal, diagonal].sum(-1), 1, 1)
+        return (self.longest + trace).sqrt()

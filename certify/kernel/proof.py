@@ -1,0 +1,170 @@
+"""A proof in progress: the evidence accepted so far, and what follows from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Self
+
+from certify.exact.errors import InputError, OutOfTime, Undecided
+from certify.exact.real import Real, largest, smallest
+from certify.exact.surd import Exact
+from certify.exact.tiers import Singular
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import JSON, Node
+
+ZERO = Real.of(0)
+ONE = Real.of(1)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a rule has proved: bounds on the value called `name`, or the object `source` as the fact called so."""
+
+    name: str
+    lower: Real | None = None
+    upper: Real | None = None
+    source: Any = None
+
+
+def exactly(name: str, value: Real, source: Any = None) -> Finding:
+    return Finding(name, value, value, source)
+
+
+class Standing(NamedTuple):
+    """What is proved of a condition `left < right`: the sign of left − right lies from `least` to `most`."""
+
+    least: int = -1
+    most: int = 1
+
+    @property
+    def verdict(self) -> str:
+        return "holds" if self.most < 0 else "fails" if self.least >= 0 else "undecided"
+
+    @property
+    def tie(self) -> bool | None:
+        """Whether the two sides are equal; None if that is not known."""
+        return True if self == (0, 0) else None if self.least <= 0 <= self.most else False
+
+    def meet(self, other: Standing) -> Standing:
+        """What follows from both."""
+        return Standing(max(self.least, other.least), min(self.most, other.most))
+
+
+@dataclass(frozen=True)
+class Value:
+    """Bounds on a number that is not negative. An upper bound of None is infinite."""
+
+    lower: Real = ZERO
+    upper: Real | None = None
+
+    @staticmethod
+    def point(x: Real | Exact | int) -> Value:
+        number = Real.of(x)
+        return Value(number, number)
+
+    @staticmethod
+    def of(findings: list[Finding]) -> Value:
+        """The best of several bounds."""
+        for finding in findings:
+            if finding.lower is not None and finding.lower is finding.upper:
+                return Value(finding.lower, finding.upper)
+        uppers = [finding.upper for finding in findings if finding.upper is not None]
+        lowers = [finding.lower for finding in findings if finding.lower is not None]
+        return Value(largest(lowers or [ZERO]), smallest(uppers) if uppers else None)
+
+    @property
+    def exact(self) -> Real | None:
+        """The number itself, if the bounds are proved to meet."""
+        with suppress(Undecided, OutOfTime):
+            if self.upper is not None and self.lower.compare(self.upper) == 0:
+                return self.lower
+        return None
+
+    def against(self, right: Value) -> Standing:
+        """The standing of `self < right`."""
+        least, most = -1, 1
+        with suppress(Undecided, OutOfTime):
+            if self.upper is not None:
+                most = self.upper.compare(right.lower)
+            if self.lower is self.upper and right.lower is right.upper:
+                least = most
+            elif most >= 0 and right.upper is not None:
+                least = self.lower.compare(right.upper)
+        return Standing(least, most)
+
+
+class Proof:
+    """One question about one dictionary. A subclass names its rules, verdicts and values."""
+
+    command: ClassVar[str]
+    rules: ClassVar[dict[str, Callable[[Any, Node], list[Finding]]]]
+    verdict_names: tuple[str, ...] = ()
+    value_names: tuple[str, ...] = ()
+
+    def __init__(self, dictionary: Dictionary, question: Node) -> None:
+        self.dictionary = dictionary
+        self.question: JSON = question.value
+        self._steps: list[tuple[JSON, list[Finding]]] = []
+
+    @classmethod
+    def read(cls, dictionary: Node, question: Node) -> Self:
+        """The problem that a certificate states."""
+        return cls(Dictionary.from_json(dictionary), question)
+
+    @property
+    def evidence(self) -> list[JSON]:
+        return [step for step, _ in self._steps]
+
+    def examine(self, step: JSON, place: str = "evidence") -> list[Finding]:
+        """What a step proves by the rule that it names, or raise Rejected."""
+        node = Node(step, f"{place}[{len(self._steps)}]")
+        rule = node["rule"].choice(*self.rules)
+        node.place += f" (rule '{rule}')"
+        try:
+            return self.rules[rule](self, node)
+        except Singular as error:
+            node.reject(f"the atoms of cell {error.row} are dependent")
+
+    def accept(self, step: JSON, place: str = "evidence") -> None:
+        """Examine a step and keep it. A rejection or an interruption leaves the proof as it was."""
+        self._steps.append((step, self.examine(step, place)))
+
+    def found(self, name: str) -> list[Finding]:
+        return [finding for _, findings in self._steps for finding in findings if finding.name == name]
+
+    def fact(self, name: str) -> Any:
+        """The first object proved under this name, or None."""
+        return next((finding.source for finding in self.found(name)), None)
+
+    def value(self, name: str) -> Value:
+        return Value.of(self.found(name))
+
+    def counts(self) -> dict[str, int | None]:
+        """The whole numbers that a statement may name; None where unknown."""
+        return {"atoms": self.dictionary.count, "dimension": self.dictionary.dimension}
+
+    def quantity(self, name: str, argument: str | None) -> Value:
+        """What a statement means by `name`, or by `name(argument)`."""
+        counts = self.counts()
+        if argument is not None or name not in (*counts, *self.value_names):
+            known = ", ".join([*self.value_names, *counts])
+            raise InputError(f"{ascii(name)[:40]} is not a number here; the numbers are: {known}")
+        if name not in counts:
+            return self.value(name)
+        return Value() if (count := counts[name]) is None else Value.point(count)
+
+    def standing(self, name: str) -> Standing:
+        """What is proved of one of `verdict_names`."""
+        raise KeyError(name)
+
+    def facts(self) -> JSON:
+        """The other results, as JSON whose leaves may be `Value`s. They depend on the evidence alone."""
+        raise NotImplementedError
+
+
+def coherence(proof: Proof, step: Node) -> list[Finding]:
+    """Rule `coherence`: compute μ(Π) from its definition."""
+    step.keys("rule")
+    return [exactly("coherence", proof.dictionary.coherence)]

@@ -1,0 +1,119 @@
+"""Rules for independent inliers, whose dual points are Φ(ΦᵀΦ)⁻¹u for the vectors u of signs (Lemma 2)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from flint import fmpq
+
+from certify.exact.clock import tick
+from certify.exact.decide import Rows, semidefinite
+from certify.exact.real import Real
+from certify.exact.tiers import ARBS, EXACT, Array, Tier
+from certify.kernel.cells import Cells
+from certify.kernel.node import Node
+from certify.kernel.points import SignPoints
+from certify.kernel.polar_rules import measure
+from certify.kernel.proof import Finding, exactly
+from certify.kernel.split import Split
+from certify.kernel.subspace import Subspace
+
+MOST_LISTED = 32  # inliers whose sign vectors are all visited
+MOST_IN_TREE = 1024
+MOST_LEAVES = 2**18
+LARGEST_FACTOR = 2**20
+
+
+def _independent(proof: Split, step: Node, most: int) -> Subspace:
+    space = proof.subspace(step)
+    if not space.independent or space.rank > most:
+        step.reject(f"this rule needs at most {most} inliers, and independent ones")
+    return space
+
+
+def lemma2(proof: Split, step: Node) -> list[Finding]:
+    """Rule `lemma2`: visit every u with u_0 = 1. In point i, u_b is −1 where bit b − 1 of i is set."""
+    step.keys("rule")
+    space = _independent(proof, step, MOST_LISTED)
+
+    def signs(rows: Rows) -> Cells:
+        return 1 - 2 * (2 * rows[:, None] >> np.arange(space.rank) & 1)
+
+    points = SignPoints(space, 2 ** (space.rank - 1), signs)
+    return [Finding("dual points", source=points), *measure(proof, points)]
+
+
+def orthogonal(proof: Split, step: Node) -> list[Finding]:
+    """Rule `orthogonal`. Lemma: for orthogonal inliers every dual point has ‖ω‖² = Σ 1/‖φ_j‖²."""
+    step.keys("rule")
+    d = proof.dictionary
+    basis = _independent(proof, step, d.count).basis
+    products = d.products(EXACT, basis, basis)
+    if np.count_nonzero(products.astype(bool)) > len(basis):
+        step.reject("the inliers are not orthogonal")
+    squared = fmpq(len(basis)) if d.normalize else (1 / products.diagonal()).sum()
+    inradius = 1 / Real.of(squared).sqrt()
+    ratio = proof.value("omp_ratio").lower  # exact, by the rule `basis`
+    return [exactly("inradius", inradius), exactly("dual_coherence", ratio * inradius)]
+
+
+def _leaves(factor: Cells, budget: int) -> Iterator[Cells]:
+    """Every u with u_0 = 1 and ‖Lu‖² ≤ budget. Entry k of Lu needs only u_0 to u_k, so partial sums prune.
+
+    No integer overflows: each square is at most (2^10·2^20)², and a sum goes on only while it is below 2^62.
+    """
+    stack = [(np.ones((1, 1), np.int8), factor[0, :1] ** 2)]
+    while stack:
+        tick()
+        u, total = stack.pop()
+        k = u.shape[1]
+        if k == len(factor):
+            yield u
+            continue
+        known = u @ factor[k, :k]
+        total = np.concatenate([total + (known + factor[k, k]) ** 2, total + (known - factor[k, k]) ** 2])
+        kept = np.flatnonzero(total <= budget)
+        u = np.column_stack([u[kept % len(u)], np.where(kept < len(u), 1, -1).astype(np.int8)])
+        stack += [(u[i : i + 2**14], total[kept[i : i + 2**14]]) for i in range(0, len(u), 2**14)]
+
+
+def sign_tree(proof: Split, step: Node) -> list[Finding]:
+    """Rule `sign-tree`: find R without visiting every u. Let C be Q without its diagonal, in the given order.
+
+    Lemma: if diag(λ) − C − c·LᵀL ⪰ 0 with c > 0, then uᵀCu ≤ Σλ − c‖Lu‖². So a u that is at least as good as the
+    given one has ‖Lu‖² ≤ (Σλ − its uᵀCu)/c.
+    """
+    step.keys("rule", "order", "weights", "unit", "factor", "cell")
+    space = _independent(proof, step, MOST_IN_TREE)
+    s = space.rank
+    step["order"].items(s)
+    order = step["order"].indices(s)
+    lam = np.array([node.rational() for node in step["weights"].items(s)], object)
+    unit = step["unit"].rational()
+    factor = np.zeros((s, s), np.int64)
+    for k, row in enumerate(step["factor"].items(s)):
+        factor[k, : k + 1] = [node.integer(-LARGEST_FACTOR, LARGEST_FACTOR) for node in row.items(k + 1)]
+
+    def excess(t: Tier) -> Array:
+        exact = np.diag(lam) - unit * (factor.T @ factor).astype(object)
+        return t.lift(exact) - space.cross_terms(t)[np.ix_(order, order)]
+
+    if unit <= 0 or not semidefinite(excess):
+        step.reject("the weights and the factor do not bound the quadratic form")
+    start = proof.dual_point(step)
+
+    def room(t: Tier) -> Array:
+        u = start.at(t, np.arange(1))
+        return (t.lift(lam.sum()) - (t.dot(u, space.cross_terms(t)) * u).sum()) / t.lift(unit)
+
+    budget = ARBS.run(room).upper()
+    if not budget < 2**62:
+        step.reject("the bound leaves too much room")
+    leaves = np.zeros((0, s), np.int8)
+    for found in _leaves(factor, int(budget.fmpq().floor())):
+        leaves = np.vstack([leaves, found[:, np.argsort(order)]])
+        if len(leaves) > MOST_LEAVES:
+            step.reject(f"more than {MOST_LEAVES} sign vectors survive")
+    points = SignPoints(space, len(leaves), leaves.__getitem__)
+    return [exactly("inradius", 1 / points.radius, points)]

@@ -1,0 +1,52 @@
+"""A dictionary split into inliers Φ and outliers Ψ: what every rule about one partition works on."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from certify.exact.decide import Rows
+from certify.exact.tiers import EXACT
+from certify.kernel.cells import Cells, read_cells
+from certify.kernel.cover import tight_atoms
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import Node
+from certify.kernel.points import CellPoints, Points
+from certify.kernel.proof import Proof
+from certify.kernel.subspace import Subspace
+
+
+class Split(Proof):
+    """The question is {"inliers": [...]}; every other atom is an outlier."""
+
+    def __init__(self, dictionary: Dictionary, question: Node) -> None:
+        super().__init__(dictionary, question)
+        question.keys("inliers")
+        self.inliers = np.sort(question["inliers"].indices(dictionary.count))
+        if len(self.inliers) == 0:
+            question.reject("there are no inliers")
+        self.outliers = self._outliers()
+
+    def _outliers(self) -> Rows:
+        return np.delete(self.dictionary.atoms, self.inliers)
+
+    @cached_property
+    def rivals(self) -> Rows:
+        """The outliers that are not orthogonal to S. The others add 0 to every maximum."""
+        products = self.dictionary.products(EXACT, self.outliers, self.fact("subspace").basis)
+        return self.outliers[np.flatnonzero(products.astype(bool).any(1))]
+
+    def subspace(self, step: Node) -> Subspace:
+        found: Subspace = self.fact("subspace") or step.reject("the rule 'basis' must come first")
+        return found
+
+    def cells(self, step: Node, key: str, length: int | None = None) -> Cells:
+        """Cells of inliers, named by a step."""
+        return read_cells(step[key], self.dictionary.count, self.subspace(step).rank, self.inliers, length)
+
+    def dual_point(self, step: Node) -> Points:
+        """The dual point that a step names. Lemma: a feasible point of an independent cell is a vertex."""
+        point = CellPoints(self.subspace(step), self.cells(step, "cell", 1))
+        tight_atoms(point, np.arange(1), self.inliers, step)
+        return point

@@ -1,0 +1,66 @@
+"""Coordinates on the span S of the inliers.
+
+With a basis B of inliers, a point η of S is held as w = (φ_b·η) for b in B. Then φ_j·η = X_j·w, where row X_j holds
+the coefficients of Pφ_j on the basis, and ‖η‖² = wᵀQw, where Q is the inverse of the basis's Gram matrix.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from certify.exact.decide import Rows
+from certify.exact.tiers import Array, Constant, Tier
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import Node
+
+
+class Subspace:
+    """The span of `inliers`, with a basis that is checked to be one."""
+
+    def __init__(self, dictionary: Dictionary, inliers: Rows, basis: Node) -> None:
+        self.dictionary, self.inliers = dictionary, inliers
+        self.basis = basis.indices(dictionary.count, among=inliers)
+        self.rank = len(self.basis)
+        if self.rank == 0 or dictionary.rank(self.basis) < self.rank:
+            basis.reject("these atoms are not independent")
+        rest = inliers[~np.isin(inliers, self.basis)]
+        if len(rest) and dictionary.rank(np.concatenate([self.basis, rest])) > self.rank:
+            basis.reject("these atoms do not span the inliers")
+        self.independent = len(rest) == 0
+        large = self.rank**2 * dictionary.count > 10**6
+        self.coordinates = Constant(self._coordinates, direct=large)  # X
+        self.metric = Constant(self._metric, direct=large)  # Q
+        self.cross_terms = Constant(lambda t: self.metric(t) * (1 - np.eye(self.rank, dtype=int)), direct=large)
+        self._codes = np.arange(2 * dictionary.count)
+        self.signed = Constant(self._signed, direct=True)  # ±X_j, by code
+
+    def _solve(self, t: Tier, right: Array) -> Array:
+        # Solving with the raw atoms keeps the exact tier within K.
+        solution = t.solve(self.dictionary.products(t, self.basis, self.basis), right)
+        return solution.mT * self.dictionary.lengths(t)[self.basis]
+
+    def _coordinates(self, t: Tier) -> Array:
+        d = self.dictionary
+        return self._solve(t, d.products(t, self.basis, d.atoms)) * d.scales(t)[:, None]
+
+    def _metric(self, t: Tier) -> Array:
+        return self._solve(t, t.lift(np.eye(self.rank, dtype=int))) * self.dictionary.lengths(t)[self.basis, None]
+
+    def _signed(self, t: Tier) -> Array:
+        return self.coordinates(t)[self._codes >> 1] * (1 - 2 * (self._codes[:, None] & 1))
+
+    def norms(self, t: Tier, w: Array) -> Array:
+        """‖η‖ for each row of w."""
+        return t.sqrt((t.dot(w, self.metric(t)) * w).sum(-1))
+
+    def correlations(self, t: Tier, w: Array, atoms: Rows) -> Array:
+        """φ_j·η for each row of w and each of these atoms."""
+        return t.dot(w, self.coordinates(t)[atoms].mT)
+
+    def reach(self, t: Tier, w: Array, atoms: Rows) -> Array:
+        """The largest |φ_j·η| over these atoms, for each row of w."""
+        return t.maximum(t.abs(self.correlations(t, w, atoms)))
+
+    def shadows(self, t: Tier, atoms: Rows) -> Array:
+        """‖Pφ_j‖ for each of these atoms."""
+        return t.sqrt((self.coordinates(t)[atoms] * self.dictionary.gram(t, atoms, self.basis)).sum(-1))
