@@ -47,10 +47,10 @@ class _Basis:
     def write(self, x: Number) -> str:
         columns = fmpq_mat([coordinates(y, self.degree) for y in [*(term.value for term in self.terms), x]]).transpose()
         echelon = columns.rref()[0]
-        return _sum_text([(echelon[i, len(self.terms)], term.text) for i, term in enumerate(self.terms)])
+        return sum_text([(echelon[i, len(self.terms)], term.text) for i, term in enumerate(self.terms)])
 
 
-def _sum_text(terms: list[tuple[fmpq, str]]) -> str:
+def sum_text(terms: list[tuple[fmpq, str]]) -> str:
     """Σ coefficient·text over a common denominator, led by a positive term if there is one."""
     terms = [(c, text) for c, text in terms if c]
     denominator = reduce(fmpz.lcm, (c.q for c, _ in terms), fmpz(1))
@@ -124,5 +124,5 @@ def entry_text(x: Number, entries: Entries) -> str:
         return str(x)
     basis, cosines = _notation(entries)
     if term := cosines.get(_direction(x)):
-        return _sum_text([(x.poly.leading_coefficient() / term.value.poly.leading_coefficient(), term.text)])
+        return sum_text([(x.poly.leading_coefficient() / term.value.poly.leading_coefficient(), term.text)])
     return basis.write(x)

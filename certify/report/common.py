@@ -1,0 +1,111 @@
+"""The parts that every report shares."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import JSON
+from certify.kernel.proof import Proof
+from certify.read import Source
+
+WIDTH = 110
+RELATIONS = {"holds": "<", "undecided": "?"}
+
+
+@dataclass(frozen=True)
+class Report:
+    """A proof, what is claimed of it, and how it came about."""
+
+    proof: Proof
+    claims: JSON
+    origin: str = ""
+    method: str = ""
+    notes: Sequence[str] = ()
+
+    def verdict(self, name: str) -> str | None:
+        """None if the verdict was not asked."""
+        return self.claims.get("verdicts", {}).get(name)  # type: ignore[no-any-return]
+
+    def relation(self, name: str) -> str:
+        """How the left side of a verdict's condition compares with its right."""
+        tied = "=" if name in self.claims["ties"] else ">=" if name in self.claims["ties_undecided"] else ">"
+        return RELATIONS.get(self.claims["verdicts"][name], tied)
+
+    def word(self, name: str, sufficient: bool) -> str:
+        """A sufficient condition that fails is "not met", so that no one takes the theorem itself to be false."""
+        verdict: str = self.claims["verdicts"][name]
+        tie = " (tie)" if name in self.claims["ties"] else ""
+        return ("not met" if sufficient and verdict == "fails" else verdict) + tie
+
+
+def printable(text: str) -> str:
+    """A user's text with every control character escaped, so that it stays text in a terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def index_list(atoms: Iterable[int], most: int = 12) -> str:
+    """Indices as people write them.
+
+    >>> index_list([0, 1, 2, 5, 6, 7, 8, 9])
+    '0, 1, 2, 5-9'
+    """
+    parts: list[str] = []
+    for _, pairs in groupby(enumerate(atoms), lambda pair: pair[1] - pair[0]):
+        run = [str(atom) for _, atom in pairs]
+        parts += run if len(run) <= 3 else [f"{run[0]}-{run[-1]}"]
+    return ", ".join(parts if len(parts) <= most else [*parts[: most - 2], "...", parts[-1]])
+
+
+def origin(source: Source) -> str:
+    """How the numbers were read, to follow the dictionary's size."""
+    kind = source.exactness if source.precision is None else f"{source.exactness}, taken exactly as read"
+    return printable(f"{kind}, from {source.name}" + (f" ({'; '.join(source.notes)})" if source.notes else ""))
+
+
+def heading(report: Report) -> str:
+    """What was read and how, without its full stop."""
+    d = report.proof.dictionary
+    place = f"given by a Gram matrix of rank {d.dimension}" if d.is_gram else f"in R^{d.dimension}"
+    lengths = "" if d.normalize else ", not normalised"
+    return f"{plural(d.count, 'atom')} {place}{lengths}" + (f", {report.origin}" if report.origin else "")
+
+
+def paragraph(text: str, indent: int = 0) -> list[str]:
+    margin = " " * indent
+    options = {"break_long_words": False, "break_on_hyphens": False}
+    return textwrap.wrap(text, WIDTH, initial_indent=margin, subsequent_indent=margin, **options)  # type: ignore[arg-type]
+
+
+def notes(lines: Iterable[str]) -> Iterator[str]:
+    """Notes as a block of their own."""
+    wrapped = [line for note in lines for line in paragraph(note)]
+    yield from ["", *wrapped] if wrapped else []
+
+
+def table(rows: Sequence[Sequence[str]], indent: int = 0, right: bool = False) -> list[str]:
+    """Rows of equal length, in aligned columns."""
+    widths = [min(max(map(len, column)), 60) for column in zip(*rows, strict=True)]
+    align = str.rjust if right else str.ljust
+    return [(" " * indent + "  ".join(map(align, row, widths))).rstrip() for row in rows]
+
+
+def atom_table(dictionary: Dictionary, most: int = 12) -> str:
+    """The matrix as written, one atom a column; its corner, if it is large."""
+
+    def entry(text: str) -> str:
+        return printable(text if len(text) <= 44 else f"{text[:20]}...{text[-20:]}")
+
+    columns = [[f"atom {j}", *map(entry, atom[:most])] for j, atom in enumerate(dictionary.texts[:most])]
+    lines = table(list(zip(*columns, strict=True)), indent=2, right=True)
+    size = len(dictionary.texts[0]), dictionary.count
+    if max(size) > most:
+        lines.append(f"  ... and so on, {size[0]}x{size[1]} in all. --against FILE compares every entry.")
+    return "\n".join(lines)

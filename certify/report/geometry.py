@@ -1,0 +1,32 @@
+"""The report of `geometry`, and the opening lines that `check` shares with it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from certify.kernel.partition import Partition
+from certify.report.common import Report, heading, index_list, notes, paragraph, plural
+from certify.report.numbers import value_table
+
+
+def opening(report: Report) -> Iterator[str]:
+    """What was read, which atoms are inliers, and who found the dual points."""
+    proof, rank, count = report.proof, report.claims.get("rank"), report.claims.get("dual_points")
+    inliers = proof.inliers.tolist() if isinstance(proof, Partition) else []
+    span = f" of rank {rank}" if rank else ""
+    yield from paragraph(
+        f"{heading(report)}; inlier{'s' * (len(inliers) > 1)} {index_list(inliers)}{span}, counting from 0."
+    )
+    if count:
+        points = plural(count, "dual point") if count < 10**15 else f"2^{rank} dual points"
+        method = report.method or ("Lemma 2" if len(inliers) == rank else "a cover that is proved complete")
+        yield f"{points}, by {method}."
+    elif rank:
+        yield "The dual points are not listed: bounds and witnesses give what follows."
+
+
+def lines(report: Report) -> Iterator[str]:
+    yield from opening(report)
+    yield ""
+    yield from value_table(report.claims.get("values", {}))
+    yield from notes(report.notes)

@@ -1,0 +1,59 @@
+"""Claimed values and exact vectors, as text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+
+from certify.exact.entries import Entries
+from certify.exact.surd import Exact
+from certify.kernel.node import JSON
+from certify.report.common import printable, table
+from certify.search.closed_forms import exact_text
+
+
+def _rounded(text: str, digits: int, rounding: str) -> Decimal:
+    return Context(digits, rounding, Emin=-(10**9), Emax=10**9).create_decimal(text)
+
+
+def _plain(number: Decimal) -> str:
+    return f"{number:f}" if number.is_finite() and -7 < number.adjusted() < 7 else f"{number:g}"
+
+
+def approximate(claim: JSON, digits: int = 6) -> str:
+    """The leading digits that both bounds share, or else the bounds, rounded outward.
+
+    >>> approximate({"lower": "0.86602540", "upper": "0.86602541"}), approximate({"lower": "0.25", "upper": "1"})
+    ('0.866025...', '[0.25, 1]')
+    """
+    lower, upper = claim["lower"], claim["upper"]
+    low = _rounded(lower, digits, ROUND_FLOOR)
+    if low == _rounded(upper, digits, ROUND_FLOOR):
+        figures, e, exponent = _plain(low).partition("e")
+        return figures + ("" if low == Decimal(upper) else "...") + e + exponent
+    return f"[{_plain(low)}, {_plain(_rounded(upper, digits, ROUND_CEILING))}]"
+
+
+def shown(claim: JSON, digits: int = 6) -> str:
+    """A value with its closed form, where it has one that says more than its digits."""
+    figures = approximate(claim, digits)
+    return figures if claim["exact"] in (None, figures) else f"{printable(claim['exact'])} = {figures}"
+
+
+def telling_digits(left: JSON, right: JSON) -> int:
+    """Enough digits to show two different values apart, where their enclosures allow it."""
+    return next((n for n in range(6, 61, 3) if approximate(left, n) != approximate(right, n)), 6)
+
+
+def value_table(values: JSON) -> list[str]:
+    """Each value's full enclosure, and its closed form."""
+    rows = [
+        (name, f"[{claim['lower']}, {claim['upper']}]", f"= {printable(claim['exact'])}" if claim["exact"] else "")
+        for name, claim in values.items()
+    ]
+    width = min(max((len(row[1]) for row in rows), default=0), 80)
+    return table([(name, f"{bounds:{width}}  {exact}") for name, bounds, exact in rows], indent=2)
+
+
+def vector(numbers: Iterable[Exact], entries: Entries) -> str:
+    return f"({', '.join(exact_text(x, entries) for x in numbers)})"

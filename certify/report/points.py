@@ -1,0 +1,97 @@
+"""Dual points and signals, written out exactly."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from certify.exact.clock import time_limit
+from certify.exact.errors import OutOfTime, Undecided
+from certify.exact.tiers import ARBS, EXACT, Array, Tier
+from certify.kernel.cells import cell_text
+from certify.kernel.node import JSON
+from certify.kernel.partition import Partition
+from certify.kernel.points import Points
+from certify.kernel.signal_rules import Signal
+from certify.report.numbers import vector
+from certify.search.closed_forms import exact_text
+
+LONGEST = 90  # characters of a vector within a sentence
+
+
+def coordinates(t: Tier, points: Points, row: int) -> Array:
+    """A dual point in the dictionary's coordinates or, for a Gram matrix, as coefficients on all its atoms."""
+    space, d = points.subspace, points.subspace.dictionary
+    coefficients = t.dot(points.at(t, np.array([row])), space.metric(t)) * d.scales(t)[space.basis]
+    return t.dot(
+        coefficients, t.lift((d.atoms == space.basis[:, None]).astype(int) if d.is_gram else d.matrix[space.basis])
+    )[0]
+
+
+@dataclass(frozen=True)
+class ListedPoint:
+    """A dual point: its exact coordinates as texts, a cell whose point it is, and Lemma 2's u where that applies."""
+
+    coordinates: list[str]
+    cell: str
+    u: list[int] | None
+    on_atoms: bool = False  # the coordinates are coefficients on the atoms of a Gram matrix
+
+    @property
+    def expr(self) -> Any:
+        """The coordinates as a SymPy matrix."""
+        from certify.report.symbolic import column
+
+        return column(self.coordinates)
+
+    def to_json(self) -> JSON:
+        return {"coefficients" if self.on_atoms else "coordinates": self.coordinates, "cell": self.cell, "u": self.u}
+
+    def __str__(self) -> str:
+        name = f"u = ({', '.join(f'{sign:+}' for sign in self.u)})" if self.u else f"cell {self.cell}"
+        return f"  {name}:  {'coefficients on the atoms ' * self.on_atoms}({', '.join(self.coordinates)})"
+
+
+def listed_points(proof: Partition) -> Iterator[ListedPoint]:
+    """Every dual point, each followed by its negative."""
+    points: Points = proof.fact("dual points")
+    d = proof.dictionary
+    for row in range(points.count):
+        exact, cell = coordinates(EXACT, points, row), np.sort(points.cells(np.array([row]))[0])
+        for side, codes in ((1, cell), (-1, cell ^ 1)):
+            u = [1 - 2 * (code & 1) for code in codes.tolist()] if points.subspace.independent else None
+            yield ListedPoint([exact_text(side * x, d.entries) for x in exact], cell_text(codes), u, d.is_gram)
+
+
+def point_phrase(points: Points, row: int) -> str:
+    """A dual point, by its cell and, where they are short, its coordinates."""
+    d = points.subspace.dictionary
+    cell = cell_text(np.sort(points.cells(np.array([row]))[0]))
+    name = f"the dual point of cell {cell if len(cell) < LONGEST else cell[:LONGEST].rpartition(' ')[0] + ' ...'}"
+    if d.is_gram or d.dimension > 8:
+        return name
+    with suppress(OutOfTime, Undecided), time_limit(1):
+        short = all(len(text) < 24 for j in points.subspace.inliers for text in d.texts[j])
+        if short and len(exact := vector(coordinates(EXACT, points, row), d.entries)) <= LONGEST:
+            return f"{name}, {exact}"
+    return f"{name}, about ({', '.join(f'{float(x):.5g}' for x in ARBS.run(coordinates, points, row))})"
+
+
+def signal_phrase(signal: Signal) -> str:
+    """A signal as `pursue --signal` reads it, and as a combination of the atoms as written."""
+    d = signal.dictionary
+    terms = [(exact_text(c, d.entries), atom) for c, atom in zip(signal.coefficients, signal.atoms, strict=True)]
+    parts = [
+        f"{f'({c})' if set(c[1:]) & set('+-') else c}*a{atom}".replace("1*", "", c in ("1", "-1")) for c, atom in terms
+    ]
+    combination = " + ".join(parts).replace("+ -", "- ")
+    if d.is_gram:
+        return combination if len(combination) < 2000 else "in the certificate"
+    written = vector(signal.row, d.entries)
+    if len(written) > 2000:
+        return "in the certificate (see pursue --from)"
+    return f"{written} = {combination}" if len(combination) <= LONGEST else written

@@ -1,0 +1,35 @@
+"""Texts in the entry grammar as SymPy expressions, built from the parse tree and never by `sympify`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import sympy
+
+from certify.exact.grammar import Node, Parser, Tree
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "+": sympy.Add,
+    "*": sympy.Mul,
+    "-": lambda x: -x,
+    "/": lambda x: 1 / x,
+    "**": sympy.Pow,
+    "abs": sympy.Abs,
+    **{name: getattr(sympy, name) for name in ("sqrt", "cbrt", "Abs", "cos", "sin", "tan", "cot", "sec", "csc")},
+}
+_CONSTANTS = {"pi": sympy.pi, "GoldenRatio": sympy.GoldenRatio}
+
+
+def _build(tree: Tree) -> Any:
+    if isinstance(tree, Node):
+        return _OPERATIONS[tree.operator](*map(_build, tree.operands))
+    return _CONSTANTS[tree] if isinstance(tree, str) else sympy.Rational(int(tree.p), int(tree.q))
+
+
+def expression(text: str) -> Any:
+    return _build(Parser(text).parse())
+
+
+def column(texts: Sequence[str]) -> Any:
+    return sympy.Matrix([expression(text) for text in texts])

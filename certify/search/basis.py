@@ -1,0 +1,69 @@
+"""Well-conditioned bases, and repeated atoms."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from certify.exact import linalg
+from certify.exact.clock import tick
+from certify.exact.decide import Rows
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.subspace import Subspace
+from certify.search.precision import DOUBLES, Precision, Stuck, refine, scatter
+
+_NONE = np.zeros(0, np.intp)
+
+
+def extend(dictionary: Dictionary, candidates: Rows, known: Rows = _NONE) -> Rows:
+    """The candidates that extend the independent atoms `known` to a basis of the span of both, ascending.
+
+    Each pick is the atom farthest from the span so far (pivoted Cholesky), which keeps coordinates small.
+    """
+    atoms = np.concatenate([known, candidates])
+    rank = dictionary.rank(atoms)
+    if rank in (len(atoms), len(known)):
+        return candidates[: rank - len(known)]
+    picks: list[int] = []
+
+    def attempt(p: Precision) -> bool:
+        picks.clear()
+        lengths = p.array(np.ones(len(atoms))) if dictionary.normalize else p.of(dictionary.norms)[atoms]
+        left = lengths * lengths
+        floor = left.max() * p.tolerance
+        columns, scaled = p.array(np.zeros((2, rank, len(atoms))))
+        for k in range(rank):
+            tick()
+            pick = k if k < len(known) else int(left.argmax())
+            if not left[pick] > floor:
+                raise Stuck
+            row = p.of(lambda t, pick=pick: dictionary.gram(t, atoms[[pick]], atoms))[0]  # type: ignore[misc]
+            columns[k] = row - scaled[:k, pick] @ columns[:k]
+            scaled[k] = columns[k] / left[pick]
+            left = left - columns[k] * scaled[k]
+            picks.append(pick)
+        return True
+
+    if not refine(attempt):
+        picks[:] = linalg.echelon(dictionary.matrix[atoms].T)[1]
+    return np.sort(atoms[picks[len(known) :]])
+
+
+def repeats(space: Subspace, atoms: Rows) -> list[list[int]]:
+    """Pairs [copy, original] among `atoms` with φ_copy = ±φ_original. No atom of the basis counts as a copy."""
+    try:
+        x = DOUBLES.of(space.coordinates)[atoms]
+    except Stuck:
+        return []
+    marks = np.abs(x @ (scatter(space.rank) + 0.5))
+    order = np.argsort(marks)
+    pairs = []
+    for alike in np.split(atoms[order], 1 + np.flatnonzero(np.diff(marks[order]) > 1e-12)):
+        originals: list[int] = []
+        for atom in sorted(alike.tolist(), key=lambda j: (j not in space.basis, j)) if len(alike) > 1 else ():
+            tick()
+            original = next((j for j in originals if space.dictionary.same(atom, j)), None)
+            if original is None:
+                originals.append(atom)
+            else:
+                pairs.append([atom, original])
+    return pairs

@@ -1,0 +1,214 @@
+"""The order in which evidence on one partition is sought: cheap and decisive first, enumeration when it pays."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from certify.exact.clock import remaining
+from certify.exact.errors import Rejected
+from certify.exact.real import precision
+from certify.kernel.cells import write_cells
+from certify.kernel.partition import LADDER, LEFT_SIDES, Partition
+from certify.kernel.proof import Value
+from certify.kernel.sign_rules import MOST_IN_TREE
+from certify.kernel.subspace import Subspace
+from certify.search import progress, relaxation, walk, witnesses
+from certify.search.basis import extend
+from certify.search.basis_pursuit import BasisPursuit
+from certify.search.enumeration import Enumeration, expected_cells
+from certify.search.precision import DOUBLES, Stuck, refine
+
+AT_ONCE = 0.05  # seconds: an enumeration this short is not worth avoiding
+SECONDS_A_NODE = 1.5e-7
+
+
+def sides_of(verdict: str) -> tuple[str, ...]:
+    """The values that a verdict compares."""
+    return (LEFT_SIDES[verdict], "inradius") if verdict in ("prc", "drc") else (LEFT_SIDES[verdict],)
+
+
+def tight(value: Value, digits: int) -> bool:
+    """Whether the bounds seem to meet, looking well beyond the digits asked for."""
+    if value.upper is None or value.lower is value.upper:
+        return value.upper is not None
+    tiers = (precision(1), precision(4 * digits + 256))
+    return all(value.lower.at(tier).overlaps(value.upper.at(tier)) for tier in tiers)
+
+
+@dataclass
+class PartitionSearch:
+    """Offer evidence to `proof` until the named verdicts and values are settled, or plainly out of reach.
+
+    `ties` also settles whether each failure is a tie. `signals` adds a signal to each failure of `omp` or `bp`.
+    `points` and `rank` want those for their own sake. `patient` spends spare time on narrowing bounds.
+    """
+
+    proof: Partition
+    verdicts: Collection[str]
+    values: Collection[str] = ()
+    ties: bool = False
+    signals: bool = False
+    points: bool = False
+    rank: bool = False
+    patient: bool = False
+    engine: str = "auto"
+    digits: int = 30
+    method: str = field(default="", init=False)  # who listed the dual points
+    notes: list[str] = field(default_factory=list, init=False)  # why something is left open
+    _announced: set[str] = field(default_factory=set, init=False)
+
+    def _open(self, verdict: str) -> bool:
+        standing = self.proof.standing(verdict)
+        if standing.verdict != "undecided" and verdict not in self._announced:
+            self._announced.add(verdict)
+            progress.report(f"{verdict} {standing.verdict}", lasting=True)
+        return standing.verdict == "undecided" or (self.ties and standing.tie is None)
+
+    def _needs(self, *values: str) -> bool:
+        """Whether better bounds on any of these values would help."""
+        wanted = {*self.values, *(side for name in self.verdicts if self._open(name) for side in sides_of(name))}
+        return any(not tight(self.proof.value(name), self.digits) for name in values if name in wanted)
+
+    def _needs_points(self) -> bool:
+        return not self.proof.fact("dual points") and (
+            self.points
+            or self._needs("inradius", "dual_coherence")
+            or (self._needs("bp_ratio") and not self._pursuit.disjoint)
+        )
+
+    @staticmethod
+    def _try(work: Callable[[], object]) -> None:
+        """Heuristics in doubles may come to nothing."""
+        with suppress(Stuck, Rejected, np.linalg.LinAlgError):
+            DOUBLES.run(lambda _: work())
+
+    @cached_property
+    def _space(self) -> Subspace:
+        if not self.proof.fact("subspace"):
+            self.proof.accept({"rule": "basis", "atoms": extend(self.proof.dictionary, self.proof.inliers).tolist()})
+        return self.proof.fact("subspace")  # type: ignore[no-any-return]
+
+    @cached_property
+    def _pursuit(self) -> BasisPursuit:
+        return BasisPursuit(self.proof)
+
+    def run(self) -> None:
+        asked = {*self.verdicts, *self.values}
+        if asked & {"theorem14", "coherence"}:
+            self.proof.accept({"rule": "coherence"})
+        if not self.points and not self.rank and asked <= {"theorem14", "coherence"}:
+            return
+        if "theorem14" in self.verdicts:
+            self._open("theorem14")
+        space = self._space
+        plan = Enumeration(self.proof, self.engine)
+        if plan.seconds > AT_ONCE and plan.within_reach and not self.verdicts and not space.independent:
+            self._try(lambda: self._bound_inradius(1))
+        elif plan.seconds > AT_ONCE:
+            self._without_enumeration()
+        if self._needs_points() or (plan.seconds <= AT_ONCE and self._needs("omp_ratio")):
+            self._enumerate(plan)
+        self._omp()
+        self._bp()
+        if self.signals:
+            self._add_signals()
+        if self.patient and not self.proof.fact("dual points"):
+            self._narrow(plan)
+        self._needs()
+
+    def _enumerate(self, plan: Enumeration) -> None:
+        listed = self.points and not (self._space.independent and self.engine == "auto" and not plan.within_reach)
+        if plan.within_reach:
+            plan.run()
+        if self.proof.fact("dual points"):
+            self.method = plan.method
+        elif listed or self._needs("inradius", "dual_coherence", "bp_ratio"):
+            count = f"2^{self._space.rank}" if self._space.independent else f"about {2 * plan.cells:.1g}"
+            self.notes.append(f"There are {count} dual points, too many to list, so some values have bounds only.")
+
+    def _without_enumeration(self) -> None:
+        proof, space = self.proof, self._space
+        if space.independent:
+            with suppress(Rejected):
+                proof.accept({"rule": "orthogonal"})
+                self.method = "Lemma 2 for orthogonal inliers"
+        self._omp(for_ladder=True)
+        if self._needs("inradius", "dual_coherence"):
+            self._try(lambda: self._bound_inradius(2))
+        if space.independent and space.rank <= MOST_IN_TREE and self._needs("inradius"):
+            self._try(self._sign_tree)
+        if self._needs("bp_ratio"):
+            if self._pursuit.disjoint:
+                proof.accept({"rule": "disjoint"})
+            else:
+                self._try(lambda: self._pursuit.witness(16))
+
+    def _bound_inradius(self, effort: int) -> None:
+        progress.report("bounding the inradius")
+        witnesses.good_points(self.proof, 4**effort)
+        if self._needs("inradius"):
+            self.proof.accept(relaxation.weights(self._space, 0.1**effort if effort < 6 else 1e-6))
+
+    def _sign_tree(self) -> None:
+        evidence, nodes = relaxation.sign_tree(self._space)
+        if nodes * SECONDS_A_NODE < min(2 * remaining(), 1e6):
+            progress.report(f"pruning the tree of signs, about {nodes:,.0f} nodes")
+            self.proof.accept(evidence)
+            self.method = "Lemma 2 with the pruned tree"
+
+    def _omp(self, for_ladder: bool = False) -> None:
+        """Settle `omp` by one program for each outlier. Its verdict can settle the other rungs too."""
+
+        def wanted() -> bool:
+            rungs = for_ladder and any(self._open(name) for name in self.verdicts if name in LADDER)
+            return self._needs("omp_ratio") or (rungs and self.proof.standing("omp").verdict == "undecided")
+
+        programs = witnesses.Representations(self.proof)
+        if len(self.proof.outliers) and wanted():
+            progress.report("representing each outlier")
+            refine(lambda p: programs.offer(p) or not wanted())  # type: ignore[func-returns-value]
+
+    def _bp(self) -> None:
+        shown = not (self.signals and "bp" in self.verdicts) or self.proof.standing("bp").verdict != "fails"
+        if not self._needs("bp_ratio") and (shown or self.proof.found("bp_ratio")):
+            return
+        points, verdict_only = self.proof.fact("dual points"), "bp_ratio" not in self.values
+        if self._pursuit.disjoint:
+            self.proof.accept({"rule": "disjoint"})
+        elif points and self._pursuit.seconds(points.count) < 20 * remaining():
+            refine(lambda p: self._pursuit.offer_all(p, verdict_only) or not self._needs("bp_ratio"))  # type: ignore[func-returns-value]
+        elif points:
+            self.notes.append(f"bp_ratio needs a linear program at up to {points.count:,} points, too many to solve.")
+
+    def _add_signals(self) -> None:
+        if "omp" in self.verdicts and (standing := self.proof.standing("omp")).verdict == "fails":
+            witnesses.omp_signal(self.proof, strict=standing.least > 0)
+
+    def _narrow(self, plan: Enumeration) -> None:
+        """Search harder in rounds, and cover ever larger subsets of the inliers, while anything is open."""
+        for effort in range(3, 8):
+            if self._needs("inradius", "dual_coherence"):
+                self._try(lambda effort=effort: self._bound_inradius(effort))  # type: ignore[misc]
+            if self._needs("bp_ratio") and not self._pursuit.disjoint:
+                self._try(lambda effort=effort: self._pursuit.witness(4 ** (effort - 1)))  # type: ignore[misc]
+            if self._needs("inradius"):
+                self._try(lambda effort=effort: self._subcover(plan, min(remaining() / 4, 4.0 ** (effort - 4))))  # type: ignore[misc]
+
+    def _subcover(self, plan: Enumeration, seconds: float) -> None:
+        """Cover the basis and as many more inliers as the time allows, each far from those before it."""
+        space, d = self._space, self.proof.dictionary
+        budget = min(seconds * plan.cells / plan.seconds, walk.MOST_CELLS / 2)
+        atoms = space.basis.tolist()
+        while len(atoms) < len(plan.atoms) and expected_cells(space.rank, len(atoms) + 1) < budget:
+            nearness = np.abs(DOUBLES.of(lambda t: d.gram(t, plan.atoms, np.array(atoms)))).max(1)
+            atoms.append(int(plan.atoms[np.where(np.isin(plan.atoms, atoms), math.inf, nearness).argmin()]))
+        if len(atoms) > 2 * space.rank:  # with fewer, the weights do better
+            cells = next(walk.covers(space, np.sort(atoms)), None)
+            if cells is not None:
+                self.proof.accept({"rule": "subcover", "cells": write_cells(cells, d.count)})

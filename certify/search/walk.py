@@ -1,0 +1,153 @@
+"""Find a cover by pivoting from cell to cell, a whole frontier at a time, on one cell of each ± pair.
+
+Each atom is shortened by a small arbitrary offset, the same for ±φ. That makes the polar simple, so each ridge has
+one neighbour, and for a small enough offset the cells are still feasible for the true polar. The walk ends when no
+pivot finds a new cell.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+import numpy as np
+
+from certify.exact.decide import Rows, in_parts
+from certify.exact.tiers import Array
+from certify.kernel.cells import Cells, both_signs, code_type
+from certify.kernel.subspace import Subspace
+from certify.search import progress
+from certify.search.precision import DOUBLES, FINER, Precision, Stuck, scatter
+from certify.search.simplex import least_l1, renumber
+
+MOST_CELLS = 12_000_000  # about 4 GB in the kernel
+WIDE_OFFSET = 2.0**-17
+
+
+class TooLarge(Exception):
+    """The cover would not fit in memory."""
+
+
+def canonical(cells: Cells) -> Cells:
+    """The cells with their atoms ascending and the first positive."""
+    cells = np.sort(cells, axis=1)
+    return cells ^ (cells[:, :1] & 1)
+
+
+class Polar:
+    """The polar of the shortened atoms, in one precision."""
+
+    def __init__(self, p: Precision, space: Subspace, atoms: Rows, offset: Array) -> None:
+        self.p = p
+        self.bounds = 1 + p.array(scatter(len(atoms)).repeat(2)) * offset
+        self.signed = p.of(space.signed)[both_signs(atoms)] / self.bounds[:, None]
+        self.columns = np.ascontiguousarray(self.signed.T)
+
+    def first_cell(self, start: Rows) -> Cells:
+        return least_l1(self.p, self.signed[::2], self.p.array(scatter(1, len(start)) + 0.5), start).cells
+
+    def pivot(self, cells: Cells) -> tuple[Rows, Array, Array]:
+        """For each ridge, the atom that enters; the ratios that chose it; and each atom's slack at the cell's point.
+
+        Leaving an atom moves the point along an edge. The first bound met has the largest ratio of rate to slack.
+        """
+        p, each = self.p, np.arange(len(cells))[:, None]
+        edges = -p.inverse(self.signed[cells]).mT
+        slack = 1 + p.dot(edges.sum(1), self.columns)
+        slack[each, cells] = 1 + 0 * slack[0, 0]
+        weights = 1 / slack
+        weights[each, cells] *= 0
+        ratios = p.dot(edges, self.columns)
+        ratios *= weights[:, None]
+        return ratios.argmax(2), ratios, slack
+
+
+class Walk:
+    """One attempt. With `finer`, doubtful pivots are settled in that precision; without, the offset is wide."""
+
+    def __init__(self, space: Subspace, atoms: Rows, finer: Precision | None, patient: bool) -> None:
+        self.space, self.atoms, self.finer, self.patient = space, atoms, finer, patient
+        self.quick = None
+        with suppress(Stuck):
+            self.quick = Polar(DOUBLES, space, atoms, 0.0 if finer else WIDE_OFFSET)
+        if self.quick is None and not patient:
+            raise Stuck
+        marks = (scatter(len(atoms)) * 2.0**53).astype(np.int64) * 1021
+        self.marks = np.column_stack([marks, -marks]).ravel()  # |Σ marks| names a ± pair of cells
+
+    @cached_property
+    def careful(self) -> Polar:
+        if self.finer is None:
+            raise Stuck
+        return self.finer.run(lambda p: Polar(p, self.space, self.atoms, p.offset))
+
+    def _quick_pivots(self, cells: Cells) -> tuple[Rows, Array]:
+        """The entering atoms by doubles, and which cells are in doubt."""
+        if self.quick is None:
+            return np.zeros(cells.shape, np.intp), np.ones(len(cells), bool)
+        with np.errstate(all="ignore"):
+            entering, ratios, slack = self.quick.pivot(cells)
+            least = slack.min(1)
+            if self.finer is None:
+                return entering, ~(least > 0)
+            ratios = ratios.reshape(-1, ratios.shape[2])
+            chosen = np.arange(len(ratios)), entering.ravel()
+            best = ratios[chosen]
+            ratios[chosen] = 0
+            lead = (1 - ratios[chosen[0], ratios.argmax(1)] / best).reshape(cells.shape).min(1)
+            steep = best.reshape(cells.shape).max(1)  # grows with the cell's condition number
+            return entering, ~((least > 1e-11) & (lead > 1e-10) & (least * lead > 1e-15) & (steep * least < 1e7))
+
+    def _careful_pivots(self, cells: Cells) -> Rows:
+        entering, _, slack = self.careful.p.run(lambda _: self.careful.pivot(cells))
+        if not (slack > 0).all():
+            raise Stuck
+        return entering
+
+    def _pivots(self, cells: Cells, seen: int) -> Rows:
+        size = 2 * len(self.atoms) * cells.shape[1]
+        parts = in_parts(lambda rows: self._quick_pivots(cells[rows]), range(len(cells)), 1 + 2**18 // size, True)
+        entering, doubts = map(np.concatenate, zip(*parts, strict=True))
+        doubtful = np.flatnonzero(doubts)
+        if len(doubtful) > seen // 100 and not self.patient:
+            raise Stuck
+        if len(doubtful):
+            settled = in_parts(lambda rows: self._careful_pivots(cells[rows]), doubtful, 1 + 2**15 // size)
+            entering[doubtful] = np.concatenate(list(settled))
+        return entering
+
+    def cover(self) -> Cells:
+        start = np.searchsorted(self.atoms, self.space.basis)
+        polar = self.careful if self.patient or self.quick is None else self.quick
+        frontier = polar.p.run(lambda _: polar.first_cell(start)).astype(code_type(len(self.atoms)))
+        layers, seen = [], np.abs(self.marks[frontier].sum(1))
+        while len(frontier):
+            layers.append(frontier)
+            progress.report(f"the walk has found {len(seen):,} cells")
+            if len(seen) > MOST_CELLS:
+                raise TooLarge
+            entering = self._pivots(frontier, len(seen)).ravel()
+            marks = self.marks[frontier]
+            keys = np.abs((marks.sum(1, keepdims=True) - marks).ravel() + self.marks[entering])
+            order = np.argsort(keys)
+            keys = keys[order]
+            first = np.flatnonzero(np.diff(keys, prepend=-1))
+            keys, ridges = keys[first], np.minimum.reduceat(order, first)
+            new = seen[np.minimum(np.searchsorted(seen, keys), len(seen) - 1)] != keys
+            seen, ridges = np.sort(np.concatenate([seen, keys[new]]), kind="stable"), ridges[new]
+            parent, leaving = np.divmod(ridges, frontier.shape[1])
+            frontier = frontier[parent]
+            frontier[np.arange(len(frontier)), leaving] = entering[ridges]
+        codes = renumber(np.arange(2 * len(self.atoms)), self.atoms).astype(code_type(self.space.dictionary.count))
+        return canonical(codes[np.concatenate(layers)])
+
+
+def covers(space: Subspace, atoms: Rows) -> Iterator[Cells]:
+    """Proposed covers for the polar of `atoms`, which are ascending and include the basis; each surer than the last.
+
+    The first suits atoms in general position, the second exact ties, and the rest near ties.
+    """
+    for finer, patient in ((FINER[0], False), (None, False), *((finer, True) for finer in FINER)):
+        with suppress(Stuck):
+            yield Walk(space, atoms, finer, patient).cover()
