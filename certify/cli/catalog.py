@@ -1,0 +1,34 @@
+"""`certify catalog`."""
+
+import json
+from dataclasses import asdict
+
+import click
+
+from certify.cli.shared import options, say
+from certify.exact.errors import InputError
+from certify.questions.catalog import catalog, labels_path
+from certify.report import printable
+from certify.report.common import table
+
+
+@click.command("catalog")
+@click.argument("words", nargs=-1, metavar="[NAME [SIZE...]]")
+@click.option("--seed", type=int, default=0, help="For the random families.")
+@click.option("-o", "--output", metavar="FILE", help="Save the dictionary as CSV.")
+@options()
+def command(words: tuple[str, ...], seed: int, output: str | None, as_json: bool) -> None:
+    """List the classical dictionaries, or print one."""
+    if output and not words:
+        raise InputError("Name the dictionary to save, as in: certify catalog icosahedron -o FILE.")
+    found = catalog(" ".join(words) or None, seed=seed, output=output)
+    if isinstance(found, list):
+        rows = [(f"{family.name} {family.sizes}", family.summary) for family in found]
+        say(json.dumps({"catalog": [family._asdict() for family in found]}) if as_json else "\n".join(table(rows)))
+    elif as_json:
+        say(json.dumps(asdict(found)))
+    elif output:
+        labels = f", and its labels in {labels_path(output)}" if found.labels else ""
+        say(printable(f"Saved {found.name} in {output}{labels}.{' Read it with --gram.' * found.gram}"))
+    else:
+        say(found.csv().rstrip("\n"))

@@ -1,0 +1,1 @@
+"""The questions: each asks search for evidence, hands it to the kernel and returns a result."""

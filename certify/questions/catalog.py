@@ -1,0 +1,37 @@
+"""The catalogue of classical dictionaries."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from certify import catalogue
+from certify.catalogue import Entry, Listed
+from certify.questions.files import check_writable, write_atomically
+
+
+def labels_path(output: str | os.PathLike[str]) -> Path:
+    """Where the labels of a saved dictionary go."""
+    return Path(output).with_suffix(".labels.txt")
+
+
+def catalog(
+    name: str | None = None, *sizes: int, seed: int = 0, output: str | os.PathLike[str] | None = None
+) -> Entry | list[Listed]:
+    """A classical dictionary, which every question accepts as it is; or, without a name, the list of them.
+
+    `output` saves it as CSV, and its labels, if it has any, beside it.
+
+    >>> from certify import geometry
+    >>> geometry(catalog("icosahedron")).dual_points
+    20
+    """
+    if name is None:
+        return catalogue.listing()
+    check_writable(output)
+    entry = catalogue.build(name, sizes, seed)
+    if output is not None:
+        write_atomically(output, entry.csv())
+        if entry.labels:
+            write_atomically(labels_path(output), "".join(f"{label}\n" for label in entry.labels))
+    return entry

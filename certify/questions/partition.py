@@ -1,0 +1,145 @@
+"""The questions about one partition of a dictionary: `check` and `geometry`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from certify.exact.errors import InputError, Undecided
+from certify.kernel.node import JSON, Node
+from certify.kernel.partition import Geometry, Partition
+from certify.questions.files import check_writable
+from certify.questions.options import Options
+from certify.questions.problem import Problem, read_partition
+from certify.questions.result import Result, Run
+from certify.report import origin
+from certify.report.points import ListedPoint, listed_points
+from certify.search.enumeration import check_engine
+from certify.search.partition import PartitionSearch, sides_of
+
+
+class PartitionResult(Result):
+    """The result of `check` or `geometry`."""
+
+    proof: Partition
+    listing = False
+
+    def points(self) -> Iterator[ListedPoint]:
+        """All the dual points, exactly."""
+        if not self.proof.fact("dual points"):
+            raise Undecided("the dual points were not listed")
+        return listed_points(self.proof)
+
+    @property
+    def decided(self) -> bool:
+        return super().decided and not (self.listing and not self.proof.fact("dual points"))
+
+    def to_json(self) -> JSON:
+        listed = self.listing and self.proof.fact("dual points")
+        return super().to_json() | ({"points": [point.to_json() for point in self.points()]} if listed else {})
+
+    def __repr__(self) -> str:
+        listed = self.listing and self.proof.fact("dual points")
+        return "\n".join([super().__repr__(), *(["", *map(str, self.points())] if listed else [])])
+
+
+def answer(
+    kind: type[Partition], problem: Problem, inliers: list[int], options: Options, run: Run, listing: bool = False
+) -> PartitionResult:
+    """Search for what the options ask about one partition."""
+    proof = kind(problem.dictionary, Node({"inliers": inliers}, "question"))
+    check_engine(options.engine, proof)
+    known = (*proof.verdict_names, *proof.value_names)
+    only, statement = options.named(known), options.statement
+    if statement:
+        statement.decide(proof)  # a misspelt name is refused before the work, not after
+    mentioned = statement.names if statement else frozenset()
+    verdicts = [name for name in proof.verdict_names if name in (only or known) or name in mentioned]
+    unasked = () if options.verdicts_only and proof.verdict_names else known
+    values = [name for name in proof.value_names if name in (only or unasked) or name in mentioned]
+    search = PartitionSearch(
+        proof,
+        verdicts,
+        values,
+        ties=not options.verdicts_only or "tie" in mentioned,
+        signals=True,
+        points=listing or "dual_points" in mentioned or not (only or options.verdicts_only),
+        rank="rank" in mentioned,
+        patient=options.time_limit is not None,
+        engine=options.engine,
+        digits=options.digits,
+    )
+    run.search(search.run)
+    result = PartitionResult(
+        proof,
+        names={*verdicts, *values, *(side for verdict in verdicts for side in sides_of(verdict))},
+        run=run,
+        digits=options.digits,
+        wanted=[name for name in values if name in (only or (() if proof.verdict_names else ("inradius",)))],
+        origin=origin(problem.source),
+        method=search.method,
+        notes=search.notes + run.notes,
+    )
+    result.listing = listing
+    result.finish(options)
+    return result
+
+
+def check(
+    dictionary: Any,
+    inliers: Any = None,
+    *,
+    outliers: Any = None,
+    labels: Any = None,
+    label_column: str | int | None = None,
+    class_: Any = None,
+    **options: Any,
+) -> PartitionResult:
+    """Decide Theorem 14, the PRC, the DRC, and whether OMP and BP succeed on every signal in the inliers' span.
+
+    `dictionary` is a path or a matrix with one atom a column. The inliers are indices, a mask or a text such as
+    "0-2,5"; or all of `dictionary`, with the `outliers` apart; or the atoms whose label is `class_`. The other
+    options are the command line's, with underscores: `only`, `digits`, `rows=True`, `normalize=False` and so on.
+
+    >>> result = check([[1, 0, 4], [0, 1, 0], [0, 0, 3]], inliers=[0, 1])
+    >>> result.prc, result.drc, result.inradius.exact
+    ('fails', 'holds', 'sqrt(2)/2')
+    >>> bool(result.omp)
+    True
+    """
+    given = Options.of(options)
+    check_writable(given.output, dictionary, outliers, labels)
+    run = Run(given.time_limit)
+    problem, chosen = run.read(
+        lambda: read_partition(dictionary, given, inliers, outliers, labels, label_column, class_)
+    )
+    if chosen is None:
+        raise InputError(
+            "Say which atoms are inliers: --inliers 0-2,5, --outliers FILE, or --labels FILE with --class."
+        )
+    return answer(Partition, problem, chosen, given, run)
+
+
+def geometry(
+    dictionary: Any,
+    inliers: Any = None,
+    *,
+    labels: Any = None,
+    label_column: str | int | None = None,
+    class_: Any = None,
+    list: bool = False,
+    **options: Any,
+) -> PartitionResult:
+    """The rank, the inradius and the dual points of the inliers (all atoms, by default), and the coherence.
+
+    With `list`, the report and the JSON hold every dual point; `result.points()` gives them in any case.
+
+    >>> result = geometry([[1, "1/2", "-1/2"], [0, "sqrt(3)/2", "sqrt(3)/2"]])
+    >>> result.dual_points, result.inradius.expr
+    (6, sqrt(3)/2)
+    """
+    given = Options.of(options)
+    check_writable(given.output, dictionary, labels)
+    run = Run(given.time_limit)
+    problem, chosen = run.read(lambda: read_partition(dictionary, given, inliers, None, labels, label_column, class_))
+    return answer(Geometry, problem, chosen or problem.dictionary.atoms.tolist(), given, run, list)

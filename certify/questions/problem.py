@@ -1,0 +1,126 @@
+"""From what the user gave to an exact dictionary, and a record of what was read and how."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from certify.catalogue.entry import Entry
+from certify.exact.errors import InputError
+from certify.exact.field import sign
+from certify.exact.grammar import quote
+from certify.kernel.dictionary import Dictionary
+from certify.questions.options import Options
+from certify.read import Source, indices, load, load_labels
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`source.labels` holds the class of each atom, if labels were given."""
+
+    source: Source
+    dictionary: Dictionary
+
+
+def read_problem(
+    given: Any, options: Options, labels: Any = None, label_column: str | int | None = None, extra: tuple[str, ...] = ()
+) -> Problem:
+    """Read a dictionary, and its labels from a file, a sequence or one of its own columns."""
+    if labels is not None and label_column is not None:
+        raise InputError("Give either --labels or --label-column, not both.")
+    source = _load(given, options, label_column)
+    if labels is not None:
+        source = replace(source, labels=tuple(load_labels(labels, source)))
+    return _exact(source, options, extra)
+
+
+def _load(given: Any, options: Options, label_column: str | int | None = None) -> Source:
+    if isinstance(given, Entry):
+        return Source(given.atoms, given.name, labels=tuple(given.labels) if given.labels else None, gram=given.gram)
+    return load(given, options.layout, label_column)
+
+
+def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Problem:
+    dictionary = Dictionary(source.atoms, source.gram, options.normalize, source.where, extra)
+    kept = _first_of_each(dictionary, source.labels) if options.distinct else source.atoms
+    if len(kept) == dictionary.count:
+        return Problem(source, dictionary)
+
+    def pick(items: Any) -> Any:
+        return items and type(items)(items[j] for j in kept)
+
+    atoms = [pick(row) for row in pick(source.atoms)] if source.gram else pick(source.atoms)
+    note = f"merged {dictionary.count} atoms that repeat up to sign into {len(kept)}, numbered anew"
+    merged = replace(
+        source,
+        atoms=atoms,
+        names=pick(source.names),
+        labels=pick(source.labels),
+        notes=(*source.notes, note),
+        places=None,
+    )
+    return Problem(merged, Dictionary(atoms, source.gram, options.normalize, extra=extra))
+
+
+def _first_of_each(dictionary: Dictionary, labels: tuple[str, ...] | None) -> list[Any]:
+    """The first atom of each set that is equal up to sign, once normalised."""
+    first: dict[str, int] = {}
+    for j, row in enumerate(dictionary.matrix):
+        lead = next(x for x in row if x)
+        i = first.setdefault(repr((row / lead if dictionary.normalize else row * sign(lead)).tolist()), j)
+        if labels and labels[i] != labels[j]:
+            raise InputError(f"--distinct would merge atoms {i} and {j}, which lie in different classes. Drop it.")
+    return list(first.values())
+
+
+def read_partition(
+    given: Any,
+    options: Options,
+    inliers: Any = None,
+    outliers: Any = None,
+    labels: Any = None,
+    label_column: str | int | None = None,
+    class_: Any = None,
+    extra: tuple[str, ...] = (),
+) -> tuple[Problem, list[int] | None]:
+    """A dictionary and its inliers, named in one of three ways; None if they are not named."""
+    labelled = labels is not None or label_column is not None
+    if (inliers is not None) + (outliers is not None) + labelled > 1:
+        raise InputError("Name the inliers in one way only: --inliers, --outliers FILE, or --labels with --class.")
+    if (labelled and class_ is None) or (class_ is not None and not labelled and not isinstance(given, Entry)):
+        raise InputError("--class picks the inliers from --labels or --label-column. Give both, or neither.")
+    if outliers is not None:
+        problem, class_ = _exact(_joined(_load(given, options), _load(outliers, options)), options, extra), "in"
+    else:
+        problem = read_problem(given, options, labels, label_column, extra)
+    if class_ is None:
+        return problem, None if inliers is None else sorted(indices(inliers, problem.dictionary.count, "--inliers"))
+    classes = problem.source.labels or ()
+    (wanted,) = load_labels([class_], Source([["1"]]))
+    if wanted not in classes:
+        known = ", ".join(map(quote, sorted(set(classes))[:12]))
+        raise InputError(f"--class: no atom has the label {quote(wanted)}. The labels are {known}.")
+    return problem, [j for j, label in enumerate(classes) if label == wanted]
+
+
+def _joined(phi: Source, psi: Source) -> Source:
+    if phi.gram:
+        raise InputError(
+            "--outliers cannot be joined to a Gram matrix. Give one Gram matrix of all atoms, and --inliers."
+        )
+    if len(phi.atoms[0]) != len(psi.atoms[0]):
+        raise InputError(
+            f"The inliers lie in R^{len(phi.atoms[0])} but the outliers in R^{len(psi.atoms[0])}. "
+            "Give both with one atom a column, or both with one a row and --rows."
+        )
+    for part in (phi, psi):  # so that a bad entry is named in its own file
+        Dictionary(part.atoms, where=part.where)
+    return replace(
+        max(phi, psi, key=lambda part: part.precision or 0),
+        atoms=phi.atoms + psi.atoms,
+        name=f"{phi.name} and {psi.name}",
+        notes=tuple(dict.fromkeys(phi.notes + psi.notes)),
+        names=phi.names and psi.names and phi.names + psi.names,
+        labels=("in",) * len(phi.atoms) + ("out",) * len(psi.atoms),
+        places=None,
+    )

@@ -1,0 +1,178 @@
+"""What every question returns, and the steps that all of them share."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any
+
+from certify.exact.clock import remaining, time_limit
+from certify.exact.errors import OutOfTime, Undecided
+from certify.kernel import certificate, claims
+from certify.kernel.node import JSON
+from certify.kernel.proof import Proof, Value
+from certify.kernel.statement import Statement
+from certify.questions.answers import Quantity, Verdict
+from certify.questions.files import write_atomically
+from certify.questions.options import Options, seconds
+from certify.report import Report, text
+from certify.search import closed_forms
+
+GRACE = 1.0  # seconds for writing down what is proved, once the time is up
+
+
+class Run:
+    """The clock of one question, from reading to the last enclosure."""
+
+    def __init__(self, limit: float | None) -> None:
+        with time_limit(seconds(limit)):
+            self._left = remaining()
+        self.notes: list[str] = []
+
+    def do(self, work: Callable[[], Any], at_least: float = 0) -> Any:
+        """Do some work in the time that is left. Raise OutOfTime if that is not enough."""
+        allowed = max(self._left, at_least)
+        with time_limit(allowed):
+            before = remaining()
+            try:
+                return work()
+            finally:
+                self._left -= before - remaining() if before < float("inf") else 0
+
+    def read(self, work: Callable[[], Any]) -> Any:
+        """Nothing can be reported before the input is read, so a very short limit does not cut that off."""
+        return self.do(work, at_least=20)
+
+    def search(self, work: Callable[[], Any]) -> None:
+        """Do work that may be cut short by the time limit or Ctrl-C. The proof keeps what it has accepted."""
+        try:
+            self.do(work)
+        except OutOfTime:
+            self.notes.append("The time limit ended the search. What is shown is proved; --time-limit allows more.")
+        except KeyboardInterrupt:
+            self._left = 0
+            self.notes.append("The search was interrupted. What is shown is proved.")
+        except Undecided as error:
+            self.notes.append(f"The search ended early: {error}. What is shown is proved.")
+        except MemoryError:
+            self.notes.append("The search ran out of memory. What is shown is proved.")
+
+
+@dataclass(repr=False, eq=False)
+class Result:
+    """Proved verdicts and values. Each is an attribute: `result.prc`, `result.inradius`, `result.rank`.
+
+    `names` are the verdicts and values to state, and `wanted` the values without which the result is not `decided`.
+    """
+
+    proof: Proof
+    names: Collection[str]
+    run: Run
+    digits: int = 30
+    wanted: Collection[str] = ()
+    origin: str = ""  # where the dictionary came from, and how it was read
+    method: str = ""
+    notes: list[str] = field(default_factory=list)
+    withheld: Collection[str] = ()
+    statement: Statement | None = None
+
+    @cached_property
+    def claims(self) -> JSON:
+        """What the certificate claims."""
+        guesses = partial(closed_forms.guesses, entries=self.proof.dictionary.entries)
+        state = partial(claims.state, self.proof, self.names, self.digits, guesses, self.withheld)
+        try:
+            return self.run.do(state, at_least=GRACE)  # type: ignore[no-any-return]
+        except KeyboardInterrupt:
+            with time_limit(0):
+                return state()
+
+    def finish(self, options: Options) -> None:
+        """Do what the options ask of a finished result."""
+        self.statement = options.statement
+        if options.output is not None:
+            self.save(options.output)
+
+    @cached_property
+    def verdicts(self) -> dict[str, Verdict]:
+        if "claims" not in self.__dict__:  # spare the enclosures, which a loop over many dictionaries may not need
+            with time_limit(GRACE):
+                stated = claims.verdicts(self.proof, self.names, self.withheld)
+        else:
+            stated = self.claims
+        unsure = stated.get("ties_undecided", ())
+        return {
+            name: Verdict(verdict, None if name in unsure or verdict == "undecided" else name in stated["ties"])
+            for name, verdict in stated.get("verdicts", {}).items()
+        }
+
+    @cached_property
+    def values(self) -> dict[str, Quantity]:
+        return {
+            name: self.quantity(claim, self.proof.value(name)) for name, claim in self.claims.get("values", {}).items()
+        }
+
+    def quantity(self, claim: JSON, value: Value) -> Quantity:
+        """A claimed value, for Python."""
+
+        def long_form() -> str | None:
+            with suppress(OutOfTime, Undecided), time_limit(seconds(None)):
+                return closed_forms.long_form(value, self.proof.dictionary.entries)
+            return None
+
+        return Quantity(claim, long_form)
+
+    def __getattr__(self, name: str) -> Any:
+        if not name.startswith("_") and "proof" in self.__dict__ and not hasattr(type(self), name):
+            if name in self.proof.verdict_names and name in self.verdicts:
+                return self.verdicts[name]
+            if name in self.proof.value_names and name in self.values:
+                return self.values[name]
+            if name in self.claims:
+                return deepcopy(self.claims[name])
+        raise AttributeError(f"this result has no {name!r}")
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.verdicts, *self.values, *self.claims]
+
+    @property
+    def decided(self) -> bool:
+        """Whether everything that was asked is decided, one way or the other."""
+        settled = "undecided" not in self.claims.get("verdicts", {}).values()
+        return settled and all(self.values[name].narrow(self.digits) for name in self.wanted)
+
+    def satisfies(self, statement: str | Statement) -> Verdict:
+        """Whether a statement such as "drc and not prc" is proved, refuted or undecided."""
+        parsed = Statement(statement) if isinstance(statement, str) else statement
+        truth = self.run.do(lambda: parsed.decide(self.proof, self.withheld), at_least=GRACE)
+        return Verdict({True: "holds", False: "fails", None: "undecided"}[truth])
+
+    @cached_property
+    def required(self) -> Verdict | None:
+        """The verdict on `require`, if it was given."""
+        return None if self.statement is None else self.satisfies(self.statement)
+
+    def to_json(self) -> JSON:
+        """What `--json` prints."""
+        extras = {"read": self.origin, "method": self.method, "notes": self.notes, "require": self.required}
+        return deepcopy(self.claims) | {key: extra for key, extra in extras.items() if extra not in ("", [], None)}
+
+    def certificate(self) -> JSON:
+        return deepcopy(certificate.assemble(self.proof, self.claims))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the certificate. A failure leaves any earlier file as it was."""
+        parts = certificate.assemble(self.proof, self.claims).items()
+        write_atomically(path, "{\n" + ",\n".join(f' "{key}": {json.dumps(part)}' for key, part in parts) + "\n}\n")
+
+    @property
+    def report(self) -> Report:
+        return Report(self.proof, self.claims, self.origin, self.method, self.notes)
+
+    def __repr__(self) -> str:
+        return text(self.report)

@@ -1,0 +1,150 @@
+"""Check a certificate, and that it is about the user's own problem."""
+
+from __future__ import annotations
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
+from certify.kernel import certificate
+from certify.kernel.identity import confirm_dictionary
+from certify.kernel.node import JSON
+from certify.kernel.proof import Proof
+from certify.questions.options import Options
+from certify.questions.problem import read_partition, read_problem
+from certify.questions.result import Result, Run
+from certify.read import indices
+from certify.report import atom_table, printable
+from certify.search import workers
+
+MOST_BYTES = 2**30
+RESULTS = {
+    "check": "certify.questions.partition:PartitionResult",
+    "geometry": "certify.questions.partition:PartitionResult",
+    "sparsity": "certify.questions.sparsity:SparsityResult",
+    "cluster": "certify.questions.cluster:ClusterResult",
+    "pursue": "certify.questions.pursue:PursuitResult",
+}
+
+
+@dataclass(repr=False)
+class Verification:
+    """`valid` is True, False, or None if time ran out. A valid one has the attributes of its `result` too."""
+
+    name: str
+    valid: bool | None
+    reason: str = ""
+    result: Result | None = None
+
+    def __bool__(self) -> bool:
+        if self.valid is None:
+            raise Undecided(self.reason)
+        return self.valid
+
+    def __getattr__(self, name: str) -> Any:
+        if self.__dict__.get("result") is None:
+            raise AttributeError(f"a certificate that is not valid has no {name!r}")
+        return getattr(self.result, name)
+
+    def to_json(self) -> JSON:
+        return {"valid": self.valid} | (self.result.to_json() if self.result else {"reason": self.reason})
+
+    def __repr__(self) -> str:
+        if self.result is None:
+            return f"{printable(self.name)}: {'NOT CHECKED' if self.valid is None else 'REJECTED'}. {self.reason}"
+        table = atom_table(self.result.proof.dictionary)
+        return (
+            f"{printable(self.name)}: VALID. It is about this dictionary:\n\n{table}\n\nIt proves:\n\n{self.result!r}"
+        )
+
+
+def _load(given: Any) -> Any:
+    if isinstance(given, Result):
+        return given.certificate()
+    if not isinstance(given, str | os.PathLike):
+        return given
+    try:
+        if given != "-" and os.path.getsize(given) > MOST_BYTES:
+            raise InputError(f"it is larger than the limit of {MOST_BYTES:,} bytes")
+        return certificate.parse(sys.stdin.buffer.read(MOST_BYTES) if given == "-" else Path(given).read_bytes())
+    except (OSError, InputError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise InputError(f"Cannot read {str(given)!a}: {cause}. Give a certificate written with -o.") from None
+
+
+def _confirm_problem(proof: Proof, against: Any, options: Options, naming: dict[str, Any]) -> list[str]:
+    """Compare the certificate's problem with the user's own. Return what was confirmed."""
+    confirmed, inliers, labels = [], naming["inliers"], None
+    if against is not None:
+        if naming["class_"] is None and naming["inliers"] is None and naming["outliers"] is None:
+            problem = read_problem(against, options, naming["labels"], naming["label_column"])
+            labels = problem.source.labels
+        else:
+            problem, inliers = read_partition(against, options, **naming)
+        confirm_dictionary(proof.dictionary, problem.dictionary)
+        confirmed.append(f"The dictionary is that of {printable(problem.source.name)}.")
+    elif any(value is not None for name, value in naming.items() if name != "inliers"):
+        raise InputError("--outliers, --labels and --class describe the file given with --against. Give that too.")
+    if inliers is not None:
+        if sorted(indices(inliers, proof.dictionary.count, "--inliers")) != sorted(proof.question.get("inliers", [])):
+            raise Rejected("question.inliers: the certificate is about other inliers than those given")
+        confirmed.append("The inliers are those given.")
+    if labels is not None:
+        if list(labels) != proof.question.get("labels"):
+            raise Rejected("question.labels: the certificate is about other labels than those given")
+        confirmed.append("The labels are those given.")
+    return confirmed
+
+
+def verify(
+    certificate_: Any,
+    /,
+    against: Any = None,
+    inliers: Any = None,
+    *,
+    outliers: Any = None,
+    labels: Any = None,
+    label_column: str | int | None = None,
+    class_: Any = None,
+    **options: Any,
+) -> Verification:
+    """Replay a certificate (a path, its JSON as a dict, or a result) with the kernel alone.
+
+    `against` and `inliers` confirm that it is about your own problem, read with the same options as by `check`;
+    `require` that it proves the claim made for it.
+
+    >>> from certify import check
+    >>> checked = verify(check([[1, 0, 4], [0, 1, 0], [0, 0, 3]], [0, 1]), require="drc and not prc")
+    >>> checked.valid, checked.required
+    (True, 'holds')
+    """
+    given = Options.of(options)
+    statement, run = given.statement, Run(given.time_limit)
+    name = str(certificate_) if isinstance(certificate_, str | os.PathLike) else "certificate"
+    naming = {
+        "inliers": inliers,
+        "outliers": outliers,
+        "labels": labels,
+        "label_column": label_column,
+        "class_": class_,
+    }
+    try:
+        document = _load(certificate_)
+        with workers.spread(given.jobs, given.scheduler):
+            proof = run.do(lambda: certificate.replay(document))
+        notes = run.read(lambda: _confirm_problem(proof, against, given, naming))
+    except Rejected as error:
+        return Verification(name, False, printable(str(error)))
+    except OutOfTime:
+        return Verification(name, None, "Time ran out, so nothing is concluded. --time-limit allows more.")
+    except (KeyboardInterrupt, MemoryError):
+        return Verification(name, None, "It was interrupted or ran out of memory, so nothing is concluded.")
+    claims = document["claims"]
+    withheld = claims.get("within_rounding", ())
+    result = resolve_name(RESULTS[proof.command])(proof, (), run, notes=notes, withheld=withheld, statement=statement)
+    result.claims = claims
+    return Verification(name, True, result=result)
