@@ -11,7 +11,7 @@ from certify.exact.errors import InputError
 DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "blank": " "}
 
 
-def _option(help: str, default: Any = None, **metadata: Any) -> Any:
+def option(help: str, default: Any = None, **metadata: Any) -> Any:
     return field(default=default, metadata={"help": help, **metadata})
 
 
@@ -22,19 +22,19 @@ class Layout:
     A field's metadata holds its `help` and, if it takes a value, a `metavar` or its `choices`.
     """
 
-    rows: bool = _option("The atoms are the rows, not the columns.", False)
-    gram: bool = _option("The matrix holds the inner products of the atoms.", False)
-    shape: str | tuple[int, int] | None = _option("A flat list, atom after atom: 3x8 is 8 atoms in R^3.", metavar="DxN")
-    variable: str | None = _option(
+    rows: bool = option("The atoms are the rows, not the columns.", False)
+    gram: bool = option("The matrix holds the inner products of the atoms.", False)
+    shape: str | tuple[int, int] | None = option("A flat list, atom after atom: 3x8 is 8 atoms in R^3.", metavar="DxN")
+    variable: str | None = option(
         "The array of a MAT, NPZ or JSON file (res.D inside a struct), or the sheet of a workbook.", metavar="NAME"
     )
-    skip: int | None = _option("Skip this many leading lines.", metavar="N")
-    columns: str | Iterable[int] | None = _option("Keep these columns of the file, such as 0-3.", metavar="LIST")
-    keep_rows: str | Iterable[int] | None = _option("Keep these rows of numbers, such as 0-9.", metavar="LIST")
-    header: bool | None = _option("Whether the first row names the columns.")
-    index: bool | None = _option("Whether the first column names the rows.")
-    decimal: str | None = _option("The decimal mark; the other one groups thousands.", choices=("point", "comma"))
-    delimiter: str | None = _option("What separates the entries of a line.", choices=tuple(DELIMITERS))
+    skip: int | None = option("Skip this many leading lines.", metavar="N")
+    columns: str | Iterable[int] | None = option("Keep these columns of the file, such as 0-3.", metavar="LIST")
+    keep_rows: str | Iterable[int] | None = option("Keep these rows of numbers, such as 0-9.", metavar="LIST")
+    header: bool | None = option("Whether the first row names the columns.")
+    index: bool | None = option("Whether the first column names the rows.")
+    decimal: str | None = option("The decimal mark; the other one groups thousands.", choices=("point", "comma"))
+    delimiter: str | None = option("What separates the entries of a line.", choices=tuple(DELIMITERS))
 
     def __post_init__(self) -> None:
         if self.skip is not None and (not isinstance(self.skip, Integral) or int(self.skip) < 0):
