@@ -9,12 +9,15 @@ FRACTION = re.compile(r"[+-]?[0-9]+/[0-9]+")
 # Digits with decimal commas or grouped thousands; which is which is settled for the whole table at once.
 MARKED = re.compile(r"[+-]?(?=[.,]?[0-9])[0-9.,'’\u00a0\u202f\u2009]*[0-9.](?:[eE][+-]?[0-9]+)?")
 
-_SPELLINGS = str.maketrans({"−": "-", "–": "-", "‐": "-", "‑": "-", "＋": "+", "×": "*", "\u200b": "", "\ufeff": ""})
+_FULL_WIDTH = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~") + 1)}
+_SPELLINGS = _FULL_WIDTH | dict.fromkeys(map(ord, "−–‐‑"), "-") | {ord("×"): "*", 0x200B: "", 0xFEFF: ""}
 _FORTRAN = re.compile(r"([+-]?[0-9]*\.[0-9]+)[dD]([+-]?[0-9]+)")
 _FUNCTION = "sqrt|cbrt|root|a?cos|a?sin|a?tan|cot|sec|csc|exp|log|ln|abs"
 _EXPRESSION = re.compile(rf"(?:[0-9.+\-*/^()\s]|(?<=[0-9.])[eE]|{_FUNCTION}|pi)++")
 _CALL = re.compile(rf"(?<![a-z])(?:{_FUNCTION}) ?[(\[]|[√π∞]", re.IGNORECASE)
 _DIGITS_FIRST = re.compile(r"[-+(\[$€£=' ]*(?:[OoIl]?[.,])?\d")
+# Arithmetic on names that the grammar lacks, such as -phi, e^2 or sqr(2).
+_FORMULA = re.compile(r"[+-]\w+$|\w+(?:[*/^]+\d+$|\([-\d'])")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 # The ways in which a cell fails to be a number, each with its mending.
@@ -32,14 +35,17 @@ _FAULTS = {
         r"(?=[^\d]*\d)[-+*/(\d.e ]*[-+\d* ](i|j|im)\)?|[+-][ij]": "is complex. Only real dictionaries can be certified",
         r"[-+*/()\d. ]*(pi|π)[-+*/()\d. ]*": "is not algebraic: pi may appear only inside cos or sin. Give a decimal",
         r"\.\.\.|…|⋮": "stands for entries that were left out in printing. Save the whole array",
-        r"[+-]?[\d.]+( +[+-]?[\d.]+)+": "holds several numbers. Separate all entries alike, or pass --delimiter",
-        r"=.*": "is a formula without a value. Open the file in a spreadsheet and save it again",
+        r"[+-]?[\d.]+([\s,;|]+[+-]?[\d.]+)+[,;|]?|[+-]?[\d.]+[,;|]": (
+            "holds a separator. Separate all entries alike, or pass --delimiter"
+        ),
+        r"\([\d.,]+\)|[\d.,]+-": "may be a negative number as accountants write it. Put the sign in front, as in -2",
+        r"=.+": "is a formula without a value. Open the file in a spreadsheet and save it again",
     }.items()
 }
 
 
 def tidy(text: str) -> str:
-    """Mend spellings that have one meaning: typographic signs, outer blanks, Fortran's D exponent."""
+    """Mend spellings that have one meaning: typographic and full-width signs, outer blanks, Fortran's D exponent."""
     if not text.isascii():
         text = text.translate(_SPELLINGS)
     text = text.strip()
@@ -74,7 +80,9 @@ def is_number(cell: Cell) -> bool:
 
 def is_word(cell: Cell) -> bool:
     """Whether the cell can safely be taken as a name: neither a number, nor `nan`, `pi` or a mistyped number."""
-    if not isinstance(cell, str) or not cell or is_number(cell) or _fault(cell) or _CALL.search(cell):
+    if not isinstance(cell, str) or not cell or is_number(cell) or _fault(cell):
+        return False
+    if _CALL.search(cell) or _FORMULA.match(cell):
         return False
     return bool(_WORD.search(cell)) or not _DIGITS_FIRST.match(cell)
 

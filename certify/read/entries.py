@@ -1,8 +1,10 @@
 """Cells become the texts of exact entries, with the precision of the data."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import Decimal
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from certify.read.floats import Float, binary_value, float_type, short_decimals
 from certify.read.table import Cell, Table
 
 # How np.savetxt and MATLAB's save -ascii -double print a double in full.
-_FULL_DOUBLE = re.compile(r"[+-]?\d\.(\d{16}|\d{18})e[+-]\d{2,3}")
+_FULL_DOUBLE = re.compile(r"-?\d\.(\d{16}|\d{18})e[+-]\d{2,3}")
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ def exact_entries(table: Table, size: int) -> Entries:
     if not floats and (typed := _typed_before_printing(texts)):
         note = "doubles printed in full, read as the short decimals that they stand for"
         cells = [[typed[str(cell)] for cell in row] for row in table.cells]
-        notes = (note,) if any(len(text.partition("e")[0].rstrip("0")) > 17 for text in texts) else ()
+        notes = (note,) if any(Decimal(text) != Decimal(short) for text, short in typed.items()) else ()
         return Entries(cells, precision.of_texts(set(typed.values()), [], size), notes)
 
     short = short_decimals(floats) if floats else {}
@@ -49,14 +51,14 @@ def exact_entries(table: Table, size: int) -> Entries:
 
 def _typed_before_printing(texts: set[str]) -> dict[str, str] | None:
     """The short decimals behind a file of fully printed doubles: 0.2 for 2.000000000000000111e-01."""
-    values = {}
-    for text in texts:
-        match = _FULL_DOUBLE.fullmatch(text)
-        if not match or f"{float(text):.{len(match[1])}e}" != text.lstrip("+"):
-            return None
-        values[text] = float(text)
-    short = short_decimals(values.values())
-    return {text: short[value] for text, value in values.items()} if short else None
+    if not all(map(_FULL_DOUBLE.fullmatch, texts)):
+        return None
+    values = {text: float(text) for text in texts}
+    if not all(map(math.isfinite, values.values())) or not (short := short_decimals(values.values())):
+        return None
+    if any(f"{value:.{text.index('e') - text.index('.') - 1}e}" != text for text, value in values.items()):
+        return None
+    return {text: short[value] for text, value in values.items()}
 
 
 def _refusal(table: Table, is_bad: Callable[[Cell], bool]) -> InputError:
@@ -68,6 +70,6 @@ def _refusal(table: Table, is_bad: Callable[[Cell], bool]) -> InputError:
         message += "; if that line holds names or a title, pass --header or --skip"
     elif j == 0 and not cell and table.free_form:
         message += ", or pass --index if that column holds names"
-    elif is_word(cell) and j == 0:
+    elif j == 0 and len(table.cells) > 1 and any(map(is_word, table.cells[i])):
         message += ", or leave that row out with --keep-rows"
     return InputError(message + ".")

@@ -32,6 +32,19 @@ def file_table(path: str | os.PathLike[str], layout: Layout, vector: bool = Fals
     """The table in a file, whatever its extension. `vector` says to look for one among several arrays."""
     name = "standard input" if path == "-" else Path(path).name or os.fspath(path)
     data = _read(path, name)
+    if table := _binary(name, data, layout, vector):
+        return table if table.free_form else without_lines(table, layout)
+    return _textual(name, text.decode(data), layout, vector)
+
+
+def without_lines(table: Table, layout: Layout) -> Table:
+    """An array has no lines to skip."""
+    if layout.skip:
+        raise InputError(f"--skip is for lines of text or of a sheet. Choose rows of {table.name} with --keep-rows.")
+    return table
+
+
+def _binary(name: str, data: bytes, layout: Layout, vector: bool) -> Table | None:
     for magic, what in _UNREAD.items():
         if re.match(magic, data):
             raise InputError(f"{name} is {what}.")
@@ -44,9 +57,7 @@ def file_table(path: str | os.PathLike[str], layout: Layout, vector: bool = Fals
     if (data.startswith(b"MATLAB") and b"MAT-file" in data[:30]) or (name.endswith(".mat") and b"\0\0" in data[:4]):
         with library_errors(name, "a MAT file"):
             return choose(name, mat_variables(name, data), layout.variable, vector)
-    if data.startswith(b"\x93NUMPY"):
-        return _alone(npy_table(name, data), layout)
-    return _textual(name, text.decode(data), layout, vector)
+    return _alone(npy_table(name, data), layout) if data.startswith(b"\x93NUMPY") else None
 
 
 def vector_table(spec: str | os.PathLike[str]) -> tuple[Table, str | None]:
@@ -93,11 +104,12 @@ def _textual(name: str, content: str, layout: Layout, vector: bool) -> Table:
     if "\0" in content:
         raise InputError(f"{name} is in no format that is read. Save it as CSV, .xlsx, .npy, .npz, .mat or JSON.")
     lines = text.numbered_lines(name, content, layout.skip)
-    if table := json_table(name, lines, layout, vector):
+    uncommented = text.without_comments(lines)
+    if table := json_table(name, uncommented, layout, vector):
         return table
     if octave := octave_variables(name, lines):
         return choose(name, octave, layout.variable, vector)
-    table = market_table(name, lines) or polytope_table(name, lines) or text.text_table(name, lines, layout)
+    table = market_table(name, lines) or polytope_table(name, lines) or text.text_table(name, uncommented, layout)
     return table if vector else _alone(table, layout)
 
 

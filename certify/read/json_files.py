@@ -65,8 +65,8 @@ def _variables(name: str, path: str, value: Any, by_name: bool) -> Iterator[tupl
             yield path, Variable(shape, partial(_rows, name, value), numeric)
     elif isinstance(value, dict) and value:
         members = list(value.values())
-        if {"columns", "data"} <= set(value) <= {"columns", "index", "data"} and _is_flat(value["columns"]):
-            yield path, Variable((len(value["data"] or ""), len(value["columns"])), partial(_split, name, value))
+        if {"columns", "data"} <= set(value) <= {"columns", "index", "data"} and _is_split(value):
+            yield path, Variable((len(value["data"]), len(value["columns"])), partial(_split, name, value))
         elif all(map(_is_flat, members)) and len({(type(m), len(m)) for m in members}) == 1 and members[0]:
             if by_name and isinstance(members[0], list):
                 yield from _members(name, path, value, by_name)
@@ -86,6 +86,10 @@ def _rows(name: str, rows: list[Any]) -> Table:
     if len(table.cells) > 1 and table.width > 1 and all(map(is_word, table.cells[0])):
         return table.with_header(table.cells[0])
     return table
+
+
+def _is_split(frame: dict[str, Any]) -> bool:
+    return isinstance(frame["data"], list) and isinstance(frame["columns"], list) and _is_flat(frame["columns"])
 
 
 def _split(name: str, frame: dict[str, Any]) -> Table:

@@ -33,6 +33,7 @@ def load_labels(spec: Any, source: Source) -> list[str]:
         table, key = vector_table(spec)
     else:
         table = object_table(spec, "labels")
+    table = replace(table, cells=[row or [""] for row in table.cells])
     if table.free_form and len(table.cells) > count + 1:
         table = without_titles(table, Layout())
     if len(table.cells) == 1 or (len(table.cells) == 2 < min(count, table.width) and table.free_form):
@@ -81,7 +82,7 @@ def _one_column(table: Table, key: str | None, count: int) -> Table:
         width == 2 and len(set(first)) == len(first) and (counts_from(first) is not None or len(set(last)) < len(last))
     ):
         j = 1
-    elif table.delimiter == " " and is_word(table.cells[0][0]):
+    elif table.delimiter == " " and is_word(table.cells[-1][0]):
         return replace(table, cells=[[" ".join(map(str, row))] for row in table.cells])
     else:
         raise InputError(

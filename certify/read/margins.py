@@ -12,7 +12,7 @@ from dataclasses import replace
 from certify.exact.errors import InputError
 from certify.read.cells import is_number, is_word
 from certify.read.layout import Layout
-from certify.read.table import Cell, Table, plural
+from certify.read.table import Cell, Table, plural, quote
 
 Cells = Sequence[Cell]
 
@@ -21,11 +21,15 @@ _CORNER_NAME = re.compile(r"(name|atom|coordinate|dimension|feature|variable|sam
 _FLOAT = re.compile(r"[+-]?\d*[.,]\d*(e[+-]?\d+)?|[+-]?\d+e[+-]?\d+", re.IGNORECASE)
 # How long a run from 0, or from 1, must be to cast doubt by itself.
 _LONG_RUN = {0: 6, 1: 12}
+_LONG_FLOAT = 7
 
 
 def without_margins(table: Table, layout: Layout) -> Table:
     """Move the header and the row names out of the cells, and drop titles and empty outer columns."""
     if table.free_form:
+        if all(map(_all_names, table.cells)):
+            word = quote(_filled(table.cells[0])[0])
+            raise InputError(f"{table.name} holds only words, such as {word}; expected a matrix of numbers.")
         return _with_index(_with_header(without_titles(table, layout), layout), layout)
     if layout.header and table.header is None:
         table = table.with_header(table.cells[0])
@@ -78,7 +82,7 @@ def without_titles(table: Table, layout: Layout) -> Table:
         rest = table.with_rows(range(count - 1, len(table.cells)))
         names = len(_filled(rest.cells[0]))
         beside_corner = names == width - 1 and rest.cells[0][0] == ""
-        if names == width or beside_corner or (names == width - 1 and _is_short_header(rest, layout)):
+        if names in (width, len(body[-1])) or beside_corner or (names == width - 1 and _is_short_header(rest, layout)):
             count -= 1
     if not count:
         return table
@@ -90,7 +94,7 @@ def _is_short_header(table: Table, layout: Layout) -> bool:
     """Whether a first line that is one cell short is a header over row names, as R writes it, and not a title."""
     names, body = table.cells[0], table.cells[1:]
     column = [row[0] for row in body]
-    if "" in names or layout.index is False:
+    if "" in names or len(body[0]) != len(names) + 1 or layout.index is False:
         return False
     if layout.index or layout.header or all(map(is_word, column)):
         return _all_names(names)
@@ -122,11 +126,15 @@ def counts_from(cells: Cells) -> int | None:
     return None
 
 
-def _among_floats(rows: Sequence[Cells], first_column: int, short: bool = True) -> bool:
-    """Whether a program wrote these cells as floats: most are long, or (if `short`) all have a decimal mark."""
+def _float_share(rows: Sequence[Cells], first_column: int, length: int = 0) -> float:
+    """The share of these numbers that are written as floats of more than `length` characters."""
     texts = [str(cell) for row in rows[:200] for cell in row[first_column:200] if is_number(cell)]
-    floats = [text for text in texts if _FLOAT.fullmatch(text)]
-    return (short and 0 < len(floats) == len(texts)) or 2 * sum(len(text) > 7 for text in floats) > len(texts)
+    return sum(len(text) > length and bool(_FLOAT.fullmatch(text)) for text in texts) / max(len(texts), 1)
+
+
+def _among_floats(rows: Sequence[Cells], first_column: int) -> bool:
+    """Whether a program wrote these cells as floats: all have a decimal mark, or most are long."""
+    return _float_share(rows, first_column) == 1 or _float_share(rows, first_column, _LONG_FLOAT) > 0.5
 
 
 def _as_data(table: Table, cells: Cells, others: Sequence[Cells], first_column: int, option: str) -> Table:
@@ -134,9 +142,16 @@ def _as_data(table: Table, cells: Cells, others: Sequence[Cells], first_column: 
     line = "row" if option == "header" else "column"
     start = counts_from(cells)
     if start is None:
-        doubtful = len(cells) > 3 and _distinct_integers(cells) and _among_floats(others, first_column, short=False)
+        doubtful = (
+            len(cells) > 3 and _distinct_integers(cells) and _float_share(others, first_column, _LONG_FLOAT) > 0.5
+        )
     else:
-        doubtful = len(cells) >= _LONG_RUN[start] or (len(cells) >= 2 + start and _among_floats(others, first_column))
+        doubtful = (
+            len(cells) >= _LONG_RUN[start]
+            or (len(cells) >= 2 + start and _among_floats(others, first_column))
+            # A sheet, or a frame of mixed types, writes the whole numbers among its floats bare.
+            or (start == 0 and len(cells) > 2 and _float_share(others, first_column) > 0)
+        )
     run = ", ".join(map(str, cells if len(cells) < 5 else [*cells[:2], "...", cells[-1]]))
     if doubtful:
         raise InputError(

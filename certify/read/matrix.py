@@ -5,9 +5,9 @@ from collections import Counter
 from typing import Any
 
 from certify.exact.errors import InputError
-from certify.read.cells import is_zero
+from certify.read.cells import is_word, is_zero
 from certify.read.entries import exact_entries
-from certify.read.files import file_table
+from certify.read.files import file_table, without_lines
 from certify.read.labels import split_labels
 from certify.read.layout import Layout
 from certify.read.margins import without_margins
@@ -31,9 +31,10 @@ def load(source: Any, layout: Layout = _DEFAULT, label_column: str | int | None 
     """
     if isinstance(source, Source):
         return source
-    table = file_table(source, layout) if isinstance(source, str | os.PathLike) else object_table(source, "array")
-    if layout.skip and not table.free_form:
-        raise InputError(f"--skip is for lines of text or of a sheet. Choose rows of {table.name} with --keep-rows.")
+    if isinstance(source, str | os.PathLike):
+        table = file_table(source, layout)
+    else:
+        table = without_lines(object_table(source, "array"), layout)
     table = without_margins(table, layout)
     by_rows = layout.rows or table.divisors is not None
     table, labels = _chosen(table, layout, label_column, by_rows)
@@ -85,6 +86,8 @@ def _chosen(
     height = len(table.cells)
     rows = list(range(height)) if layout.keep_rows is None else indices(layout.keep_rows, height, "--keep-rows")
     width = _common_width(table.with_rows(rows))
+    if width <= table.index:
+        raise InputError(f"{table.place(rows[0])} holds no numbers. Choose other rows with --keep-rows.")
     columns = list(range(table.index, width)) if layout.columns is None else indices(layout.columns, width, "--columns")
     if table.index and 0 in columns:
         raise InputError(
@@ -94,7 +97,16 @@ def _chosen(
     labels = None
     if label_column is not None:
         rows, columns, labels = split_labels(table, label_column, rows, columns, by_rows)
-    return table.with_rows(rows).with_columns(columns), labels
+    table = table.with_rows(rows)
+    while layout.columns is None and len(columns) > 1 and _holds_remarks(table, columns[-1]):
+        table = table.noting(f"left out a column of words ({table.columns[columns.pop()]})")
+    return table.with_columns(columns), labels
+
+
+def _holds_remarks(table: Table, column: int) -> bool:
+    """Whether a column has a name, and words or nothing in each of several rows."""
+    filled = [row[column] for row in table.cells if row[column] != ""]
+    return bool(table.header and filled) and len(table.cells) > 1 and all(map(is_word, filled))
 
 
 def _common_width(table: Table) -> int:

@@ -61,12 +61,12 @@ def of_floats(kind: type[np.floating], size: int) -> Precision:
 def of_texts(texts: Collection[str], floats: Collection[Float], size: int) -> Precision:
     """The precision of written entries. `floats` are the values that some of them were stored as."""
     decimals = [number for text in texts if PLAIN.fullmatch(text) and (number := _written(text))]
-    rounded = [number for number in decimals if number.places > EXACT_PLACES]
-    if not rounded:
+    if all(number.places <= EXACT_PLACES for number in decimals):
         return Precision()
     digits = max(len(number.digits) for number in decimals)
     kind = _printed_from(decimals, digits)
-    if kind is None and all(_LONG_RUN.search(number.digits) or len(number.digits) < 4 for number in rounded):
+    rounded = (number for number in decimals if number.places > EXACT_PLACES and len(number.digits) > 3)
+    if kind is None and all(_LONG_RUN.search(number.digits) for number in rounded):
         return Precision()
     if floats and kind and np.finfo(stored := float_type(floats)).eps > np.finfo(kind).eps:
         kind = stored
@@ -113,8 +113,9 @@ def _log_largest(texts: Collection[str], decimals: list[_Written]) -> float:
         digits = digits.lstrip("+-0")
         return math.log10(float("0." + digits[:17])) + len(digits) if digits else -math.inf
 
-    logs = [log(number.digits) + number.last for number in decimals]
-    for text in texts:
+    top = max(decimals, key=lambda number: (number.last + len(number.digits), number.digits))
+    logs = [log(top.digits) + top.last]
+    for text in set(texts) - {number.text for number in decimals}:
         if text.lstrip("+-").isdigit():
             logs.append(log(text))
         elif FRACTION.fullmatch(text):

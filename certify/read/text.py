@@ -12,12 +12,13 @@ from certify.exact.errors import InputError
 from certify.read.cells import is_number, is_word, tidy
 from certify.read.layout import DELIMITERS, Layout
 from certify.read.limits import MAX_ENTRIES, check_shape
-from certify.read.table import Table, line_table, quote
+from certify.read.table import Table, line_table, plural, quote
 
 Line = tuple[int, str]
 
+# Markdown's fences and rules count as comments.
 # Not comments: a spreadsheet's #N/A or ####, and a header whose first column is called #.
-_COMMENT = re.compile(r"""\s*"?(?:#(?!N/A|[A-Z/0]+[!?]|#+[,;\t][-\d.]|[,;]\w)|%|//)""")
+_COMMENT = re.compile(r"""\s*"?(?:#(?!N/A|[A-Z/0]+[!?]|#+[,;\t][-\d.]|[,;]\w)|%|//|```|\|[-:| ]*--[-:| ]*$)""")
 _TRAILING_COMMENT = re.compile(r"(?<=[\d.)\];])\s+(?:#(?![A-Z#])|% |//).*")
 _SEP = re.compile(r'"?sep=(.)"?[,;\t]*')
 _TOKEN = re.compile(r'"(?:[^"]|"")*"|\S+')
@@ -45,11 +46,10 @@ def without_comments(lines: Sequence[Line]) -> list[Line]:
 
 
 def text_table(name: str, lines: Sequence[Line], layout: Layout) -> Table:
-    """Cut lines into cells. Titles and headers are still among them."""
+    """Cut lines that have no comments into cells. Titles and headers are still among them."""
     delimiter = DELIMITERS.get(layout.delimiter or "")
     if lines and (sep := _SEP.fullmatch(lines[0][1].strip(" "))):
         delimiter, lines = delimiter or sep[1], lines[1:]
-    lines = without_comments(lines)
     if signs := _sign_rows(name, lines):
         return signs
     lines = _without_brackets(name, lines)
@@ -65,7 +65,9 @@ def text_table(name: str, lines: Sequence[Line], layout: Layout) -> Table:
             rows.append((number, cells))
     if delimiter == "," and not stated:
         _refuse_cut_numbers(name, lines)
-    return replace(line_table(name, rows), delimiter=delimiter, free_form=True)
+    table = replace(line_table(name, rows), delimiter=delimiter, free_form=True)
+    inner = sum(rows[0][0] <= number <= rows[-1][0] and not line.strip(delimiter + " ") for number, line in lines)
+    return table.noting(f"skipped {plural(inner, 'row')} of empty cells") if inner else table
 
 
 def _sign_rows(name: str, lines: Sequence[Line]) -> Table | None:

@@ -30,7 +30,8 @@ def load_vector(spec: Any) -> list[str]:
         # A signal such as 0, 1, 2, ... is data. Numbering can only stand in a second row or column.
         plain = len(table.cells) == 1 or table.width == 1
         table = without_margins(table, Layout(columns="0") if plain else Layout())
-        table = table.with_columns(range(1, table.width)) if table.index else table
+        if table.index:
+            table = replace(table, cells=[row[1:] for row in table.cells], columns=table.columns[1:])
     else:
         table = _typed(spec) if isinstance(spec, str) else object_table(spec, "the signal")
     if len(table.cells) > 1 and any(len(row) != 1 for row in table.cells):
