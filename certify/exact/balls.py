@@ -70,6 +70,8 @@ class Balls:
         return Balls(self.mid.mT, self.rad.mT)
 
     def __getitem__(self, index: Any) -> Balls:
+        if isinstance(index, np.ndarray) and index.dtype != bool:  # the same, but quicker
+            return Balls(self.mid.take(index, axis=0), self.rad.take(index, axis=0))
         return Balls(self.mid[index], self.rad[index])
 
     def __neg__(self) -> Balls:
@@ -83,7 +85,8 @@ class Balls:
         return Balls.rounded(self.mid + other.mid, self.rad + other.rad)
 
     def __sub__(self, other: Any) -> Balls:
-        return self + -Balls.of(other)
+        other = Balls.of(other)
+        return Balls.rounded(self.mid - other.mid, self.rad + other.rad)
 
     def __rsub__(self, other: Any) -> Balls:
         return Balls.of(other) - self

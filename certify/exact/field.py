@@ -219,7 +219,7 @@ def ball(x: Number | int) -> arb:
 def sign(x: Number | int) -> int:
     """−1, 0 or 1, exactly."""
     if not isinstance(x, Algebraic):
-        return int(x > 0) - int(x < 0)
+        return 0 if not x else 1 if x.numerator > 0 else -1
     with ctx.workprec(32):
         return 1 if ball(x) > 0 else -1  # With 32 correct bits the ball lies on one side of zero.
 

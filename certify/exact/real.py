@@ -61,11 +61,11 @@ class Real:
         """The sign of self − other, or raise Undecided. `bits` is a guess at how closely the two agree."""
         if other is self:
             return 0
-        difference = self - other
+        right = Real.of(other)
         for tier in (ROUGH, ARBS, precision(max(bits, 768)), EXACT, Arbs(3 * 2**14)):
             with suppress(Undecided):
-                x = difference.at(tier)
-                side = surd.sign(x) if tier is EXACT else surd.ball_sign(x) if x.is_finite() else None
+                x = tier.run(lambda t: self.at(t) - right.at(t))
+                side = surd.sign(x) if tier is EXACT else surd.ball_sign(x)
                 if side is not None:
                     return side
         raise Undecided("two numbers are too close to compare")
@@ -135,8 +135,9 @@ class Maximum(Real):
             self._rows = self._rows[[next(i for i, x in enumerate(values) if x is best)]]
             self._rough = ARBS.run(Arbs.lift, best)
         elif all(x.is_finite() for x in values):
-            kept = [i for i, x in enumerate(values) if not x < best]
-            self._rows = self._rows[sorted(kept, key=lambda i: -values[i].lower())]
+            if len(values) > 1:
+                kept = [i for i, x in enumerate(values) if not x < best]
+                self._rows = self._rows[sorted(kept, key=lambda i: values[i].lower(), reverse=True)]
             self._rough = best
         else:
             return arb("nan")
@@ -145,6 +146,8 @@ class Maximum(Real):
 
 def largest(numbers: Sequence[Real]) -> Real:
     """The largest of some numbers. Those that are roughly smaller than another are never refined."""
+    if len(numbers) == 1:
+        return numbers[0]
     kept = [x for x in numbers if not any(x.at(ROUGH) < y.at(ROUGH) for y in numbers)]
     if len(kept) == 1:
         return kept[0]

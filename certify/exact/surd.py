@@ -17,6 +17,7 @@ from certify.exact.errors import Undecided
 from certify.exact.field import Algebraic, Number
 
 _NUMBERS = (int, fmpz, fmpq, Algebraic)
+_ZERO = arb(0)
 MOST_PRODUCTS = 2**18  # of terms, in one multiplication
 MOST_BITS = 2**20
 
@@ -184,7 +185,7 @@ def ball(x: Exact | int) -> arb:
 
 def ball_sign(x: arb) -> int | None:
     """The sign of every number in the ball, or None. An Arb comparison is True only when it is certain."""
-    return 1 if x > 0 else -1 if x < 0 else 0 if x.is_zero() else None
+    return 1 if x > _ZERO else -1 if x < _ZERO else 0 if x.is_zero() else None
 
 
 def sign(x: Exact | int) -> int:

@@ -30,8 +30,22 @@ class Singular(ZeroDivisionError):
         self.row, self.placed = row, placed
 
 
-def _each(function: Callable[[Any], Any], x: Array) -> Array:
-    return np.frompyfunc(function, 1, 1)(x)
+def _each(function: Callable[[Any], Any]) -> Callable[[Array], Array]:
+    return np.frompyfunc(function, 1, 1)
+
+
+def _known_sign(x: arb) -> int:
+    side = surd.ball_sign(x)
+    return UNKNOWN if side is None else side
+
+
+_fractions = _each(lambda x: fmpq(x) if isinstance(x, int) else x)
+_sizes = _each(lambda x: -x if surd.sign(x) < 0 else x)
+_roots, _signs, _balls = _each(surd.sqrt), _each(surd.sign), _each(surd.ball)
+_ball_roots = _each(lambda x: x.nonnegative_part().sqrt())
+_larger = np.frompyfunc(lambda x, y: x if surd.sign(x - y) >= 0 else y, 2, 1)
+_larger_ball = np.frompyfunc(arb.max, 2, 1)
+_ball_signs, _radii = _each(_known_sign), _each(arb.rad)
 
 
 class Tier:
@@ -43,21 +57,18 @@ class Tier:
 
     def lift(self, x: Array) -> Array:
         """Integers or exact numbers, as this tier's."""
-        return _each(lambda entry: fmpq(entry) if isinstance(entry, int) else entry, x)
+        return _fractions(x)
 
     def abs(self, x: Array) -> Array:
-        return _each(lambda entry: -entry if surd.sign(entry) < 0 else entry, x)
+        return _sizes(x)
 
     def sqrt(self, x: Array) -> Array:
         """The roots of entries known not to be negative."""
-        return _each(surd.sqrt, x)
-
-    def larger(self, x: Any, y: Any) -> Any:
-        return x if surd.sign(x - y) >= 0 else y
+        return _roots(x)
 
     def maximum(self, x: Array) -> Array:
         """The largest entry along the last axis, which must not be empty."""
-        return np.frompyfunc(self.larger, 2, 1).reduce(x, axis=-1)
+        return _larger.reduce(x, axis=-1)
 
     def join(self, arrays: Sequence[Array], axis: int = 0) -> Array:
         return np.concatenate(arrays, axis)
@@ -68,12 +79,13 @@ class Tier:
 
     def solve(self, a: Array, b: Array) -> Array:
         """A⁻¹b for one square matrix A or a batch; b is one matrix or a batch. Finite only if A is invertible."""
-        b = np.broadcast_to(b, a.shape[:-1] + b.shape[-1:])
-        x = np.empty(b.shape, object)
-        for row, at in enumerate(np.ndindex(a.shape[:-2])):
+        if a.ndim == 2:
+            return self.solve(a[None], b)[0]
+        x = np.empty(a.shape[:2] + b.shape[-1:], object)
+        for row, matrix in enumerate(a):
             tick()
             try:
-                x[at] = self._solve(a[at], b[at])
+                x[row] = self._solve(matrix, b if b.ndim == 2 else b[row])
             except ZeroDivisionError:
                 raise Singular(row) from None
         return x
@@ -83,7 +95,7 @@ class Tier:
 
     def signs(self, x: Array) -> Signs:
         """−1, 0, 1, or UNKNOWN."""
-        return np.array(_each(surd.sign, x), np.int8)
+        return np.array(_signs(x), np.int8)
 
 
 @dataclass(frozen=True)
@@ -93,22 +105,27 @@ class Arbs(Tier):
     bits: int
 
     def run(self, formula: Callable[..., Any], *arguments: Any) -> Any:
-        with ctx.workprec(self.bits):
+        before, ctx.prec = ctx.prec, self.bits
+        try:
             return formula(self, *arguments)
+        finally:
+            ctx.prec = before
 
     def lift(self, x: Array) -> Array:
-        return _each(surd.ball, x)
+        return _balls(x)
 
     def abs(self, x: Array) -> Array:
         return abs(x)
 
     def sqrt(self, x: Array) -> Array:
-        return _each(lambda entry: entry.nonnegative_part().sqrt() if entry.is_finite() else entry, x)
+        return _ball_roots(x)
 
-    def larger(self, x: Any, y: Any) -> Any:
-        return x.max(y)
+    def maximum(self, x: Array) -> Array:
+        return _larger_ball.reduce(x, axis=-1)
 
     def dot(self, a: Array, b: Array) -> Array:
+        if 0 < a.size * b.shape[1] < 128:  # too small to pay for the conversion
+            return a @ b
         tick()
         return linalg.from_flint(linalg.to_flint(arb_mat, a) * linalg.to_flint(arb_mat, b))
 
@@ -116,11 +133,7 @@ class Arbs(Tier):
         return linalg.from_flint(linalg.to_flint(arb_mat, a).solve(linalg.to_flint(arb_mat, b), nonstop=True))
 
     def signs(self, x: Array) -> Signs:
-        def sign(entry: arb) -> int:
-            side = surd.ball_sign(entry) if entry.is_finite() else None
-            return UNKNOWN if side is None else side
-
-        return np.array(_each(sign, x), np.int8)
+        return np.array(_ball_signs(x), np.int8)
 
 
 class Floats(Tier):
@@ -136,7 +149,7 @@ class Floats(Tier):
 
     def round(self, x: Array) -> Balls:
         """Arb balls as doubles. Each conversion errs by at most one unit in the last place."""
-        return Balls.rounded(x.astype(np.float64), _each(arb.rad, x).astype(np.float64))
+        return Balls.rounded(x.astype(np.float64), _radii(x).astype(np.float64))
 
     def abs(self, x: Array) -> Array:
         return abs(x)

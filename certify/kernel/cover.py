@@ -4,40 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from certify.exact.decide import Formula, Rows, evaluate, signs, worth_floats
+from certify.exact.decide import Rows, evaluate, signs, worth_floats
 from certify.exact.tiers import ARBS, FLOATS, Array, Tier
 from certify.kernel.cells import Cells, apexes, both_signs, cell_text
 from certify.kernel.node import Node
 from certify.kernel.points import CellPoints, Points, SomePoints
 from certify.kernel.subspace import Subspace
-
-
-def _slack(points: Points, codes: Rows) -> Formula:
-    """1 − φ·ω for each signed atom. It is raised by 1 on the cell's own atoms, where it is 0 by definition."""
-
-    def slack(t: Tier, rows: Rows) -> Array:
-        products = t.dot(points.at(t, rows), points.subspace.signed(t)[codes].mT)
-        return 1 + _own(points, rows, codes) - products
-
-    return slack
-
-
-def _own(points: Points, rows: Rows, codes: Rows) -> Array:
-    own = np.zeros((len(rows), len(codes)), np.int8)
-    np.put_along_axis(own, np.searchsorted(codes, points.cells(rows)), 1, axis=1)
-    return own
-
-
-def tight_atoms(points: Points, rows: Rows, atoms: Rows, node: Node) -> Array:
-    """Prove these points feasible for the ascending `atoms`. For each, mark the signed atoms with φ·ω = 1."""
-    codes = both_signs(atoms)
-    found = signs(_slack(points, codes), rows, len(codes))
-    for i, k in np.argwhere(found < 0):
-        cell = cell_text(points.cells(rows[[i]])[0])
-        node.reject(
-            f"the point of cell {rows[i]} ({cell}) is not feasible: it breaks the bound of atom {codes[k] >> 1}"
-        )
-    return (found == 0) | (_own(points, rows, codes) == 1)
 
 
 def _as_keys(marks: Array) -> Array:
@@ -46,31 +18,56 @@ def _as_keys(marks: Array) -> Array:
     return packed.view(f"V{packed.shape[1]}").ravel()
 
 
-def _tight_sets(points: Points, atoms: Rows, node: Node) -> tuple[Rows, Rows, Array]:
-    """Prove every point feasible. Return the rows that may have further tight atoms, and for each, its row in a
-    table of exact tight sets.
-
-    Lemma: an independent cell whose atoms are all tight at a point has that point. So among cells that look alike
-    in the first tier, one exact check serves all that it can.
-    """
-    codes = both_signs(atoms)
-    slack = _slack(points, codes)
+def _screen(points: Points, codes: Rows) -> tuple[Rows, Array]:
+    """The rows where the first tier cannot show φ·ω < 1 for every signed atom outside the cell; and for each, the
+    packed marks of the signed atoms that may be tight, the cell's own included."""
 
     def screen(t: Tier, rows: Rows) -> tuple[Rows, Array]:
-        doubts = t.signs(slack(t, rows)) != 1
-        doubtful = doubts.any(1)
-        return rows[doubtful], _as_keys(doubts[doubtful] | (_own(points, rows[doubtful], codes) == 1))
+        doubts = t.signs(1 - t.dot(points.at(t, rows), points.subspace.signed(t)[codes].mT)) != 1
+        np.put_along_axis(doubts, np.searchsorted(codes, points.cells(rows)), True, axis=1)
+        doubtful = np.count_nonzero(doubts, axis=1) > points.subspace.rank
+        return rows[doubtful], _as_keys(doubts[doubtful])
 
     tier = FLOATS if worth_floats(points.count, len(codes)) else ARBS
     rows, looks = map(np.concatenate, zip(*evaluate(tier, screen, range(points.count), len(codes)), strict=True))
+    return rows, looks
+
+
+def _settle(points: Points, rows: Rows, looks: Array, codes: Rows, node: Node) -> Array:
+    """Settle what the screen left in doubt. For each row, mark the signed atoms with φ·ω = 1."""
+    tight = np.unpackbits(looks.view(np.uint8).reshape(len(rows), -1), axis=1, count=len(codes)).view(bool)
+    doubts = tight.copy()
+    np.put_along_axis(doubts, np.searchsorted(codes, points.cells(rows)), False, axis=1)
+    i, k = np.nonzero(doubts)
+
+    def slack(t: Tier, pairs: Rows) -> Array:
+        return 1 - (points.at(t, rows[i[pairs]]) * points.subspace.signed(t)[codes[k[pairs]]]).sum(-1)
+
+    found = signs(slack, np.arange(len(i)), points.subspace.rank)
+    for row, code in zip(rows[i[found < 0]], codes[k[found < 0]], strict=True):
+        cell = cell_text(points.cells(np.array([row]))[0])
+        node.reject(f"the point of cell {row} ({cell}) is not feasible: it breaks the bound of atom {code >> 1}")
+    tight[i, k] = found == 0
+    return tight
+
+
+def tight_sets(points: Points, atoms: Rows, node: Node) -> tuple[Rows, Rows, Array]:
+    """Prove every cell independent and its point feasible for the ascending `atoms`. Return the rows that may have
+    further tight atoms, and for each, its row in a table of exact tight sets.
+
+    Lemma: an independent cell whose atoms are all tight at a point has that point. So among cells that look alike
+    in the first tier, one exact check serves all that it can. Their independence is left to `_check_sides`.
+    """
+    codes = both_signs(atoms)
+    rows, looks = _screen(points, codes)
     if len(rows) == 0:
         return rows, rows, np.zeros((0, len(codes)), bool)
     _, leaders, which = np.unique(looks, return_index=True, return_inverse=True)
-    table = tight_atoms(points, rows[leaders], atoms, node)
+    table = _settle(points, rows[leaders], looks[leaders], codes, node)
     rest = np.flatnonzero(~table[which[:, None], np.searchsorted(codes, points.cells(rows))].all(1))
     if len(rest):
         which[rest] = len(table) + np.arange(len(rest))
-        table = np.vstack([table, tight_atoms(points, rows[rest], atoms, node)])
+        table = np.vstack([table, _settle(points, rows[rest], looks[rest], codes, node)])
     return rows, which, table
 
 
@@ -98,7 +95,7 @@ def all_dual_points(subspace: Subspace, atoms: Rows, cells: Cells, node: Node) -
     """
     across = apexes(cells, node)
     points = CellPoints(subspace, cells)
-    rows, which, table = _tight_sets(points, atoms, node)
+    rows, which, table = tight_sets(points, atoms, node)
     shared = (table.sum(1) > subspace.rank)[which]
     if not shared.any():
         return points

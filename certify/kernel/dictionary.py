@@ -94,7 +94,7 @@ class Dictionary:
         return unit * self.scales(t) if self.is_gram else unit
 
     def _inner(self, t: Tier, table: Array, rows: Rows, columns: Rows) -> Array:
-        return table[np.ix_(rows, columns)] if self.is_gram else t.dot(table[rows], table[columns].mT)
+        return table[rows[:, None], columns] if self.is_gram else t.dot(table[rows], table[columns].mT)
 
     def products(self, t: Tier, rows: Rows, columns: Rows) -> Array:
         """The matrix of a_i·a_j. It lies in K."""

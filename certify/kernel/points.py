@@ -74,7 +74,7 @@ class CellPoints(Points):
         if t is FLOATS:
             return self._floats[rows]
         known = self._known.setdefault(t, {})
-        new = np.array([row for row in rows.tolist() if row not in known], np.intp)
+        new = np.array([row for row in dict.fromkeys(rows.tolist()) if row not in known], np.intp)
         if len(new):
             known.update(zip(new.tolist(), t.join(list(evaluate(t, self._solve, new, 1))), strict=True))
         return np.array([known[row] for row in rows.tolist()], object)

@@ -9,7 +9,7 @@ import numpy as np
 from certify.exact.decide import Rows
 from certify.exact.tiers import EXACT
 from certify.kernel.cells import Cells, read_cells
-from certify.kernel.cover import tight_atoms
+from certify.kernel.cover import tight_sets
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.points import CellPoints, Points
@@ -48,5 +48,5 @@ class Split(Proof):
     def dual_point(self, step: Node) -> Points:
         """The dual point that a step names. Lemma: a feasible point of an independent cell is a vertex."""
         point = CellPoints(self.subspace(step), self.cells(step, "cell", 1))
-        tight_atoms(point, np.arange(1), self.inliers, step)
+        tight_sets(point, self.inliers, step)
         return point

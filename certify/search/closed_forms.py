@@ -13,6 +13,7 @@ from certify.exact import field, surd
 from certify.exact.entries import Entries
 from certify.exact.errors import Undecided
 from certify.exact.field import Number
+from certify.exact.real import Real
 from certify.exact.surd import Exact, Surd
 from certify.exact.tiers import ARBS, EXACT, Arbs
 from certify.kernel.proof import Value
@@ -63,17 +64,19 @@ def long_form(value: Value, entries: Entries) -> str | None:
     return None if (exact := value.exact) is None else exact_text(exact.at(EXACT), entries)
 
 
-def likely_polynomial(x: arb, degrees: tuple[int, ...]) -> fmpz_poly | None:
-    """An irreducible polynomial with small coefficients that seems to have the root x, known to about 700 bits."""
-    with ctx.workprec(FINE.bits):
-        for degree in degrees:
-            scaled = [(x**k * 2**640).mid().floor().unique_fmpz() for k in range(degree + 1)]
-            lattice = fmpz_mat([[int(j == k) for j in range(degree + 1)] + [scaled[k]] for k in range(degree + 1)])
-            found = fmpz_poly(lattice.lll().tolist()[0][:-1])
-            if found.height_bits() * (degree + 1) < 500:
-                for factor, _ in found.factor()[1]:
-                    if abs(arb_poly(factor)(x)) < arb(2) ** -560:
-                        return factor
+def likely_polynomial(number: Real, degree: int, tier: Arbs = FINE) -> fmpz_poly | None:
+    """An irreducible polynomial of at most this degree, with small coefficients, that seems to have this root."""
+    x, bits = number.at(tier), tier.bits * 5 // 6
+    with ctx.workprec(tier.bits):
+        scaled = [(x**k * 2**bits).mid().floor().unique_fmpz() for k in range(degree + 1)]
+        if None in scaled:
+            return None
+        lattice = fmpz_mat([[int(j == k) for j in range(degree + 1)] + [scaled[k]] for k in range(degree + 1)])
+        found = fmpz_poly(lattice.lll().tolist()[0][:-1])
+        if found.height_bits() * (degree + 1) < bits * 3 // 4:
+            for factor, _ in found.factor()[1]:
+                if factor[0] and abs(arb_poly(factor)(x)) < arb(2) ** -(bits * 7 // 8):
+                    return factor
     return None
 
 
@@ -115,18 +118,16 @@ def guesses(value: Value, entries: Entries) -> list[str]:
 
     Exact arithmetic starts only once the digits suggest a short form, so ordinary float data costs next to nothing.
     """
-    if value.upper is None or not value.lower.at(ARBS).overlaps(value.upper.at(ARBS)):
+    x = value.lower.at(ARBS)
+    if value.upper is None or not x.overlaps(value.upper.at(ARBS)):
         return []
-    x = value.lower.at(FINE)
-    if x.contains(0):
-        return ["0"]
-    if not (x.overlaps(value.upper.at(FINE)) and 1e-30 < x < 1e30):
-        return []
-    with ctx.workprec(FINE.bits):
-        square, found = x * x, list(_cosines(x))
-    polynomial = likely_polynomial(square, (2, 8))
+    if not 1e-30 < x < 1e30:
+        return ["0"] if x.contains(0) else []
+    square = value.lower * value.lower
+    found = ARBS.run(lambda _: list(_cosines(x)))
+    polynomial = likely_polynomial(square, 2, ARBS) or likely_polynomial(square, 8)
     if polynomial is not None and polynomial.degree() <= 2:
-        found += (text for form in _quadratic_forms(square, polynomial) for text in _radicals(form, entries))
+        found += (text for form in _quadratic_forms(square.at(ARBS), polynomial) for text in _radicals(form, entries))
     elif not found and (polynomial is not None or 1 < entries.field.degree <= 16):
         found += _radicals(value.lower.at(EXACT), entries)
     return sorted((text for text in found if len(text) <= LONGEST), key=lambda text: len(text) + 6 * text.count("pi"))

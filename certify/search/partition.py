@@ -12,7 +12,7 @@ import numpy as np
 
 from certify.exact.clock import remaining
 from certify.exact.errors import Rejected
-from certify.exact.real import precision
+from certify.exact.real import ROUGH, precision
 from certify.kernel.cells import write_cells
 from certify.kernel.partition import LADDER, LEFT_SIDES, Partition
 from certify.kernel.proof import Value
@@ -34,11 +34,10 @@ def sides_of(verdict: str) -> tuple[str, ...]:
 
 
 def tight(value: Value, digits: int) -> bool:
-    """Whether the bounds seem to meet, looking well beyond the digits asked for."""
+    """Whether the bounds seem to meet, looking beyond the digits asked for."""
     if value.upper is None or value.lower is value.upper:
         return value.upper is not None
-    tiers = (precision(1), precision(4 * digits + 256))
-    return all(value.lower.at(tier).overlaps(value.upper.at(tier)) for tier in tiers)
+    return all(value.lower.at(t).overlaps(value.upper.at(t)) for t in (ROUGH, precision(4 * digits + 64)))
 
 
 @dataclass
@@ -61,19 +60,25 @@ class PartitionSearch:
     digits: int = 30
     method: str = field(default="", init=False)  # who listed the dual points
     notes: list[str] = field(default_factory=list, init=False)  # why something is left open
-    _announced: set[str] = field(default_factory=set, init=False)
+    _settled: set[str] = field(default_factory=set, init=False)
 
     def _open(self, verdict: str) -> bool:
-        standing = self.proof.standing(verdict)
-        if standing.verdict != "undecided" and verdict not in self._announced:
-            self._announced.add(verdict)
+        if verdict not in self._settled:
+            standing = self.proof.standing(verdict)
+            if standing.verdict == "undecided" or (self.ties and standing.tie is None):
+                return True
+            self._settled.add(verdict)
             progress.report(f"{verdict} {standing.verdict}", lasting=True)
-        return standing.verdict == "undecided" or (self.ties and standing.tie is None)
+        return False
 
     def _needs(self, *values: str) -> bool:
         """Whether better bounds on any of these values would help."""
-        wanted = {*self.values, *(side for name in self.verdicts if self._open(name) for side in sides_of(name))}
-        return any(not tight(self.proof.value(name), self.digits) for name in values if name in wanted)
+        deciding = {side for name in self.verdicts if self._open(name) for side in sides_of(name)}
+        return any(
+            (name in self.values and not tight(self.proof.value(name), self.digits))
+            or (name in deciding and self.proof.value(name).exact is None)
+            for name in values
+        )
 
     def _needs_points(self) -> bool:
         return not self.proof.fact("dual points") and (

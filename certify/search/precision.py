@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -93,9 +94,12 @@ def refine(attempt: Callable[[Precision], bool]) -> bool:
     return False
 
 
+@lru_cache(maxsize=32)
 def scatter(*shape: int) -> Array:
     """The same arbitrary numbers in [0, 1) on every machine, without the start-up cost of numpy.random."""
     x = np.arange(1, 1 + math.prod(shape), dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
         x = (x ^ (x >> 31)) * np.uint64(multiplier)
-    return (x >> 11).reshape(shape) * 2.0**-53
+    numbers = (x >> 11).reshape(shape) * 2.0**-53
+    numbers.flags.writeable = False
+    return numbers

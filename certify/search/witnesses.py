@@ -150,11 +150,9 @@ def omp_signal(proof: Split, strict: bool) -> None:
     """Offer a signal with coordinates in K for which an outlier beats every inlier, or unless `strict`, ties."""
 
     def offer(signal: JSON) -> bool:
-        step = {"rule": "omp-signal", **signal}
-        (finding,) = proof.examine(step)
-        if good := finding.lower is not None and finding.lower.compare(1) >= strict:
-            proof.accept(step)
-        return good
+        proof.accept({"rule": "omp-signal", **signal})
+        ratio = proof.found("omp_ratio")[-1].lower
+        return ratio is not None and ratio.compare(1) >= strict
 
     with suppress(Stuck, Rejected):
         if DOUBLES.run(lambda _: any(map(offer, _rounded_signals(proof)))):
