@@ -10,7 +10,7 @@ import numpy as np
 
 from certify.exact.errors import InputError
 from certify.read import precision
-from certify.read.cells import complaint, is_entry, is_word
+from certify.read.cells import complaint, is_entry, is_number, is_word
 from certify.read.floats import Float, binary_value, float_type, short_decimals
 from certify.read.table import Cell, Table
 
@@ -70,6 +70,6 @@ def _refusal(table: Table, is_bad: Callable[[Cell], bool]) -> InputError:
         message += "; if that line holds names or a title, pass --header or --skip"
     elif j == 0 and not cell and table.free_form:
         message += ", or pass --index if that column holds names"
-    elif j == 0 and len(table.cells) > 1 and any(map(is_word, table.cells[i])):
+    elif j == 0 and len(table.cells) > 1 and (is_word(cell) or not any(map(is_number, table.cells[i]))):
         message += ", or leave that row out with --keep-rows"
     return InputError(message + ".")

@@ -100,6 +100,7 @@ def test_every_form_gives_the_same_matrix(form, read, matrix):
         ("phi,1\n-phi,2\n", "'phi' is not a number"),
         ("sqr(2),1\nsqr(3),2\n", "line 1, entry 1"),
         ("0,1,2\n1,0,0.2\n0,1,0.9\n", "--no-header"),
+        ("a,b\n-,-\n1,2\n", "line 2.*--keep-rows"),
         ("pi,pi\n1,2\n", "not algebraic"),
         ("pi,1\npi,2\n", "not algebraic"),
         ("nan,nan\n1,2\n", "missing value"),
