@@ -1,15 +1,171 @@
-"""Where the parts of a long sweep run."""
+"""Where the parts of a long sweep run: here, in joblib's processes, or on a Dask cluster."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import os
+import pickle
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any
 
+from certify.exact.clock import remaining, tick, time_limit
+from certify.exact.errors import InputError
+from certify.exact.grammar import quote
 from certify.kernel import workers
+
+START_SECONDS = 1.0  # a sweep runs here for this long before processes are started
+HANDOVER_SECONDS = 0.05  # and for this long once they are running
+POLL_SECONDS = 0.1
+CONNECT_SECONDS = 5
+_ARB = threading.Lock()  # Arb's precision belongs to the process, and a Dask worker may have several threads
+
+_unpacked = lru_cache(1)(pickle.loads)  # a worker keeps what the work has computed from one part to the next
+
+
+def _remotely(packed: bytes, part: Any, seconds: float) -> Any:
+    with time_limit(seconds), _ARB:
+        return _unpacked(packed)(part)
+
+
+class _Processes:
+    """joblib's process pool, which neither forks nor imports the user's script again."""
+
+    def __init__(self, jobs: int | None) -> None:
+        self._jobs = jobs
+        self._pool: Any = None
+        self.broken = (jobs or os.cpu_count() or 1) == 1
+
+    @property
+    def delay(self) -> float:
+        return HANDOVER_SECONDS if self._pool else START_SECONDS
+
+    def size(self) -> int:
+        from joblib import cpu_count
+
+        return self._jobs or int(cpu_count())
+
+    def submit(self, *arguments: Any) -> Any:
+        from joblib.externals.loky import ProcessPoolExecutor
+
+        self._pool = self._pool or ProcessPoolExecutor(
+            self.size(),
+            initializer=signal.signal,  # Ctrl-C is this process's to handle
+            initargs=(signal.SIGINT, signal.SIG_IGN),
+            env={"OPENBLAS_NUM_THREADS": "1"},
+        )
+        future = self._pool.submit(_remotely, *arguments)
+        while not (future.running() or future.done()):  # loky stumbles if it is killed with parts still to queue
+            time.sleep(0.0005)
+        return future
+
+    def cancel(self, future: Any) -> None:
+        """A part that is queued cannot be called back, but there are few."""
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)
+
+
+class _Cluster:
+    """A Dask cluster. It is the user's own, so its workers are left running."""
+
+    delay = 0.0
+    broken = False
+
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError("--scheduler needs Dask. Install it: pip install 'subspace-certify[cluster]'") from None
+        try:
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError):
+            raise InputError(
+                f"--scheduler: no Dask scheduler answers at {quote(str(address))}. "
+                "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
+            ) from None
+
+    def size(self) -> int:
+        return len(self._client.nthreads()) if self._client.status == "running" else 0
+
+    def submit(self, *arguments: Any) -> Any:
+        return self._client.submit(_remotely, *arguments, pure=False)
+
+    def cancel(self, future: Any) -> None:
+        with suppress(OSError):
+            future.cancel()
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def _wait(pool: _Processes | _Cluster, future: Any) -> Any:
+    while not future.done():
+        tick()
+        with suppress(TimeoutError):
+            return future.result(POLL_SECONDS)
+        if pool.size() == 0:
+            raise ConnectionError("no worker is left")
+    return future.result()
+
+
+def _map(pool: _Processes | _Cluster, work: Callable[[Any], Any], parts: Iterable[Any]) -> Iterator[Any]:
+    """Work here, then on the pool with a few parts in hand for each worker.
+
+    If the pool fails to answer, whatever the cause, the work goes on here from that part. An error that belongs to
+    the work itself is then raised here too.
+    """
+    waiting, spent = iter(parts), 0.0
+    while pool.broken or spent < pool.delay:
+        if not (first := list(islice(waiting, 1))):
+            return
+        tick()
+        start = time.monotonic()
+        result = work(first[0])
+        spent += time.monotonic() - start
+        yield result
+    from joblib import wrap_non_picklable_objects
+
+    packed = pickle.dumps(wrap_non_picklable_objects(work, keep_wrapper=False))
+    held: deque[Any] = deque()
+    futures: deque[Any] = deque()
+    try:
+        room = 2 * max(pool.size(), 1)
+        while True:
+            held.extend(islice(waiting, room - len(held)))
+            if not held:
+                return
+            try:
+                for part in list(held)[len(futures) :]:
+                    futures.append(pool.submit(packed, part, remaining()))
+                result = _wait(pool, futures[0])
+            except Exception:
+                tick()
+                break
+            held.popleft()
+            futures.popleft()
+            yield result
+    finally:
+        for future in futures:
+            pool.cancel(future)
+    yield work(held.popleft())
+    pool.broken = True
+    yield from _map(pool, work, chain(held, waiting))
 
 
 @contextmanager
 def spread(jobs: int | None, scheduler: str | None) -> Iterator[None]:
-    """Within this, `kernel.workers.each` uses these workers."""
-    with workers.using(map):
+    """Within this, `kernel.workers.each` uses `jobs` processes (one for each core by default) or a Dask cluster.
+
+    Leaving it, for whatever reason, ends the processes at once. A cluster only finishes the parts that it has begun,
+    so a part should take well under a second.
+    """
+    pool = _Processes(jobs) if scheduler is None else _Cluster(scheduler)
+    with closing(pool), workers.using(lambda work, parts: _map(pool, work, parts)):
         yield
