@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from certify.cli.shared import ASKING, READING, ask, inlier_options, options, outliers_option
+from certify.cli.shared import ASKING, READING, ROUNDING, ask, inlier_options, options, outliers_option
 from certify.questions.partition import check
 
 
@@ -12,7 +12,7 @@ from certify.questions.partition import check
 @click.argument("file")
 @inlier_options
 @outliers_option
-@options("verdicts_only", *ASKING, *READING)
+@options("verdicts_only", *ASKING, *ROUNDING, *READING)
 def command(file: str, as_json: bool, **given: Any) -> int:
     """Decide Theorem 14, PRC, DRC, OMP and BP for one partition.
 

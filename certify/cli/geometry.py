@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from certify.cli.shared import ASKING, READING, ask, inlier_options, options
+from certify.cli.shared import ASKING, READING, ROUNDING, ask, inlier_options, options
 from certify.questions.partition import geometry
 
 
@@ -12,7 +12,7 @@ from certify.questions.partition import geometry
 @click.argument("file")
 @inlier_options
 @click.option("--list", is_flag=True, help="Print every dual point exactly.")
-@options("verdicts_only", *ASKING, *READING)
+@options("verdicts_only", *ASKING, *ROUNDING, *READING)
 def command(file: str, as_json: bool, **given: Any) -> int:
     """Find the rank, coherence, inradius and dual points.
 

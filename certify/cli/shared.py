@@ -24,6 +24,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 READING = (*(item.name for item in fields(Layout)), "normalize", "distinct")
 ASKING = ("only", "require", "digits", "time_limit", "engine", "output")
+ROUNDING = ("rank", "as_written", "recognize")
 WORKERS = ("jobs", "scheduler")
 _TYPES = {"N": int, "S": float}
 QUIET_SECONDS = 0.7

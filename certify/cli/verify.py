@@ -8,6 +8,7 @@ import click
 from certify.cli import REJECTED, UNDECIDED
 from certify.cli.shared import (
     READING,
+    ROUNDING,
     WORKERS,
     inlier_options,
     options,
@@ -24,7 +25,7 @@ from certify.questions.verify import verify
 @click.option("--against", metavar="FILE", help="Confirm that the certificate is about this dictionary.")
 @inlier_options
 @outliers_option
-@options("require", "time_limit", *WORKERS, *READING)
+@options("require", "time_limit", *WORKERS, *ROUNDING, *READING)
 def command(certificates: tuple[str, ...], as_json: bool, **given: Any) -> int:
     """Check certificates, and print what each proves."""
     answers, statuses = [], set()

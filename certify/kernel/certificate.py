@@ -9,6 +9,7 @@ from typing import Any
 from certify.exact.clock import tick
 from certify.exact.errors import InputError, Rejected, Undecided
 from certify.kernel.claims import confirm
+from certify.kernel.distance import Distance
 from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Proof
 
@@ -23,12 +24,13 @@ PROOFS = {  # by command; each is loaded when it is needed
 }
 
 
-def assemble(proof: Proof, claims: JSON) -> JSON:
+def assemble(proof: Proof, claims: JSON, distance: Distance | None = None) -> JSON:
     return {
         "format": FORMAT,
         "version": VERSION,
         "command": proof.command,
         "dictionary": proof.dictionary.to_json(),
+        **({"rounding": distance.to_json()} if distance else {}),
         "question": proof.question,
         "claims": claims,
         "evidence": proof.evidence,
@@ -57,10 +59,12 @@ def replay(certificate: Any) -> Proof:
     root = Node(certificate, "certificate")
     root["format"].choice(FORMAT)
     root["version"].integer(VERSION, VERSION)
-    root.keys("format", "version", "command", "dictionary", "question", "claims", "evidence")
+    root.keys("format", "version", "command", "dictionary", "rounding", "question", "claims", "evidence")
     try:
         kind: type[Proof] = resolve_name(PROOFS[root["command"].choice(*PROOFS)])
         proof = kind.read(root["dictionary"], root["question"])
+        if "rounding" in root:
+            Distance.from_json(root["rounding"]).confirm(proof.dictionary)
         for step in root["evidence"].items():
             tick()
             proof.accept(step.value)

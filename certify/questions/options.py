@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 import os
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
@@ -35,6 +37,11 @@ class Options:
     layout: Layout = field(default_factory=Layout)
     normalize: bool = option("Scale each atom to unit length exactly, or take it at its given length.", True)
     distinct: bool = option("Merge atoms that are equal up to sign. Indices then count the merged atoms.", False)
+    rank: int | str | Iterable[int] | None = option(
+        "Move the inliers, or each class, to a nearby subspace of this dimension.", metavar="RANK"
+    )
+    as_written: bool = option("Take rounded numbers literally, and withhold no verdict.", False)
+    recognize: bool = option("Answer for the exact dictionary behind the rounded numbers.", False)
     only: str | Iterable[str] | None = option("Ask only these verdicts or values, such as prc,drc.", metavar="NAMES")
     verdicts_only: bool = option("Stop when the verdicts are proved.", False)
     require: str | None = option('Exit 1 if this is false, such as "drc and not prc".', metavar="STATEMENT")
@@ -62,6 +69,19 @@ class Options:
         if self.jobs is not None and not (isinstance(self.jobs, Integral) and 1 <= self.jobs <= 1024):
             raise InputError(f"--jobs takes a whole number from 1 to 1024, not {self.jobs!a}.")
         seconds(self.time_limit)
+        if (self.ranks or self.as_written) and self.recognize:
+            raise InputError("--recognize replaces the numbers, so it goes with neither --rank nor --as-written.")
+
+    @cached_property
+    def ranks(self) -> list[int]:
+        """The values of `rank`: none, one, or one for each class."""
+        if self.rank is None:
+            return []
+        given = self.rank.replace(",", " ").split() if isinstance(self.rank, str) else self.rank
+        words = [str(rank) for rank in (given if isinstance(given, Iterable) else [given])]
+        if not words or not all(re.fullmatch("[1-9][0-9]{0,8}", word) for word in words):
+            raise InputError(f"--rank takes a whole number from 1, or one for each class, not {quote(str(self.rank))}.")
+        return list(map(int, words))
 
     @property
     def statement(self) -> Statement | None:

@@ -12,6 +12,8 @@ from certify.questions.files import check_writable
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition
 from certify.questions.result import Result, Run
+from certify.questions.rounding import settle
+from certify.questions.rounding_guard import within_rounding
 from certify.report import origin
 from certify.report.points import ListedPoint, listed_points
 from certify.search.enumeration import check_engine
@@ -47,8 +49,8 @@ def answer(
     kind: type[Partition], problem: Problem, inliers: list[int], options: Options, run: Run, listing: bool = False
 ) -> PartitionResult:
     """Search for what the options ask about one partition."""
-    proof = kind(problem.dictionary, Node({"inliers": inliers}, "question"))
-    check_engine(options.engine, proof)
+    question = Node({"inliers": inliers}, "question")
+    proof = kind(problem.dictionary, question)
     known = (*proof.verdict_names, *proof.value_names)
     only, statement = options.named(known), options.statement
     if statement:
@@ -57,28 +59,36 @@ def answer(
     verdicts = [name for name in proof.verdict_names if name in (only or known) or name in mentioned]
     unasked = () if options.verdicts_only and proof.verdict_names else known
     values = [name for name in proof.value_names if name in (only or unasked) or name in mentioned]
+    points = listing or "dual_points" in mentioned or not (only or options.verdicts_only)
+    rank_matters = points or "rank" in mentioned or not {*verdicts, *values} <= {"theorem14", "coherence"}
+    problem = run.read(lambda: settle(problem, {"the inliers": inliers}, options, rank_matters))
+    proof = kind(problem.dictionary, question)
+    check_engine(options.engine, proof)
     search = PartitionSearch(
         proof,
         verdicts,
         values,
         ties=not options.verdicts_only or "tie" in mentioned,
         signals=True,
-        points=listing or "dual_points" in mentioned or not (only or options.verdicts_only),
+        points=points,
         rank="rank" in mentioned,
         patient=options.time_limit is not None,
         engine=options.engine,
         digits=options.digits,
     )
     run.search(search.run)
+    withheld = within_rounding(proof, verdicts, problem.rounded, run) if problem.rounded else {}
     result = PartitionResult(
         proof,
         names={*verdicts, *values, *(side for verdict in verdicts for side in sides_of(verdict))},
         run=run,
         digits=options.digits,
         wanted=[name for name in values if name in (only or (() if proof.verdict_names else ("inradius",)))],
-        origin=origin(problem.source),
+        origin=origin(problem.source, problem.distance),
         method=search.method,
-        notes=search.notes + run.notes,
+        notes=[*search.notes, *run.notes, *problem.notes],
+        withheld=withheld,
+        distance=problem.distance,
     )
     result.listing = listing
     result.finish(options)

@@ -10,16 +10,25 @@ from certify.exact.errors import InputError
 from certify.exact.field import sign
 from certify.exact.grammar import quote
 from certify.kernel.dictionary import Dictionary
+from certify.kernel.distance import Distance, Reading
 from certify.questions.options import Options
 from certify.read import Source, indices, load, load_labels
+from certify.search.rounded import Rounded
 
 
 @dataclass(frozen=True)
 class Problem:
-    """`source.labels` holds the class of each atom, if labels were given."""
+    """`source.labels` holds the class of each atom, if labels were given. `rounding.settle` fills in the last three.
+
+    `distance` is set if `dictionary` is not the one read, and `rounded` if verdicts within rounding are withheld.
+    """
 
     source: Source
     dictionary: Dictionary
+    extra: tuple[str, ...] = ()  # further texts that the dictionary's field holds
+    distance: Distance | None = None
+    rounded: Rounded | None = None
+    notes: tuple[str, ...] = ()
 
 
 def read_problem(
@@ -41,10 +50,11 @@ def _load(given: Any, options: Options, label_column: str | int | None = None) -
 
 
 def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Problem:
-    dictionary = Dictionary(source.atoms, source.gram, options.normalize, source.where, extra)
+    kind = Reading if options.recognize else Dictionary
+    dictionary = kind(source.atoms, source.gram, options.normalize, source.where, extra)
     kept = _first_of_each(dictionary, source.labels) if options.distinct else source.atoms
     if len(kept) == dictionary.count:
-        return Problem(source, dictionary)
+        return Problem(source, dictionary, extra)
 
     def pick(items: Any) -> Any:
         return items and type(items)(items[j] for j in kept)
@@ -59,7 +69,7 @@ def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Pro
         notes=(*source.notes, note),
         places=None,
     )
-    return Problem(merged, Dictionary(atoms, source.gram, options.normalize, extra=extra))
+    return Problem(merged, kind(atoms, source.gram, options.normalize, extra=extra), extra)
 
 
 def _first_of_each(dictionary: Dictionary, labels: tuple[str, ...] | None) -> list[Any]:

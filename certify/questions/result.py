@@ -14,13 +14,15 @@ from typing import Any
 from certify.exact.clock import remaining, time_limit
 from certify.exact.errors import OutOfTime, Undecided
 from certify.kernel import certificate, claims
+from certify.kernel.distance import Distance
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof, Value
 from certify.kernel.statement import Statement
 from certify.questions.answers import Quantity, Verdict
 from certify.questions.files import write_atomically
 from certify.questions.options import Options, seconds
-from certify.report import Report, text
+from certify.report import Report, atom_table, text
+from certify.report.rounding import distance_note, withheld_notes
 from certify.search import closed_forms
 
 GRACE = 1.0  # seconds for writing down what is proved, once the time is up
@@ -68,6 +70,7 @@ class Result:
     """Proved verdicts and values. Each is an attribute: `result.prc`, `result.inradius`, `result.rank`.
 
     `names` are the verdicts and values to state, and `wanted` the values without which the result is not `decided`.
+    `withheld` names what the rounding decides, and may map each name to the reason.
     """
 
     proof: Proof
@@ -80,17 +83,24 @@ class Result:
     notes: list[str] = field(default_factory=list)
     withheld: Collection[str] = ()
     statement: Statement | None = None
+    distance: Distance | None = None  # from the numbers as read, if another dictionary is answered
 
     @cached_property
     def claims(self) -> JSON:
         """What the certificate claims."""
         guesses = partial(closed_forms.guesses, entries=self.proof.dictionary.entries)
         state = partial(claims.state, self.proof, self.names, self.digits, guesses, self.withheld)
+        withheld: JSON = {"within_rounding": self.within_rounding} if self.withheld else {}
         try:
-            return self.run.do(state, at_least=GRACE)  # type: ignore[no-any-return]
+            return self.run.do(state, at_least=GRACE) | withheld  # type: ignore[no-any-return]
         except KeyboardInterrupt:
             with time_limit(0):
-                return state()
+                return state() | withheld
+
+    @property
+    def within_rounding(self) -> list[str]:
+        """The verdicts that are undecided because the rounding decides them."""
+        return list(self.withheld)
 
     def finish(self, options: Options) -> None:
         """Do what the options ask of a finished result."""
@@ -159,20 +169,36 @@ class Result:
 
     def to_json(self) -> JSON:
         """What `--json` prints."""
-        extras = {"read": self.origin, "method": self.method, "notes": self.notes, "require": self.required}
-        return deepcopy(self.claims) | {key: extra for key, extra in extras.items() if extra not in ("", [], None)}
+        extras = {"read": self.origin, "method": self.method, "notes": self._all_notes, "require": self.required}
+        stated = self.claims | ({"within_rounding": self.within_rounding} if "verdicts" in self.claims else {})
+        if self.distance:
+            answered = self.proof.dictionary.to_json()
+            stated["rounding"] = {
+                "method": self.distance.method,
+                "distance": self.distance.bound,
+                "dictionary": answered,
+            }
+        return deepcopy(stated) | {key: extra for key, extra in extras.items() if extra not in ("", [], None)}
+
+    @property
+    def _all_notes(self) -> list[str]:
+        moved = [distance_note(self.distance)] if self.distance else []
+        return [*self.notes, *withheld_notes(self.withheld, self.distance), *moved]
 
     def certificate(self) -> JSON:
-        return deepcopy(certificate.assemble(self.proof, self.claims))
+        return deepcopy(certificate.assemble(self.proof, self.claims, self.distance))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the certificate. A failure leaves any earlier file as it was."""
-        parts = certificate.assemble(self.proof, self.claims).items()
+        parts = certificate.assemble(self.proof, self.claims, self.distance).items()
         write_atomically(path, "{\n" + ",\n".join(f' "{key}": {json.dumps(part)}' for key, part in parts) + "\n}\n")
 
     @property
     def report(self) -> Report:
-        return Report(self.proof, self.claims, self.origin, self.method, self.notes)
+        return Report(self.proof, self.claims, self.origin, self.method, self._all_notes)
 
     def __repr__(self) -> str:
-        return text(self.report)
+        if not (self.distance and self.origin):  # `verify` has no origin, and prints the dictionary first
+            return text(self.report)
+        table = atom_table(self.proof.dictionary)
+        return f"{text(self.report)}\n\nThe dictionary answered, which --json and -o give in full:\n{table}"

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.kernel import certificate
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.distance import Distance
 from certify.kernel.identity import confirm_dictionary
-from certify.kernel.node import JSON
+from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Proof
 from certify.questions.options import Options
 from certify.questions.problem import read_partition, read_problem
@@ -76,17 +78,36 @@ def _load(given: Any) -> Any:
         raise InputError(f"Cannot read {str(given)!a}: {cause}. Give a certificate written with -o.") from None
 
 
-def _confirm_problem(proof: Proof, against: Any, options: Options, naming: dict[str, Any]) -> list[str]:
+def _confirm_atoms(answered: Dictionary, distance: Distance | None, given: Dictionary, name: str) -> str:
+    if distance is None:
+        confirm_dictionary(answered, given)
+        return f"The dictionary is that of {name}."
+    try:
+        confirm_dictionary(distance.read, given)
+    except Rejected:
+        if given.normalize != answered.normalize:
+            raise
+        replace(distance, read=given).confirm(answered)
+        return f"The numbers as read are not those of {name}, but the stated distance holds from it too."
+    return f"The numbers as read are those of {name}, so the stated distance holds from it."
+
+
+def _confirm_problem(
+    proof: Proof, distance: Distance | None, against: Any, options: Options, naming: dict[str, Any]
+) -> list[str]:
     """Compare the certificate's problem with the user's own. Return what was confirmed."""
     confirmed, inliers, labels = [], naming["inliers"], None
+    method = distance.method if distance else None
+    if method and options.as_written and not options.ranks:
+        raise Rejected(f"rounding: the certificate was made with --{method}, so it is not about the numbers as written")
     if against is not None:
+        options = replace(options, rank=None, as_written=False, recognize=method == "recognize")
         if naming["class_"] is None and naming["inliers"] is None and naming["outliers"] is None:
             problem = read_problem(against, options, naming["labels"], naming["label_column"])
             labels = problem.source.labels
         else:
             problem, inliers = read_partition(against, options, **naming)
-        confirm_dictionary(proof.dictionary, problem.dictionary)
-        confirmed.append(f"The dictionary is that of {printable(problem.source.name)}.")
+        confirmed.append(_confirm_atoms(proof.dictionary, distance, problem.dictionary, printable(problem.source.name)))
     elif any(value is not None for name, value in naming.items() if name != "inliers"):
         raise InputError("--outliers, --labels and --class describe the file given with --against. Give that too.")
     if inliers is not None:
@@ -136,7 +157,8 @@ def verify(
         document = _load(certificate_)
         with workers.spread(given.jobs, given.scheduler):
             proof = run.do(lambda: certificate.replay(document))
-        notes = run.read(lambda: _confirm_problem(proof, against, given, naming))
+        distance = Distance.from_json(Node(document["rounding"], "rounding")) if "rounding" in document else None
+        notes = run.read(lambda: _confirm_problem(proof, distance, against, given, naming))
     except Rejected as error:
         return Verification(name, False, printable(str(error)))
     except OutOfTime:
@@ -146,5 +168,5 @@ def verify(
     claims = document["claims"]
     withheld = claims.get("within_rounding", ())
     result = resolve_name(RESULTS[proof.command])(proof, (), run, notes=notes, withheld=withheld, statement=statement)
-    result.claims = claims
+    result.claims, result.distance = claims, distance
     return Verification(name, True, result=result)

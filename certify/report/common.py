@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from certify.kernel.dictionary import Dictionary
+from certify.kernel.distance import Distance
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof
 from certify.read import Source
@@ -64,9 +65,11 @@ def index_list(atoms: Iterable[int], most: int = 12) -> str:
     return ", ".join(parts if len(parts) <= most else [*parts[: most - 2], "...", parts[-1]])
 
 
-def origin(source: Source) -> str:
+def origin(source: Source, distance: Distance | None = None) -> str:
     """How the numbers were read, to follow the dictionary's size."""
     kind = source.exactness if source.precision is None else f"{source.exactness}, taken exactly as read"
+    if distance:
+        kind = f"{source.exactness}, {'moved by --rank' if distance.method == 'rank' else 'made exact by --recognize'}"
     return printable(f"{kind}, from {source.name}" + (f" ({'; '.join(source.notes)})" if source.notes else ""))
 
 

@@ -96,6 +96,8 @@ def _rung(report: Report, name: str, last: bool) -> Iterator[str]:
     if report.verdict(name) == "fails":
         with suppress(OutOfTime, Undecided), time_limit(2):
             why = reason(cast(Partition, report.proof), name)
+    elif name in report.claims.get("within_rounding", ()):
+        why = "Within rounding: see below."
     details = [f"{shown(left, digits)}  {relation}  {shown(right, digits)}", *paragraph(why, MARGIN)]
     yield f"{TITLES[name]:12}{report.word(name, name in SUFFICIENT):16}{left_name} {relation} {right_name}"
     for k, line in enumerate(details):

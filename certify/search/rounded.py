@@ -1,0 +1,91 @@
+"""A dictionary in doubles, with how far each atom may lie from the one that it stands for."""
+
+from __future__ import annotations
+
+import math
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from flint import arb
+
+from certify.exact.balls import Doubles
+from certify.exact.clock import tick
+from certify.exact.decide import Rows
+from certify.exact.real import precision
+from certify.exact.tiers import ARBS, Array, Tier
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.proof import Value
+
+DOUBLE = 4 * sys.float_info.epsilon  # what work in doubles can resolve
+SAFETY = 2  # the estimates of how far a value can move are of first order
+
+
+def margin(left: Value, right: Value, unit: Any = 1) -> float:
+    """The proved gap between two values, in either order, in multiples of `unit`; 0 if their bounds overlap."""
+    gaps = [(high.lower - low.upper).at(precision(768)) for low, high in ((left, right), (right, left)) if low.upper]
+    return max((float((gap / unit).lower()) for gap in gaps if gap > 0), default=0.0)
+
+
+@dataclass(frozen=True)
+class Rounded:
+    """`errors[j]` is the uncertainty of atom j, as a fraction of its length. Nothing here is proved."""
+
+    dictionary: Dictionary
+    errors: Doubles
+
+    @cached_property
+    def units(self) -> Doubles:
+        """Unit atoms as rows; for a Gram matrix its normalised rows, which are dependent where the atoms are."""
+        d = self.dictionary
+
+        def divided(t: Tier) -> Array:
+            rows = t.lift(d.matrix) / d.norms(t)[:, None]
+            return rows / d.norms(t) if d.is_gram else rows
+
+        return np.array(ARBS.run(divided), float)
+
+    @cached_property
+    def cosines(self) -> Doubles:
+        """The inner products of the unit atoms."""
+        return self.units if self.dictionary.is_gram else self.units @ self.units.T
+
+    def singular_values(self, atoms: Rows) -> Doubles:
+        return np.linalg.svd(self.units[atoms], compute_uv=False)
+
+    def rank(self, atoms: Rows) -> int:
+        """The rank of these atoms at the data's precision.
+
+        With each row divided by its error, rounding changes no singular value by more than √rows.
+        """
+        errors = self.errors[atoms] * (math.sqrt(self.dictionary.count) if self.dictionary.is_gram else 1)
+        values = np.linalg.svd(self.units[atoms] / np.maximum(errors, DOUBLE)[:, None], compute_uv=False)
+        rank = max(int((values > math.sqrt(len(atoms))).sum()), 1)
+        return max(rank, self._fine_rank(atoms)) if rank < len(values) and errors.max() < DOUBLE / 2 else rank
+
+    def _fine_rank(self, atoms: Rows) -> int:
+        """For data finer than doubles: take the atom farthest from the span of those before, while it is far."""
+        d, error = self.dictionary, float(self.errors[atoms].max())
+        if error == 0:
+            return d.rank(atoms)
+        least = (arb(error) if d.is_gram else arb(error) ** 2) * len(atoms) ** 2
+
+        def eliminate(t: Tier) -> int:
+            rest, rank = d.products(t, atoms, atoms) / d.norms(t)[atoms] / d.norms(t)[atoms, None], 0
+            while rest[(k := int(np.argmax([x.mid() for x in rest.diagonal()]))), k] > least:
+                tick()
+                rest, rank = rest - rest[:, [k]] * (rest[k] / rest[k, k]), rank + 1
+            return rank
+
+        return int(precision(int(-6 * math.log2(error))).run(eliminate))
+
+    def nearly_dependent(self, atoms: Rows) -> bool:
+        """Whether rounding alone gives these atoms some of their rank."""
+        rank = self.rank(atoms)
+        return rank < min(len(atoms), self.dictionary.dimension) and rank < self.dictionary.rank(atoms)
+
+    def within(self, gap: float, conditioning: float = 1.0) -> bool:
+        """Whether rounding can close a gap that moves `conditioning` times as far as the unit atoms do."""
+        return not gap > SAFETY * conditioning * float(self.errors.max())
