@@ -25,6 +25,12 @@ def _frobenius(x: Doubles) -> Doubles:
     return norms[..., None, None]
 
 
+def _columns(x: Doubles) -> Doubles:
+    """An upper bound on the length of each column."""
+    norms: Doubles = np.sqrt(np.einsum("...ij,...ij->...j", x, x)) * GROW + TINY
+    return norms[..., None, :]
+
+
 def approximate_inverse(a: Doubles) -> Doubles:
     """Any guess will do, because `Balls.solve` checks it."""
     try:
@@ -137,5 +143,5 @@ class Balls:
         size = _frobenius(r)
         blur = _frobenius(self.rad) + n * EPS * _frobenius(self.mid)  # ‖Ay − fl(mid·y)‖ ≤ blur·‖y‖
         alpha = (_frobenius(r @ self.mid - np.eye(n)) + size * blur) * GROW
-        residual = _frobenius(b.mid - self.mid @ x) + _frobenius(b.rad) + blur * _frobenius(x)
+        residual = _columns(b.mid - self.mid @ x) + _columns(b.rad) + blur * _columns(x)
         return Balls.rounded(x, size * residual / np.where(alpha < 0.5, 1 - alpha, np.nan))

@@ -67,10 +67,11 @@ class Surd:
         for m, c in self.terms.items():
             tick()
             for n, d in other.terms.items():
-                term = Surd({m ^ n: c * d})
-                for root in m & n:
-                    term = term * root.radicand
-                products += _terms(term).items()
+                factor = math.prod([root.radicand for root in m & n], start=c * d)
+                if isinstance(factor, Surd):  # the square of a nested root
+                    products += _terms(factor * Surd({m ^ n: fmpq(1)})).items()
+                else:
+                    products.append((m ^ n, factor))
         return _collect(products)
 
     __radd__ = __add__

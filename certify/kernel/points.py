@@ -63,8 +63,7 @@ class CellPoints(Points):
         return self._cells[rows]
 
     def _solve(self, t: Tier, rows: Rows) -> Array:
-        ones = t.lift(np.ones((self.subspace.rank, 1), int))
-        return t.solve(self.subspace.signed(t)[self._cells[rows]], ones)[:, :, 0]
+        return self.subspace.points(t, self._cells[rows])
 
     @cached_property
     def _floats(self) -> Array:

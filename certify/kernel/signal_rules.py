@@ -16,7 +16,7 @@ from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.proof import ZERO, Finding, exactly
 from certify.kernel.split import Split
-from certify.kernel.subspace import Subspace
+from certify.kernel.subspace import LARGE, Subspace
 
 
 @dataclass(frozen=True)
@@ -105,8 +105,9 @@ class Complement:
             w, x = self.residuals(t), subspace.coordinates(t)[outliers]
             return x - t.dot(w, t.solve(t.dot(w.mT, w), t.dot(w.mT, x)))
 
-        self.residuals = Constant(residuals)  # W
-        self.least_squares = Constant(least_squares)  # gives ψ_j·(ω + v) for the v that minimises ‖Ψᵀ(ω + v)‖₂
+        large = len(chosen) ** 2 * len(outliers) > LARGE
+        self.residuals = Constant(residuals, large)  # W
+        self.least_squares = Constant(least_squares, large)  # gives ψ_j·(ω + v), for v with the least ‖Ψᵀ(ω + v)‖₂
 
 
 def bp_duals(proof: Split, step: Node) -> list[Finding]:

@@ -9,9 +9,12 @@ from __future__ import annotations
 import numpy as np
 
 from certify.exact.decide import Rows
-from certify.exact.tiers import Array, Constant, Tier
+from certify.exact.tiers import EXACT, Array, Constant, Tier
+from certify.kernel.cells import Cells
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
+
+LARGE = 10**6  # products; more than this are too slow in Arb unless tier 1 fails
 
 
 class Subspace:
@@ -27,7 +30,9 @@ class Subspace:
         if len(rest) and dictionary.rank(np.concatenate([self.basis, rest])) > self.rank:
             basis.reject("these atoms do not span the inliers")
         self.independent = len(rest) == 0
-        large = self.rank**2 * dictionary.count > 10**6
+        large = self.rank**2 * dictionary.count > LARGE
+        # The coefficients of Pa_j on the basis as written. Unlike X, they lie in K.
+        self._raw = Constant(lambda t: self._solve(t, dictionary.products(t, self.basis, dictionary.atoms)), large)
         self.coordinates = Constant(self._coordinates, direct=large)  # X
         self.metric = Constant(self._metric, direct=large)  # Q
         self.cross_terms = Constant(lambda t: self.metric(t) * (1 - np.eye(self.rank, dtype=int)), direct=large)
@@ -35,19 +40,26 @@ class Subspace:
         self.signed = Constant(self._signed, direct=True)  # ±X_j, by code
 
     def _solve(self, t: Tier, right: Array) -> Array:
-        # Solving with the raw atoms keeps the exact tier within K.
-        solution = t.solve(self.dictionary.products(t, self.basis, self.basis), right)
-        return solution.mT * self.dictionary.lengths(t)[self.basis]
+        return t.solve(self.dictionary.products(t, self.basis, self.basis), right).mT
 
     def _coordinates(self, t: Tier) -> Array:
-        d = self.dictionary
-        return self._solve(t, d.products(t, self.basis, d.atoms)) * d.scales(t)[:, None]
+        return self._raw(t) * self.dictionary.lengths(t)[self.basis] * self.dictionary.scales(t)[:, None]
 
     def _metric(self, t: Tier) -> Array:
-        return self._solve(t, t.lift(np.eye(self.rank, dtype=int))) * self.dictionary.lengths(t)[self.basis, None]
+        lengths = self.dictionary.lengths(t)[self.basis]
+        return self._solve(t, t.lift(np.eye(self.rank, dtype=int))) * lengths * lengths[:, None]
 
     def _signed(self, t: Tier) -> Array:
         return self.coordinates(t)[self._codes >> 1] * (1 - 2 * (self._codes[:, None] & 1))
+
+    def points(self, t: Tier, cells: Cells) -> Array:
+        """The point of each cell, where φ·ω = 1 for its signed atoms. Finite only if the cell is independent."""
+        if t is not EXACT:
+            return t.solve(self.signed(t)[cells], t.lift(np.ones((self.rank, 1), int)))[:, :, 0]
+        # The same system on the atoms as written, a·ω = ±‖a‖, keeps the elimination within K.
+        d, inverse = self.dictionary, t.solve(self._raw(t)[cells >> 1], t.lift(np.eye(self.rank, dtype=int)))
+        bounds = d.lengths(t)[cells >> 1] * np.where(cells & 1, -1, 1)
+        return (inverse @ bounds[:, :, None])[:, :, 0] * d.scales(t)[self.basis]
 
     def norms(self, t: Tier, w: Array) -> Array:
         """‖η‖ for each row of w."""

@@ -6,10 +6,13 @@ signal Ψz in S, which bounds the ratio from below; its cell gives v, which boun
 
 from __future__ import annotations
 
+import time
+
 import numpy as np
 from flint import fmpq
 
 from certify.exact import linalg
+from certify.exact.clock import remaining
 from certify.exact.decide import Rows, in_parts
 from certify.exact.tiers import Array
 from certify.kernel.cells import Cells, write_cells
@@ -35,12 +38,8 @@ class BasisPursuit:
         self.chosen = extend(proof.dictionary, proof.outliers, self.space.basis)
         self.disjoint = len(self.chosen) == proof.dictionary.rank(proof.outliers)
         self.complement = Complement(self.space, proof.outliers, self.chosen)
+        self.unsolved = 0  # programs given up for lack of time
         self._solved: tuple[Rows, Cells, Array] | None = None
-
-    def seconds(self, points: float) -> float:
-        """About how long it takes to solve the programs of so many points."""
-        q = len(self.chosen) + 1
-        return points * 6e-9 * q * (q * q + len(self.proof.outliers) + 40)
 
     def _defaults(self, p: Precision, w: Array) -> Array:
         return p.dot(w, p.of(self.complement.least_squares).T)
@@ -83,7 +82,7 @@ class BasisPursuit:
         self._offer_signal(cells[ratios.argmax()], found.cells[ratios.argmax()])
 
     def _sweep(self, p: Precision, points: Points, verdict_only: bool) -> tuple[Rows, Cells, Array]:
-        """Solve from the largest default bound downwards, until the default bounds no longer matter."""
+        """Solve from the largest default bound downwards, until those no longer matter or the rest is out of reach."""
 
         def at(rows: Rows) -> Array:
             return p.of(lambda t: points.at(t, rows))
@@ -95,10 +94,14 @@ class BasisPursuit:
         solved, done, size, bar = [], 0, 1, 0 * defaults[0]
         while len(rows := (part := order[done : done + size])[defaults[part] >= bar * CLEARLY]):
             progress.report(f"basis pursuit at dual point {done:,} of {points.count:,}")
+            began = time.monotonic()
             cells, ratios = self._solve(p, at(rows))
             solved.append((rows, cells, ratios))
             bar = max(bar, ratios.max(), 1 if verdict_only else 0)
-            done, size = done + size, min(8 * size, step)
+            done, size, took = done + size, min(8 * size, step), time.monotonic() - began
+            self.unsolved = np.count_nonzero(defaults[order[done:]] >= bar * CLEARLY)
+            if took > 0.2 and self.unsolved * took / len(rows) > 2 * remaining():
+                break
         rows, cells, ratios = map(np.concatenate, zip(*solved, strict=True))
         return rows, cells, ratios
 

@@ -22,7 +22,7 @@ from certify.search import progress, relaxation, walk, witnesses
 from certify.search.basis import extend
 from certify.search.basis_pursuit import BasisPursuit
 from certify.search.enumeration import Enumeration, expected_cells
-from certify.search.precision import DOUBLES, Stuck, refine
+from certify.search.precision import DOUBLES, Precision, Stuck, refine
 
 AT_ONCE = 0.05  # seconds: an enumeration this short is not worth avoiding
 SECONDS_A_NODE = 1.5e-7
@@ -186,10 +186,15 @@ class PartitionSearch:
         points, verdict_only = self.proof.fact("dual points"), "bp_ratio" not in self.values
         if self._pursuit.disjoint:
             self.proof.accept({"rule": "disjoint"})
-        elif points and self._pursuit.seconds(points.count) < 20 * remaining():
-            refine(lambda p: self._pursuit.offer_all(p, verdict_only) or not self._needs("bp_ratio"))  # type: ignore[func-returns-value]
         elif points:
-            self.notes.append(f"bp_ratio needs a linear program at up to {points.count:,} points, too many to solve.")
+
+            def attempt(p: Precision) -> bool:
+                self._pursuit.offer_all(p, verdict_only)
+                return self._pursuit.unsolved > 0 or not self._needs("bp_ratio")
+
+            refine(attempt)
+            if left := self._pursuit.unsolved:
+                self.notes.append(f"bp_ratio needs up to {left:,} more linear programs, too many for the time limit.")
 
     def _add_signals(self) -> None:
         if "omp" in self.verdicts and (standing := self.proof.standing("omp")).verdict == "fails":

@@ -43,7 +43,7 @@ def least_l1(p: Precision, atoms: Array, signals: Array, start: Cells, last_colu
     live = np.arange(count)
     for step in range(200 + 20 * (s + len(atoms))):
         tick()
-        if step % 16 == 0:  # updates gather error
+        if step % max(16, s // 2) == 0:  # updates gather error
             inverse = p.inverse(rows_of(live, bases[live]))
         x = (nudged[live, None] @ inverse)[:, 0]
         negative = x < 0

@@ -51,6 +51,7 @@ def good_points(proof: Split, starts: int) -> None:
     space: Subspace = proof.fact("subspace")
     x, metric = DOUBLES.of(space.coordinates), DOUBLES.of(space.metric)
     shadows = x[proof.outliers]
+    starts = 1 + int(starts * min(1, 40 / space.rank) ** 3)  # each program costs about the cube of the rank
     keenest = np.argsort(-np.abs(shadows).sum(1))[:starts]
     found = maximisers(DOUBLES, space, np.vstack([shadows[keenest], scatter(starts, space.rank) - 0.5]))
     cells, points = [found.cells], [found.points]
@@ -58,6 +59,8 @@ def good_points(proof: Split, starts: int) -> None:
         found = maximisers(DOUBLES, space, found.points @ metric, found.cells)
         cells.append(found.cells)
         points.append(found.points)
+        if np.array_equal(cells[-1], cells[-2]):
+            break
     if space.independent:
         u = best_signs(metric - np.diag(metric.diagonal()), starts)
         cells.append(2 * space.basis[None] + (u < 0))
