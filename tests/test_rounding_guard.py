@@ -1,6 +1,7 @@
 """Verdicts that the rounding decides are withheld, and no others."""
 
 import json
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -8,10 +9,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import certify
+from certify.questions.options import Options
+from certify.questions.problem import read_problem
+from certify.questions.result import Run
+from certify.questions.rounding import settle
+from certify.questions.rounding_guard import within_rounding
 from tests.rounded_support import FORMS, named, rotated, saved, union
 from tests.support import assert_verifies, partitions, run
 
 IN_PLANE = [[1, 0, 1], [0, 1, 1], [0, 0, 0]]
+NEARLY_IN_PLANE = [[1, 0, 0.5**0.5], [0, 1, 0.5**0.5], [0, 0, 1e-17]]
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -22,17 +29,18 @@ def test_the_tie_of_the_7x28_frame_is_withheld(seed, form, tmp_path):
 
 
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize("seed", [0, 1, 3])  # seed 2 leaves the doubles exactly dependent
+@pytest.mark.parametrize("seed", range(4))
 def test_an_outlier_nearly_in_the_subspace_never_lets_bp_hold(seed, form, tmp_path):
     path = saved(rotated(IN_PLANE, seed), form, tmp_path)
     result = certify.check(path, [0, 1])
-    assert (result.omp, result.bp, result.within_rounding) == ("fails", "undecided", ["bp"])
-    assert certify.check(path, [0, 1], as_written=True).bp == "holds"
+    literal = certify.check(path, [0, 1], as_written=True).bp  # some rotations leave the atoms exactly dependent
+    assert (result.bp, result.within_rounding) == (("undecided", ["bp"]) if literal == "holds" else ("fails", []))
+    assert result.omp == "fails"
     assert certify.check(path, [0, 1], recognize=True).bp == "fails"
 
 
 def test_a_withheld_verdict_is_reported_everywhere(tmp_path):
-    path = saved(rotated(IN_PLANE, 0), "float64", tmp_path)
+    path = saved(np.array(NEARLY_IN_PLANE), "float64", tmp_path)
     done = run("check", path, "--inliers", "0,1", "-o", tmp_path / "c.json")
     assert done.returncode == 3
     for words in ("bp is within rounding", "near-dependence", "--as-written", "--recognize", "exactly as read"):
@@ -90,6 +98,37 @@ def test_bp_is_given_when_it_survives_the_near_dependence():
         assert guarded.bp == ("holds" if truth.bp == "holds" else "undecided")
         found.add((str(truth.omp), str(truth.bp)))
     assert {("fails", "holds"), ("fails", "fails")} <= found
+
+
+def test_a_gram_matrix_is_guarded_too():
+    for seed in (0, 1):
+        atoms = rotated([[1, 0, 0.3], [0, 1, 0.7], [0, 0, 0.5]], seed)
+        gram = np.round(atoms.T @ atoms / 7, 9)
+        result = certify.check(gram, [0, 1], gram=True, normalize=False)
+        assert (result.prc, result.omp, result.bp) == ("fails", "undecided", "holds")
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_spark_of_spikes_with_hadamard_shows_as_a_near_dependence(form, tmp_path):
+    atoms = named("spikes-hadamard", 4)
+    problem = read_problem(saved(rotated(atoms, 0), form, tmp_path), Options())
+    data = settle(problem, {}, Options()).rounded
+    for some in map(np.array, combinations(range(8), 4)):
+        assert data.rank(some) == np.linalg.matrix_rank(atoms[:, some])
+        assert data.nearly_dependent(some) == (data.rank(some) < problem.dictionary.rank(some))
+    assert any(data.nearly_dependent(np.array(some)) for some in combinations(range(8), 4))
+    assert data.within(1e-16)
+    assert not data.within(1e-3)
+    assert data.within(1e-3, conditioning=1e13)
+    assert settle(problem, {}, Options(as_written=True)).rounded is None
+
+
+def test_the_time_limit_never_lets_a_verdict_past_the_guard(monkeypatch):
+    monkeypatch.setattr("certify.questions.rounding_guard.GRACE", -1)
+    run_out = Run(1e-9)
+    result = certify.check(rotated(IN_PLANE, 0), [0, 1], as_written=True)
+    data = settle(read_problem(rotated(IN_PLANE, 0), Options()), {}, Options()).rounded
+    assert "bp" in within_rounding(result.proof, ["bp"], data, run_out)
 
 
 @settings(max_examples=40)

@@ -75,6 +75,12 @@ def test_random_data_is_refused(shape, form, tmp_path, seed=0):
         certify.geometry(saved(np.random.default_rng(seed).normal(size=shape), form, tmp_path), recognize=True)
 
 
+def test_a_rounded_matrix_that_is_no_gram_matrix_is_sent_to_recognize(tmp_path):
+    atoms = named("dodecahedron")
+    with pytest.raises(certify.InputError, match="try --recognize"):
+        certify.geometry(saved(atoms.T @ atoms, "%.8f", tmp_path), gram=True)
+
+
 def test_simple_numbers_that_form_no_gram_matrix_are_refused(tmp_path):
     cosine = 0.5**0.5
     path = saved(np.array([[1, cosine, cosine], [cosine, 1, -cosine], [cosine, -cosine, 1]]), "%.9f", tmp_path)

@@ -51,7 +51,12 @@ def _load(given: Any, options: Options, label_column: str | int | None = None) -
 
 def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Problem:
     kind = Reading if options.recognize else Dictionary
-    dictionary = kind(source.atoms, source.gram, options.normalize, source.where, extra)
+    try:
+        dictionary = kind(source.atoms, source.gram, options.normalize, source.where, extra)
+    except InputError as error:
+        if source.gram and source.precision and not options.recognize:
+            raise InputError(f"{error} For a rounded Gram matrix, try --recognize.") from None
+        raise
     kept = _first_of_each(dictionary, source.labels) if options.distinct else source.atoms
     if len(kept) == dictionary.count:
         return Problem(source, dictionary, extra)

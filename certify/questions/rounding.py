@@ -20,7 +20,7 @@ from certify.kernel.distance import Distance
 from certify.questions.options import Options
 from certify.questions.problem import Problem
 from certify.report.common import plural, printable
-from certify.search.rounded import Rounded
+from certify.search.rounded import SAFETY, Rounded
 
 Groups = Mapping[str, Rows]
 
@@ -150,5 +150,6 @@ def settle(
     if moved := _snapped(data, sets, _ranks(options, data, sets), problem.extra):
         distance = Distance.between(moved, d)
         shifts = (arb(distance.bound) * (d.lengths(ARBS) / d.norms(ARBS))).astype(float)
+        shifts /= SAFETY  # a proved bound needs no safety factor
         problem, data = replace(problem, dictionary=moved, distance=distance), Rounded(moved, data.errors + shifts)
     return replace(problem, rounded=None if options.as_written or not data.errors.any() else data)

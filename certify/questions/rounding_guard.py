@@ -16,6 +16,7 @@ from functools import cached_property
 import numpy as np
 
 from certify.exact.balls import Doubles, approximate_inverse
+from certify.exact.clock import tick
 from certify.exact.decide import Rows, in_parts
 from certify.exact.errors import OutOfTime, Undecided
 from certify.exact.tiers import ARBS
@@ -24,6 +25,7 @@ from certify.kernel.node import Node
 from certify.kernel.partition import LADDER, Partition
 from certify.kernel.points import Points
 from certify.questions.result import GRACE, Run
+from certify.search import progress
 from certify.search.partition import PartitionSearch, sides_of
 from certify.search.rounded import DOUBLE, SAFETY, Rounded, margin
 
@@ -140,21 +142,28 @@ class _Guard:
         shape, proof = self.shape, self.proof
         mixes, values, _ = np.linalg.svd(shape.outside, full_matrices=False)
         noise = max(shape.sway, DOUBLE) * math.sqrt(len(mixes))
-        rank, s = int((values > noise).sum()), shape.inside.shape[1]
+        rank = int((values > noise).sum())
+        mixes, values = mixes[:, :rank], values[:rank]
+        if holds and self._least_squares_suffice(mixes, values, slack):
+            return None
         if rank:
-            slack += shape.sway * math.sqrt(len(mixes)) / values[rank - 1] * shape.longest / shape.radius
-        d = proof.dictionary
-        if holds and s + rank < d.dimension and s + rank < d.rank(d.atoms):
-            kept = mixes[:, :rank]
-            return None if self._holds_if_dependent(kept, values[:rank], SAFETY * slack) else NEAR_OUTLIERS
+            slack += shape.sway * math.sqrt(len(mixes)) / values[-1] * shape.longest / shape.radius
+        d, joint = proof.dictionary, shape.inside.shape[1] + rank
+        if holds and joint < d.dimension and joint < d.rank(d.atoms):
+            return None if self._holds_if_dependent(mixes, values, SAFETY * slack) else NEAR_OUTLIERS
         return _thin(gap, slack)
+
+    def _least_squares_suffice(self, mixes: Doubles, values: Doubles, slack: float) -> bool:
+        """Whether dual vectors v ⊥ S along these singular directions alone keep ‖Ψᵀ(ω + v)‖∞ well below 1."""
+        shape = self.shape
+        shadows = shape.inside[self.proof.outliers]
+        left = np.linalg.norm(shadows - mixes @ (mixes.T @ shadows), axis=1).max()
+        stretch = np.linalg.norm(mixes.T @ shadows / values[:, None])  # ‖v‖/‖ω‖ is at most this
+        return bool((left + SAFETY * shape.sway * stretch) / shape.radius + SAFETY * slack < 1)
 
     def _holds_if_dependent(self, mixes: Doubles, values: Doubles, slack: float) -> bool:
         """Whether `bp` holds, with room, once the outliers keep only these singular directions outside S."""
         shape, proof = self.shape, self.proof
-        shadows = shape.inside[proof.outliers]
-        if np.linalg.norm(shadows - mixes @ (mixes.T @ shadows), axis=1).max() / shape.radius + slack < 1:
-            return True  # the least-squares dual vectors suffice
         atoms = np.hstack([shape.inside, np.zeros((len(shape.inside), len(values)))])
         atoms[proof.outliers, shape.inside.shape[1] :] = mixes * values
         if not slack < 1 or not atoms.any(1).all():
@@ -162,7 +171,8 @@ class _Guard:
         dictionary = Dictionary([list(map(repr, atom)) for atom in atoms.tolist()], normalize=False)
         ideal = Partition(dictionary, Node(proof.question, "question"))
         for wanted in ((), ("bp_ratio",)):
-            PartitionSearch(ideal, ["bp"], wanted, digits=6).run()
+            with progress.listening(lambda *_: None):  # its verdict is not the user's
+                PartitionSearch(ideal, ["bp"], wanted, digits=6).run()
             if ideal.standing("bp").verdict != "holds":
                 return False
             if margin(*ideal.sides("bp")) > slack:
@@ -173,19 +183,25 @@ class _Guard:
 def _thin(gap: float, slack: float) -> str | None:
     if gap > SAFETY * slack:
         return None
-    return f"its margin is {gap:.1e}, and the data's uncertainty can change that by {SAFETY * slack:.1e}"
+    return f"its margin is {gap:.2g}, and the data's uncertainty can change that by {SAFETY * slack:.2g}"
 
 
 def within_rounding(proof: Partition, names: Collection[str], data: Rounded, run: Run) -> dict[str, str]:
     """The proved verdicts among `names` that are to be withheld, each with its reason."""
-    reasons = {name: UNCHECKED for name in names if proof.standing(name).verdict != "undecided"}
+    reasons: dict[str, str] = {}
+    robust: set[str] = set()
 
     def examine() -> None:
         guard = _Guard(proof, data)
+        reasons.update({name: UNCHECKED for name in names if name not in robust})
         for name in list(reasons):
-            if reason := guard.reason(name):
+            if proof.standing(name).verdict == "undecided":
+                tick()  # a comparison that was cut short may yet succeed when the claims are written
+                del reasons[name]
+            elif reason := guard.reason(name):
                 reasons[name] = reason
             else:
+                robust.add(name)
                 del reasons[name]
 
     def tighten() -> None:
@@ -196,6 +212,6 @@ def within_rounding(proof: Partition, names: Collection[str], data: Rounded, run
     with suppress(OutOfTime, Undecided, KeyboardInterrupt):
         run.do(examine, at_least=GRACE)
         if reasons.keys() - {"theorem14"}:
-            run.do(tighten)
+            run.search(tighten)
             run.do(examine, at_least=GRACE)
-    return reasons
+    return {name: reasons[name] for name in names if name in reasons}

@@ -1,7 +1,7 @@
 """The simplest algebraic number near a double, and the chance that so simple a one lies there by accident.
 
 Each family of numbers proposes its simplest member in the interval, with a count of its members that are no more
-complicated. That count, weighted for the choice of family, times the interval's width estimates the chance.
+complicated. That count, weighted for the choice of family, times twice the interval's width estimates the chance.
 """
 
 from __future__ import annotations
@@ -68,7 +68,7 @@ def _candidates(x: float, error: float) -> Iterator[tuple[float, str]]:
     """Weighted counts, and squares, of numbers within the error of x."""
     low, high = max(x - error, 0.0), x + error
     square = _simplest(low * low, high * high)
-    yield square.denominator**2, str(square)
+    yield square.denominator**2 * max(0.6 * x, 0.1), str(square)
     plain = _simplest(low, high)
     yield plain.denominator**2, str(plain**2)
     for y, reach, form in ((x, error, "({})**2"), (x * x, (2 * x + error) * error, "{}")):
@@ -84,14 +84,14 @@ def _candidates(x: float, error: float) -> Iterator[tuple[float, str]]:
 
 
 def identify(x: float, error: float) -> Match | None:
-    """The best match for 0 ≤ x ≤ 1 that spends at most two thirds of the digits: its chance is at most ∛error.
+    """The best match for 0 ≤ x ≤ 1 if its chance is at most ∛error, kept between 1e-4 and 1e-2.
 
     >>> identify(0.408248290, 1e-9).square, identify(0.418248290, 1e-9)
     ('1/6', None)
     """
     best = Match(math.inf, "")
     for count, square in _candidates(x, error):
-        best = min(best, Match(2 * error * count, square))
+        best = min(best, Match(4 * error * count, square))
         if best.chance < CERTAIN:
             break
-    return best if best.chance <= error ** (1 / 3) else None
+    return best if best.chance <= min(max(error ** (1 / 3), 1e-4), 1e-2) else None
