@@ -1,0 +1,195 @@
+"""One class of points: its values, and what follows for each of its points."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, ClassVar
+
+import numpy as np
+
+from certify.exact.decide import Rows
+from certify.exact.real import Real, largest, smallest
+from certify.kernel.cluster import rules
+from certify.kernel.cluster.rules import COHERENCE, INRADIUS
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import Node
+from certify.kernel.partition import Partition
+from certify.kernel.proof import Finding, Standing, Value
+from certify.kernel.pursuit import FAILS, HOLDS, STRICTLY_FAILS, Pursuits, truth
+from certify.kernel.pursuit.target import Target
+
+VALUES = ("inradius", "dual_coherence", "direction_coherence")
+LEFT_SIDES = {"theorem15": "dual_coherence", "dual_directions": "direction_coherence"}
+PURSUITS = ("bp", "omp")
+
+
+def all_of(standings: Iterable[Standing]) -> Standing:
+    """The standing of several conditions together, which is that of the worst."""
+    return Standing(*map(max, zip(*standings, strict=True)))
+
+
+def follows(own: Standing, premise: Standing) -> Standing:
+    """The standing of a condition that holds whenever `premise` does."""
+    return HOLDS if premise == HOLDS else own
+
+
+def needs(own: Standing, *consequences: Standing) -> Standing:
+    """The standing of a condition that implies these."""
+    return own.meet(FAILS) if any(other.verdict == "fails" for other in consequences) else own
+
+
+def _extreme(pick: Callable[[list[Real]], Real], values: list[Value]) -> Value:
+    """The least or the largest of some values."""
+    uppers = [value.upper for value in values if value.upper is not None]
+    lower = pick([value.lower for value in values])
+    if all(value.lower is value.upper for value in values):
+        return Value.point(lower)
+    return Value(lower, pick(uppers) if uppers and (pick is smallest or len(uppers) == len(values)) else None)
+
+
+def worst(name: str, values: list[Value]) -> Value:
+    """The least of some inradii, or the largest of some coherences."""
+    return _extreme(smallest if name == "inradius" else largest, values)
+
+
+def components(atoms: list[int], edges: dict[int, Collection[int]]) -> list[list[int]]:
+    """The connected components of these atoms, when each j is joined to those of them in edges[j]."""
+    part = {j: [j] for j in atoms}
+    for j, others in edges.items():
+        for k in others:
+            if k in part and part[k] is not part[j]:
+                small, large = sorted((part[j], part[k]), key=len)
+                large += small
+                part.update(dict.fromkeys(small, large))
+    return sorted(sorted(members) for j, members in part.items() if members[0] == j)
+
+
+class Without(Partition):
+    """The rest of a point's class, against the other classes."""
+
+    def __init__(self, whole: Class, point: int) -> None:
+        self._others = whole.outliers
+        super().__init__(whole.dictionary, Node({"inliers": whole.inliers[whole.inliers != point].tolist()}, "class"))
+
+    def _outliers(self) -> Rows:
+        return self._others
+
+
+class Class(Partition):
+    """One class against all the others. As a `Partition` it is about new signals, for which no point is left out."""
+
+    rules: ClassVar[dict[str, Callable[[Any, Node], list[Finding]]]] = Partition.rules | {
+        "basis": rules.basis,
+        "weights": rules.weights,
+        "leave-one-out": rules.leave_one_out,
+        "direction": rules.direction,
+    }
+
+    def __init__(self, dictionary: Dictionary, label: str, members: list[int]) -> None:
+        super().__init__(dictionary, Node({"inliers": members}, "class"))
+        self.label, self.members = label, members
+        self.without: dict[int, Without] = {}
+        self.pursuits: dict[int, Pursuits] = {}
+        self._measured: dict[tuple[str, int], Value] = {}
+
+    @property
+    def spanned(self) -> bool | None:
+        """Whether each point lies in the span of the rest; None if that is not known."""
+        return not self.fact("isolated") if self.fact("subspace") else None
+
+    def leaving_out(self, point: int) -> Without:
+        """The proof about the rest of the class, which must be `spanned`."""
+        if point not in self.without:
+            self.without[point] = Without(self, point)
+        return self.without[point]
+
+    def pursuit(self, point: int) -> Pursuits:
+        """The proof about one point, represented by all the others."""
+        if point not in self.pursuits:
+            target = Target.of_atom(self.dictionary, point, self.dictionary.atoms)
+            self.pursuits[point] = Pursuits(target, np.setdiff1d(self.inliers, point), Node({}, "point"))
+        return self.pursuits[point]
+
+    def measured(self, name: str) -> Value:
+        """r_i, μ(Ψ_i, D_i) or μ(Ψ_i, V_i). Nothing is known of them unless the class is `spanned`."""
+        key = name, sum(len(proof.evidence) for proof in (self, *self.without.values()))
+        if key not in self._measured:
+            self._measured[key] = Value.of(self._bounds(name)) if self.spanned else Value()
+        return self._measured[key]
+
+    def _bounds(self, name: str) -> list[Finding]:
+        """Lemma: D_i holds the whole class's dual points, and both D_i and V_i lie in its subspace."""
+        shadow = Finding(name, upper=self.value("subspace_coherence").upper)
+        if name == "direction_coherence":
+            parts = {
+                found.source[0]: Value(found.lower, found.lower) for found in self.found("direction") if found.lower
+            }
+            bounds = [shadow]
+        else:
+            parts, whole = {j: proof.value(name) for j, proof in self.without.items()}, self.value(name)
+            if name == "inradius":
+                bounds = [*self.found(INRADIUS), Finding(name, upper=whole.upper)]
+            else:
+                bounds = [*self.found(COHERENCE), Finding(name, lower=whole.lower), shadow]
+        each = worst(name, [*parts.values(), *[Value()] * (len(parts) < len(self.members))])
+        return [*bounds, Finding(name, each.lower, each.upper)]
+
+    def _compare(self, name: str) -> Standing:
+        """The standing of `theorem15` or `dual_directions`, from the values alone."""
+        if self.spanned is False:
+            return STRICTLY_FAILS
+        known = self._standings.get(name, Standing())
+        if known.least < known.most:
+            self._standings[name] = known.meet(self.measured(LEFT_SIDES[name]).against(self.measured("inradius")))
+        return self._standings[name]
+
+    def _pursued(self, point: int, kind: str) -> Standing:
+        if point in (self.fact("isolated") or ()):
+            return STRICTLY_FAILS
+        return self.pursuits[point].standing(kind) if point in self.pursuits else Standing()
+
+    def _drc(self, point: int) -> Standing:
+        if each := self.fact("left out"):
+            return Value.point(each[point].coherence).against(Value.point(each[point].inradius))
+        return self.without[point].standing("drc") if point in self.without else Standing()
+
+    def point_standings(self) -> dict[int, dict[str, Standing]]:
+        """Lemma: Theorem 15 implies the DRC at each point, and that both pursuits (Theorem 5); (24) implies BP."""
+        theorem, directions = map(self._compare, LEFT_SIDES)
+        found = {}
+        for j in self.members:
+            bp, omp = (self._pursued(j, kind) for kind in PURSUITS)
+            drc = needs(follows(self._drc(j), theorem), bp, omp) if self.spanned else Standing()
+            found[j] = {"drc": drc, "ssc_bp": follows(follows(bp, drc), directions), "ssc_omp": follows(omp, drc)}
+        return found
+
+    def edges(self, kind: str, sure: bool = False) -> dict[int, Collection[int]]:
+        """For each point where that is known, the atoms that some outcome uses; with `sure`, some that all use."""
+        found: dict[int, Collection[int]] = {}
+        for j, proof in self.pursuits.items():
+            if kind == "omp" and (branches := proof.branches):
+                found[j] = branches.always if sure else branches.selected
+            elif kind == "bp" and "support" in (facts := proof.facts()):
+                found[j] = facts["support"] if facts["unique"] or not sure else ()
+        return found
+
+    def _connected(self, kind: str) -> Standing:
+        edges = self.edges(kind)
+        whole = len(components(self.members, edges)) == 1
+        return truth(whole if whole or len(edges) == len(self.members) else None)
+
+    def standings(self, points: dict[int, dict[str, Standing]]) -> dict[str, Standing]:
+        """Every verdict on this class, given its `point_standings`."""
+        found = {name: all_of(each[name] for each in points.values()) for name in ("drc", "ssc_bp", "ssc_omp")}
+        if self.spanned is False:
+            found["drc"] = STRICTLY_FAILS
+        theorem = needs(self._compare("theorem15"), found["drc"])
+        connected = {f"connected_{kind}": self._connected(kind) for kind in PURSUITS}
+        return {
+            "theorem15": theorem,
+            "dual_directions": needs(self._compare("dual_directions"), found["ssc_bp"]),
+            **found,
+            "new_signals": follows(self.standing("omp"), theorem),
+            **connected,
+            "connected": all_of(connected.values()),
+        }

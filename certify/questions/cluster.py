@@ -1,0 +1,121 @@
+"""The question `cluster`: is sparse subspace clustering guaranteed on these labelled points?"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from certify.exact.errors import InputError
+from certify.kernel.cluster import FURTHER, VERDICTS, Cluster
+from certify.kernel.cluster.classes import VALUES
+from certify.kernel.node import JSON, Node
+from certify.questions.answers import Quantity, Verdict
+from certify.questions.files import check_writable
+from certify.questions.options import Options
+from certify.questions.problem import Problem, read_problem
+from certify.questions.result import Result, Run
+from certify.report import origin, printable
+from certify.search.cluster import ClusterSearch
+from certify.search.enumeration import check_engine
+
+
+@dataclass(frozen=True)
+class ClassResult:
+    """One class. Its values and verdicts are attributes too: `inradius`, `theorem15`, `connected_bp`."""
+
+    label: str
+    rank: int | None
+    members: list[int]
+    isolated: list[int] | None  # the points outside the span of the rest of the class
+    values: dict[str, Quantity]
+    verdicts: dict[str, Verdict]
+    components: dict[str, list[list[int]]]  # under "bp" and "omp"
+
+    def __getattr__(self, name: str) -> Any:
+        for table in (self.__dict__.get("values", {}), self.__dict__.get("verdicts", {})):
+            if name in table:
+                return table[name]
+        raise AttributeError(f"this class has no {name!r}")
+
+
+class ClusterResult(Result):
+    """The result of `cluster`. `subspaces` holds the classes in order, and `points` what is proved of each point."""
+
+    proof: Cluster
+
+    def _class(self, claim: JSON, label: str) -> ClassResult:
+        part, stated = self.proof.classes[label], claim.get("verdicts", {})
+        values = {name: self.quantity(value, part.measured(name)) for name, value in claim.get("values", {}).items()}
+        verdicts = {name: Verdict(stated.get(name, "undecided")) for name in self.proof.verdict_names}
+        rank, isolated, components = claim.get("rank"), claim.get("isolated"), claim.get("components", {})
+        return ClassResult(label, rank, list(part.members), isolated, values, verdicts, components)
+
+    @cached_property
+    def subspaces(self) -> list[ClassResult]:
+        return list(map(self._class, self.claims.get("subspaces", ()), self.proof.classes))
+
+    def __getattr__(self, name: str) -> Any:
+        return self.satisfies(name) if name in FURTHER else super().__getattr__(name)
+
+    @property
+    def decided(self) -> bool:
+        values = [value for part in self.subspaces for name, value in part.values.items() if name in self.wanted]
+        known = not (self.wanted and any(part.rank is None for part in self.subspaces))
+        verdicts = [*self.verdicts.values(), *(self.satisfies(name) for name in self.wanted if name in FURTHER)]
+        return known and "undecided" not in verdicts and all(value.narrow(self.digits) for value in values)
+
+
+def answer(problem: Problem, options: Options, run: Run) -> ClusterResult:
+    """Search for what the options ask about an exact problem, whose labels are in `problem.source`."""
+    if problem.source.labels is None:
+        raise InputError("Say which class each point is in: --labels FILE, or --label-column NAME.")
+    proof = Cluster(problem.dictionary, Node({"labels": list(problem.source.labels)}, "question"))
+    check_engine(options.engine, next(iter(proof.classes.values())))
+    only, statement = options.named((*proof.verdict_names, *VALUES)), options.statement
+    if statement:
+        statement.decide(proof)  # a misspelt name is refused before the work, not after
+    asked = {*(only or (VERDICTS if options.verdicts_only else (*proof.verdict_names, *VALUES)))}
+    asked |= statement.names if statement else set()
+    search = ClusterSearch(
+        proof,
+        [name for name in proof.verdict_names if name in asked],
+        [name for name in VALUES if name in asked],
+        ties=not options.verdicts_only or "tie" in asked,
+        each=not options.verdicts_only,
+        engine=options.engine,
+    )
+    run.search(search.run)
+    result = ClusterResult(
+        proof,
+        names=[name for name in VERDICTS if name in asked],
+        run=run,
+        digits=options.digits,
+        wanted=[name for name in only or () if name not in VERDICTS],
+        origin=origin(problem.source),
+        method=" and ".join(filter(None, dict.fromkeys(search.methods))),
+        notes=[*map(printable, search.notes), *run.notes],
+    )
+    result.finish(options)
+    return result
+
+
+def cluster(
+    dictionary: Any, labels: Any = None, *, label_column: str | int | None = None, **options: Any
+) -> ClusterResult:
+    """Decide Theorem 15 and condition (24) for labelled points, and whether SSC-BP and SSC-OMP keep to their classes.
+
+    `dictionary` is a path or a matrix with one point a column, and `labels` a path or a sequence. The other options
+    are those of `check`.
+
+    >>> points = [[1, 0, 1, 0, 0], [0, 1, 1, 0, 0], [0, 0, 0, 1, 2]]
+    >>> result = cluster(points, ["plane", "plane", "plane", "line", "line"])
+    >>> result.theorem15, result.ssc_omp, result.connected
+    ('holds', 'holds', 'holds')
+    >>> [(part.label, part.rank, part.inradius.exact) for part in result.subspaces]
+    [('line', 1, '1'), ('plane', 2, 'sin(pi/8)')]
+    """
+    given = Options.of(options)
+    check_writable(given.output, dictionary, labels)
+    run = Run(given.time_limit)
+    return answer(run.read(lambda: read_problem(dictionary, given, labels, label_column)), given, run)

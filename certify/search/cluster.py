@@ -1,0 +1,202 @@
+"""The order in which evidence on labelled points is sought: bounds, pursuits, directions, and last the polars."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+
+import numpy as np
+from flint import fmpq
+
+from certify.exact.clock import remaining, tick
+from certify.exact.errors import Rejected
+from certify.kernel.cluster import Cluster
+from certify.kernel.cluster.classes import LEFT_SIDES, Class
+from certify.kernel.proof import Standing
+from certify.kernel.pursuit.target import Target
+from certify.kernel.subspace import Subspace
+from certify.search import leave_one_out, progress, pursuit, walk, witnesses
+from certify.search.basis import extend
+from certify.search.enumeration import Enumeration
+from certify.search.nearest import nearest
+from certify.search.partition import AT_ONCE, PartitionSearch
+from certify.search.precision import DOUBLES, Precision, Stuck, refine
+
+LEMMA_2_FROM = 10  # the rank from which a class of rank + 1 points is quicker by Lemma 2, point by point
+
+
+def offer_direction(part: Class, point: int, p: Precision) -> bool:
+    """One minimiser fixes the face of maximisers; the rest is the shortest vector on that face."""
+    d, space = part.dictionary, part.fact("subspace")
+    target = Target.of_atom(d, point, part.inliers)
+    support = pursuit.optimal_vertex(p, space, target).support
+    active = support[:0]
+    if len(support) < space.rank:
+        rest = np.setdiff1d(target.atoms, support >> 1)
+        found = nearest(p, d, support, 1, np.r_[2 * rest, 2 * rest + 1], -1)
+        if found.blocked is not None:
+            raise Stuck
+        active = found.active[len(support) :]
+    hints = {"support": support >> 1, "active": active >> 1, "signs": 2 * (active & 1) - 1}
+    part.accept({"rule": "direction", "point": point, **{key: hint.tolist() for key, hint in hints.items()}})
+    return True
+
+
+def offer_bounds(part: Class) -> None:
+    """Good dual points of the whole class, and equal weights, which lean on no single point."""
+    space = part.fact("subspace")
+    with suppress(Stuck, Rejected, np.linalg.LinAlgError):
+        DOUBLES.run(lambda _: witnesses.good_points(part, 16))
+    with suppress(Stuck, Rejected, np.linalg.LinAlgError, ValueError, OverflowError), np.errstate(all="ignore"):
+        x = DOUBLES.of(space.coordinates)[part.inliers]
+        weight = np.linalg.eigvals(np.linalg.solve(x.T @ x, DOUBLES.of(space.metric))).real.max() * (1 + 1e-6)
+        part.accept({"rule": "weights", "weights": [str(fmpq(*float(weight).as_integer_ratio()))] * len(x)})
+
+
+@dataclass
+class ClusterSearch:
+    """Offer evidence to `proof` until the named verdicts and values are settled, or plainly out of reach.
+
+    `ties` also settles whether each failure is a tie. `each` settles the verdicts for every class and point, where
+    one failure would do. A second search on the same proof goes on from the first.
+    """
+
+    proof: Cluster
+    verdicts: Collection[str]
+    values: Collection[str] = ()
+    ties: bool = False
+    each: bool = False
+    engine: str = "auto"
+    methods: list[str] = field(default_factory=list, init=False)  # who listed the dual points
+    notes: list[str] = field(default_factory=list, init=False)  # why something is left open
+    _announced: set[str] = field(default_factory=set, init=False)
+
+    def _unsettled(self, standing: Standing) -> bool:
+        return standing.verdict == "undecided" or (self.ties and standing.tie is None)
+
+    def _open(self, part: Class, *names: str) -> bool:
+        """Whether one of these verdicts is asked, and waits for this class."""
+        for name in set(names) & set(self.verdicts):
+            overall = self.proof.standing(name)
+            if (self.each or self._unsettled(overall)) and self._unsettled(self.proof.by_class(name)[part.label]):
+                return True
+        return False
+
+    def _inexact(self, part: Class, *names: str) -> bool:
+        values = (part.measured(name) for name in names if name in self.values)
+        return any(value.lower is not value.upper for value in values)
+
+    def _announce(self) -> None:
+        for name in self.verdicts if progress.watched() else ():
+            if name not in self._announced and (verdict := self.proof.standing(name).verdict) != "undecided":
+                self._announced.add(name)
+                progress.report(f"{name} {verdict}", lasting=True)
+
+    def run(self) -> None:
+        parts = list(self.proof.classes.values())
+        for part in parts:
+            if part.spanned is None:
+                part.accept({"rule": "basis", "atoms": extend(part.dictionary, part.inliers).tolist()})
+        for stage in (self._bounds, self._pursuits, self._directions, self._new_signals, self._polars, self._refute):
+            for part in parts:
+                tick()
+                stage(part)
+                self._announce()
+
+    def _needs_polars(self, part: Class) -> bool:
+        if not part.spanned or part.fact("left out"):
+            return False
+        pointwise = self.each and "drc" in self.verdicts and not part.without
+        return pointwise or self._inexact(part, "inradius", "dual_coherence") or self._open(part, *LEFT_SIDES, "drc")
+
+    def _bounds(self, part: Class) -> None:
+        if self._needs_polars(part) and leave_one_out.seconds(Enumeration(part, "walk")) > AT_ONCE:
+            progress.report(f"bounding the inradius of class {part.label}")
+            offer_bounds(part)
+
+    @cached_property
+    def _space(self) -> Subspace:
+        return pursuit.span_of(self.proof.dictionary, self.proof.dictionary.atoms)
+
+    def _pursue(self, part: Class, point: int, kind: str) -> Standing:
+        proof = part.pursuit(point)
+        progress.report(f"SSC-{kind.upper()} on point {point}")
+        if kind == "omp":
+            if not proof.found("omp"):
+                pursuit.settle_omp(proof)
+            return proof.standing(kind)
+        if point in part.fact("isolated") and not proof.found("in_span"):
+            proof.accept({"rule": "span", "basis": extend(proof.dictionary, proof.target.atoms).tolist()})
+        if proof.fact("in_span") is not False:
+            pursuit.settle_bp(proof, self._space, self.ties)
+        return proof.standing(kind)
+
+    def _until_failure(self, part: Class, kind: str) -> None:
+        for point in part.members:
+            standing = self._pursue(part, point, kind)
+            if standing.verdict == "fails" and not (self.ties and standing.least == 0):
+                return
+
+    def _pursuits(self, part: Class) -> None:
+        for kind in ("omp", "bp"):
+            if (self.each and f"ssc_{kind}" in self.verdicts) or self._open(part, f"connected_{kind}", "connected"):
+                for point in part.members:
+                    self._pursue(part, point, kind)
+            elif self._open(part, f"ssc_{kind}"):
+                self._until_failure(part, kind)
+        if crowded := sum(not proof.branches for proof in part.pursuits.values() if proof.greedy.known):
+            self.notes.append(f"On {crowded} points of class {part.label}, OMP has too many ties to follow them all.")
+
+    def _directions(self, part: Class) -> None:
+        if part.spanned and (self._inexact(part, "direction_coherence") or self._open(part, "dual_directions")):
+            done = {found.source[0] for found in part.found("direction")}
+            for point in part.members:
+                progress.report(f"the dual direction of point {point}")
+                if point not in done:
+                    refine(partial(offer_direction, part, point))
+
+    def _new_signals(self, part: Class) -> None:
+        def settled(p: Precision) -> bool:
+            programs.offer(p)
+            return part.standing("omp").verdict != "undecided"
+
+        if self._open(part, "new_signals") and self.proof.by_class("new_signals")[part.label].verdict == "undecided":
+            programs = witnesses.Representations(part)
+            refine(settled)
+
+    def _polars(self, part: Class) -> None:
+        if not self._needs_polars(part):
+            return
+        plan = Enumeration(part, "walk")
+        rank, size = plan.space.rank, len(part.members)
+        by_lemma = self.engine == "auto" and size == rank + 1 > LEMMA_2_FROM
+        seconds = size * 2.0 ** min(rank, 99) * 6e-9 * (rank + len(part.outliers) / 3) if by_lemma else None
+        if not (leave_one_out.seconds(plan) if seconds is None else seconds) < min(remaining(), 1e7):
+            self.notes.append(
+                f"Class {part.label} has about {2 * plan.cells * (rank + 1):.1g} leave-one-out dual points, "
+                "too many to list, so some of its values have bounds only."
+            )
+        elif by_lemma or self.engine == "cdd" or not self._together(part, plan):
+            for point in part.members:
+                search = PartitionSearch(
+                    part.leaving_out(point), (), ("inradius", "dual_coherence"), engine=self.engine
+                )
+                search.run()
+                self.methods.append(search.method)
+
+    def _together(self, part: Class, plan: Enumeration) -> bool:
+        with suppress(walk.TooLarge):
+            for step in leave_one_out.proposals(plan):
+                with suppress(Rejected):
+                    part.accept(step)
+                    self.methods.append("the walk")
+                    return True
+        return False
+
+    def _refute(self, part: Class) -> None:
+        """Where the polars are out of reach, a pursuit that goes wrong may still show that a condition is not met."""
+        for kind, names in (("omp", ("theorem15", "drc")), ("bp", (*LEFT_SIDES, "drc"))):
+            if any(name in self.verdicts and self.proof.standing(name).verdict == "undecided" for name in names):
+                self._until_failure(part, kind)
