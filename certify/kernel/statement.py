@@ -5,17 +5,18 @@
     both       = negation {"and" negation}
     negation   = "not" negation | sum {("<" | "<=" | "==" | "!=" | ">=" | ">") sum}
 
-The connectives are Kleene's: a result is None unless every way of settling its undecided parts gives the same one.
-Numbers are intervals that hold the true value, so a comparison is decided only if it holds at all their points.
+The connectives are Kleene's, so a result other than None stands however the undecided parts are settled. Numbers are
+intervals that hold the true value, so a comparison is decided only if it holds at all their points.
+The argument is in proofs/soundness/statements.md.
 """
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import reduce
+from functools import lru_cache
 from itertools import pairwise
+from typing import TypeAlias
 
 from flint import fmpq
 
@@ -26,12 +27,16 @@ from certify.exact.grammar import Node, Parser, Tree, quote
 from certify.exact.real import Real, largest, smallest
 from certify.exact.tiers import EXACT, Tier
 from certify.kernel.claims import equals
-from certify.kernel.proof import ONE, ZERO, Proof, Value
+from certify.kernel.proof import ONE, ZERO, Proof, Standing, Value
 
 RELATIONS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 CONNECTIVES = ("implies", "or", "and", "not")
-ARITHMETIC = ("+", "-", "*", "/", "**", "sqrt", "cbrt", "abs", "cos", "sin", "tan")
+CONDITIONS = (*CONNECTIVES, *RELATIONS, "tie")
+ON_CONSTANTS = ("cbrt", "cos", "sin", "tan", "cot", "sec", "csc", "Abs")
+ARITHMETIC = ("+", "-", "*", "/", "**", "sqrt", "abs", *ON_CONSTANTS)
 MOST_CHARACTERS = 1000
+MOST_FACTORS = 32  # values multiplied together; exact powers of powers would fill the memory
+Known: TypeAlias = Mapping[tuple[Tree, Tree], Standing]  # the standing of `left < right`, for some pairs of sides
 
 
 class _Parser(Parser):
@@ -62,6 +67,11 @@ class _Parser(Parser):
         links = [Node(relation, pair) for relation, pair in zip(relations, pairwise(sides), strict=True)]
         return Node("and", tuple(links)) if len(links) > 1 else links[0] if links else sides[0]
 
+    def _primary(self) -> Tree:
+        if self.token in CONNECTIVES:
+            raise self.unexpected("a number")
+        return super()._primary()
+
     def unexpected(self, wanted: str) -> InputError:
         found = quote(self.token) if self.token else "nothing"
         return InputError(f"expected {wanted.replace('a number', 'a name or a number')} but found {found}")
@@ -69,7 +79,7 @@ class _Parser(Parser):
 
 def words(tree: Tree) -> Iterator[str]:
     """Every name in a tree, those of the proof's functions included."""
-    if isinstance(tree, str) and tree != "pi":
+    if isinstance(tree, str) and tree not in ("pi", "GoldenRatio"):
         yield tree
     elif isinstance(tree, Node):
         if tree.operator not in (*RELATIONS, *CONNECTIVES, *ARITHMETIC):
@@ -87,50 +97,93 @@ def _written(tree: Tree) -> str:
     return f"({'1/' if tree.operator == '/' else tree.operator}({parts[0]}))"
 
 
-def _constant(tree: Tree) -> Number:
-    """A constant, in a field of its own."""
-    return read_numbers([_written(tree)], lambda _: "a constant")[1][0] if not isinstance(tree, fmpq) else tree
+@lru_cache(256)
+def constant(tree: Tree) -> Number:
+    """A tree without names, in a field of its own."""
+    return tree if isinstance(tree, fmpq) else read_numbers([_written(tree)], lambda _: "in a constant")[1][0]
+
+
+def _check_condition(tree: Tree) -> None:
+    if isinstance(tree, str):
+        return
+    if not isinstance(tree, Node) or tree.operator not in CONDITIONS:
+        raise InputError("a number stands where a condition should. Compare it with something")
+    if tree.operator == "tie" and not isinstance(tree.operands[0], str):
+        raise InputError("tie takes the name of a verdict in its brackets")
+    for operand in tree.operands:
+        if tree.operator not in RELATIONS:
+            _check_condition(operand)
+        elif _check_number(operand) > MOST_FACTORS:
+            raise InputError(f"it multiplies more than the limit of {MOST_FACTORS} values together")
+
+
+def _check_number(tree: Tree) -> int:
+    """Refuse what is not a number. Return its degree in the values that it names."""
+    if isinstance(tree, Node) and tree.operator in CONDITIONS:
+        raise InputError("a condition stands where a number should")
+    if not any(words(tree)):
+        constant(tree)
+        return 0
+    if not isinstance(tree, Node):
+        return 1
+    name, operands = tree
+    if name not in ARITHMETIC:
+        if isinstance(operands[0], Node):
+            raise InputError(f"{quote(name)} takes a plain name or number in its brackets")
+        return 1
+    if name in ON_CONSTANTS:
+        raise InputError(f"{name} applies only to constants")
+    degrees = [_check_number(operand) for operand in operands]
+    if name != "**":
+        return sum(degrees) if name == "*" else max(degrees)
+    n = None if degrees[1] else constant(operands[1])
+    if not isinstance(n, fmpq) or n.q > 2 or abs(n) > 8:
+        raise InputError("a value's exponent must be a multiple of 1/2 from -8 to 8")
+    return degrees[0] * max(abs(int(n.p)), 1)
 
 
 class Statement:
     """A parsed statement. It is never run as code."""
 
     def __init__(self, text: str) -> None:
+        if not isinstance(text, str):
+            raise InputError(f'A statement is a text such as "drc and not prc", not {type(text).__name__}.')
         self.text = text
         try:
             if len(text) > MOST_CHARACTERS:
                 raise InputError(f"it is longer than the limit of {MOST_CHARACTERS} characters")
             self.tree = _Parser(text).parse()
+            _check_condition(self.tree)
         except InputError as error:
             raise self._complaint(error) from None
         self.names = frozenset(words(self.tree))
 
     def _complaint(self, error: InputError) -> InputError:
         example = '"drc and not prc" or "omp implies inradius > 1/2"'
-        return InputError(f"statement {quote(self.text)}: {error}. Write it like {example}.")
+        return InputError(f"statement {quote(self.text)}: {str(error).rstrip('.')}. Write it like {example}.")
 
-    def decide(self, proof: Proof, withheld: Collection[str] = ()) -> bool | None:
-        """What the proof shows of the statement. Names in `withheld` count as unknown."""
+    def decide(self, proof: Proof, withheld: Collection[str] = (), known: Known | None = None) -> bool | None:
+        """What the proof shows of the statement, given what else is `known`. Names in `withheld` count as unknown."""
         try:
-            return _Reading(proof, withheld).truth(self.tree)
+            return _Reading(proof, withheld, known or {}).truth(self.tree)
         except InputError as error:
             raise self._complaint(error) from None
+        except (Undecided, OutOfTime):
+            return None
 
 
 Interval = Value | None  # here a lower bound may be negative; None is the whole line
 
 
 class _Reading:
-    def __init__(self, proof: Proof, withheld: Collection[str]) -> None:
-        self.proof, self.withheld = proof, withheld
+    def __init__(self, proof: Proof, withheld: Collection[str], known: Known) -> None:
+        self.proof, self.withheld, self.known = proof, withheld, known
 
     def truth(self, tree: Tree) -> bool | None:
-        if isinstance(tree, str):
-            return self._verdict(tree, tie=False)
-        if not isinstance(tree, Node) or tree.operator not in (*CONNECTIVES, *RELATIONS, "tie"):
-            raise InputError("a number stands where a condition should. Compare it with something")
+        if not isinstance(tree, Node):
+            return self._verdict(str(tree), tie=False)
         if tree.operator == "tie":
-            return self._verdict(tree.operands[0], tie=True)
+            return self._verdict(str(tree.operands[0]), tie=True)
         if tree.operator in RELATIONS:
             possible, wanted = self._signs(*tree.operands), RELATIONS[tree.operator]
             return True if possible <= wanted else None if possible & wanted else False
@@ -140,10 +193,10 @@ class _Reading:
         decisive = tree.operator == "or"
         return decisive if decisive in parts else None if None in parts else not decisive
 
-    def _verdict(self, name: Tree, tie: bool) -> bool | None:
-        if not isinstance(name, str) or name not in self.proof.verdict_names:
+    def _verdict(self, name: str, tie: bool) -> bool | None:
+        if name not in self.proof.verdict_names:
             known = ", ".join(self.proof.verdict_names) or "none"
-            raise InputError(f"{quote(str(name))} is not a verdict here; the verdicts are: {known}")
+            raise InputError(f"{quote(name)} is not a verdict here; the verdicts are: {known}")
         if name in self.withheld:
             return None
         standing = self.proof.standing(name)
@@ -154,90 +207,86 @@ class _Reading:
         a, b = self.number(left), self.number(right)
         if a is None or b is None:
             return {-1, 0, 1}
-        with suppress(Undecided, OutOfTime):
-            for value, constant in ((a, right), (b, left)):  # the constant may lie outside K
-                if not any(words(constant)) and equals(value, _constant(constant)):
+        for value, side in ((a, right), (b, left)):  # a constant may lie outside K
+            with suppress(Undecided, OutOfTime):
+                if not any(words(side)) and isinstance(number := constant(side), Algebraic) and equals(value, number):
                     return {0}
-        least, most = a.against(b)
-        return set(range(least, most + 1))
+        least, most = a.against(b).meet(self.known.get((left, right), Standing()))
+        mirrored = self.known.get((right, left), Standing())
+        return set(range(max(least, -mirrored.most), min(most, -mirrored.least) + 1))
 
     def number(self, tree: Tree) -> Interval:
         if not any(words(tree)):
+            if isinstance(number := constant(tree), fmpq):
+                return Value.point(number)
             with suppress(InputError):
-                return Value.point(Real.of(self.proof.dictionary.entries.value(tree)))
-            if not isinstance(tree, Node) or tree.operator not in ("+", "-", "*", "/", "sqrt"):
-                return Value.point(self._outside(tree))
+                return Value.point(self.proof.dictionary.entries.value(tree))
+            if not isinstance(tree, Node) or tree.operator not in _OPERATIONS:
+                return Value.point(self._outside(number))
         if not isinstance(tree, Node):
             return self._quantity(str(tree), None)
-        if tree.operator in (*CONNECTIVES, *RELATIONS, "tie"):
-            raise InputError("a condition stands where a number should")
         if tree.operator not in ARITHMETIC:
             return self._quantity(tree.operator, tree.operands[0])
         if tree.operator == "**":
             return self._power(*tree.operands)
         operands = [self.number(operand) for operand in tree.operands]
-        if tree.operator not in _OPERATIONS:
-            raise InputError(f"{tree.operator} applies only to constants")
         with suppress(Undecided, OutOfTime):
             return _OPERATIONS[tree.operator](*operands) if None not in operands else None
         return None
 
     def _quantity(self, name: str, argument: Tree | None) -> Interval:
-        if isinstance(argument, Node):
-            raise InputError(f"{quote(name)} takes a plain name or number in its brackets")
         value = self.proof.quantity(name, None if argument is None else str(argument))
         if name in self.withheld or argument in self.withheld:
             return None
         return value if (exact := value.exact) is None else Value.point(exact)
 
     @staticmethod
-    def _outside(tree: Tree) -> Real:
+    def _outside(number: Number) -> Real:
         """A constant from another field. It has enclosures, but no exact arithmetic with K."""
-        number = _constant(tree)
 
         def formula(t: Tier) -> object:
-            if t is EXACT and isinstance(number, Algebraic):
+            if t is EXACT:
                 raise Undecided("a constant lies outside the dictionary's field")
             return t.lift(number)
 
         return Real(formula)
 
     def _power(self, base: Tree, exponent: Tree) -> Interval:
-        n = None if any(words(exponent)) else _constant(exponent)
-        if not isinstance(n, fmpq) or n.q > 2 or abs(n) > 8:
-            raise InputError("a value's exponent must be a multiple of 1/2 from -8 to 8")
+        n = constant(exponent)
         x = self.number(Node("sqrt", (base,)) if n.q == 2 else base)
         with suppress(Undecided, OutOfTime):
-            power = x and _product(Value.point(ONE), *[x] * abs(int(n.p)))
+            power = x and _paired(_times, [x] * abs(int(n.p)) or [Value.point(ONE)])
             return power if n >= 0 or power is None else _reciprocal(power)
         return None
 
 
-def _sum(*terms: Value) -> Interval:
-    lower = reduce(operator.add, (term.lower for term in terms))
-    uppers = [term.upper for term in terms if term.upper is not None]
-    if all(term.lower is term.upper for term in terms):
-        return Value.point(lower)
-    return Value(lower, reduce(operator.add, uppers) if len(uppers) == len(terms) else None)
+def _paired(operation: Callable[[Value, Value], Interval], parts: Sequence[Value]) -> Interval:
+    """Combine halves, so that a long sum or product is not a deep formula."""
+    if len(parts) == 1:
+        return parts[0]
+    x, y = _paired(operation, parts[::2]), _paired(operation, parts[1::2])
+    return x and y and operation(x, y)
+
+
+def _plus(x: Value, y: Value) -> Interval:
+    if x.lower is x.upper and y.lower is y.upper:
+        return Value.point(x.lower + y.lower)
+    return Value(x.lower + y.lower, x.upper and y.upper and x.upper + y.upper)
 
 
 def _negative(x: Value) -> Interval:
     return None if x.upper is None else Value.point(-x.lower) if x.lower is x.upper else Value(-x.upper, -x.lower)
 
 
-def _product(*factors: Value) -> Interval:
-    x = factors[0]
-    for y in factors[1:]:
-        if x.lower is x.upper and y.lower is y.upper:
-            x = Value.point(x.lower * y.lower)
-        elif x.upper is not None and y.upper is not None:
-            corners = [a * b for a in (x.lower, x.upper) for b in (y.lower, y.upper)]
-            x = Value(smallest(corners), largest(corners))
-        elif x.lower.compare(ZERO) >= 0 and y.lower.compare(ZERO) >= 0:
-            x = Value(x.lower * y.lower)
-        else:
-            return None
-    return x
+def _times(x: Value, y: Value) -> Interval:
+    if x.lower is x.upper and y.lower is y.upper:
+        return Value.point(x.lower * y.lower)
+    if x.lower.compare(ZERO) >= 0 and y.lower.compare(ZERO) >= 0:
+        return Value(x.lower * y.lower, x.upper and y.upper and x.upper * y.upper)
+    if x.upper is None or y.upper is None:
+        return None
+    corners = [a * b for a in (x.lower, x.upper) for b in (y.lower, y.upper)]
+    return Value(smallest(corners), largest(corners))
 
 
 def _reciprocal(x: Value) -> Interval:
@@ -258,13 +307,15 @@ def _root(x: Value) -> Interval:
 def _size(x: Value) -> Interval:
     if x.lower.compare(ZERO) >= 0:
         return x
-    return _negative(x) if x.upper is not None and x.upper.compare(ZERO) <= 0 else Value(ZERO)
+    if x.upper is None:
+        return Value()
+    return _negative(x) if x.upper.compare(ZERO) <= 0 else Value(ZERO, largest([-x.lower, x.upper]))
 
 
 _OPERATIONS: dict[str, Callable[..., Interval]] = {
-    "+": _sum,
+    "+": lambda *terms: _paired(_plus, terms),
     "-": _negative,
-    "*": _product,
+    "*": lambda *factors: _paired(_times, factors),
     "/": _reciprocal,
     "sqrt": _root,
     "abs": _size,

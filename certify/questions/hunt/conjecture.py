@@ -1,0 +1,116 @@
+"""What a hunt looks for, which question that belongs to, and how the kernel is asked about one candidate."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+
+from certify.exact.clock import tick
+from certify.exact.errors import InputError, Undecided
+from certify.kernel.box import Example
+from certify.kernel.certificate import PROOFS
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import JSON, Node
+from certify.kernel.proof import Proof
+from certify.kernel.statement import Statement
+from certify.questions.result import Result
+from certify.search import progress
+from certify.search.hunt.target import matrix
+from certify.search.partition import PartitionSearch
+
+QUESTIONS = {"check": "partition", "sparsity": "sparsity", "cluster": "cluster"}  # and their modules
+MOST_CLASSES = 6
+_OWN_NAMES = {
+    "sparsity": {"level", "spark", "babel", "unique"},
+    "cluster": {"theorem15", "dual_directions", "ssc_bp", "ssc_omp", "direction_coherence", "new_signals", "classes"}
+    | {"connected", "connected_bp", "connected_omp", "size"},
+}
+
+
+def question_of(statement: Statement | None) -> str:
+    names = statement.names if statement else set()
+    return next((question for question, own in _OWN_NAMES.items() if own & names), "check")
+
+
+@dataclass(frozen=True)
+class Conjecture:
+    """An example meets the `statement`, and makes the `function` return `wanted`. Either may be missing."""
+
+    question: str
+    statement: Statement | None
+    function: Callable[[Any], Any] | None
+    wanted: bool
+    level: int | None
+    normalize: bool
+
+    def posed(self, example: Example) -> JSON:
+        """The question, as a certificate states it."""
+        if self.question == "check":
+            return {"inliers": list(range(len(example[0])))}
+        if self.question == "cluster":
+            return {"labels": [str(k) for k, points in enumerate(example, 1) for _ in points]}
+        return {"level": self.level} if self.level else {}
+
+    def proof(self, example: Example) -> Proof:
+        """A proof with no evidence yet."""
+        dictionary = Dictionary([list(map(str, atom)) for group in example for atom in group], False, self.normalize)
+        return resolve_name(PROOFS[self.question])(dictionary, Node(self.posed(example), "question"))  # type: ignore[no-any-return]
+
+    def probe(self) -> tuple[Proof, int]:
+        """A proof that knows every name in the statement, and the fewest classes that its labels need."""
+        for classes in range(1, MOST_CLASSES + 1):
+            proof = self.proof((((1,),) * (self.level or 1),) * classes)
+            try:
+                if self.statement:
+                    self.statement.decide(proof)
+                return proof, classes
+            except InputError as error:
+                if self.question == "sparsity" and not self.level:
+                    raise InputError(f"{error} A verdict on supports needs --level M; level(omp) does not.") from None
+                if self.question != "cluster" or classes == MOST_CLASSES:
+                    raise
+        raise InputError(f"A hunt has at most {MOST_CLASSES} classes.")
+
+    def ask(self, example: Example, **options: Any) -> Result:
+        """The result that a user would get. A function finds the atoms in its `matrix`, one a column."""
+        ask = resolve_name(f"certify.questions.{QUESTIONS[self.question]}:{self.question}")
+        atoms, posed = np.array(matrix(example).T, object), self.posed(example)
+        require = self.statement and self.statement.text
+        with progress.listening(lambda text, lasting: None):
+            result: Result = ask(atoms, **posed, normalize=self.normalize, require=require, jobs=1, **options)
+        vars(result).update(posed, matrix=atoms.astype(int))
+        return result
+
+    def _stated(self, example: Example, statement: Statement) -> bool | None:
+        """Seek only the evidence that the statement needs."""
+        names = statement.names
+        if self.question != "check":
+            only = "coherence" if self.question == "sparsity" else "theorem15"
+            return {"holds": True, "fails": False}.get(str(self.ask(example, only=only, verdicts_only=True).required))
+        proof: Any = self.proof(example)
+        verdicts, values = (
+            [name for name in known if name in names] for known in (proof.verdict_names, proof.value_names)
+        )
+        search = PartitionSearch(
+            proof, verdicts, values, "tie" in names, False, "dual_points" in names, "rank" in names
+        )
+        with progress.listening(lambda text, lasting: None):
+            search.run()
+        return statement.decide(proof)
+
+    def judge(self, example: Example) -> bool | None:
+        """Whether this is an example; None if that is undecided."""
+        try:
+            truth = self._stated(example, self.statement) if self.statement else True
+            if truth and self.function:
+                with progress.listening(lambda text, lasting: None):
+                    answer = self.function(self.ask(example))
+                truth = None if answer is None else bool(answer) == self.wanted
+        except Undecided:
+            truth = None
+        tick()  # an answer that the time limit may have touched is not used
+        return truth

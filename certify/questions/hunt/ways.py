@@ -1,0 +1,136 @@
+"""The two ways to hunt: a seeded search, and a sweep of the whole box. Either may be cut short."""
+
+from __future__ import annotations
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+
+from certify.exact.errors import InputError, OutOfTime, Undecided
+from certify.kernel import theorems
+from certify.kernel.box import Box, Example, Size, Sweep
+from certify.kernel.node import JSON
+from certify.kernel.proof import Proof
+from certify.questions.hunt.conjecture import Conjecture
+from certify.report.common import plural
+from certify.report.hunt import size_text
+from certify.search import progress
+from certify.search.hunt import Hunt
+from certify.search.hunt.target import Target, matrix
+
+
+@dataclass
+class Outcome:
+    """`facts` are keys of the JSON. `shrinks` counts the improvements made, if the search was cut short."""
+
+    example: Example | None = None
+    none: bool = False
+    facts: JSON = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    shrinks: int | None = None
+
+
+def size_of(example: Example) -> Size:
+    atoms = matrix(example)
+    return Size(len(atoms), atoms.shape[1], int(abs(atoms).max()))
+
+
+@contextmanager
+def _until_stopped(stopped: list[str]) -> Iterator[Callable[[str], None]]:
+    """Record why the work ended early, and give it a way to report progress.
+
+    A question asked about one candidate takes Ctrl-C as meant for itself, so the next report raises it again.
+    """
+    pressed = threading.Event()
+
+    def interrupt(*_: object) -> None:
+        pressed.set()
+        raise KeyboardInterrupt
+
+    def report(text: str) -> None:
+        if pressed.is_set():
+            raise KeyboardInterrupt
+        progress.report(text)
+
+    ours = threading.current_thread() is threading.main_thread()
+    ours = ours and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if ours:
+        signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield report
+    except OutOfTime:
+        stopped.append("The time limit ended the hunt; --time-limit allows more.")
+    except KeyboardInterrupt:
+        stopped.append("The hunt was interrupted.")
+    except (Undecided, MemoryError) as error:
+        stopped.append(f"The hunt ended early: {str(error) or 'memory ran out'}.")
+    finally:
+        if ours:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def search(conjecture: Conjecture, box: Box, degenerate: bool, seed: int, shrink: int | None) -> Outcome:
+    tree = conjecture.statement.tree if conjecture.statement else None
+    outcome, improvements = Outcome(facts={"attempts": 0}), 0
+    with _until_stopped(outcome.notes) as report:
+        hunt = Hunt(Target(box, conjecture.judge, tree, conjecture.level, degenerate), seed, report)
+        if not hunt.shapes:
+            sizes = ", ".join(f"{name} up to {span[-1]}" for name, span in box.sizes.items())
+            raise InputError(f"The statement's counts fit none of the sizes to be tried ({sizes}). Change them.")
+        try:
+            for number, example in enumerate(islice(hunt.examples(), None if shrink is None else shrink + 1)):
+                outcome.example, improvements = example, number
+        finally:
+            outcome.facts["attempts"] = hunt.attempts
+    outcome.shrinks = improvements if outcome.notes and outcome.example else shrink
+    return outcome
+
+
+def sweep(conjecture: Conjecture, like: Proof, box: Box, degenerate: bool) -> Outcome:
+    """Unless degenerate examples are as good as any, they are swept only if there is no other."""
+    statement, outcome, finished = conjecture.statement, Outcome(), False
+    possible = partial(theorems.possible, statement, like) if statement else bool
+
+    def tell(size: Size, decided: int) -> None:
+        report(f"sweeping {size_text(size._asdict())}; {decided:,} decided")
+
+    swept = Sweep(box, conjecture.judge, possible, conjecture.function is None, tell)
+    with _until_stopped(outcome.notes) as report:
+        outcome.example = swept.first(None if degenerate else False)
+        if not (outcome.example or degenerate):
+            degenerate, proper_unsure = True, bool(swept.undecided)
+            if not proper_unsure:
+                outcome.facts["only_degenerate"] = True
+            outcome.example = swept.first(True)
+        finished = True
+    unsure = [x for size, x in swept.undecided if not outcome.example or size < size_of(outcome.example)]
+    if outcome.facts.pop("only_degenerate", False) and (outcome.example or unsure or not finished):
+        outcome.notes.append("It is proved that the box holds no example that is not degenerate.")
+    if not finished and swept.size:
+        rivals = "dictionary" if degenerate else "dictionary that is not degenerate"
+        outcome.notes.append(f"Every {rivals} before those of {size_text(swept.size._asdict())} was swept.")
+    if unsure:
+        first = [[list(atom) for atom in group] for group in unsure[0]]
+        outcome.notes.append(
+            f"The statement is undecided for {plural(len(unsure), 'representative')}, perhaps because a value that "
+            f"it divides by is 0 or one that it names is undefined. The first has the atoms {first}."
+        )
+    if conjecture.function:
+        outcome.notes.append(
+            "The sweep takes the function to be unchanged by reordering or negating atoms or coordinates"
+            + (", and by scaling atoms." if box.normalize else ".")
+        )
+    outcome.none = finished and not outcome.example and not unsure
+    outcome.facts["smallest"] = bool(outcome.example) and not unsure
+    outcome.facts["box"] = {
+        "sizes": {name: [span[0], span[-1]] for name, span in box.sizes.items()},
+        "max_entry": box.entry,
+        "degenerate": degenerate,
+        "decided": swept.decided,
+        "undecided": len(swept.undecided),
+    }
+    return outcome

@@ -1,0 +1,64 @@
+"""The report of a hunt: what was looked for, what came of it, and how to get the same again."""
+
+from __future__ import annotations
+
+from certify.kernel.node import JSON
+from certify.report.common import index_list, notes, paragraph, plural, printable
+
+_SOUGHT = {
+    "example": "Looking for an EXAMPLE: a dictionary for which {} is true.",
+    "counterexample": "Looking for a COUNTEREXAMPLE: a dictionary for which {} is false.",
+}
+
+
+def _span(lower: int, upper: int) -> str:
+    return str(lower) if lower == upper else f"{lower} to {upper}"
+
+
+def _box(box: JSON) -> str:
+    sizes = ", ".join(f"{name} {_span(*ends)}" for name, ends in box["sizes"].items())
+    return f"The box: {sizes}, and integer entries from -{box['max_entry']} to {box['max_entry']}."
+
+
+def size_text(size: JSON) -> str:
+    return f"{plural(size['atoms'], 'atom')} in R^{size['dimension']} with largest entry {size['entry']}"
+
+
+def _outcome(hunt: JSON) -> str:
+    noun, box = hunt["sought"], hunt.get("box")
+    swept = f" {_box(box)} The kernel decided {box['decided']:,} representatives." if box else ""
+    if hunt["outcome"] == "none":
+        if box:
+            return f"PROVED: there is no {noun} in this box.{swept}"
+        steps = [f"{law['if']} implies {law['then']} ({law['by']})" for law in hunt["theorems"]]
+        reason = f", because {'; '.join(steps)}" if steps else ", by the definitions alone"
+        return f"PROVED: there is no {noun} of any size{reason}."
+    if hunt["outcome"] == "undecided":
+        effort = swept or f" It made {plural(hunt['attempts'], 'attempt')} with seed {hunt['seed']}."
+        return f"NONE FOUND. This does not prove that there is no {noun}.{effort}"
+    found = f"FOUND and certified: {size_text(hunt['size'])}."
+    if not hunt["smallest"]:
+        return f"{found}{swept} It is not proved to be the smallest{'' if box else '; --exhaustive can prove that'}."
+    rivals = f"{noun} in the box{'' if box['degenerate'] else ' that is not degenerate'}"
+    order = "by number of atoms, then dimension, then largest entry"
+    return f"{found} It is PROVED SMALLEST: no {rivals} is smaller {order}.{swept}"
+
+
+def text(hunt: JSON, atoms: str, result: str) -> str:
+    """`hunt` is the JSON of the hunt itself; `atoms` and `result` are the example's table and report, if any."""
+    subject = (
+        f'"{printable(hunt["statement"])}"' if hunt["statement"] else f"the function {printable(hunt['function'])}"
+    )
+    sought = _SOUGHT[hunt["sought"]].format(subject)
+    sought += f' It must also meet "{printable(hunt["where"])}".' if hunt["where"] else ""
+    sought += f" Verdicts are on all supports of size {hunt['level']}." if hunt["level"] else ""
+    lines = [*paragraph(sought), "", *paragraph(_outcome(hunt))]
+    if "inliers" in hunt:
+        lines += ["", atoms, "", f"  inliers: {index_list(hunt['inliers'])}"]
+    elif atoms:
+        lines += ["", atoms, *(["", f"  labels: {','.join(hunt['labels'])}"] if "labels" in hunt else [])]
+    lines += ["", result] if result else []
+    lines += notes(hunt["notes"])
+    return "\n".join(
+        lines + (["", "To repeat this hunt:", f"  {printable(hunt['command'])}"] if hunt["command"] else [])
+    )
