@@ -151,7 +151,7 @@ def _confirm_verdicts(proof: Proof, claims: Node) -> None:
 
 def confirm(proof: Proof, claims: Node) -> None:
     """Raise Rejected unless the proof implies every claim."""
-    proved = proof.facts() | {"values": {name: proof.value(name) for name in proof.value_names}}
+    proved = proof.granted(claims) | {"values": {name: proof.value(name) for name in proof.value_names}}
     verdict_keys = ("verdicts", "ties", "ties_undecided")
     keys = claims.keys(*proved, *verdict_keys, "within_rounding")
     if any(key in keys for key in verdict_keys):

@@ -163,6 +163,10 @@ class Proof:
         """The other results, as JSON whose leaves may be `Value`s. They depend on the evidence alone."""
         raise NotImplementedError
 
+    def granted(self, claims: Node) -> JSON:
+        """The facts, each weakened to what is claimed of it where that follows from it."""
+        return self.facts()
+
 
 def coherence(proof: Proof, step: Node) -> list[Finding]:
     """Rule `coherence`: compute μ(Π) from its definition."""
