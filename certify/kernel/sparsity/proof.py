@@ -1,0 +1,144 @@
+"""From what is known at some sizes to the standing of every condition at every size, the levels and the spark."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from flint import fmpq
+
+from certify.exact.clock import tick
+from certify.exact.errors import InputError
+from certify.exact.limits import MAX_BITS
+from certify.exact.real import Real
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import JSON, Node
+from certify.kernel.partition import LADDER, Partition
+from certify.kernel.proof import Finding, Proof, Standing, Value
+from certify.kernel.sparsity import babel, duals, spark, sweep
+from certify.kernel.sparsity.conditions import BY_COHERENCE, NAMES, Known, implies
+
+
+def support(proof: Proof, step: Node) -> list[Finding]:
+    """Rule `support`: a proof about one partition. Lemma: the worst support of a size is as bad as any one."""
+    step.keys("rule", "atoms", "evidence")
+    partition = Partition(proof.dictionary, Node({"inliers": step["atoms"].value}, step.place))
+    if len(partition.outliers) == 0:
+        step.reject("there are no outliers")
+    for inner in step["evidence"].items():
+        tick()
+        partition.accept(inner.value, step["evidence"].place)
+    least = {name: partition.standing(name).least for name in LADDER}
+    tick()  # a comparison that the time limit cut short must not be kept
+    size = len(partition.inliers)
+    return [Known(name, size, Standing(side), partition).finding for name, side in least.items() if side >= 0]
+
+
+class Sparsity(Proof):
+    """The question is {} for the levels alone, or {"level": M} for verdicts on the supports of size M as well."""
+
+    command = "sparsity"
+    value_names = ("coherence",)
+    rules: ClassVar[dict[str, Callable[[Any, Node], list[Finding]]]] = {
+        "coherence": babel.coherence,
+        "babel": babel.babel,
+        "support": support,
+        "sweep": sweep.sweep,
+        "bp-sweep": duals.bp_sweep,
+        "bp-atoms": duals.bp_atoms,
+        "null-vector": spark.null_vector,
+        "independent": spark.independent,
+    }
+
+    def __init__(self, dictionary: Dictionary, question: Node) -> None:
+        super().__init__(dictionary, question)
+        self.size = question["level"].integer(1, dictionary.count) if question.keys("level") else None
+        self.names = tuple(name for name in NAMES if dictionary.normalize or name not in BY_COHERENCE)
+        self.verdict_names = self.names if self.size else ()
+
+    @property
+    def known(self) -> list[Known]:
+        return [finding.source for finding in self.found("condition")]
+
+    def spark_bounds(self) -> tuple[int, int | None]:
+        """A lower bound above the number of atoms means that they are independent. An upper bound may be unknown.
+
+        Lemma: no atom is zero, more atoms than the dimension are dependent, and every condition implies `unique`.
+        """
+        d = self.dictionary
+        lower = [2, *(finding.source for finding in self.found("spark at least"))]
+        lower += [2 * known.size - known.standing.most for known in self.known if known.standing.most <= 0]
+        upper = [len(finding.source.atoms) for finding in self.found("null vector")]
+        return min(max(lower), d.count + 1), min(upper + [d.dimension + 1] * (d.dimension < d.count), default=None)
+
+    def _by_spark(self, size: int) -> list[Known]:
+        """Lemma: independent atoms have no null vector, and the support of all of them has no outlier."""
+        (lower, upper), count = self.spark_bounds(), self.dictionary.count
+        if lower > count:
+            return [Known("bp", size, Standing(most=-1)), Known("prc", count, Standing(most=-1))]
+        least = -1 if upper is None else min(max(2 * size - upper, -1), 1)
+        return [Known("unique", size, Standing(least, min(max(2 * size - lower, -1), 1)))]
+
+    def standing_at(self, name: str, size: int) -> Standing:
+        """What is proved of a condition on the supports of this size. Only verdicts pass between sizes, not ties."""
+        least, most, count = -1, 1, self.dictionary.count
+        for known in (*self.known, *self._by_spark(size)):
+            same = known.size == size
+            if implies(known.name, known.size, name, size, count) and (same or known.standing.most < 0):
+                most = min(most, known.standing.most)
+            if implies(name, size, known.name, known.size, count):
+                least = max(least, known.standing.least if same else min(known.standing.least, 0))
+        return Standing(least, most)
+
+    def standing(self, name: str) -> Standing:
+        return self.standing_at(name, self.size or 1)
+
+    def level_bounds(self, name: str) -> tuple[int, int]:
+        """The condition holds at every size up to the first, and fails at the size after the second."""
+        lower = 0
+        for size in range(1, self.dictionary.count + 1):
+            verdict = self.standing_at(name, size).verdict
+            if verdict == "fails":
+                return lower, size - 1
+            lower += verdict == "holds" and lower == size - 1
+        return lower, self.dictionary.count
+
+    def quantity(self, name: str, argument: str | None) -> Value:
+        if name == "level":
+            if argument not in self.names:
+                raise InputError(f"level takes the name of a condition in brackets: {', '.join(self.names)}")
+            lower, upper = self.level_bounds(argument)
+            return Value(Real.of(lower), Real.of(upper))
+        if name != "spark" or argument is not None:
+            return super().quantity(name, argument)
+        least, most = self.spark_bounds()
+        if least > self.dictionary.count:  # infinite, so above every number that can be written
+            return Value(Real.of(fmpq(2) ** MAX_BITS))
+        return Value(Real.of(least), None if most is None else Real.of(most))
+
+    def counts(self) -> dict[str, int | None]:
+        lower, upper = self.spark_bounds()
+        return super().counts() | {"spark": lower if lower == upper else None}
+
+    def facts(self) -> JSON:
+        ranges = {name: self.level_bounds(name) for name in self.names} | {"spark": self.spark_bounds()}
+        least, most = ranges["spark"]
+        return {
+            "levels": {name: ranges[name][0] if len(set(ranges[name])) == 1 else None for name in self.names},
+            "bounds": {name: {"lower": lower, "upper": upper} for name, (lower, upper) in ranges.items()},
+        } | ({"spark": most} if least == most or least > self.dictionary.count else {})
+
+    def granted(self, claims: Node) -> JSON:
+        """A level may be claimed as null, and bounds as wider than they are proved."""
+        facts = self.facts()
+        for name in claims["levels"].keys(*self.names) if "levels" in claims else ():
+            if claims["levels"][name].value is None:
+                facts["levels"][name] = None
+        for name in claims["bounds"].keys(*facts["bounds"]) if "bounds" in claims else ():
+            stated, proved = claims["bounds"][name], facts["bounds"][name]
+            lower, upper = stated["lower"].value, stated["upper"].value
+            if type(lower) is int and lower < proved["lower"]:
+                proved["lower"] = lower
+            if upper is None or (type(upper) is int and proved["upper"] is not None and upper > proved["upper"]):
+                proved["upper"] = upper
+        return facts

@@ -1,0 +1,127 @@
+"""The question `sparsity`: up to which size does every support meet each condition?"""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from numbers import Integral
+from typing import Any
+
+from certify.exact.errors import InputError, Undecided
+from certify.kernel.node import JSON, Node
+from certify.kernel.sparsity import Sparsity
+from certify.questions.files import check_writable
+from certify.questions.options import Options
+from certify.questions.problem import read_problem
+from certify.questions.result import Result, Run
+from certify.questions.rounding import settle
+from certify.report import origin
+from certify.report.sparsity import Failure, failures
+from certify.search import workers
+from certify.search.sparsity import SparsitySearch
+
+CLUSTER_CORES = 64  # assumed of a cluster, when judging what is out of reach
+
+
+class SparsityResult(Result):
+    """`levels` and `bounds` by name, the `spark`, and the `breaks`; with a `level`, the `verdicts`.
+
+    Among the `names`, "level(omp)" asks for a level and "omp" for a verdict.
+    """
+
+    proof: Sparsity
+
+    @cached_property
+    def claims(self) -> JSON:
+        """The claims on what was asked. A name in `withheld` is left undecided."""
+        claims = super().claims
+        asked = [name for name in claims["levels"] if f"level({name})" in self.names]
+        claims["levels"] = {name: None if name in self.withheld else claims["levels"][name] for name in asked}
+        claims["bounds"] = {name: claims["bounds"][name] for name in (*asked, *{"spark"} & set(self.names))}
+        if "spark" not in self.names or "spark" in self.withheld:
+            claims.pop("spark", None)
+        return {key: claim for key, claim in claims.items() if claim != {} or key == "values"}
+
+    @property
+    def spark(self) -> int | None:
+        """The fewest dependent atoms; None if the atoms are independent."""
+        if "spark" not in self.claims:
+            raise Undecided(f"the spark is not decided; it is within {self.proof.facts()['bounds']['spark']}")
+        spark: int | None = self.claims["spark"]
+        return spark
+
+    @cached_property
+    def breaks(self) -> dict[str, Failure]:
+        """For each level, what fails at the size after it; for each failing verdict, what fails; and for "spark"."""
+        return failures(self.proof, self.claims)
+
+    @property
+    def decided(self) -> bool:
+        spark = "spark" in self.claims or "spark" not in self.wanted
+        verdicts, levels = (self.claims.get(key, {}).values() for key in ("verdicts", "levels"))
+        narrow = "coherence" not in self.wanted or self.values["coherence"].narrow(self.digits)
+        return spark and narrow and "undecided" not in verdicts and None not in levels
+
+    def to_json(self) -> JSON:
+        level = {"level": self.proof.size} if self.proof.size else {}
+        return level | super().to_json() | {"breaks": {name: one.to_json() for name, one in self.breaks.items()}}
+
+
+def _question(level: Any, count: int) -> Node:
+    if level is not None and (
+        isinstance(level, bool) or not isinstance(level, Integral) or not 0 < int(level) <= count
+    ):
+        raise InputError(f"--level takes a whole number from 1 to {count}, the number of atoms, not {level!a}.")
+    return Node({} if level is None else {"level": int(level)}, "question")
+
+
+def sparsity(dictionary: Any, level: int | None = None, **options: Any) -> SparsityResult:
+    """The largest M for which every support of up to M atoms meets Theorem 14, the Babel bound, Theorem 13 by the PRC
+    or the DRC, and the exact conditions for OMP, BP and uniqueness; and the spark.
+
+    With `level`, verdicts on the supports of exactly that size instead. The other options are those of `check`,
+    with `jobs` and `scheduler` for the workers.
+
+    >>> result = sparsity([[1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1]])
+    >>> result.levels["bp"], result.spark, result.breaks["spark"].support
+    (1, 4, [0, 1, 2, 3])
+    >>> sparsity([[1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1]], level=2).omp
+    'fails'
+    """
+    given = Options.of(options)
+    check_writable(given.output, dictionary)
+    run = Run(given.time_limit)
+    problem = run.read(lambda: settle(read_problem(dictionary, given), {}, given))
+    proof = Sparsity(problem.dictionary, _question(level, problem.dictionary.count))
+    only, statement = given.named((*proof.names, "spark", "coherence")), given.statement
+    mentioned = statement.names if statement else frozenset()
+    if statement:
+        statement.decide(proof)  # a misspelt name is refused before the work, not after
+    extras = () if given.verdicts_only else ("coherence",) if proof.size else ("coherence", "spark")
+    asked = {*(only or (*proof.names, *extras)), *mentioned}
+    verdicts = [name for name in proof.verdict_names if name in asked]
+    levelled = (mentioned if "level" in mentioned else ()) if proof.size else asked
+    levels = [name for name in proof.names if name in levelled]
+    search = SparsitySearch(
+        proof,
+        levels + ["spark"] * ("spark" in asked),
+        verdicts,
+        ties=not given.verdicts_only or "tie" in mentioned,
+        signals=not given.verdicts_only,
+        patient=given.time_limit is not None,
+        cores=CLUSTER_CORES if given.scheduler else min(given.jobs or 1024, os.cpu_count() or 1),
+    )
+    with workers.spread(given.jobs, given.scheduler):
+        run.search(search.run)
+    result = SparsityResult(
+        proof,
+        names={*verdicts, *(f"level({name})" for name in levels), *asked & {"spark", "coherence"}},
+        run=run,
+        digits=given.digits,
+        wanted=only or (),
+        origin=origin(problem.source, problem.distance),
+        notes=[*search.notes, *run.notes, *problem.notes],
+        distance=problem.distance,
+    )
+    result.finish(given)
+    return result

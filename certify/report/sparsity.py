@@ -1,0 +1,185 @@
+"""The report of `sparsity`: one table of levels or verdicts, each with what breaks it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import cast
+
+from certify.exact.clock import time_limit
+from certify.exact.errors import OutOfTime, Undecided
+from certify.kernel.node import JSON
+from certify.kernel.signal_rules import Signal
+from certify.kernel.sparsity import Sparsity
+from certify.report import ladder
+from certify.report.common import Report, heading, index_list, notes, paragraph, plural
+from certify.report.numbers import value_table
+from certify.search.closed_forms import exact_text
+from certify.search.sparsity.breaks import Break, breaking, sparsest
+
+TITLES = ladder.TITLES | {
+    "babel": "Babel bound",
+    "prc": "Theorem 13, PRC",
+    "drc": "Theorem 13, DRC",
+    "unique": "Unique",
+}
+SUFFICIENT = (*ladder.SUFFICIENT, "babel")
+MARGIN = 34
+LONGEST = 200  # characters of a combination of atoms
+SECONDS = 2  # for describing one failure
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A condition fails at `size`, because of `support`. `witness` holds the exact objects, and the support's proof.
+
+    The signal is Σ c_j a_j, with `coefficients` c_j on the atoms as written; `signal` has its coordinates, unless the
+    dictionary is a Gram matrix. For "spark", the coefficients are those of a null vector.
+    """
+
+    size: int
+    witness: Break = field(repr=False)
+    support: list[int]
+    coefficients: dict[int, str] | None
+    signal: list[str] | None
+
+    @staticmethod
+    def of(size: int, witness: Break) -> Failure:
+        signal = witness.signal or (witness.null_vector if witness.dependent else None)
+        if signal is None:
+            return Failure(size, witness, witness.support, None, None)
+        d = signal.dictionary
+        texts = [exact_text(c, d.entries) for c in signal.coefficients]
+        row = None if d.is_gram or witness.dependent else [exact_text(x, d.entries) for x in signal.row]
+        return Failure(size, witness, witness.support, dict(zip(signal.atoms.tolist(), texts, strict=True)), row)
+
+    def to_json(self) -> JSON:
+        coefficients = {str(atom): text for atom, text in self.coefficients.items()} if self.coefficients else None
+        return {"size": self.size, "support": self.support, "coefficients": coefficients, "signal": self.signal}
+
+
+def _failure(proof: Sparsity, name: str, size: int) -> Failure | None:
+    with suppress(OutOfTime, Undecided), time_limit(SECONDS):
+        if size <= proof.dictionary.count and (found := breaking(proof, name, size)):
+            return Failure.of(size, found)
+    return None
+
+
+def failures(proof: Sparsity, claims: JSON) -> dict[str, Failure]:
+    """What breaks each claimed verdict, or else the size after each level's upper bound, and the spark."""
+    sizes = {
+        name: bounds["upper"] + 1 for name, bounds in claims.get("bounds", {}).items() if bounds["upper"] is not None
+    }
+    sizes |= {name: proof.size for name, verdict in claims.get("verdicts", {}).items() if verdict == "fails"}
+    found = {name: _failure(proof, name, size) for name, size in sizes.items() if name != "spark"}
+    if "spark" in sizes and (z := sparsest(proof)):
+        found["spark"] = Failure.of(len(z.atoms), Break(z.atoms.tolist(), null_vector=z))
+    return {name: failure for name, failure in found.items() if failure}
+
+
+def _combination(signal: Signal) -> str | None:
+    """Σ c_j a_j, if that is short."""
+    terms = []
+    for c, atom in zip(signal.coefficients, signal.atoms, strict=True):
+        text = exact_text(c, signal.dictionary.entries)
+        factor = {"1": "", "-1": "-"}.get(text, f"({text})*" if set(text[1:]) & set("+-") else f"{text}*")
+        terms.append(f"{factor}a{atom}")
+    written = " + ".join(terms).replace("+ -", "- ")
+    return written if len(written) <= LONGEST else None
+
+
+def _signal(signal: Signal) -> str:
+    return f"the signal {text}" if (text := _combination(signal)) else "a signal that --json prints"
+
+
+def _dependence(z: Signal) -> str:
+    how = f": {text} = 0" if (text := _combination(z)) else ", by a null vector that --json prints"
+    return f"Atoms {index_list(z.atoms.tolist(), 40)} are dependent{how}."
+
+
+def _why(name: str, found: Break) -> str:
+    atoms = index_list(found.support, 40)
+    if name == "theorem14":
+        return f"Atoms {min(found.support)} and {max(found.support)} are the closest pair."
+    if name == "babel":
+        return f"Atom {found.support[0]} is too near to {index_list(sorted(found.support[1:]), 40)}."
+    if found.null_vector and found.dependent:
+        return _dependence(found.null_vector)
+    if found.null_vector:
+        others = index_list(sorted(set(found.null_vector.atoms.tolist()) - set(found.support)), 40)
+        return (
+            f"Support {atoms}. Atoms {others} also give {_signal(found.signal) if found.signal else 'a signal on it'}."
+        )
+    with suppress(OutOfTime, Undecided), time_limit(SECONDS):
+        if found.partition and found.own:
+            tie = " (a tie)" if found.partition.standing(name).tie else ""
+            if found.signal and name == "omp":
+                return f"Support {atoms}{tie}. OMP can select another atom first on {_signal(found.signal)}."
+            if found.signal:
+                return f"Support {atoms}{tie}. Other atoms give {_signal(found.signal)} at no greater l1 cost."
+            return f"Support {atoms}{tie}. {ladder.reason(found.partition, name)}"
+    return f"Support {atoms}."
+
+
+def _row(title: str, word: str, why: str) -> Iterator[str]:
+    first, *rest = paragraph(why, MARGIN) or [""]
+    yield f"{title:18}{word:{MARGIN - 20}}  {first.strip()}".rstrip()
+    yield from rest
+
+
+def _level_rows(report: Report, proof: Sparsity) -> Iterator[str]:
+    yield from ("", "A level is the largest M such that every support of up to M atoms meets the condition.", "")
+    yield from _row("Condition", "Level", "What breaks the next")
+    for name, level in report.claims["levels"].items():
+        bounds = report.claims.get("bounds", {}).get(name) or {"lower": level or 0, "upper": level}
+        upper = proof.dictionary.count if bounds["upper"] is None else bounds["upper"]
+        found = _failure(proof, name, upper + 1)
+        why = f"M = {found.size}: {_why(name, found.witness)}" if found else ""
+        yield from _row(TITLES[name], f"{bounds['lower']} to {upper}" if level is None else str(level), why)
+
+
+def _verdict_rows(report: Report, proof: Sparsity, size: int) -> Iterator[str]:
+    yield from ("", f"Does every support of {plural(size, 'atom')} meet the condition?", "")
+    for name, verdict in report.claims["verdicts"].items():
+        found = _failure(proof, name, size) if verdict == "fails" else None
+        yield from _row(TITLES[name], report.word(name, name in SUFFICIENT), _why(name, found.witness) if found else "")
+
+
+def _spark_row(report: Report, proof: Sparsity) -> Iterator[str]:
+    z = sparsest(proof)
+    why = _dependence(z) if z else ""
+    if "spark" in report.claims:
+        spark = report.claims["spark"]
+        yield from ("", *_row("Spark", str(spark or "infinite"), why if spark else "The atoms are independent."))
+    elif bounds := report.claims.get("bounds", {}).get("spark"):
+        upper = "or more" if bounds["upper"] is None else f"to {bounds['upper']}"
+        yield from ("", *_row("Spark", f"{bounds['lower']} {upper}", why))
+
+
+def _conclusion(claims: JSON, size: int | None) -> Iterator[str]:
+    for name in ("omp", "bp"):
+        level = claims.get("levels", {}).get(name) or claims.get("bounds", {}).get(name, {}).get("lower", 0)
+        if claims.get("verdicts", {}).get(name) == "holds":
+            yield f"{name.upper()} recovers every vector with a support of {plural(size or 0, 'atom')}."
+        elif level > 0:
+            yield f"{name.upper()} recovers every {level}-sparse vector."
+
+
+def lines(report: Report) -> Iterator[str]:
+    proof, claims = cast(Sparsity, report.proof), report.claims
+    yield from paragraph(f"{heading(report)}; atoms count from 0.")
+    if proof.size and claims.get("verdicts"):
+        yield from _verdict_rows(report, proof, proof.size)
+    if claims.get("levels"):
+        yield from _level_rows(report, proof)
+    yield from _spark_row(report, proof)
+    if claims.get("values"):
+        yield from ("", *value_table(claims["values"]))
+    stated = {*claims.get("levels", ()), *claims.get("verdicts", ())}
+    legend = (
+        "Theorems 13 and 14 and the Babel bound are only sufficient; the rows for OMP, BP and uniqueness are exact."
+    )
+    signals = "Signals and null vectors combine the atoms a0, a1, ... as written, before any normalising."
+    yield from notes([*[legend] * bool(stated & set(SUFFICIENT)), *[signals] * bool(stated), *report.notes])
+    yield from notes(_conclusion(claims, proof.size))

@@ -1,0 +1,85 @@
+"""Read from a proof the support, and where there is one the signal, at which a condition fails."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+
+from certify.exact.errors import OutOfTime, Undecided
+from certify.exact.real import Maximum
+from certify.exact.tiers import ARBS, Array
+from certify.kernel.partition import LEFT_SIDES, Partition
+from certify.kernel.signal_rules import Signal
+from certify.kernel.sparsity import Sparsity
+from certify.kernel.sparsity.babel import babel_function
+from certify.kernel.sparsity.conditions import BY_COHERENCE, implies
+
+
+@dataclass(frozen=True)
+class Break:
+    """Why a condition fails at a size. The support may be smaller, where failure passes on to larger sizes.
+
+    `partition` is the support's own proof, with the two `sides` of each condition; `own` says that it bounds this
+    condition's value directly. Otherwise the support is the heavier half of `null_vector`, or all of it.
+    For `theorem14` the support is the closest pair; for `babel`, an atom and then its nearest neighbours.
+    """
+
+    support: list[int]
+    signal: Signal | None = None
+    partition: Partition | None = None
+    null_vector: Signal | None = None
+    own: bool = False
+
+    @property
+    def dependent(self) -> bool:
+        return self.null_vector is not None and len(self.support) == len(self.null_vector.atoms)
+
+
+def sparsest(proof: Sparsity) -> Signal | None:
+    """The null vector with the fewest atoms."""
+    return min((found.source for found in proof.found("null vector")), key=lambda z: len(z.atoms), default=None)
+
+
+def _descending(x: Array) -> list[int]:
+    return sorted(range(len(x)), key=lambda k: abs(x[k]).mid(), reverse=True)
+
+
+def _neighbourhood(proof: Sparsity, size: int) -> Break:
+    d = proof.dictionary
+    atom = cast(Maximum, d.coherence if size == 1 else babel_function(d, size)).row
+    others = np.delete(d.atoms, atom)
+    nearest = ARBS.run(lambda t: _descending(d.gram(t, d.atoms[[atom]], others)[0]))[:size]
+    return Break([atom, *others[nearest].tolist()])
+
+
+def _on_partition(partition: Partition, name: str) -> Break:
+    support = partition.inliers.tolist()
+    for found in partition.found(LEFT_SIDES[name]):
+        with suppress(Undecided, OutOfTime):
+            if isinstance(found.source, Signal) and found.lower and found.lower.compare(1) >= 0:
+                return Break(support, found.source, partition, own=True)
+    own = name in ("prc", "drc") and (left := partition.sides(name))[0].against(left[1]).least >= 0
+    return Break(support, None, partition, own=own)
+
+
+def breaking(proof: Sparsity, name: str, size: int) -> Break | None:
+    """The most direct witness that the proof holds of a failure at this size; None if it holds none."""
+    if proof.standing_at(name, size).verdict != "fails":
+        return None
+    if name in BY_COHERENCE:
+        return _neighbourhood(proof, 1 if name == "theorem14" else size)
+    count = proof.dictionary.count
+    known = [k for k in proof.known if k.witness and implies(name, size, k.name, k.size, count)]
+    known.sort(key=lambda k: (k.size, k.standing.least), reverse=True)
+    found = [_on_partition(k.witness, name) for k in known]
+    if found:
+        return max(found, key=lambda one: (len(one.support), one.own))
+    z = sparsest(proof)
+    if z is None or len(z.atoms) > 2 * size:
+        return None
+    heavy = sorted(ARBS.run(lambda t: _descending(z.normalised(t)[0]))[:size], key=z.atoms.__getitem__)
+    half = Signal(z.dictionary, z.atoms[heavy], z.coefficients[heavy])
+    return Break(half.atoms.tolist(), half if name == "unique" and any(half.row) else None, null_vector=z)

@@ -1,0 +1,137 @@
+"""Evidence of failure: null vectors, and supports with their own proofs."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+import numpy as np
+from flint import fmpq
+
+from certify.exact import linalg
+from certify.exact.clock import tick
+from certify.exact.decide import Rows, evaluate
+from certify.exact.errors import Rejected
+from certify.exact.linalg import Objects
+from certify.exact.tiers import EXACT, FLOATS, Array, Tier
+from certify.kernel.cells import write_cells
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import JSON, Node
+from certify.kernel.partition import Partition
+from certify.kernel.sparsity import Sparsity
+from certify.kernel.sparsity.sweep import Sweep, largest_size
+from certify.search import progress
+from certify.search.partition import PartitionSearch, sides_of
+from certify.search.witnesses import signal_step
+
+NEARLY = 1e-9  # a margin this far below zero in doubles may still be a tie
+ROUND = 2**20  # entries worked out in one round of the beam
+MOST_ENTRIES = 2**26
+MOST_SIGNS = 8  # for larger supports, `omp` stands in for the conditions that visit every vector of signs
+
+
+def null_vector(d: Dictionary, atoms: Rows) -> Objects | None:
+    """Coefficients on all the atoms that make zero of a minimal dependent subset of these, if there is one."""
+    rows, pivots = linalg.echelon(d.matrix[atoms].T)
+    free = next((k for k in range(len(atoms)) if k not in pivots), None)
+    if free is None:
+        return None
+    z = np.full(d.count, fmpq(0))
+    z[atoms[pivots]], z[atoms[free]] = -rows[: len(pivots), free], fmpq(1)
+    return z
+
+
+def _partition(proof: Sparsity, support: Rows) -> Partition:
+    return Partition(proof.dictionary, Node({"inliers": sorted(support.tolist())}, "question"))
+
+
+def offer_dependence(proof: Sparsity, atoms: Rows) -> bool:
+    """Offer a null vector on some of these atoms, unless a sparser one is known. Return whether there is one."""
+    d = proof.dictionary
+    if len(atoms) <= d.dimension and d.rank(atoms) == len(atoms):
+        return False
+    z = null_vector(d, atoms)
+    if z is not None and all(np.count_nonzero(z) < len(found.source.atoms) for found in proof.found("null vector")):
+        with suppress(Rejected):  # its numbers may be too long to be written
+            proof.accept({"rule": "null-vector", **signal_step(_partition(proof, atoms), d.atoms, z)})
+    return True
+
+
+def _offer(proof: Sparsity, name: str, support: Rows, evidence: list[JSON]) -> bool:
+    step = {"rule": "support", "atoms": sorted(support.tolist()), "evidence": evidence}
+    fails = any(finding.source.name == name for finding in proof.examine(step))
+    if fails:
+        proof.accept(step)
+    return fails
+
+
+def offer_support(proof: Sparsity, name: str, support: Rows, ties: bool, signals: bool) -> bool:
+    """Offer a support if it is dependent or fails the condition. Return whether it does."""
+    if offer_dependence(proof, support):
+        return True
+    partition = _partition(proof, support)
+    with progress.listening(lambda *_: None):  # its verdicts are not the question's
+        values = sides_of(name) if signals and name in ("prc", "drc") and len(support) <= MOST_SIGNS else ()
+        PartitionSearch(partition, [name], values, ties=ties, signals=signals, digits=6).run()
+    return partition.standing(name).verdict == "fails" and _offer(proof, name, support, partition.evidence)
+
+
+def offer_heavy(proof: Sparsity, support: Rows, z: Objects) -> bool:
+    """Offer a support for `bp` if it holds half of a null vector's ℓ1 norm. Return whether it does."""
+    if offer_dependence(proof, support):
+        return True
+    d, support = proof.dictionary, np.sort(support)
+    outliers, cell = np.delete(d.atoms, support), 2 * support + (EXACT.signs(z[support]) < 0)
+    written = signal_step(_partition(proof, support), outliers, z[outliers])
+    signal = {"rule": "bp-signal", **written, "cell": write_cells(cell, d.count)}
+    with suppress(Rejected):
+        return _offer(proof, "bp", support, [{"rule": "basis", "atoms": support.tolist()}, signal])
+    return False
+
+
+class Beam:
+    """The worst supports that are known of each size in turn, each grown by the atoms most likely to harm it."""
+
+    def __init__(self, d: Dictionary, name: str) -> None:
+        self.dictionary, self.name = d, name
+        self.supports: Rows = np.zeros((1, 0), np.intp)
+        self.entries = 0  # worked out so far
+
+    def _grown(self, work: Sweep, supports: Rows) -> tuple[Rows, Array]:
+        """The worst extensions by one atom, worst first, and their margins."""
+        count, depth = self.dictionary.count, supports.shape[1]
+        room = max(ROUND // work.entries, 16)
+        choices = min(count - depth, max(room // 4, 8) if depth else room)
+        supports = supports[: min(max(room // choices, 1), 32)]
+
+        def harm(t: Tier) -> Array:
+            """Products with the support and with its worst outlier."""
+            if depth == 0:
+                return work.neighbours.mid[None, :, 1]
+            fit = work.fit(t, supports)
+            worst = np.nan_to_num(fit.costs(t).mid).argmax(1)
+            products = np.abs(fit.g.mid).sum(1) + np.abs(work.products(t, worst).mid)
+            products[np.arange(len(worst)), worst] = 0
+            return np.where(fit.outside, np.nan_to_num(products), -1)
+
+        added = np.argsort(-FLOATS.run(harm), kind="stable")[:, :choices]
+        grown = np.unique(np.sort(np.column_stack([supports.repeat(choices, axis=0), added.ravel()])), axis=0)
+        parts = evaluate(FLOATS, lambda t, rows: work.margin(t, grown[rows]), range(len(grown)), 4 * work.entries)
+        margins = np.concatenate([np.where(np.isfinite(x.mid + x.rad), x.mid + x.rad, np.inf) for x in parts])
+        order = np.argsort(-margins, kind="stable")
+        self.entries += len(grown) * (work.entries + work.size**3 // 8)
+        return grown[order], margins[order]
+
+    def grow(self, polish: bool) -> bool:
+        """Go on to the next size, and with `polish` swap atoms while that helps. Return whether the first may fail."""
+        size = self.supports.shape[1] + 1
+        own = size <= min(MOST_SIGNS, largest_size(self.name, self.dictionary.count))
+        work = Sweep(self.dictionary, self.name if own else "omp", size, FLOATS)
+        self.supports, margins = self._grown(work, self.supports)
+        while polish and size > 1 and margins[0] < -NEARLY and self.entries < MOST_ENTRIES:
+            tick()
+            parents = np.array([np.delete(support, k) for support in self.supports[:4] for k in range(size)])
+            swapped, better = self._grown(work, parents)
+            if not better[0] > margins[0] + NEARLY:
+                break
+            self.supports, margins = swapped, better
+        return bool(margins[0] >= -NEARLY) or work.name != self.name

@@ -1,0 +1,246 @@
+"""The order of the work: pairs of atoms, then failures, then always the cheapest sweep that would narrow something."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from certify.exact.clock import remaining
+from certify.exact.errors import Rejected, Undecided
+from certify.kernel.partition import LADDER
+from certify.kernel.sparsity import Sparsity
+from certify.kernel.sparsity.conditions import Counterexample
+from certify.kernel.sparsity.duals import PatternSweep
+from certify.kernel.sparsity.sweep import Sweep, largest_size
+from certify.search import progress
+from certify.search.precision import DOUBLES, Stuck
+from certify.search.sparsity import costs, failures
+from certify.search.sparsity.breaks import breaking
+from certify.search.sparsity.patterns import Patterns
+
+QUICK = 2.0  # seconds for one step that cannot settle anything, or for a leap past the smaller sizes
+FEW_SIGNS = 12  # for a failing support up to this size, it is cheap to tell a tie
+
+
+class Task(NamedTuple):
+    """A sweep for a condition or for "spark"."""
+
+    name: str
+    size: int
+    ties: bool = False
+
+
+@dataclass
+class SparsitySearch:
+    """Offer evidence to `proof` until the named levels and verdicts are settled, or plainly out of reach.
+
+    "spark" may be among the `levels`. `ties` also settles whether each failing verdict is a tie. `signals` adds to
+    each failure its own support and signal. `patient` spends spare time on narrowing bounds.
+    """
+
+    proof: Sparsity
+    levels: Collection[str]
+    verdicts: Collection[str] = ()
+    ties: bool = False
+    signals: bool = False
+    patient: bool = False
+    cores: int = 1
+    notes: list[str] = field(default_factory=list, init=False)  # why something is left open
+    _seconds: dict[Task, float] = field(default_factory=dict, init=False)
+    _tried: set[Task] = field(default_factory=set, init=False)
+    _announced: set[str] = field(default_factory=set, init=False)
+
+    def run(self) -> None:
+        proof, d = self.proof, self.proof.dictionary
+        proof.accept({"rule": "coherence"})
+        if d.normalize and {*self.levels, *self.verdicts} - {"theorem14"}:
+            proof.accept({"rule": "babel"})
+        if self._open(*LADDER, "unique", "spark"):
+            self._rank()
+        if self._open("bp", "unique", "spark"):
+            self._try(self._by_programs)
+        for name in ("omp", "drc", "prc"):
+            self._by_beam(name)
+        while task := min(self._worthwhile(), key=self._cost, default=None):
+            self._announce()
+            self._tried.add(task)
+            progress.report(f"{task.name}: all {math.comb(d.count, task.size):,} sets of {task.size} atoms")
+            try:
+                self._sweep(task)
+            except Undecided as error:
+                self.notes.append(f"The sweep for {task.name} at size {task.size} ended early: {error}.")
+        self._announce()
+        self._say_why()
+        if self.signals:
+            self._explain()
+
+    # What is open
+
+    def _goals(self) -> Iterator[tuple[str, list[Task]]]:
+        """Each open matter, with the sweep that would narrow it next and the one that would settle it."""
+        proof, count, size = self.proof, self.proof.dictionary.count, self.proof.size or 0
+        least, most = proof.spark_bounds()
+        for name in self.levels:
+            if name == "spark":
+                if least != most and least <= count:
+                    yield name, [Task(name, least), Task(name, most - 1 if most else count)]
+                continue
+            lower, upper = proof.level_bounds(name)
+            if lower < upper and name == "unique":
+                yield name, [Task("spark", min(2 * m, count)) for m in (lower + 1, upper)]
+            elif lower < upper and name in LADDER:
+                yield name, [Task(name, min(m, count - 1)) for m in (lower + 1, upper)]
+        for name in self.verdicts:
+            standing = proof.standing(name)
+            ties = standing.verdict == "fails"
+            if standing.verdict == "undecided" or (self.ties and standing.tie is None):
+                yield name, [Task("spark", min(2 * size - ties, count)) if name == "unique" else Task(name, size, ties)]
+
+    def _open(self, *names: str) -> list[Task]:
+        return [tasks[-1] for name, tasks in self._goals() if name in names]
+
+    def _announce(self) -> None:
+        for name in {*self.levels, *self.verdicts} - {"spark"} - self._announced if progress.watched() else ():
+            if not self._open(name):
+                self._announced.add(name)
+                said = self.proof.standing(name).verdict if name in self.verdicts else self.proof.level_bounds(name)[0]
+                progress.report(f"{name} {said}", lasting=True)
+
+    # Failures
+
+    @staticmethod
+    def _try(work: Callable[[], object]) -> None:
+        """Heuristics in doubles may come to nothing."""
+        with suppress(Stuck, Rejected, np.linalg.LinAlgError):
+            DOUBLES.run(lambda _: work())
+
+    @cached_property
+    def _patterns(self) -> Patterns:
+        return Patterns(self.proof)
+
+    def _rank(self) -> None:
+        """Settle whether the atoms are independent. If they outnumber the dimension, that goes without saying."""
+        proof, d = self.proof, self.proof.dictionary
+        if proof.spark_bounds()[0] <= d.count:
+            rank = d.rank(d.atoms)
+            if rank == d.count:
+                proof.accept({"rule": "independent", "size": rank})
+            elif rank < d.dimension:
+                failures.offer_dependence(proof, d.atoms[: rank + 1])
+
+    def _by_programs(self) -> None:
+        patterns, seconds = self._patterns, QUICK * (4 if self.patient else 1)
+        if patterns.seconds < seconds / 4:
+            progress.report("looking for sparse null vectors")
+            patterns.witnesses(seconds / 4, self.proof.size if self.ties and "bp" in self.verdicts else None)
+        slow = any(self._cost(task) > QUICK for task in self._open("bp", "unique", "spark"))
+        if slow and patterns.seconds * self.proof.dictionary.count < 2 * seconds:
+            progress.report("bounding each atom's share of a null vector")
+            patterns.offer_atoms()
+
+    def _offer(self, name: str, support: np.ndarray, ties: bool) -> None:
+        failures.offer_support(self.proof, name, support, ties or len(support) <= FEW_SIGNS, self.signals)
+
+    def _by_beam(self, name: str) -> None:
+        """Grow bad supports until one fails, unless the sweep itself would find it at once."""
+        proof, d = self.proof, self.proof.dictionary
+        beam = failures.Beam(d, name)
+        while beam.entries < failures.MOST_ENTRIES * (4 if self.patient else 1):
+            size, goals = beam.supports.shape[1] + 1, self._open(name)
+            last = max((task.size for task in goals), default=0)
+            if size > last or all(
+                costs.unpruned_seconds(Sweep(d, name, m)) < costs.AT_ONCE for m in range(1, last + 1)
+            ):
+                return
+            progress.report(f"{name}: looking for a failing support of {size} atoms")
+            ties = Task(name, size, True) in goals
+            wanted = ties or proof.standing_at(name, size).verdict == "undecided"
+            if beam.grow(polish=wanted) and wanted:
+                self._offer(name, beam.supports[0], ties)
+
+    # Sweeps
+
+    def _work(self, task: Task) -> Sweep:
+        d = self.proof.dictionary
+        return PatternSweep(d, self._patterns.basis, task.size) if task.name == "bp" else Sweep(d, task.name, task.size)
+
+    def _cost(self, task: Task) -> float:
+        """Seconds, on all the cores together."""
+        count = self.proof.dictionary.count
+        if task not in self._seconds:
+            if task.name == "spark":
+                seconds = costs.spark_seconds(count, task.size)
+            elif task.size > largest_size(task.name, count):
+                seconds = math.inf
+            else:
+                seconds = costs.sweep_seconds(self._work(task), self._patterns.seconds if task.name == "bp" else 0)
+            self._seconds[task] = min(seconds, 1 + seconds / self.cores)
+        return self._seconds[task]
+
+    def _worthwhile(self) -> Iterator[Task]:
+        reach = min(2 * remaining(), 1e6)
+        for name, tasks in self._goals():
+            first, last = tasks[0], tasks[-1]
+            leap = name != "drc" and last not in self._tried and self._cost(last) < max(QUICK, 2 * self._cost(first))
+            task = last if leap else first
+            allowed = reach if self.patient or self._cost(last) < reach else min(QUICK, reach)
+            options = [task]
+            if name == "bp" and self.proof.standing_at("omp", task.size).verdict == "undecided":
+                options.append(Task("omp", task.size))  # enough for `bp`, and it needs no hints
+            yield from (option for option in options if option not in self._tried and self._cost(option) < allowed)
+
+    def _sweep(self, task: Task) -> None:
+        name, size, ties = task
+        try:
+            if name == "spark":
+                self.proof.accept({"rule": "independent", "size": size})
+            elif name == "bp":
+                self._patterns.sweep(PatternSweep(self.proof.dictionary, self._patterns.basis, size), ties)
+            else:
+                self.proof.accept({"rule": "sweep", "condition": name, "size": size, "ties": ties})
+        except Counterexample as found:
+            if name == "spark":
+                failures.offer_dependence(self.proof, found.atoms)
+            else:
+                self._offer(name, found.atoms, ties=True)
+
+    # Explanations
+
+    def _say_why(self) -> None:
+        count = self.proof.dictionary.count
+        for name, tasks in self._goals():
+            task = tasks[-1]
+            sets = math.comb(count, task.size)
+            many = f"{sets:,}" if sets < 10**12 else f"about 10^{math.log10(sets):.0f}"
+            matter = f"Whether {name} is a tie" if task.ties else "The spark" if name == "spark" else name
+            signs = " and their signs" * (task.name in ("prc", "drc", "bp"))
+            self.notes.append(
+                f"{matter} is left open: settling it can take all {many} sets of {task.size} atoms{signs}, "
+                "which is out of reach."
+            )
+
+    def _explain(self) -> None:
+        """Where a failure only follows from another, give it a null vector or a signal of its own."""
+        proof, d = self.proof, self.proof.dictionary
+        least, most = proof.spark_bounds()
+        asked = {*self.levels, *self.verdicts}
+        if most and not proof.fact("null vector") and (least == most or d.dimension <= 64):
+            failures.offer_dependence(proof, d.atoms[:most])
+        for name in (name for name in reversed(LADDER) if name in asked):
+            sizes = [proof.level_bounds(name)[1] + 1] * (name in self.levels) + [proof.size] * (name in self.verdicts)
+            for size in sizes:
+                found = breaking(proof, name, size) if size and size <= d.count else None
+                if found and not found.own and not found.dependent:
+                    support = np.array(found.support)
+                    if name == "bp" and found.null_vector:
+                        z = np.full(d.count, 0 * found.null_vector.coefficients[0])
+                        z[found.null_vector.atoms] = found.null_vector.coefficients
+                        failures.offer_heavy(proof, support, z)
+                    else:
+                        self._offer(name, support, ties=False)
