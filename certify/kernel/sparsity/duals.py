@@ -7,6 +7,7 @@ a basis, u·z = (u − Xw)·z ≤ ‖u − Xw‖∞‖z‖₁ for every w.
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -118,7 +119,7 @@ def bp_atoms(proof: Proof, step: Node) -> list[Finding]:
     def rows(t: Tier, atoms: Rows) -> Array:
         return t.abs(residuals(t, space, 2 * atoms[:, None], cells[atoms]))
 
-    table = Constant(lambda t: t.join(list(evaluate(t, rows, d.atoms, d.count + space.rank**2))).mT, direct=True)
+    table = cache(lambda t: t.join(list(evaluate(t, rows, d.atoms, d.count + space.rank**2))).mT)
     worst = Maximum(lambda t, columns: greatest(t, table(t)[columns], size).sum(-1), d.count, d.count)
     if (worst * 2).compare(1) >= 0:
         step.reject("these dual vectors do not prove the null space property at this size")
