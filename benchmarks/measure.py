@@ -11,7 +11,6 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,27 +27,27 @@ class Timing(NamedTuple):
 
 
 def timed(command: Sequence[object], limit: float = 600) -> Timing:
-    """Run a command to its end, or stop it and its children at the limit."""
+    """Run a command to its end, or stop it and its children at the limit.
+
+    A child's peak memory starts at its parent's, so a fresh small process does the running.
+    """
+    words = [sys.executable, "-S", __file__, str(limit), *map(str, command)]
+    return Timing(*json.loads(subprocess.run(words, capture_output=True, check=True).stdout))
+
+
+def _run(limit: float, command: list[str]) -> Timing:
     with tempfile.TemporaryFile() as output:
         began = time.perf_counter()
-        child = subprocess.Popen(list(map(str, command)), stdout=output, stderr=subprocess.DEVNULL, process_group=0)
-
-        def stop() -> None:
-            with suppress(ProcessLookupError):
-                os.killpg(child.pid, signal.SIGTERM)
-
-        timer = threading.Timer(limit, stop)
+        child = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL, process_group=0)
+        timer = threading.Timer(limit, os.killpg, (child.pid, signal.SIGTERM))
         timer.start()
-        try:
-            _, status, usage = os.wait4(child.pid, 0)
-            seconds = time.perf_counter() - began
-        finally:
-            timer.cancel()
-            stop()
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - began
+        timer.cancel()
         child.returncode = -1 if seconds >= limit else os.waitstatus_to_exitcode(status)
         output.seek(0)
         megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        return Timing(seconds, megabytes, child.returncode, output.read().decode())
+        return Timing(min(seconds, limit), megabytes, child.returncode, output.read().decode())
 
 
 def certify(*words: object, repeats: int = 1) -> Timing:
@@ -72,3 +71,7 @@ def header(*cells: str) -> None:
     print()
     row(*cells)
     row(*["---"] * len(cells))
+
+
+if __name__ == "__main__":
+    print(json.dumps(_run(float(sys.argv[1]), sys.argv[2:])))

@@ -2,7 +2,7 @@
 
     python benchmarks/peers.py [--seed N] [--limit SECONDS] [NAME ...]
 
-Debian has the peers as lrslib, mplrs and normaliz; Qhull comes with SciPy. Each gets rational atoms of equal length,
+Debian has the peers as lrslib, mplrs, openmpi-bin and normaliz; Qhull comes with SciPy. Each gets rational atoms of equal length,
 so that all solve the same problem, and every core where it can use them. Every time is that of a whole process; ours
 includes the kernel and writing the certificate. The run stops if two tools disagree.
 """
@@ -127,7 +127,7 @@ def compare(name: str, atoms: Atoms, folder: Path, limit: float) -> None:
     radius = 1 / (float(ours.json["values"]["inradius"]["lower"]) ** 2 * sum(x * x for x in atoms[0]))
     cells = []
     for peer, run in PEERS.items():
-        if peer in ("lrs", "mplrs", "normaliz") and not shutil.which(peer):
+        if peer in ("lrs", "mplrs", "normaliz") and not all(map(shutil.which, [peer, *["mpirun"] * (peer == "mplrs")])):
             cells.append("not installed")
             continue
         timing, answer = run(atoms, folder, limit)

@@ -72,11 +72,12 @@ def test_a_margin_counts_against_the_precision(step, verdict):
     assert certify.check(atoms.astype("float32"), [0, 1], normalize=False).omp == "undecided"
 
 
-def test_the_distance_moved_counts_too():
+def test_noise_that_rank_removes_withholds_nothing():
+    """The user chose the nearby dictionary, so a margin below the noise is still a margin."""
     atoms = np.array([[1, 0, 1e-2], [0, 1, 1e-2], [0.5, 0.5, -1e-2], [0.3, 0.695, 0.5]]).T
-    options = {"rank": 2, "normalize": False}
-    assert "omp" in certify.check(rotated(atoms, 0), "0-2", **options).within_rounding
-    assert certify.check(rotated(atoms, 0), "0-2", as_written=True, **options).decided
+    result = certify.check(rotated(atoms, 0), "0-2", rank=2, normalize=False)
+    assert result.decided
+    assert abs(float(result.omp_ratio) - 1) < float(result.certificate()["rounding"]["distance"])
 
 
 @pytest.mark.parametrize("shape", [(9, 3, 3, 8), (30, 3, 3, 8), (5, 3, 3, 6), (6, 2, 4, 4)])

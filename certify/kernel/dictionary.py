@@ -136,12 +136,12 @@ class Dictionary:
     def to_json(self) -> JSON:
         return {"gram" if self.is_gram else "atoms": self.texts, "normalize": self.normalize}
 
-    @staticmethod
-    def from_json(node: Node, extra: tuple[str, ...] = ()) -> Dictionary:
+    @classmethod
+    def from_json(cls, node: Node, extra: tuple[str, ...] = ()) -> Dictionary:
         kind = "gram" if "gram" in node else "atoms"
         node.keys(kind, "normalize")
         texts = [[entry.text() for entry in row.items()] for row in node[kind].items()]
         try:
-            return Dictionary(texts, kind == "gram", node["normalize"].flag(), extra=extra)
+            return cls(texts, kind == "gram", node["normalize"].flag(), extra=extra)
         except InputError as error:
             node.reject(str(error))

@@ -60,14 +60,7 @@ class Distance:
     @staticmethod
     def from_json(node: Node) -> Distance:
         node.keys("method", "distance", "read")
-        read = node["read"]
-        kind = "gram" if "gram" in read else "atoms"
-        read.keys(kind, "normalize")
-        texts = [[entry.text() for entry in row.items()] for row in read[kind].items()]
-        try:
-            numbers = Reading(texts, kind == "gram", read["normalize"].flag())
-        except InputError as error:
-            read.reject(str(error))
+        numbers = Reading.from_json(node["read"])
         return Distance(node["method"].choice("rank", "recognize"), numbers, node["distance"].text())
 
     def confirm(self, answered: Dictionary) -> None:

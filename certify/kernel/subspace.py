@@ -6,6 +6,8 @@ the coefficients of Pφ_j on the basis, and ‖η‖² = wᵀQw, where Q is the 
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 
 from certify.exact.decide import Rows
@@ -36,8 +38,7 @@ class Subspace:
         self.coordinates = Constant(self._coordinates, direct=large)  # X
         self.metric = Constant(self._metric, direct=large)  # Q
         self.cross_terms = Constant(lambda t: self.metric(t) * (1 - np.eye(self.rank, dtype=int)), direct=large)
-        self._codes = np.arange(2 * dictionary.count)
-        self.signed = Constant(self._signed, direct=True)  # ±X_j, by code
+        self.signed = Constant(lambda t: self._with_signs(self.coordinates(t)), direct=True)  # ±X_j, by code
 
     def _solve(self, t: Tier, right: Array) -> Array:
         return t.solve(self.dictionary.products(t, self.basis, self.basis), right).mT
@@ -49,17 +50,25 @@ class Subspace:
         lengths = self.dictionary.lengths(t)[self.basis]
         return self._solve(t, t.lift(np.eye(self.rank, dtype=int))) * lengths * lengths[:, None]
 
-    def _signed(self, t: Tier) -> Array:
-        return self.coordinates(t)[self._codes >> 1] * (1 - 2 * (self._codes[:, None] & 1))
+    @staticmethod
+    def _with_signs(rows: Array) -> Array:
+        """Each row followed by its negative, so that codes index them."""
+        codes = np.arange(2 * rows.shape[0])
+        return rows[codes >> 1] * (1 - 2 * (codes[:, None] & 1))
 
     def points(self, t: Tier, cells: Cells) -> Array:
         """The point of each cell, where φ·ω = 1 for its signed atoms. Finite only if the cell is independent."""
         if t is not EXACT:
             return t.solve(self.signed(t)[cells], t.lift(np.ones((self.rank, 1), int)))[:, :, 0]
         # The same system on the atoms as written, a·ω = ±‖a‖, keeps the elimination within K.
-        d, inverse = self.dictionary, t.solve(self._raw(t)[cells >> 1], t.lift(np.eye(self.rank, dtype=int)))
-        bounds = d.lengths(t)[cells >> 1] * np.where(cells & 1, -1, 1)
-        return (inverse @ bounds[:, :, None])[:, :, 0] * d.scales(t)[self.basis]
+        inverse = t.solve(self._raw(t)[cells >> 1], t.lift(np.eye(self.rank, dtype=int)))
+        return (inverse.mT * self._bounds[cells]).sum(1)
+
+    @cached_property
+    def _bounds(self) -> Array:
+        """±‖a_j‖/‖a_b‖, by code and atom of the basis. Between atoms of one length it lies in K."""
+        d = self.dictionary
+        return self._with_signs(d.lengths(EXACT)[:, None] * d.scales(EXACT)[self.basis])
 
     def norms(self, t: Tier, w: Array) -> Array:
         """‖η‖ for each row of w."""

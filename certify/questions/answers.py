@@ -62,10 +62,10 @@ class Quantity:
     def narrow(self, digits: int) -> bool:
         """Whether the enclosure has about this many correct digits."""
         lower, upper = Decimal(self.lower), Decimal(self.upper)
-        return upper.is_finite() and (upper - lower).scaleb(digits - 2) <= upper
+        return lower == upper or (lower > 0 and (upper - lower).scaleb(digits - 1 - upper.adjusted()) <= 2)
 
     def __float__(self) -> float:
-        if not self.narrow(min(15, max(len(Decimal(text).as_tuple().digits) for text in (self.lower, self.upper)) + 1)):
+        if not self.narrow(min(15, max(len(Decimal(text).as_tuple().digits) for text in (self.lower, self.upper)))):
             raise Undecided(f"only bounds are proved: {self}")
         return float((Decimal(self.lower) + Decimal(self.upper)) / 2)
 

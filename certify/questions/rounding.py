@@ -150,6 +150,6 @@ def settle(
     if moved := _snapped(data, sets, _ranks(options, data, sets), problem.extra):
         distance = Distance.between(moved, d)
         shifts = (arb(distance.bound) * (d.lengths(ARBS) / d.norms(ARBS))).astype(float)
-        shifts /= SAFETY  # a proved bound needs no safety factor
+        shifts = np.minimum(shifts / SAFETY, data.errors)  # a move beyond the rounding is the user's own choice
         problem, data = replace(problem, dictionary=moved, distance=distance), Rounded(moved, data.errors + shifts)
     return replace(problem, rounded=None if options.as_written or not data.errors.any() else data)
