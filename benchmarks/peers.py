@@ -2,9 +2,9 @@
 
     python benchmarks/peers.py [--seed N] [--limit SECONDS] [NAME ...]
 
-Debian has the peers as lrslib, mplrs, openmpi-bin and normaliz; Qhull comes with SciPy. Each gets rational atoms of equal length,
-so that all solve the same problem, and every core where it can use them. Every time is that of a whole process; ours
-includes the kernel and writing the certificate. The run stops if two tools disagree.
+Debian has the peers as lrslib, mplrs (with openmpi-bin) and normaliz; Qhull comes with SciPy. Each gets rational atoms
+of equal length, so that all solve the same problem, and every core where it can use them. Every time is that of a whole
+process; ours includes the kernel and writing the certificate. The run stops if two exact tools disagree.
 """
 
 from __future__ import annotations

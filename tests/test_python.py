@@ -80,3 +80,11 @@ def test_without_pycddlib_the_walk_answers(monkeypatch):
     assert (result.method, result.dual_points) == ("the walk", 6)
     with pytest.raises(certify.InputError, match="not installed"):
         certify.geometry([[1, 0, 1], [0, 1, 1]], engine="cdd")
+
+
+def test_atoms_normalised_by_hand_need_no_large_field():
+    atoms = [sympy.Matrix([1, k, k * k % 7 - 3]) for k in range(-8, 9)]
+    by_hand = sympy.Matrix.hstack(*(atom / atom.norm() for atom in atoms))
+    result = certify.check(by_hand, [0, 1])
+    assert result.claims == certify.check(sympy.Matrix.hstack(*atoms), [0, 1]).claims
+    assert certify.verify(result, against=by_hand).valid

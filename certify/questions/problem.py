@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
+from flint import fmpq
+
 from certify.catalogue.entry import Entry
+from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError
-from certify.exact.field import sign
+from certify.exact.field import Algebraic, sign
 from certify.exact.grammar import quote
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Distance, Reading
@@ -51,6 +56,8 @@ def _load(given: Any, options: Options, label_column: str | int | None = None) -
 
 def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Problem:
     kind = Reading if options.recognize else Dictionary
+    if options.normalize and not source.gram:
+        source = _without_common_factors(source)
     try:
         dictionary = kind(source.atoms, source.gram, options.normalize, source.where, extra)
     except InputError as error:
@@ -75,6 +82,21 @@ def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Pro
         places=None,
     )
     return Problem(merged, kind(atoms, source.gram, options.normalize, extra=extra), extra)
+
+
+def _without_common_factors(source: Source) -> Source:
+    """Atoms normalised by hand each bring a square root of their own, which would soon pass the field's limit."""
+    if len({root for atom in source.atoms for root in re.findall(r"sqrt\([\d/]+\)", " ".join(atom))}) < 5:
+        return source
+    atoms = []
+    for j, atom in enumerate(source.atoms):
+        numbers = read_numbers(atom, partial(source.where, j))[1]
+        lead = next((x * sign(x) for x in numbers if x), fmpq(1))
+        ratios = [x / lead for x in numbers]
+        rational = isinstance(lead, Algebraic) and not any(isinstance(x, Algebraic) for x in ratios)
+        atoms.append(list(map(str, ratios)) if rational else atom)
+    note = "atoms divided by their irrational common factors"
+    return source if atoms == source.atoms else replace(source, atoms=atoms, notes=(*source.notes, note))
 
 
 def _first_of_each(dictionary: Dictionary, labels: tuple[str, ...] | None) -> list[Any]:

@@ -84,7 +84,9 @@ def _array(array: np.ndarray, name: str) -> Table:
         return _array(matrix.real, name).noting("imaginary parts are all zero")
     if matrix.dtype == np.float64:
         return array_table(name, matrix.tolist())
-    return _nested(matrix.tolist() if matrix.dtype.kind in "iu" else list(matrix), name)
+    if matrix.dtype.kind in "iu":
+        return array_table(name, [list(map(str, row)) for row in matrix.tolist()])
+    return _nested(list(matrix), name)
 
 
 def _data_frame(frame: Any, name: str) -> Table:

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from certify.search.precision import DOUBLES, FINER, Precision, Stuck, scatter
 from certify.search.simplex import least_l1, renumber
 
 MOST_CELLS = 12_000_000  # about 4 GB in the kernel
+MOST_EDGES = 2**25  # doubles kept from one frontier to the next
 WIDE_OFFSET = 2.0**-17
 
 
@@ -47,20 +49,44 @@ class Polar:
     def first_cell(self, start: Rows) -> Cells:
         return least_l1(self.p, self.signed[::2], self.p.array(scatter(1, len(start)) + 0.5), start).cells
 
-    def pivot(self, cells: Cells) -> tuple[Rows, Array, Array]:
+    def edges(self, cells: Cells) -> Array:
+        """For each atom of each cell, the direction that leaves its bound at unit rate and keeps the others."""
+        return -self.p.inverse(self.signed[cells]).mT
+
+    def exchanged(self, edges: Array, cells: Cells, leaving: Rows) -> Array:
+        """The edges of these cells, from those of the cells that they came from; afresh where error has gathered."""
+        each = np.arange(len(cells))
+        rates = (edges @ self.signed[cells[each, leaving], :, None])[:, :, 0]
+        turned = edges[each, leaving] / -rates[each, leaving, None]
+        edges += np.einsum("ni,nj->nij", rates, turned)
+        edges[each, leaving] = turned
+        error = np.take_along_axis(np.einsum("nij->nj", edges) @ self.columns, cells, 1) + 1
+        stale = np.flatnonzero(~(np.einsum("ni,ni->n", error, error) < 1e-25))
+        edges[stale] = self.edges(cells[stale])
+        return edges
+
+    def pivot(self, cells: Cells, edges: Array) -> tuple[Rows, Array, Array]:
         """For each ridge, the atom that enters; the ratios that chose it; and each atom's slack at the cell's point.
 
-        Leaving an atom moves the point along an edge. The first bound met has the largest ratio of rate to slack.
+        The first bound that an edge meets has the largest ratio of rate to slack.
         """
         p, each = self.p, np.arange(len(cells))[:, None]
-        edges = -p.inverse(self.signed[cells]).mT
-        slack = 1 + p.dot(edges.sum(1), self.columns)
+        slack = 1 + p.dot(np.einsum("nij->nj", edges), self.columns)
         slack[each, cells] = 1 + 0 * slack[0, 0]
         weights = 1 / slack
         weights[each, cells] *= 0
         ratios = p.dot(edges, self.columns)
         ratios *= weights[:, None]
         return ratios.argmax(2), ratios, slack
+
+
+class Frontier(NamedTuple):
+    """New cells. Each came from row `parents` of the last frontier, whose edges may be kept, by atom `leaving`."""
+
+    cells: Cells
+    parents: Rows
+    leaving: Rows
+    last_edges: Array | None
 
 
 class Walk:
@@ -82,12 +108,20 @@ class Walk:
             raise Stuck
         return self.finer.run(lambda p: Polar(p, self.space, self.atoms, p.offset))
 
-    def _quick_pivots(self, cells: Cells) -> tuple[Rows, Array]:
-        """The entering atoms by doubles, and which cells are in doubt."""
+    def _quick_pivots(self, frontier: Frontier, rows: Rows, kept: Array | None) -> tuple[Rows, Array]:
+        """The entering atoms by doubles, and which cells are in doubt. The edges go into `kept`."""
+        cells = frontier.cells[rows]
         if self.quick is None:
             return np.zeros(cells.shape, np.intp), np.ones(len(cells), bool)
         with np.errstate(all="ignore"):
-            entering, ratios, slack = self.quick.pivot(cells)
+            if frontier.last_edges is None:
+                edges = self.quick.edges(cells)
+            else:
+                before = frontier.last_edges.take(frontier.parents[rows], axis=0)
+                edges = self.quick.exchanged(before, cells, frontier.leaving[rows])
+            if kept is not None:
+                kept[rows[0] : rows[-1] + 1] = edges
+            entering, ratios, slack = self.quick.pivot(cells, edges)
             least = slack.min(1)
             if self.finer is None:
                 return entering, ~(least > 0)
@@ -100,14 +134,16 @@ class Walk:
             return entering, ~((least > 1e-11) & (lead > 1e-10) & (least * lead > 1e-15) & (steep * least < 1e7))
 
     def _careful_pivots(self, cells: Cells) -> Rows:
-        entering, _, slack = self.careful.p.run(lambda _: self.careful.pivot(cells))
+        entering, _, slack = self.careful.p.run(lambda _: self.careful.pivot(cells, self.careful.edges(cells)))
         if not (slack > 0).all():
             raise Stuck
         return entering
 
-    def _pivots(self, cells: Cells, seen: int) -> Rows:
+    def _pivots(self, frontier: Frontier, seen: int, kept: Array | None) -> Rows:
+        cells = frontier.cells
         size = 2 * len(self.atoms) * cells.shape[1]
-        parts = in_parts(lambda rows: self._quick_pivots(cells[rows]), range(len(cells)), 1 + 2**18 // size, True)
+        step = 1 + 2**19 // size
+        parts = in_parts(lambda rows: self._quick_pivots(frontier, rows, kept), range(len(cells)), step, threads=True)
         entering, doubts = map(np.concatenate, zip(*parts, strict=True))
         doubtful = np.flatnonzero(doubts)
         if len(doubtful) > seen // 100 and not self.patient:
@@ -120,25 +156,28 @@ class Walk:
     def cover(self) -> Cells:
         start = np.searchsorted(self.atoms, self.space.basis)
         polar = self.careful if self.patient or self.quick is None else self.quick
-        frontier = polar.p.run(lambda _: polar.first_cell(start)).astype(code_type(len(self.atoms)))
-        layers, seen = [], np.abs(self.marks[frontier].sum(1))
-        while len(frontier):
-            layers.append(frontier)
+        cells = polar.p.run(lambda _: polar.first_cell(start)).astype(code_type(len(self.atoms)))
+        frontier, s = Frontier(cells, start[:0], start[:0], None), len(start)
+        layers, seen = [], np.abs(self.marks[cells].sum(1))
+        while len(cells):
+            layers.append(cells)
             progress.report(f"the walk has found {len(seen):,} cells")
             if len(seen) > MOST_CELLS:
                 raise TooLarge
-            entering = self._pivots(frontier, len(seen)).ravel()
-            marks = self.marks[frontier]
+            edges = np.empty((len(cells), s, s)) if len(cells) * s * s < MOST_EDGES else None
+            entering = self._pivots(frontier, len(seen), edges).ravel()
+            marks = self.marks[cells]
             keys = np.abs((marks.sum(1, keepdims=True) - marks).ravel() + self.marks[entering])
             order = np.argsort(keys)
             keys = keys[order]
             first = np.flatnonzero(np.diff(keys, prepend=-1))
             keys, ridges = keys[first], np.minimum.reduceat(order, first)
             new = seen[np.minimum(np.searchsorted(seen, keys), len(seen) - 1)] != keys
-            seen, ridges = np.sort(np.concatenate([seen, keys[new]]), kind="stable"), ridges[new]
-            parent, leaving = np.divmod(ridges, frontier.shape[1])
-            frontier = frontier[parent]
-            frontier[np.arange(len(frontier)), leaving] = entering[ridges]
+            seen, ridges = np.sort(np.concatenate([seen, keys[new]]), kind="stable"), np.sort(ridges[new])
+            parents, leaving = np.divmod(ridges, s)
+            cells = cells[parents]
+            cells[np.arange(len(cells)), leaving] = entering[ridges]
+            frontier = Frontier(cells, parents, leaving, edges)
         codes = renumber(np.arange(2 * len(self.atoms)), self.atoms).astype(code_type(self.space.dictionary.count))
         return canonical(codes[np.concatenate(layers)])
 
