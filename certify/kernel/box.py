@@ -6,13 +6,16 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import combinations, combinations_with_replacement, groupby, islice, product
+from itertools import combinations, combinations_with_replacement, islice, product
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from flint import fmpz_mat
 
 from certify.exact.clock import tick
+from certify.kernel.batch import refuted
+from certify.kernel.statement import Statement
+from certify.kernel.theorems import Sketch, possible
 from certify.kernel.workers import each
 
 Atom: TypeAlias = tuple[int, ...]
@@ -130,83 +133,87 @@ def _gram_keys(batch: Any, groups: tuple[int, ...], normalize: bool) -> list[byt
     return [x.tobytes() for x in np.stack([top, bottom], 1)]
 
 
-def representatives(
-    groups: tuple[int, ...], dimension: int, entry: int, normalize: bool, seen: set[bytes] | None
-) -> Iterator[Example]:
-    """The dictionaries whose largest entry is `entry`, up to symmetry, less those whose Gram matrix is in `seen`.
+def representatives(groups: tuple[int, ...], dimension: int, entry: int, normalize: bool) -> Iterator[Any]:
+    """The dictionaries whose largest entry is `entry`, up to symmetry, as arrays of (dictionary, atom, coordinate).
 
     Lemma: a signed permutation of coordinates turns an atom of least pattern in the first group into that pattern,
     which then has the least index in the group.
     """
     atoms = _atoms(dimension, entry, normalize)
-    table, ends = np.array(atoms, np.int64), np.cumsum(groups).tolist()
+    table = np.array(atoms, np.int64)
     for lead in (i for i, atom in enumerate(atoms) if atom == _pattern(atom)):
         choices = _choices(len(atoms), (groups[0] - 1, *groups[1:]), lead)
-        while chosen := [(lead, *rest) for rest in islice(choices, 2048)]:
+        while chosen := [(lead, *rest) for rest in islice(choices, 4096)]:
             tick()
             batch = table[np.array(chosen)]
-            keys = _gram_keys(batch, groups, normalize)
-            for i in np.flatnonzero(abs(batch).max((1, 2)) == entry).tolist():
-                if seen is not None:
-                    if keys[i] in seen:
-                        continue
-                    seen.add(keys[i])
-                yield tuple(tuple(atoms[j] for j in chosen[i][b - n : b]) for n, b in zip(groups, ends, strict=True))
+            if len(batch := batch[abs(batch).max((1, 2)) == entry]):
+                yield batch
 
 
 @dataclass
 class Sweep:
-    """Decide a box in order of size. The counts are valid whenever the sweep is cut short.
+    """Decide a box in order of size. What it has recorded stays true if it is cut short.
 
-    `judge` proves or refutes the statement for one example, or returns None. `possible` is False only for counts
-    that refute it. `by_gram` says that it depends on the Gram matrix and the counts alone.
+    `judge` proves or refutes one example, or returns None. It must refute whatever `statement` is false for, and with
+    `by_gram` it must depend on the Gram matrix and the counts alone.
     """
 
     box: Box
     judge: Callable[[Example], bool | None]
-    possible: Callable[[dict[str, int]], bool]
+    statement: Statement | None
+    like: Sketch
     by_gram: bool
     report: Callable[[Size, int], None]
     decided: int = 0
     undecided: list[tuple[Size, Example]] = field(default_factory=list)
-    size: Size | None = None  # where the sweep has come to
+    size: Size | None = None  # everything smaller is swept
 
-    def _examples(self) -> Iterator[tuple[Size, Example]]:
-        box = self.box
-        for atoms, dimension in product(box.sizes["atoms"], box.sizes["dimension"]):
-            seen: dict[tuple[int, ...], set[bytes]] = {}
-            for entry in range(1, box.entry + 1):
-                for groups in box.splits(atoms):
-                    tick()
-                    if self.possible(box.counts(groups, dimension)):
-                        met = seen.setdefault(groups, set()) if self.by_gram else None
-                        for example in representatives(groups, dimension, entry, box.normalize, met):
-                            yield Size(atoms, dimension, entry), example
+    def _candidates(
+        self, size: Size, seen: dict[tuple[int, ...], set[bytes]], degenerate: bool | None
+    ) -> Iterator[Example]:
+        """The representatives of one size, less those that counts or enclosures refute or whose Gram matrix is seen."""
+        box, statement = self.box, self.statement
+        for groups in box.splits(size.atoms):
+            tick()
+            counts, met = box.counts(groups, size.dimension), seen.setdefault(groups, set())
+            if statement and not possible(statement, self.like, counts):
+                continue
+            for batch in representatives(groups, size.dimension, size.entry, box.normalize):
+                self.report(size, self.decided)
+                if statement and box.question == "check":
+                    false = refuted(statement, self.like, batch, counts)
+                    self.decided += int(false.sum()) * (degenerate is not True)  # a second sweep meets the same ones
+                    batch = batch[~false]
+                for key, atoms in zip(_gram_keys(batch, groups, box.normalize), batch, strict=True):
+                    if key not in met or not self.by_gram:
+                        met.add(key)
+                        rows = map(tuple, atoms.tolist())
+                        example = tuple(tuple(islice(rows, count)) for count in groups)
+                        if box.ranks_fit(example) and degenerate in (None, flaw(box.question, example) is not None):
+                            yield example
 
     def first(self, degenerate: bool | None) -> Example | None:
         """The first example that is degenerate, or is not, or either. None if there is none but the `undecided`."""
-        work = partial(_judge_part, self.box, self.judge, degenerate)
-        for size, run in groupby(self._examples(), lambda pair: pair[0]):
-            self.size = size
-            for verdicts in each(work, _parts(example for _, example in run)):
-                self.report(size, self.decided)
-                for example, truth in verdicts:
-                    if truth is None:
-                        self.undecided.append((size, example))
-                        continue
-                    self.decided += 1
-                    if truth:
-                        return example
+        example: Example
+        for atoms, dimension in product(self.box.sizes["atoms"], self.box.sizes["dimension"]):
+            seen: dict[tuple[int, ...], set[bytes]] = {}
+            for entry in range(1, self.box.entry + 1):
+                self.size = size = Size(atoms, dimension, entry)
+                parts = _parts(self._candidates(size, seen, degenerate))
+                for verdicts in each(partial(_judged, self.judge), parts):
+                    self.report(size, self.decided)
+                    for example, truth in verdicts:
+                        if truth:
+                            return example
+                        self.decided += truth is False
+                        self.undecided += [(size, example)] * (truth is None)
         return None
 
 
 def _parts(examples: Iterator[Example]) -> Iterator[list[Example]]:
-    while part := list(islice(examples, 64)):
+    while part := list(islice(examples, 32)):
         yield part
 
 
-def _judge_part(
-    box: Box, judge: Callable[[Example], bool | None], degenerate: bool | None, part: list[Example]
-) -> list[tuple[Example, bool | None]]:
-    wanted = (x for x in part if degenerate in (None, flaw(box.question, x) is not None) and box.ranks_fit(x))
-    return [(example, judge(example)) for example in wanted]
+def _judged(judge: Callable[[Example], bool | None], part: list[Example]) -> list[tuple[Example, bool | None]]:
+    return [(example, judge(example)) for example in part]

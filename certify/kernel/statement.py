@@ -252,7 +252,7 @@ class _Reading:
         return Real(formula)
 
     def _power(self, base: Tree, exponent: Tree) -> Interval:
-        n = constant(exponent)
+        n: fmpq = constant(exponent)  # `_check_number` has seen to that
         x = self.number(Node("sqrt", (base,)) if n.q == 2 else base)
         with suppress(Undecided, OutOfTime):
             power = x and _paired(_times, [x] * abs(int(n.p)) or [Value.point(ONE)])

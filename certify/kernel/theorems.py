@@ -7,6 +7,7 @@ false for every pattern of signs that obeys them, whatever the values are, has n
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cache
 from itertools import product
 from typing import NamedTuple
@@ -52,12 +53,19 @@ LAWS = (  # where either would do, the earlier one is named
 )
 
 
-class _Sketch(Proof):
-    """Any dictionary whose conditions have these signs, with these counts. `like` lends its names and its field."""
+class Sketch(Proof):
+    """Any dictionary whose conditions have some signs, with some counts. `like` lends its names."""
 
-    def __init__(self, like: Proof, signs: Mapping[str, int], counts: Mapping[str, int]) -> None:
+    def __init__(self, like: Proof) -> None:
         self.dictionary, self.verdict_names = like.dictionary, like.verdict_names
-        self._partition, self._signs, self._counts = like.command == "check", signs, counts
+        self.partition = like.command == "check"
+        self._signs: Mapping[str, int] = {}
+        self._counts: Mapping[str, int] = {}
+
+    def given(self, signs: Mapping[str, int], counts: Mapping[str, int]) -> Sketch:
+        sketch = copy(self)
+        sketch._signs, sketch._counts = signs, counts
+        return sketch
 
     def standing(self, name: str) -> Standing:
         return Standing(self._signs[name], self._signs[name]) if name in self._signs else Standing()
@@ -74,17 +82,19 @@ class _Sketch(Proof):
 
     def known(self) -> dict[tuple[Tree, Tree], Standing]:
         """The comparisons that define the ladder, and those of the lemma in `Partition`."""
-        if not self._partition:
+        if not self.partition:
             return {}
-        ordered = [("dual_coherence", "subspace_coherence"), ("bp_ratio", "omp_ratio")]
         right: dict[str, Tree] = {"prc": "inradius", "drc": "inradius", "omp": fmpq(1), "bp": fmpq(1)}
-        defining = {(LEFT_SIDES[name], right[name]): self.standing(name) for name in LADDER}
-        return {**dict.fromkeys(ordered, Standing(-1, 0)), **defining}
+        return {
+            ("dual_coherence", "subspace_coherence"): Standing(-1, 0),
+            ("bp_ratio", "omp_ratio"): Standing(-1, 0),
+            **{(LEFT_SIDES[name], right[name]): self.standing(name) for name in LADDER},
+        }
 
 
-def possible(statement: Statement, like: Proof, counts: Mapping[str, int]) -> bool:
+def possible(statement: Statement, like: Sketch, counts: Mapping[str, int]) -> bool:
     """False if these counts alone refute the statement."""
-    return statement.decide(_Sketch(like, {}, counts)) is not False
+    return statement.decide(like.given({}, counts)) is not False
 
 
 def _ordered_levels(laws: Sequence[Law]) -> set[tuple[Tree, Tree]]:
@@ -95,9 +105,9 @@ def _ordered_levels(laws: Sequence[Law]) -> set[tuple[Tree, Tree]]:
     return {(Node("level", (a,)), Node("level", (b,))) for a, b in pairs}
 
 
-def refuting(statement: Statement, like: Proof) -> list[Law] | None:
+def refuting(statement: Statement, like: Sketch) -> list[Law] | None:
     """Laws that together leave the statement no example, none of them needless; or None if all of them do not."""
-    partition = like.command == "check"
+    partition = like.partition
     relevant = {*statement.names, *(name for law in LAWS for name in law[:2])}
     names = [name for name in like.verdict_names if name in relevant] + [NO_OUTLIERS] * partition
     told = [name for name in names if partition or name in statement.names]
@@ -105,7 +115,7 @@ def refuting(statement: Statement, like: Proof) -> list[Law] | None:
 
     @cache
     def false(signs: tuple[int, ...], levels: frozenset[tuple[Tree, Tree]]) -> bool:
-        sketch = _Sketch(like, dict(zip(told, signs, strict=True)), {})
+        sketch = like.given(dict(zip(told, signs, strict=True)), {})
         return statement.decide(sketch, known=sketch.known() | dict.fromkeys(levels, Standing(-1, 0))) is False
 
     def refute(laws: Sequence[Law]) -> bool:

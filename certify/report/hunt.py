@@ -25,8 +25,8 @@ def size_text(size: JSON) -> str:
 
 
 def _outcome(hunt: JSON) -> str:
-    noun, box = hunt["sought"], hunt.get("box")
-    swept = f" {_box(box)} The kernel decided {box['decided']:,} representatives." if box else ""
+    noun, box = hunt["sought"], hunt.get("box", {})
+    swept = f" {_box(box)} The sweep decided {plural(box['decided'], 'representative')}." if box else ""
     if hunt["outcome"] == "none":
         if box:
             return f"PROVED: there is no {noun} in this box.{swept}"

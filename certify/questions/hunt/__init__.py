@@ -141,7 +141,7 @@ def hunt(
     text = statement if isinstance(statement, str) else None
     if text and not counterexample and "implies" in text and laws is None:
         outcome.notes.append("An implication is true wherever its premise fails. To refute it, add --counterexample.")
-    flags = {"counterexample": bool(counterexample), "where": where, "question": question, "level": level}
+    flags: JSON = {"counterexample": bool(counterexample), "where": where, "question": question, "level": level}
     flags |= {name: written(box.sizes[name]) for name, size in sizes.items() if size is not None}
     flags |= {"max-entry": max_entry, "exhaustive": bool(exhaustive), "degenerate": bool(degenerate)}
     flags |= {"no-normalize": not normalize, "seed": None if exhaustive else seed, "shrink": outcome.shrinks}

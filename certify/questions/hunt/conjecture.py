@@ -17,6 +17,7 @@ from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Proof
 from certify.kernel.statement import Statement
+from certify.kernel.theorems import Sketch
 from certify.questions.result import Result
 from certify.search import progress
 from certify.search.hunt.target import matrix
@@ -60,14 +61,14 @@ class Conjecture:
         dictionary = Dictionary([list(map(str, atom)) for group in example for atom in group], False, self.normalize)
         return resolve_name(PROOFS[self.question])(dictionary, Node(self.posed(example), "question"))  # type: ignore[no-any-return]
 
-    def probe(self) -> tuple[Proof, int]:
-        """A proof that knows every name in the statement, and the fewest classes that its labels need."""
+    def probe(self) -> tuple[Sketch, int]:
+        """A stand-in that knows the statement's names, and the fewest classes that its labels need."""
         for classes in range(1, MOST_CLASSES + 1):
             proof = self.proof((((1,),) * (self.level or 1),) * classes)
             try:
                 if self.statement:
                     self.statement.decide(proof)
-                return proof, classes
+                return Sketch(proof), classes
             except InputError as error:
                 if self.question == "sparsity" and not self.level:
                     raise InputError(f"{error} A verdict on supports needs --level M; level(omp) does not.") from None

@@ -75,9 +75,11 @@ def box_of(conjecture: Conjecture, classes: int, sizes: Mapping[str, Any], entry
         raise InputError(f"--{name} does not apply to a statement about `{question}`, whose sizes are {own}.")
     ends = _swept(question, given, level, classes) if exhaustive else LIMITS | {"classes": max(3, classes)}
     starts = {"outliers": 0, "atoms": level, "classes": classes}
+    named = conjecture.statement.names if conjecture.statement else ()
     spans = {}
     for name in SIZES[question]:
-        span = given.get(name, range(min(ends[name], LIMITS[name]) + 1))
+        usual = {"outliers": 1, "classes": 2}.get(name, 0) if exhaustive and name not in named else 0
+        span = given.get(name, range(usual, min(ends[name], LIMITS[name]) + 1))
         spans[name] = range(max(span.start, starts.get(name, 1)), span.stop)
     if entry is None:
         entry = MOST_ENTRY if not exhaustive else 1 if question == "cluster" or spans["dimension"].stop > 5 else 2

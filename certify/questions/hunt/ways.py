@@ -7,14 +7,12 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import islice
 
 from certify.exact.errors import InputError, OutOfTime, Undecided
-from certify.kernel import theorems
 from certify.kernel.box import Box, Example, Size, Sweep
 from certify.kernel.node import JSON
-from certify.kernel.proof import Proof
+from certify.kernel.theorems import Sketch
 from certify.questions.hunt.conjecture import Conjecture
 from certify.report.common import plural
 from certify.report.hunt import size_text
@@ -90,29 +88,26 @@ def search(conjecture: Conjecture, box: Box, degenerate: bool, seed: int, shrink
     return outcome
 
 
-def sweep(conjecture: Conjecture, like: Proof, box: Box, degenerate: bool) -> Outcome:
+def sweep(conjecture: Conjecture, like: Sketch, box: Box, degenerate: bool) -> Outcome:
     """Unless degenerate examples are as good as any, they are swept only if there is no other."""
-    statement, outcome, finished = conjecture.statement, Outcome(), False
-    possible = partial(theorems.possible, statement, like) if statement else bool
+    outcome, finished, none_proper = Outcome(), False, False
 
     def tell(size: Size, decided: int) -> None:
         report(f"sweeping {size_text(size._asdict())}; {decided:,} decided")
 
-    swept = Sweep(box, conjecture.judge, possible, conjecture.function is None, tell)
+    swept = Sweep(box, conjecture.judge, conjecture.statement, like, conjecture.function is None, tell)
     with _until_stopped(outcome.notes) as report:
         outcome.example = swept.first(None if degenerate else False)
         if not (outcome.example or degenerate):
-            degenerate, proper_unsure = True, bool(swept.undecided)
-            if not proper_unsure:
-                outcome.facts["only_degenerate"] = True
+            degenerate, none_proper = True, not swept.undecided
             outcome.example = swept.first(True)
         finished = True
     unsure = [x for size, x in swept.undecided if not outcome.example or size < size_of(outcome.example)]
-    if outcome.facts.pop("only_degenerate", False) and (outcome.example or unsure or not finished):
-        outcome.notes.append("It is proved that the box holds no example that is not degenerate.")
-    if not finished and swept.size:
+    if none_proper and (outcome.example or unsure or not finished):
+        outcome.notes.append("It is proved that any example in the box is degenerate.")
+    if not finished and swept.size and not swept.undecided:
         rivals = "dictionary" if degenerate else "dictionary that is not degenerate"
-        outcome.notes.append(f"Every {rivals} before those of {size_text(swept.size._asdict())} was swept.")
+        outcome.notes.append(f"No {rivals} in the box will do if it is smaller than {size_text(swept.size._asdict())}.")
     if unsure:
         first = [[list(atom) for atom in group] for group in unsure[0]]
         outcome.notes.append(

@@ -39,7 +39,7 @@ def _random_group(rng: np.random.Generator, batch: int, count: int, rank: int, d
     def chosen(rows: int, columns: int) -> Any:
         return rng.integers(columns, size=(batch, rows, 1))
 
-    def coin(chance: float) -> Any:
+    def coin(chance: Any) -> Any:
         return rng.random((batch, 1, 1)) < chance
 
     aligned = coin(0.5 if rank < dimension else 1)
@@ -47,7 +47,7 @@ def _random_group(rng: np.random.Generator, batch: int, count: int, rank: int, d
         (np.arange(rank) + chosen(1, dimension)[..., 0] * coin(0.2)[..., 0]) % dimension
     ]
     coefficients = integers(count, rank, np.where(aligned, bound, 1))
-    leading = coin(np.where(aligned, 0.3, 0.8)) & (np.arange(count) < rank)[:, None]
+    leading = coin(np.where(aligned, 0.3, 0.8)) & (np.arange(count)[:, None] < np.minimum(rank, count - chosen(1, 3)))
     coefficients = np.where(leading, np.eye(count, rank, dtype=int), coefficients)
     return coefficients @ np.where(aligned, axes, integers(rank, dimension, bound))
 

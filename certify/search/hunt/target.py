@@ -12,7 +12,7 @@ from certify.exact.clock import tick
 from certify.exact.grammar import Tree
 from certify.kernel.box import Box, Example, flaw
 from certify.kernel.statement import words
-from certify.search.hunt import measures
+from certify.search.hunt import classes, measures
 from certify.search.hunt.margin import margin
 from certify.search.hunt.measures import Doubles, Measures
 
@@ -68,15 +68,17 @@ class Target:
     def order(self, example: Example) -> Order:
         atoms = matrix(example)
         flawed = not self.degenerate and flaw(self.box.question, example) is not None
-        return Order(flawed, *atoms.shape, int(abs(atoms).max()), int(abs(atoms).sum()), int((atoms < 0).sum()))
+        return Order(
+            flawed, len(atoms), atoms.shape[1], int(abs(atoms).max()), int(abs(atoms).sum()), int((atoms < 0).sum())
+        )
 
     def cost(self, shape: Shape) -> int:
         (count, dimension), names = shape.size, self.names
         if self.box.question == "sparsity":
             return measures.sparsity_cost(count, dimension, names)
-        pairs = zip(shape.groups, shape.ranks, strict=True)
-        costs = [measures.partition_cost(m, s, count - m, dimension, names) for m, s in pairs]
-        return 100 + (costs[0] if self.box.question == "check" else 2 * int(np.dot(costs, shape.groups)))
+        if self.box.question == "cluster":
+            return classes.cost(shape.groups, shape.ranks, dimension, names)
+        return 100 + measures.partition_cost(shape.groups[0], shape.ranks[0], shape.groups[1], dimension, names)
 
     def counts(self, dimension: Any, groups: Sequence[Any], ranks: Sequence[Any]) -> Measures:
         found = self.box.counts(tuple(groups), dimension)
@@ -101,7 +103,7 @@ class Target:
         if self.box.question == "check":
             found = measures.partition(groups[0], groups[1], shape.ranks[0], self.names)
         elif self.box.question == "cluster":
-            found = measures.cluster(groups, shape.ranks, self.names)
+            found = classes.cluster(groups, shape.ranks, self.names)
         else:
             found = measures.sparsity(atoms, self.level, self.names)
         return margin(self.tree, found | self.counts(*shape))
@@ -118,7 +120,7 @@ class Target:
         for own in sorted(set(map(tuple, ranks.T.tolist()))):
             shape = Shape(dimension, groups, own)
             if min(own) > 0 and self.allowed(*shape):
-                rows, step = np.flatnonzero((own == ranks.T).all(1)), 1 + MOST_COST // self.cost(shape)
+                rows, step = np.flatnonzero(np.equal(ranks.T, own).all(1)), 1 + MOST_COST // self.cost(shape)
                 for start in range(0, len(rows), step):
                     tick()
                     margins[rows[start : start + step]] = self._margins(scaled[rows[start : start + step]], shape)

@@ -1,0 +1,113 @@
+"""Refute a statement about one partition for many integer dictionaries at once, by enclosures in tier 1.
+
+Lemma 2 of the paper: independent inliers with Gram matrix G have the dual points ΦG⁻¹u for u ∈ {±1}^M. With
+C = ΦᵀΨ, such a point has squared length uᵀG⁻¹u and products uᵀG⁻¹C with the outliers, and ‖Pψ‖² = cᵀG⁻¹c.
+Only a sign that an enclosure proves is used, so ties and dependent inliers are left for the exact kernel.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator
+from functools import reduce
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from certify.exact.balls import Balls
+from certify.exact.grammar import Node, Tree
+from certify.exact.tiers import FLOATS, UNKNOWN
+from certify.kernel.partition import LEFT_SIDES
+from certify.kernel.proof import Standing
+from certify.kernel.statement import RELATIONS, Statement, constant, words
+from certify.kernel.theorems import Sketch
+
+MOST_INLIERS = 8
+
+
+def _where(known: Any, x: Balls) -> Balls:
+    return Balls(np.where(known, x.mid, np.nan), x.rad + np.zeros(np.shape(known)))
+
+
+def _invertible(gram: Balls) -> Any:
+    x = gram.solve(Balls.of(np.ones((gram.shape[-1], 1), int)))
+    return np.isfinite(x.mid + x.rad).all((1, 2))
+
+
+def _values(batch: Any, inliers: int, normalize: bool) -> tuple[dict[str, Balls], Any]:
+    """The values of each dictionary, and whether its inliers are proved independent; if not, they mean nothing."""
+    products, count = batch @ batch.mT, batch.shape[1]
+    gram = Balls.of(products)
+    if normalize:
+        squares = np.einsum("bii->bi", products)
+        gram = gram / Balls.of(squares[:, :, None] * squares[:, None, :]).sqrt()
+    g, c = gram[:, :inliers, :inliers], gram[:, :inliers, inliers:]
+    u = Balls.of(np.array([(1, *rest) for rest in product((1, -1), repeat=inliers - 1)]).T)
+    x = g.solve(c)
+    lengths, leads = (u * g.solve(u)).sum(-2).sqrt(), abs(u.mT @ x).maximum()
+    return {
+        "inradius": 1 / lengths.maximum(),
+        "coherence": abs(gram * (1 - np.eye(count, dtype=int))).maximum().maximum(),
+        "subspace_coherence": (c * x).sum(-2).sqrt().maximum(),
+        "dual_coherence": (leads / lengths).maximum(),
+        "omp_ratio": leads.maximum(),
+        "bp_ratio": _where(_invertible(gram), Balls.of(0)),  # independent outliers meet S only at 0
+    }, _invertible(g)
+
+
+def _enclosure(tree: Tree, values: dict[str, Balls]) -> Balls:
+    """Not finite where the number is unknown or may be undefined."""
+    if not any(words(tree)):
+        return FLOATS.lift(np.array([constant(tree)], object))  # type: ignore[no-any-return]
+    if not isinstance(tree, Node):
+        return values[str(tree)]
+    name, (x, *rest) = tree.operator, (_enclosure(operand, values) for operand in tree.operands)
+    if name in ("+", "*"):
+        return reduce(operator.add if name == "+" else operator.mul, rest, x)
+    if name == "**" and (n := constant(tree.operands[1])) in range(1, 9):
+        return reduce(operator.mul, [x] * int(str(n)))
+    if name == "sqrt":
+        return _where(FLOATS.signs(x) == 1, x.sqrt())
+    return {"-": -x, "/": 1 / x, "abs": abs(x)}.get(name) or _where(False, x)
+
+
+def _compared(tree: Tree) -> Iterator[tuple[Tree, Tree]]:
+    if isinstance(tree, Node) and tree.operator in RELATIONS:
+        yield tree.operands[0], tree.operands[1]
+    elif isinstance(tree, Node):
+        for operand in tree.operands:
+            yield from _compared(operand)
+
+
+def _signs(left: Balls, right: Balls, count: int) -> Any:
+    difference = left - right
+    finite = np.isfinite(difference.mid + difference.rad)
+    return np.broadcast_to(np.where(finite, FLOATS.signs(difference), UNKNOWN), count)
+
+
+def refuted(statement: Statement, like: Sketch, batch: Any, counts: dict[str, int]) -> Any:
+    """Where the statement is proved false. `batch` has the axes (dictionary, atom, coordinate), inliers first."""
+    inliers, total = counts["inliers"], len(batch)
+    if inliers > min(MOST_INLIERS, counts["dimension"]) or counts["outliers"] == 0:
+        return np.zeros(total, bool)
+    counts = counts | {"rank": inliers, "dual_points": 2**inliers}
+    pairs = list(_compared(statement.tree))
+    with np.errstate(all="ignore"):
+        values, independent = _values(batch, inliers, like.dictionary.normalize)
+        values |= {name: Balls.of(count) for name, count in counts.items()}
+        one, r = Balls.of(1), values["inradius"]
+        right = {"theorem14": one / (2 * inliers - 1), "prc": r, "drc": r, "omp": one, "bp": one}
+        signs = {name: _signs(values[left], right[name], total) for name, left in LEFT_SIDES.items()}
+        signs["bp"] = np.where(signs["omp"] == -1, -1, signs["bp"])
+        compared = [_signs(_enclosure(a, values), _enclosure(b, values), total) for a, b in pairs]
+    table = np.stack([*signs.values(), *compared], 1).astype(np.int8)
+    _, first, which = np.unique(table.view(f"V{table.shape[1]}").ravel(), return_index=True, return_inverse=True)
+
+    def false(row: list[int]) -> bool:
+        proved = {key: sign for key, sign in zip([*signs, *pairs], row, strict=True) if sign != UNKNOWN}
+        sketch = like.given({name: proved[name] for name in signs if name in proved}, counts)
+        known = {pair: Standing(proved[pair], proved[pair]) for pair in pairs if pair in proved}
+        return statement.decide(sketch, known=known) is False
+
+    return np.array([false(row) for row in table[first].tolist()])[which] & independent
