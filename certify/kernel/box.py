@@ -194,7 +194,6 @@ class Sweep:
 
     def first(self, degenerate: bool | None) -> Example | None:
         """The first example that is degenerate, or is not, or either. None if there is none but the `undecided`."""
-        example: Example
         for atoms, dimension in product(self.box.sizes["atoms"], self.box.sizes["dimension"]):
             seen: dict[tuple[int, ...], set[bytes]] = {}
             for entry in range(1, self.box.entry + 1):
@@ -204,7 +203,7 @@ class Sweep:
                     self.report(size, self.decided)
                     for example, truth in verdicts:
                         if truth:
-                            return example
+                            return example  # type: ignore[no-any-return]
                         self.decided += truth is False
                         self.undecided += [(size, example)] * (truth is None)
         return None

@@ -35,12 +35,11 @@ class Hunt:
         """Make attempts in order until one beats `below`."""
         start = self.attempts
         planned = (Attempt(shape, steps, (self.seed, start + k), below) for k, (shape, steps) in enumerate(plan))
-        found: Example
         for found in each(partial(attempt.run, self.target), planned):
             self.attempts += 1
             self._report(f"{self._status}; {self.attempts:,} attempts")
             if found:
-                return found
+                return found  # type: ignore[no-any-return]
         return None
 
     def _round(self, number: int) -> list[tuple[Shape, int]]:

@@ -128,6 +128,10 @@ def run(target: Target, attempt: Attempt) -> Example | None:
     entry = target.box.entry
     if below and not below.degenerate and attempt.shape.size == (below.atoms, below.dimension):
         entry = below.entry
+    elif below and not attempt.steps:  # large random entries seldom improve on anything
+        entry = min(entry, max(below.entry, 2))
+    if attempt.steps and target.tree is None:  # there is no margin to climb
+        return None
     with np.errstate(all="ignore"):
         batches = (
             _optimised(target, attempt, rng, entry) if attempt.steps else _sampled(target, attempt.shape, rng, entry)

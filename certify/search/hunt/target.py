@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,6 +60,7 @@ class Target:
     tree: Tree | None
     level: int | None
     degenerate: bool  # whether degenerate examples are as good as any
+    _refused: set[Example] = field(default_factory=set)
 
     @property
     def names(self) -> set[str]:
@@ -149,6 +150,8 @@ class Target:
     def certified(self, hits: Iterable[tuple[Order, Example]], below: Order | None) -> Example | None:
         """The first hit that the kernel accepts. Nothing else becomes an example."""
         for _, example in hits:
-            if (below is None or self.order(example) < below) and self.box.ranks_fit(example) and self.judge(example):
-                return example
+            if example not in self._refused and (below is None or self.order(example) < below):
+                if self.box.ranks_fit(example) and self.judge(example):
+                    return example
+                self._refused.add(example)
         return None
