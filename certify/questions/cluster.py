@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from certify.exact.errors import InputError
-from certify.kernel.cluster import FURTHER, VERDICTS, Cluster
+from certify.kernel.cluster import FURTHER, MOST_POINTS, VERDICTS, Cluster
 from certify.kernel.cluster.classes import VALUES
 from certify.kernel.node import JSON, Node
 from certify.questions.answers import Quantity, Verdict
@@ -70,6 +70,8 @@ def answer(problem: Problem, options: Options, run: Run) -> ClusterResult:
     """Search for what the options ask about an exact problem, whose labels are in `problem.source`."""
     if problem.source.labels is None:
         raise InputError("Say which class each point is in: --labels FILE, or --label-column NAME.")
+    if problem.dictionary.count > MOST_POINTS:
+        raise InputError(f"There are more than {MOST_POINTS:,} points, the limit of cluster. Give a sample of them.")
     proof = Cluster(problem.dictionary, Node({"labels": list(problem.source.labels)}, "question"))
     check_engine(options.engine, next(iter(proof.classes.values())))
     only, statement = options.named((*proof.verdict_names, *VALUES)), options.statement

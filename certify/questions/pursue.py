@@ -31,6 +31,7 @@ from certify.search import progress, pursuit
 from certify.search.entry_text import entry_text
 
 MOST_LISTED = 1000  # branches in `PursuitResult.branches` and in the JSON
+MOST_WRITTEN = 20_000  # correlations in the steps of the JSON
 _ATOM = re.compile(r"(?<![A-Za-z_])a([0-9]{1,9})(?![\w(])")
 _FACTS = {"omp": {"branch_count", "selected"}, "bp": {"l1_norm", "support", "unique"}}
 
@@ -72,9 +73,10 @@ class PursuitResult(Result):
         if branch := shown.leading_branch(self.proof):
             found["branches"] = [list(each.atoms) for each in self.branches]
             found["omp_coefficients"] = branch.coefficients.to_json(self.digits)
+            small = len(branch.atoms) * self.proof.dictionary.count <= MOST_WRITTEN
             found["steps"] = [
                 {"atom": step.atom, "choices": list(step.choices)}
-                | {name: getattr(step, name).to_json(self.digits) for name in ("correlations", "residual")}
+                | {name: getattr(step, name).to_json(self.digits) for name in ("correlations", "residual") if small}
                 for step in self.steps
             ]
 
@@ -189,7 +191,7 @@ def answer(
     named = {*(only or _FACTS), *(statement.names if statement else ())}
     asked = [name for name, facts in _FACTS.items() if named & {name, *facts}]
     run.search(partial(_search, proof, asked))
-    values = ["distance", *["l1_norm"] * ("bp" in asked and proof.fact("in_span") is not False)]
+    values = ["residual_norm", *["l1_norm"] * ("bp" in asked and proof.fact("in_span") is not False)]
     result = PursuitResult(
         proof, [*asked, *values], run, options.digits, origin=origin(problem.source), notes=[*notes, *run.notes]
     )

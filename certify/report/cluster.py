@@ -27,10 +27,10 @@ def _tally(name: str, points: dict[int, JSON], title: str, good: str, bad: str) 
     if len(by["holds"]) == len(points):
         yield f"{title} {good} at every point."
     elif by["holds"] or by["fails"]:
-        parts = [f"{good} at {len(by['holds'])} of {plural(len(points), 'point')}"]
+        parts = [f"{good} at {len(by['holds'])} of {plural(len(points), 'point')}"] if by["holds"] else []
         parts += [f"{bad} at {index_list(by['fails'])}"] if by["fails"] else []
         unknown = len(points) - len(by["holds"]) - len(by["fails"])
-        yield f"{title} {'; '.join(parts + [f'not settled at {unknown}'] * (unknown > 0))}."
+        yield f"{title} {'; '.join(parts + [f'not settled at {unknown} more'] * (unknown > 0))}."
 
 
 def _connection(claim: JSON, kind: str) -> Iterator[str]:
@@ -71,7 +71,8 @@ def _class(claim: JSON, label: str, members: list[int], points: list[JSON]) -> I
 def _uses(point: JSON, key: str, labels: list[str], own: str) -> str:
     if key not in point:
         return "?"
-    atoms = [f"{j}{'*' * (labels[j] != own)}" for j in point[key]]
+    others_first = sorted(point[key], key=lambda j: labels[j] == own)
+    atoms = [f"{j}{'*' * (labels[j] != own)}" for j in (others_first if len(others_first) > 10 else point[key])]
     text = " ".join(atoms if len(atoms) <= 10 else [*atoms[:9], "..."]) or "none"
     if key == "support":
         return text + " (not unique)" * (bool(atoms) and point.get("unique") is False)

@@ -61,6 +61,8 @@ class Numbers:
     @staticmethod
     def _values(formula: Callable[[Tier], Array], digits: int, texts: list[str] | None) -> list[JSON]:
         balls = Constant(formula)(precision(4 * digits + 64))
+        if not all(x.is_finite() for x in balls):
+            raise Undecided("the atoms are too close to dependent")
         return [
             {
                 "lower": decimal(x, digits, up=False),
@@ -80,7 +82,8 @@ def _entry(value: JSON) -> str:
     if value["exact"] and len(value["exact"]) <= 24:
         return str(value["exact"])
     if value["upper"].startswith("-"):
-        return "-" + _entry({"lower": value["upper"][1:], "upper": value["lower"][1:], "exact": None})
+        size = _entry({"lower": value["upper"][1:], "upper": value["lower"][1:], "exact": None})
+        return f"-{size}".replace("-~", "~-")
     figures = approximate(value)
     return f"~{float(value['upper']):.6g}" if figures.startswith("[") and value["lower"][0] != "-" else figures
 
@@ -192,19 +195,26 @@ def minimiser(proof: Pursuit) -> Minimiser | None:
     """A minimiser that uses every atom that any minimiser does."""
     if (found := proof.minimisers) is None:
         return None
+
+    def products(t: Tier) -> Array:
+        x = found.dual.correlations(t, proof.dictionary.atoms)
+        x[found.atoms] = t.lift(EXACT.signs(found.coefficients))
+        return x
+
     return Minimiser(
         found.used,
         found.unique,
         _scattered(proof, found.atoms, found.normalised),
         _scattered(proof, found.atoms, lambda t: t.lift(found.coefficients)),
         Numbers(proof, lambda t: _in_space(proof, found.dual, t)),
-        Numbers(proof, lambda t: found.dual.correlations(t, proof.dictionary.atoms)),
+        Numbers(proof, products),
     )
 
 
 def _terms(numbers: Numbers, atoms: list[int], letter: str = "x") -> str:
-    values = numbers.to_json()
-    terms = [f"{letter}{j} = {_entry(values[j])}" for j in atoms[:MOST_STEPS]]
+    listed = atoms[:MOST_STEPS]
+    values = Numbers(numbers.proof, lambda t: numbers.formula(t)[listed]).to_json()
+    terms = [f"{letter}{j} = {_entry(value)}" for j, value in zip(listed, values, strict=True)]
     return ", ".join(terms + ["..."] * (len(atoms) > MOST_STEPS)) or "all 0"
 
 
@@ -232,7 +242,7 @@ def _steps(proof: Pursuit, branch: Branch) -> Iterator[str]:
         yield from paragraph(f"Step {k} selects atom {_atoms(proof, [step.atom])}{tie}.", 2)
         yield from _labelled([("correlations", correlations), ("residual", repr(step.residual))], 4)
     if len(branch.atoms) > MOST_STEPS:
-        yield f"  ... and {len(branch.atoms) - MOST_STEPS} more steps; --json gives them."
+        yield f"  ... and {len(branch.atoms) - MOST_STEPS} more steps; Python has them in `steps`."
 
 
 def _omp(proof: Pursuit, branch: Branch) -> Iterator[str]:
@@ -257,12 +267,10 @@ def _omp(proof: Pursuit, branch: Branch) -> Iterator[str]:
 
 def _bp(report: Report, proof: Pursuit, found: Minimiser) -> Iterator[str]:
     norm = report.claims.get("values", {}).get("l1_norm")
-    size = f", of l1 norm {shown(norm)}" if norm else ""
-    if found.unique:
-        yield f"BP has a unique minimiser{size}."
-    else:
-        yield from paragraph(f"BP has many minimisers{size}. This one uses every atom that any of them does.")
+    many = "many minimisers. This one uses every atom that any of them does"
+    yield f"BP has {'a unique minimiser' if found.unique else many}."
     rows = [
+        *([("l1 norm", shown(norm))] if norm else []),
         ("support", _atoms(proof, found.support) or "empty"),
         ("minimiser", _terms(found.coefficients, found.support)),
     ]
@@ -319,10 +327,10 @@ def lines(report: Report) -> Iterator[str]:
     vectors = " Vectors are coefficients on the atoms as written." * d.is_gram
     yield from paragraph(f"Correlations and the coefficients x are for {scale}.{vectors}")
     if proof.fact("in_span") is False:
-        distance = report.claims.get("values", {}).get("distance")
+        distance = report.claims.get("values", {}).get("residual_norm")
         yield ""
         yield from paragraph(
-            f"The signal lies outside the span of the atoms{f', at distance {shown(distance)}' if distance else ''}. "
+            f"The signal lies outside the span of the atoms{f' (by {shown(distance)})' if distance else ''}. "
             "So BP has no solution, and OMP ends at the signal's projection, with a residual other than 0."
         )
     if branch := leading_branch(proof):

@@ -18,7 +18,7 @@ from certify.search.basis import extend
 from certify.search.enumeration import Enumeration
 from certify.search.precision import FINER, Stuck
 from certify.search.simplex import renumber
-from certify.search.walk import MOST_CELLS, Polar, TooLarge, Walk, canonical
+from certify.search.walk import MOST_CELLS, Frontier, Polar, TooLarge, Walk, canonical
 
 
 def _masked(polar: Polar, position: int) -> Polar:
@@ -52,13 +52,13 @@ class _Patch(Walk):
 
     def fill(self, cells: Cells, across: Cells, known: Rows) -> Cells:
         """The new cells, from those of the whole cover, their neighbours' atoms and their sorted keys."""
-        kept = (cells >> 1 != self.position).all(1)
+        kept, s = (cells >> 1 != self.position).all(1), cells.shape[1]
         frontier = cells[kept & (across >> 1 == self.position).any(1)] if kept.any() else self._afresh()
         found = frontier[:0] if kept.any() else frontier
         while len(frontier):
             if len(found) > MOST_CELLS:
                 raise TooLarge
-            entering, s = self._pivots(frontier, len(cells) + len(found)), cells.shape[1]
+            entering = self._pivots(Frontier(frontier, known[:0], known[:0], None), len(cells) + len(found), None)
             neighbours = np.where(np.eye(s, dtype=bool), entering[:, :, None], frontier[:, None]).reshape(-1, s)
             keys, first = np.unique(self.keys(neighbours), return_index=True)
             old = known[np.minimum(np.searchsorted(known, keys), len(known) - 1)] == keys

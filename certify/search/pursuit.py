@@ -17,7 +17,7 @@ from certify.exact.tiers import Array, Constant, Tier
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.pursuit import FAILS, Pursuits
-from certify.kernel.pursuit.omp import Order
+from certify.kernel.pursuit.omp import MOST_STATES, Order
 from certify.kernel.pursuit.target import Target, represent
 from certify.kernel.subspace import Subspace
 from certify.search.basis import extend
@@ -151,11 +151,15 @@ def settle_bp(proof: Pursuits, space: Subspace, ties: bool) -> None:
         _offer_pair(proof, "bp-inliers", span_of(proof.dictionary, inliers), replace(proof.target, atoms=inliers))
 
 
-def offer_branch(proof: Pursuits, order: Order = ()) -> None:
-    """Offer one run of OMP that begins with these atoms, and takes an outlier wherever it may."""
+def _run(proof: Pursuits, order: Order = ()) -> Order:
+    """One run of OMP that begins with these atoms, and takes an outlier wherever it may."""
     while choices := proof.greedy.choices(order):
         order = (*order, max(choices, key=proof.outliers.__contains__))
-    proof.accept({"rule": "omp-branch", "atoms": list(order)})
+    return order
+
+
+def offer_branch(proof: Pursuits, order: Order = ()) -> None:
+    proof.accept({"rule": "omp-branch", "atoms": list(_run(proof, order))})
 
 
 def offer_failing_branch(proof: Pursuits) -> bool:
@@ -171,8 +175,12 @@ def offer_failing_branch(proof: Pursuits) -> bool:
 
 def settle_omp(proof: Pursuits) -> None:
     """Follow every branch. Where there are too many, look for one that fails, or for a bound that covers them all."""
-    with suppress(Rejected):
-        return proof.accept({"rule": "omp"})
+    run = _run(proof)
+    # If k atoms tie and are then all selected, as a rule every subset of them can come first.
+    widest = max((len(set(proof.greedy.choices(run[:k])) & set(run)) for k in range(len(run))), default=0)
+    if 2**widest <= MOST_STATES:
+        with suppress(Rejected):
+            return proof.accept({"rule": "omp"})
     if not offer_failing_branch(proof):
         with suppress(Rejected):
             proof.accept({"rule": "omp-bound", "basis": extend(proof.dictionary, proof.inliers).tolist()})

@@ -17,6 +17,7 @@ from certify.kernel.proof import Proof, Standing, Value
 
 VERDICTS = ("theorem15", "dual_directions", "ssc_bp", "ssc_omp")
 FURTHER = ("drc", "new_signals", "connected_bp", "connected_omp", "connected")  # stated class by class
+MOST_POINTS = 10_000  # memory grows with the square of their number
 _NUMBER = re.compile(r"[-+]?[0-9]{1,400}(\.[0-9]{1,400})?([eE][-+]?[0-9]{1,3})?")
 
 
@@ -39,6 +40,8 @@ class Cluster(Proof):
     def __init__(self, dictionary: Dictionary, question: Node) -> None:
         super().__init__(dictionary, question)
         question.keys("labels")
+        if dictionary.count > MOST_POINTS:
+            question.reject(f"there are more than {MOST_POINTS:,} points")
         self.labels = [node.text() for node in question["labels"].items(dictionary.count)]
         members: dict[str, list[int]] = {}
         for j, label in enumerate(self.labels):

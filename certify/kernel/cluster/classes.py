@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -103,11 +104,17 @@ class Class(Partition):
             self.without[point] = Without(self, point)
         return self.without[point]
 
+    @cached_property
+    def _others(self) -> frozenset[int]:
+        return frozenset(self.outliers.tolist())
+
     def pursuit(self, point: int) -> Pursuits:
         """The proof about one point, represented by all the others."""
         if point not in self.pursuits:
             target = Target.of_atom(self.dictionary, point, self.dictionary.atoms)
-            self.pursuits[point] = Pursuits(target, np.setdiff1d(self.inliers, point), Node({}, "point"))
+            self.pursuits[point] = Pursuits(
+                target, self.inliers[self.inliers != point], self._others, Node({}, "point")
+            )
         return self.pursuits[point]
 
     def measured(self, name: str) -> Value:

@@ -34,7 +34,7 @@ def basis(proof: Split, step: Node) -> list[Finding]:
     findings = polar_rules.basis(proof, step)
     space = next(finding.source for finding in findings if finding.name == "subspace")
     rest, doubtful = np.setdiff1d(proof.inliers, space.basis), space.basis
-    if worth_floats(len(rest), space.rank):
+    if len(rest) and worth_floats(len(rest), space.rank):
         sides = tier_signs(FLOATS, lambda t, rows: space.coordinates(t)[rows], rest, space.rank)
         doubtful = doubtful[~(np.abs(sides) == 1).any(0)]
 

@@ -37,7 +37,7 @@ def span(proof: Pursuits, step: Node) -> list[Finding]:
     if not d.rank(basis) == len(basis) == d.rank(np.r_[basis, np.setdiff1d(target.atoms, basis)]):
         step.reject("these atoms are not a basis of the span of all")
     if target.spanned_by(basis):
-        return [Finding("in_span", source=True), exactly("distance", ZERO)]
+        return [Finding("in_span", source=True), exactly("residual_norm", ZERO)]
     findings, shadow = (
         [Finding("in_span", source=False), Finding("bp", source=STRICTLY_FAILS)],
         target.projection(basis),
@@ -45,10 +45,10 @@ def span(proof: Pursuits, step: Node) -> list[Finding]:
     if d.is_gram or len(basis) == 0:  # this happens only within `cluster`, which states no distance
         return findings
     distance = Real(lambda t: t.sqrt((t.lift(target.row) ** 2).sum() - shadow.square(t)[0]))
-    return [*findings, exactly("distance", distance)]
+    return [*findings, exactly("residual_norm", distance)]
 
 
-def omp(proof: Pursuits, step: Node) -> list[Finding]:
+def omp_tree(proof: Pursuits, step: Node) -> list[Finding]:
     """Rule `omp`: follow every branch. A failure is a tie if some branch selects no outlier."""
     step.keys("rule")
     branches = Branches(proof.greedy, step)
@@ -85,7 +85,7 @@ def omp_bound(proof: Pursuits, step: Node) -> list[Finding]:
     return [Finding("omp", source=HOLDS)]
 
 
-def bp(proof: Pursuits, step: Node) -> list[Finding]:
+def bp_pair(proof: Pursuits, step: Node) -> list[Finding]:
     """Rule `bp`: all the minimisers. A failure is a tie if some minimiser uses no outlier."""
     found = Minimisers(proof.target, step)
     if proof.outliers.isdisjoint(found.used):
@@ -104,21 +104,20 @@ def bp_inliers(proof: Pursuits, step: Node) -> list[Finding]:
 
 
 class Pursuits(Proof):
-    """Both pursuits of one target. Every available atom that is not an inlier is an outlier."""
+    """Both pursuits of one target, whose atoms are split into inliers and outliers."""
 
     rules: ClassVar[dict[str, Callable[[Any, Node], list[Finding]]]] = {
         "span": span,
-        "omp": omp,
+        "omp": omp_tree,
         "omp-branch": omp_branch,
         "omp-bound": omp_bound,
-        "bp": bp,
+        "bp": bp_pair,
         "bp-inliers": bp_inliers,
     }
 
-    def __init__(self, target: Target, inliers: Rows, question: Node) -> None:
+    def __init__(self, target: Target, inliers: Rows, outliers: frozenset[int], question: Node) -> None:
         super().__init__(target.dictionary, question)
-        self.target, self.inliers, self.greedy = target, inliers, Greedy(target)
-        self.outliers = frozenset(np.setdiff1d(target.atoms, inliers).tolist())
+        self.target, self.inliers, self.outliers, self.greedy = target, inliers, outliers, Greedy(target)
 
     @property
     def branches(self) -> Branches | None:
@@ -156,7 +155,7 @@ class Pursuit(Pursuits):
     """The question is {"signal": ..., "inliers": [...]}. Without inliers there are no verdicts on the pursuits."""
 
     command = "pursue"
-    value_names = ("l1_norm", "distance")
+    value_names = ("l1_norm", "residual_norm")
 
     def __init__(self, dictionary: Dictionary, question: Node) -> None:
         question.keys("signal", "inliers")
@@ -170,7 +169,8 @@ class Pursuit(Pursuits):
         row = self.combination.row if self.combination else texts.numbers(dictionary.entries, dictionary.dimension)
         split = "inliers" in question
         inliers = np.sort(question["inliers"].indices(dictionary.count)) if split else dictionary.atoms
-        super().__init__(Target.of_row(dictionary, row), inliers, question)
+        outliers = frozenset(np.setdiff1d(dictionary.atoms, inliers).tolist())
+        super().__init__(Target.of_row(dictionary, row), inliers, outliers, question)
         self.verdict_names = (*("omp", "bp") * split, "unique", "in_span")
 
     @classmethod
