@@ -130,6 +130,13 @@ def test_too_many_ties_fall_back_on_a_bound_or_a_branch(module, monkeypatch):
     assert not pursue(spikes, [1] * 7).decided
 
 
+def test_a_near_tie_that_doubles_take_for_a_tie():
+    tiny = Fraction(1, 10**12)
+    atoms = [[4, 4, 2, -2, -4], [-2 * tiny, -2 * tiny, 1 - tiny, tiny - 1, 2 * tiny], [-1, 0, 0, 0, -1]]
+    assert pursue(atoms, [0, 0, -1, 1, 0]).support == [0, 1]
+    assert certify.cluster([*atoms, [0, 0, -1, 1, 0]], [0, 0, 1, 0], rows=True).points[3]["support"] == [0, 1]
+
+
 def test_the_zero_signal():
     result = pursue(CORNER, [0, 0], [0])
     assert (result.omp, result.bp, result.support, result.steps, result.l1_norm.exact) == (

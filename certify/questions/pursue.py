@@ -85,13 +85,14 @@ class PursuitResult(Result):
         try:
             self.run.do(partial(self._write, found), at_least=3 * GRACE)
         except (OutOfTime, Undecided):
-            found["notes"] = [*found.get("notes", ()), "Some vectors are left out; --time-limit allows more."]
+            found["notes"] = [*self._all_notes, "Some vectors are left out; --time-limit allows more."]
         return found
 
 
 def _combination(text: str) -> JSON:
     """A sum such as "2*a0 - (1 + sqrt(2))*a3", in which each atom ends its term."""
-    *pieces, tail = _ATOM.split(text)
+    pieces = _ATOM.split(text)
+    tail = pieces.pop()
     terms: dict[int, list[str]] = {}
     for k, (factor, atom) in enumerate(zip(map(str.strip, pieces[::2]), pieces[1::2], strict=True)):
         depths = list(accumulate((c == "(") - (c == ")") for c in factor))

@@ -55,7 +55,7 @@ def optimal_vertex(p: Precision, space: Subspace, target: Target) -> Vertex:
     start = space.basis if np.isin(space.basis, atoms).all() else extend(d, atoms)
     coordinates = p.of(space.coordinates)
     found = least_l1(p, coordinates[atoms], p.of(Constant(direction)), np.searchsorted(atoms, start))
-    cell = renumber(found.cells[0], atoms)
+    cell = renumber(found.cells[0], atoms).astype(np.intp)
     exact = represent(d, cell >> 1, target.row)
     if exact is None or any(field.sign(c) == 2 * (code & 1) - 1 for c, code in zip(exact, cell, strict=True)):
         raise Stuck
@@ -101,6 +101,8 @@ def _pins(p: Precision, d: Dictionary, basis: Rows, cell: Rows, unused: Rows, pr
     """Short rational values of φ_j·η on further atoms that keep η well inside; none, if the shortest η will do."""
     if len(basis) == len(cell) or len(unused) == 0:
         return {"pins": [], "levels": []}
+    if not (abs(products[unused]) < 1).all():
+        raise Stuck
     bar = (1 + abs(products[unused]).max()) / 2
 
     def reach(codes: Rows) -> Array:

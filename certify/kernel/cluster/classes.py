@@ -6,8 +6,6 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from typing import Any, ClassVar
 
-import numpy as np
-
 from certify.exact.decide import Rows
 from certify.exact.real import Real, largest, smallest
 from certify.kernel.cluster import rules
