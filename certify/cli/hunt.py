@@ -6,9 +6,10 @@ from typing import Any
 import click
 
 from certify.cli import DECIDED, FALSE, UNDECIDED
-from certify.cli.shared import WORKERS, options, progress_shown, say
+from certify.cli.shared import WORKERS, options, printed, progress_shown, say
 from certify.questions.hunt import hunt
 from certify.questions.hunt.conjecture import QUESTIONS
+from certify.questions.showing import SHOWING, Showing
 
 
 @click.command("hunt")
@@ -30,7 +31,7 @@ from certify.questions.hunt.conjecture import QUESTIONS
 @click.option("--shrink", type=int, metavar="N", help="Improve on the first example at most this many times.")
 @click.option("--time-limit", type=float, metavar="S", help="Seconds; 60 by default, 0 for none.")
 @click.option("--csv", metavar="FILE", help="Write the example's matrix here, and any labels beside it.")
-@options("normalize", "digits", "output", *WORKERS)
+@options("normalize", "digits", "output", *SHOWING, *WORKERS)
 def command(statement: str, as_json: bool, **given: Any) -> int:
     """Find a small certified dictionary for which STATEMENT is true.
 
@@ -42,8 +43,11 @@ def command(statement: str, as_json: bool, **given: Any) -> int:
 
     Exit status: 0 found; 1 proved that there is none, in the box or by a theorem; 3 none found.
     """
+    showing = Showing.taken(given)
     with progress_shown():
         result = hunt(statement, **given)
-        text = json.dumps(result.to_json(), indent=1) if as_json else repr(result)
+        showing.choose(result)
+        text = json.dumps(result.to_json(), indent=1) if as_json else printed(result, showing)
     say(text)
+    showing.draw(result)
     return {True: DECIDED, False: FALSE, None: UNDECIDED}[result.found]

@@ -20,6 +20,7 @@ from certify.questions.hunt.result import HuntResult
 from certify.questions.hunt.sizes import LIMITS, box_of, whole, written
 from certify.questions.options import Options, seconds
 from certify.questions.result import Result
+from certify.questions.showing import showable
 from certify.search import workers
 
 __all__ = ["HuntResult", "hunt"]
@@ -77,6 +78,7 @@ def _save_matrix(path: str | os.PathLike[str], facts: JSON) -> None:
         write_atomically(labels_path(path), "".join(f"{label}\n" for label in facts["labels"]))
 
 
+@showable
 def hunt(
     statement: str | Callable[[Any], Any],
     *,

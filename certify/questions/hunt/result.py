@@ -44,6 +44,11 @@ class HuntResult:
         own = self.result.to_json() if self.result else {}
         return own | deepcopy(self.facts) | {"found": self.found, "notes": own.get("notes", []) + self.facts["notes"]}
 
+    def _repr_markdown_(self) -> str | None:
+        from certify.report.typeset import introduced
+
+        return self.result and introduced(text(self.facts, "", ""), self.result.report, self.result._repr_markdown_())
+
     def __repr__(self) -> str:
         if self.result is None:
             return text(self.facts, "", "")

@@ -28,8 +28,9 @@ class Attempt(NamedTuple):
     below: Order | None = None
 
 
-def _random_group(rng: np.random.Generator, batch: int, count: int, rank: int, dimension: int, bound: int) -> Any:
+def _random_group(rng: np.random.Generator, batch: int, shape: Shape, k: int, bound: int) -> Any:
     """Sparse atoms, often in a coordinate subspace or including a basis, because ties and small entries live there."""
+    count, rank, dimension = shape.groups[k], shape.ranks[k], shape.dimension
 
     def integers(rows: int, columns: int, most: Any) -> Any:
         kept = rng.random((batch, rows, columns)) > rng.uniform(-0.3, 0.7, (batch, 1, 1))
@@ -43,9 +44,8 @@ def _random_group(rng: np.random.Generator, batch: int, count: int, rank: int, d
         return rng.random((batch, 1, 1)) < chance
 
     aligned = coin(0.5 if rank < dimension else 1)
-    axes = np.eye(dimension, dtype=int)[
-        (np.arange(rank) + chosen(1, dimension)[..., 0] * coin(0.2)[..., 0]) % dimension
-    ]
+    start = np.where(coin(0.7), sum(shape.ranks[:k]), chosen(1, dimension))[:, 0]  # mostly apart from earlier groups
+    axes = np.eye(dimension, dtype=int)[(start + np.arange(rank)) % dimension]
     coefficients = integers(count, rank, np.where(aligned, bound, 1))
     leading = coin(np.where(aligned, 0.3, 0.8)) & (np.arange(count)[:, None] < np.minimum(rank, count - chosen(1, 3)))
     coefficients = np.where(leading, np.eye(count, rank, dtype=int), coefficients)
@@ -53,10 +53,9 @@ def _random_group(rng: np.random.Generator, batch: int, count: int, rank: int, d
 
 
 def _sampled(target: Target, shape: Shape, rng: np.random.Generator, entry: int) -> Iterator[Any]:
-    batch = min(max(MOST_COST // 4 // target.cost(shape), 4), 400)
     for bound in sorted({min(bound, entry) for bound in BOUNDS}):
-        pairs = zip(shape.groups, shape.ranks, strict=True)
-        yield np.concatenate([_random_group(rng, batch, m, s, shape.dimension, bound) for m, s in pairs], 1)
+        batch = min(max(MOST_COST // bound**2 // target.cost(shape), 4), 400)
+        yield np.concatenate([_random_group(rng, batch, shape, k, bound) for k in range(len(shape.groups))], 1)
 
 
 class _Family:

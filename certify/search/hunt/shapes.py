@@ -38,7 +38,7 @@ def _weight(question: str, d: Any, groups: list[Any], ranks: list[Any]) -> Any:
     )
     if question == "check":
         return weight + np.where(groups[1] > 0, 1.3 * np.log2(groups[1] + 0.01) + 0.2 * groups[1], 3)
-    return weight + sum(2.5 * (m == s) + 0.5 * (m - s) for m, s in pairs) + 5 * (len(groups) == 1)
+    return weight + sum(4 * (m == s) + 2 * (s == d) + (m - s) / s for m, s in pairs) + 8 * (len(groups) == 1)
 
 
 def shapes(target: Target, most: int = 3000) -> list[Shape]:
