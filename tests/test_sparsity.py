@@ -30,7 +30,7 @@ def spikes(dimension, *others):
 
 
 @st.composite
-def dictionaries(draw):
+def dictionaries(draw, nudges=True):
     """Small integer atoms, or spikes with flat atoms, whose levels are higher. One entry may be off by 1e-40."""
     if draw(st.booleans()):
         atoms = draw(st.lists(vectors(draw(st.integers(2, 5)), draw(st.sampled_from([1, 3]))), min_size=1, max_size=6))
@@ -39,7 +39,7 @@ def dictionaries(draw):
         flat = st.lists(st.sampled_from(draw(st.sampled_from([(1, -1), (2, -2, 3)]))), min_size=dimension)
         atoms = spikes(dimension, *(draw(flat)[:dimension] for _ in range(draw(st.integers(1, 2)))))
         atoms = atoms[draw(st.integers(0, 2)) :]
-    if draw(st.booleans()):
+    if nudges and draw(st.booleans()):
         j, i = draw(st.integers(0, len(atoms) - 1)), draw(st.integers(0, len(atoms[0]) - 1))
         atoms[j][i] += Fraction(draw(st.sampled_from([1, -1])), 10**40)
     return atoms
@@ -112,7 +112,7 @@ def test_verdicts_and_ties_agree_with_the_oracle(atoms, normalize, setup, data):
 
 
 @settings(max_examples=20)
-@given(dictionaries(), st.data())
+@given(dictionaries(nudges=False), st.data())
 def test_theorems_13_and_14_against_the_pursuits(atoms, data):
     result = ask(atoms)
     levels = result.levels

@@ -15,6 +15,7 @@ from certify.questions.options import Options
 from certify.questions.problem import read_problem
 from certify.questions.result import Result, Run
 from certify.questions.rounding import settle
+from certify.questions.showing import showable
 from certify.report import origin
 from certify.report.sparsity import Failure, failures
 from certify.search import workers
@@ -75,6 +76,7 @@ def _question(level: Any, count: int) -> Node:
     return Node({} if level is None else {"level": int(level)}, "question")
 
 
+@showable
 def sparsity(dictionary: Any, level: int | None = None, **options: Any) -> SparsityResult:
     """The largest M for which every support of up to M atoms meets Theorem 14, the Babel bound, Theorem 13 by the PRC
     or the DRC, and the exact conditions for OMP, BP and uniqueness; and the spark.

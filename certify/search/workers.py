@@ -23,6 +23,8 @@ START_SECONDS = 1.0  # a sweep runs here for this long before processes are star
 HANDOVER_SECONDS = 0.05  # and for this long once they are running
 POLL_SECONDS = 0.1
 CONNECT_SECONDS = 5
+# One thread each; and glibc keeps the memory of freed arrays, which it would otherwise fault in again for each batch.
+ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 _ARB = threading.Lock()  # Arb's precision belongs to the process, and a Dask worker may have several threads
 
 _unpacked = lru_cache(1)(pickle.loads)  # a worker keeps what the work has computed from one part to the next
@@ -57,7 +59,7 @@ class _Processes:
             self.size(),
             initializer=signal.signal,  # Ctrl-C is this process's to handle
             initargs=(signal.SIGINT, signal.SIG_IGN),
-            env={"OPENBLAS_NUM_THREADS": "1"},
+            env=ENVIRONMENT,
         )
         future = self._pool.submit(_remotely, *arguments)
         while not (future.running() or future.done()):  # loky stumbles if it is killed with parts still to queue

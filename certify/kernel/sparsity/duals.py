@@ -26,6 +26,8 @@ from certify.kernel.sparsity.sweep import Sweep, largest_size
 from certify.kernel.subspace import Subspace
 from certify.kernel.workers import each
 
+MOST_ATOMS = 2**11  # for `bp-atoms`, which holds a square table
+
 
 def signs_of(cells: Cells) -> Rows:
     return 1 - 2 * (cells & 1).astype(np.intp)
@@ -62,7 +64,7 @@ class PatternSweep(Sweep):
     def _arguments(self) -> tuple[Any, ...]:
         return self.space.basis.tolist(), self.size
 
-    def products(self, t: Tier, atoms: Rows) -> Array:
+    def _products(self, t: Tier, atoms: Rows) -> Array:
         return t.dot(self.space.coordinates(t)[atoms], self._whitened(t))
 
     def margin(self, t: Tier, supports: Rows) -> Array:
@@ -87,7 +89,7 @@ def bp_sweep(proof: Proof, step: Node) -> list[Finding]:
     """Rule `bp-sweep`: each listed pattern has a cell with ‖u − Xw‖∞ < 1/2, and least squares settles the others."""
     step.keys("rule", "size", "ties", "basis", "patterns", "cells")
     d, ties = proof.dictionary, step["ties"].flag()
-    size = step["size"].integer(1, largest_size("bp", d.count))
+    size = step["size"].integer(1, largest_size("bp", d))
     work = PatternSweep(d, step["basis"].indices(d.count).tolist(), size)
     patterns = read_cells(step["patterns"], d.count, size, d.atoms).astype(np.intp)
     cells = read_cells(step["cells"], d.count, work.space.rank + 1, d.atoms, len(patterns))
@@ -113,6 +115,8 @@ def bp_atoms(proof: Proof, step: Node) -> list[Finding]:
     """
     step.keys("rule", "size", "basis", "cells")
     d = proof.dictionary
+    if d.count > MOST_ATOMS:
+        step.reject(f"this rule takes at most {MOST_ATOMS} atoms")
     size, space = step["size"].integer(1, d.count), Subspace(d, d.atoms, step["basis"])
     cells = read_cells(step["cells"], d.count, space.rank + 1, d.atoms, d.count)
 

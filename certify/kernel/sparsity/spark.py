@@ -113,7 +113,8 @@ def _suspects(p: int, images: Residues, family: Family) -> list[list[int]]:
             taken = np.column_stack([sets, np.full(len(sets), atom, np.int32)]), _eliminate(x, p)
             left = following.get(r - 1)
             following[r - 1] = (np.vstack([taken[0], left[0]]), np.vstack([taken[1], left[1]])) if left else taken
-        pools = following
+        if not (pools := following):
+            break
     return found
 
 

@@ -23,14 +23,15 @@ from certify.kernel.sparsity.margins import MARGINS, Fit, family_bound
 from certify.kernel.workers import each
 
 MOST_PRODUCTS = 2**18  # of dual points with atoms, for one support
+MOST_KEPT = 2**10  # atoms whose products are all kept in doubles
 BATCH = 2**15  # entries worked out at once
 PART = 2**22  # entries in one part for a worker, before the last atom is added
 FEW = 3  # a family of no more supports is not worth bounding
 
 
-def largest_size(name: str, count: int) -> int:
+def largest_size(name: str, d: Dictionary) -> int:
     """The largest size that can be swept. There must be an outlier, and not too many vectors of signs."""
-    return count - 1 if name == "omp" else min(count - 1, (MOST_PRODUCTS // count).bit_length())
+    return min(d.count - 1, d.dimension, d.count if name == "omp" else (MOST_PRODUCTS // d.count).bit_length())
 
 
 class Sweep:
@@ -52,9 +53,16 @@ class Sweep:
     def _rebuild(cls, dictionary: JSON, arguments: tuple[Any, ...]) -> Sweep:
         return cls(Dictionary.from_json(Node(dictionary, "dictionary")), *arguments)
 
+    def _products(self, t: Tier, atoms: Rows) -> Array:
+        return self.dictionary.gram(t, atoms, self.dictionary.atoms)
+
+    @cached_property
+    def _table(self) -> Array:
+        return self._products(FLOATS, self.dictionary.atoms)
+
     def products(self, t: Tier, atoms: Rows) -> Array:
         """These rows of G."""
-        return self.dictionary.gram(t, atoms, self.dictionary.atoms)
+        return self._table[atoms] if t is FLOATS and self.dictionary.count <= MOST_KEPT else self._products(t, atoms)
 
     def fit(self, t: Tier, supports: Rows) -> Fit:
         return Fit.of(t, self.dictionary, self.products, supports)
@@ -144,7 +152,7 @@ def sweep(proof: Proof, step: Node) -> list[Finding]:
     """Rule `sweep`: every support of this size is independent and meets the condition; with "ties", it may tie."""
     step.keys("rule", "condition", "size", "ties")
     name, ties = step["condition"].choice(*MARGINS), step["ties"].flag()
-    work = Sweep(proof.dictionary, name, step["size"].integer(1, largest_size(name, proof.dictionary.count)))
+    work = Sweep(proof.dictionary, name, step["size"].integer(1, largest_size(name, proof.dictionary)))
     for doubtful in each(work, work.parts()):
         work.decide(doubtful, ties, step)
     return [swept(name, work.size, ties)]

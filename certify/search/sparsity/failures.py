@@ -124,7 +124,7 @@ class Beam:
     def grow(self, polish: bool) -> bool:
         """Go on to the next size, and with `polish` swap atoms while that helps. Return whether the first may fail."""
         size = self.supports.shape[1] + 1
-        own = size <= min(MOST_SIGNS, largest_size(self.name, self.dictionary.count))
+        own = size <= min(MOST_SIGNS, largest_size(self.name, self.dictionary))
         work = Sweep(self.dictionary, self.name if own else "omp", size, FLOATS)
         self.supports, margins = self._grown(work, self.supports)
         while polish and size > 1 and margins[0] < -NEARLY and self.entries < MOST_ENTRIES:

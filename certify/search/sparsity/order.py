@@ -16,7 +16,7 @@ from certify.exact.errors import Rejected, Undecided
 from certify.kernel.partition import LADDER
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.conditions import Counterexample
-from certify.kernel.sparsity.duals import PatternSweep
+from certify.kernel.sparsity.duals import MOST_ATOMS, PatternSweep
 from certify.kernel.sparsity.sweep import Sweep, largest_size
 from certify.search import progress
 from certify.search.precision import DOUBLES, Stuck
@@ -140,7 +140,8 @@ class SparsitySearch:
             progress.report("looking for sparse null vectors")
             patterns.witnesses(seconds / 4, self.proof.size if self.ties and "bp" in self.verdicts else None)
         slow = any(self._cost(task) > QUICK for task in self._open("bp", "unique", "spark"))
-        if slow and patterns.seconds * self.proof.dictionary.count < 2 * seconds:
+        count = self.proof.dictionary.count
+        if slow and count <= MOST_ATOMS and patterns.seconds * count < 2 * seconds:
             progress.report("bounding each atom's share of a null vector")
             patterns.offer_atoms()
 
@@ -176,7 +177,7 @@ class SparsitySearch:
         if task not in self._seconds:
             if task.name == "spark":
                 seconds = costs.spark_seconds(count, task.size)
-            elif task.size > largest_size(task.name, count):
+            elif task.size > largest_size(task.name, self.proof.dictionary):
                 seconds = math.inf
             else:
                 seconds = costs.sweep_seconds(self._work(task), self._patterns.seconds if task.name == "bp" else 0)
