@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -18,10 +18,11 @@ Order = tuple[int, ...]  # the atoms selected so far
 MOST_STATES = 5000  # beyond those of one branch
 
 
-def leaders(sizes: Formula, rows: Rows, size: int) -> Order:
+def leaders(sizes: Formula, rows: Rows, size: int, vanishes: Callable[[], bool]) -> Order:
     """The rows at which a formula that is never negative is largest; none if it is 0 throughout.
 
     Lemma: a row that is proved below the maximum is no leader, so each tier leaves fewer rows for the next.
+    `vanishes` is a quicker proof that all are 0, tried if the first tier cannot tell.
     """
 
     def narrow(t: Tier, rows: Rows) -> tuple[Rows, int]:
@@ -29,11 +30,13 @@ def leaders(sizes: Formula, rows: Rows, size: int) -> Order:
         top = t.maximum(x[None])
         return rows[t.signs(top - x) != 1], int(t.signs(top)[0])
 
-    for tier in [*[FLOATS] * worth_floats(len(rows), size), ARBS, Arbs(768), EXACT]:
+    for k, tier in enumerate([*[FLOATS] * worth_floats(len(rows), size), ARBS, Arbs(768), EXACT]):
         rows, side = tier.run(narrow, rows)
-        if side == 0 or (side == 1 and len(rows) == 1):
+        if side == 0 or (k == 0 and side != 1 and vanishes()):
+            return ()
+        if side == 1 and len(rows) == 1:
             break
-    return tuple(rows.tolist()) if side else ()
+    return tuple(rows.tolist())
 
 
 class Greedy:
@@ -58,8 +61,11 @@ class Greedy:
             def sizes(t: Tier, rows: Rows) -> Array:
                 return t.abs(correlations(t, rows))
 
+            def vanishes() -> bool:
+                return self.target.spanned_by(np.array(order, np.intp))
+
             going = len(rest) and len(order) < d.dimension
-            self.known[order] = leaders(sizes, rest, d.dimension + len(order)) if going else ()
+            self.known[order] = leaders(sizes, rest, d.dimension + len(order), vanishes) if going else ()
         return self.known[order]
 
 
