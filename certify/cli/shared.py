@@ -16,6 +16,7 @@ import click
 from certify.cli import DECIDED, FALSE, UNDECIDED
 from certify.questions.options import Options
 from certify.questions.result import Result
+from certify.questions.showing import SHOWING, Showing
 from certify.read import Layout
 from certify.report import printable
 from certify.search import progress
@@ -23,7 +24,7 @@ from certify.search import progress
 F = TypeVar("F", bound=Callable[..., Any])
 
 READING = (*(item.name for item in fields(Layout)), "normalize", "distinct")
-ASKING = ("only", "require", "digits", "time_limit", "engine", "output")
+ASKING = ("only", "require", "digits", "time_limit", "engine", "output", *SHOWING)
 ROUNDING = ("rank", "as_written", "recognize")
 WORKERS = ("jobs", "scheduler")
 _TYPES = {"N": int, "S": float}
@@ -41,8 +42,8 @@ def _option(item: Field[Any]) -> Any:
 
 
 def options(*names: str) -> Callable[[F], F]:
-    """Add these fields of `Options` and `Layout` to a command, and `--json`."""
-    known = {item.name: item for item in (*fields(Options), *fields(Layout))}
+    """Add these fields of `Options`, `Layout` and `Showing` to a command, and `--json`."""
+    known = {item.name: item for item in (*fields(Options), *fields(Layout), *fields(Showing))}
 
     def decorate(command: F) -> F:
         for name in reversed(names):
@@ -103,12 +104,14 @@ def progress_shown() -> Iterator[None]:
         thread.join()
 
 
-def say(text: str) -> None:
-    """Print to standard output. A reader that has gone away does not change the exit status."""
+def say(text: str) -> bool:
+    """Print to standard output, and tell whether it is still read. If not, that does not change the exit status."""
     try:
         click.echo(text)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return False
+    return True
 
 
 def requirement(result: Result) -> tuple[str, int]:
@@ -118,14 +121,30 @@ def requirement(result: Result) -> tuple[str, int]:
     word, status = {"holds": ("true", DECIDED), "fails": ("false", FALSE)}.get(
         str(result.required), ("undecided", UNDECIDED)
     )
-    return f'\nThe required statement "{printable(result.statement.text)}" is {word}.', status
+    comment = "% " * result.showing.in_latex
+    return f'{comment}The required statement "{printable(result.statement.text)}" is {word}.', status
 
 
 def ask(question: Callable[..., Result], as_json: bool, *arguments: Any, **given: Any) -> int:
     """Ask a question, print its result and return the exit status."""
+    showing = Showing.taken(given, *arguments)
     with progress_shown():
         result = question(*arguments, **given)
+        showing.choose(result)
         line, status = requirement(result)
-        text = json.dumps(result.to_json(), indent=1) if as_json else repr(result) + line
-    say(text)
+        found = result.to_json() if as_json else result.claims  # the slow part of writing
+    if as_json:
+        say(json.dumps(found, indent=1))
+    else:
+        result.write(say)
+        if line:
+            say(line)
+    showing.draw(result)
     return status or (DECIDED if result.decided else UNDECIDED)
+
+
+def printed(answer: Any, showing: Showing) -> str:
+    """The report of `hunt` or `verify`. With LaTeX, all that is not LaTeX is left out or made a comment."""
+    if not showing.in_latex:
+        return repr(answer)
+    return repr(answer.result) if answer.result else "\n".join(f"% {line}" for line in repr(answer).splitlines())

@@ -33,11 +33,16 @@ class Verdict(str):
 class Quantity:
     """A proved value: `lower` and `upper` are decimals rounded outward; `exact` is a closed form or None."""
 
-    def __init__(self, claim: JSON, long_form: Callable[[], str | None]) -> None:
+    def __init__(self, claim: JSON, long_form: Callable[[], str | None], polynomial: Callable[[], str | None]) -> None:
         self.lower: str = claim["lower"]
         self.upper: str = claim["upper"]
         self.exact: str | None = claim["exact"]
-        self._claim, self._long_form = claim, long_form
+        self._claim, self._long_form, self._polynomial = claim, long_form, polynomial
+
+    @property
+    def polynomial(self) -> str | None:
+        """The minimal polynomial in x, if it is short; it is proved by exact substitution."""
+        return self._polynomial()
 
     @property
     def expr(self) -> Any:
@@ -71,3 +76,8 @@ class Quantity:
 
     def __repr__(self) -> str:
         return shown(self._claim)
+
+    def _repr_latex_(self) -> str:
+        from certify.report.typeset.formulas import value
+
+        return f"${value(self._claim).tex.strip()}$"

@@ -15,6 +15,7 @@ from certify.questions.files import check_writable
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_problem
 from certify.questions.result import Result, Run
+from certify.questions.showing import showable
 from certify.report import origin, printable
 from certify.search.cluster import ClusterSearch
 from certify.search.enumeration import check_engine
@@ -102,6 +103,7 @@ def answer(problem: Problem, options: Options, run: Run) -> ClusterResult:
     return result
 
 
+@showable
 def cluster(
     dictionary: Any, labels: Any = None, *, label_column: str | int | None = None, **options: Any
 ) -> ClusterResult:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any
 
-from certify.exact.errors import InputError, Undecided
+from certify.exact.clock import tick
+from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.kernel.node import JSON, Node
 from certify.kernel.partition import Geometry, Partition
 from certify.questions.files import check_writable
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition
-from certify.questions.result import Result, Run
+from certify.questions.result import GRACE, Result, Run
 from certify.questions.rounding import settle
 from certify.questions.rounding_guard import within_rounding
+from certify.questions.showing import showable
 from certify.report import origin
 from certify.report.points import ListedPoint, listed_points
 from certify.search.enumeration import check_engine
@@ -25,6 +28,7 @@ class PartitionResult(Result):
 
     proof: Partition
     listing = False
+    _cut: str | None = None  # once the points have been gone through: the note on a list that is cut short, or ""
 
     def points(self) -> Iterator[ListedPoint]:
         """All the dual points, exactly."""
@@ -33,16 +37,61 @@ class PartitionResult(Result):
         return listed_points(self.proof)
 
     @property
+    def _lists(self) -> bool:
+        return bool(self.listing and self.proof.fact("dual points"))
+
+    def _go_through(self, take: Callable[[ListedPoint], bool | None]) -> None:
+        """Hand over the points until `take` returns False, or the time limit or Ctrl-C ends the list."""
+        count, self._cut = 0, ""
+
+        def work() -> None:
+            nonlocal count
+            for point in self.points():
+                tick()
+                if take(point) is False:
+                    return
+                count += 1
+
+        try:
+            self.run.do(work, at_least=GRACE)
+        except (OutOfTime, Undecided, KeyboardInterrupt) as error:
+            cause = {OutOfTime: "--time-limit allows more", KeyboardInterrupt: "it was interrupted"}
+            total = self.claims["dual_points"]
+            self._cut = f"The list is cut short at {count:,} of {total:,} dual points: {cause.get(type(error), error)}."
+
+    @cached_property
+    def _listed(self) -> list[ListedPoint]:
+        found: list[ListedPoint] = []
+        self._go_through(found.append)
+        return found
+
+    @property
     def decided(self) -> bool:
-        return super().decided and not (self.listing and not self.proof.fact("dual points"))
+        if self._lists and self._cut is None:
+            _ = self._listed
+        return super().decided and (not self.listing or self._cut == "")
 
     def to_json(self) -> JSON:
-        listed = self.listing and self.proof.fact("dual points")
-        return super().to_json() | ({"points": [point.to_json() for point in self.points()]} if listed else {})
+        found = super().to_json()
+        if self._lists:
+            found |= {"points": [point.to_json() for point in self._listed], "points_complete": not self._cut}
+            found |= {"notes": [*found.get("notes", ()), self._cut]} if self._cut else {}
+        return found
+
+    def write(self, emit: Callable[[str], bool]) -> None:
+        if self.showing.in_latex or not self._lists:
+            super().write(emit)
+        elif emit(f"{super().__repr__()}\n"):
+            self._go_through(lambda point: emit(str(point)))
+            if self._cut:
+                emit(f"\n{self._cut}")
+        else:
+            self._cut = ""
 
     def __repr__(self) -> str:
-        listed = self.listing and self.proof.fact("dual points")
-        return "\n".join([super().__repr__(), *(["", *map(str, self.points())] if listed else [])])
+        if self.showing.in_latex or not self._lists:
+            return super().__repr__()
+        return "\n".join([super().__repr__(), "", *map(str, self._listed), *(["", self._cut] if self._cut else [])])
 
 
 def answer(
@@ -95,6 +144,7 @@ def answer(
     return result
 
 
+@showable
 def check(
     dictionary: Any,
     inliers: Any = None,
@@ -130,6 +180,7 @@ def check(
     return answer(Partition, problem, chosen, given, run)
 
 
+@showable
 def geometry(
     dictionary: Any,
     inliers: Any = None,

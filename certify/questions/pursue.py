@@ -22,6 +22,7 @@ from certify.questions.files import check_writable
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition
 from certify.questions.result import GRACE, Result, Run
+from certify.questions.showing import showable
 from certify.questions.verify import verify
 from certify.read import Source, indices, load_vector
 from certify.report import origin
@@ -201,6 +202,7 @@ def answer(
     return result
 
 
+@showable
 def pursue(
     dictionary: Any = None,
     signal: Any = None,

@@ -9,7 +9,7 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from certify.exact.clock import remaining, time_limit
 from certify.exact.errors import OutOfTime, Undecided
@@ -19,12 +19,18 @@ from certify.kernel.node import JSON
 from certify.kernel.proof import Proof, Value
 from certify.kernel.statement import Statement
 from certify.questions.answers import Quantity, Verdict
-from certify.questions.files import write_atomically
+from certify.questions.files import check_writable, write_atomically
 from certify.questions.options import Options, seconds
-from certify.report import Report, atom_table, text
+from certify.questions.showing import Page, Showing
+from certify.report import Report, atom_table, pictures, summary, text
+from certify.report.numbers import add_polynomials
 from certify.report.rounding import distance_note, withheld_notes
 from certify.search import closed_forms
 
+if TYPE_CHECKING:
+    from certify.report.pictures.figure import Picture
+
+T = TypeVar("T")
 GRACE = 1.0  # seconds for writing down what is proved, once the time is up
 
 
@@ -84,6 +90,7 @@ class Result:
     withheld: Collection[str] = ()
     statement: Statement | None = None
     distance: Distance | None = None  # from the numbers as read, if another dictionary is answered
+    showing: Showing = field(default_factory=Showing)
 
     @cached_property
     def claims(self) -> JSON:
@@ -96,6 +103,15 @@ class Result:
         except KeyboardInterrupt:
             with time_limit(0):
                 return state() | withheld
+
+    @cached_property
+    def _shown_claims(self) -> JSON:
+        """The claims, with minimal polynomials. These are no part of the certificate: each reader proves them anew."""
+        shown = deepcopy(self.claims)
+        with suppress(OutOfTime, Undecided, KeyboardInterrupt), time_limit(GRACE / 2):
+            values = {name: self.proof.value(name) for name in shown.get("values", ())}
+            add_polynomials(shown, self.proof.facts() | {"values": values})
+        return shown
 
     @property
     def within_rounding(self) -> list[str]:
@@ -135,7 +151,12 @@ class Result:
                 return closed_forms.long_form(value, self.proof.dictionary.entries)
             return None
 
-        return Quantity(claim, long_form)
+        def polynomial() -> str | None:
+            with suppress(OutOfTime, Undecided), time_limit(seconds(None)):
+                return closed_forms.short_polynomial(value)
+            return None
+
+        return Quantity(claim, long_form, polynomial)
 
     def __getattr__(self, name: str) -> Any:
         if not name.startswith("_") and "proof" in self.__dict__ and not hasattr(type(self), name):
@@ -170,7 +191,7 @@ class Result:
     def to_json(self) -> JSON:
         """What `--json` prints."""
         extras = {"read": self.origin, "method": self.method, "notes": self._all_notes, "require": self.required}
-        stated = self.claims | ({"within_rounding": self.within_rounding} if "verdicts" in self.claims else {})
+        stated = self._shown_claims | ({"within_rounding": self.within_rounding} if "verdicts" in self.claims else {})
         if self.distance:
             answered = self.proof.dictionary.to_json()
             stated["rounding"] = {
@@ -178,6 +199,8 @@ class Result:
                 "distance": self.distance.bound,
                 "dictionary": answered,
             }
+        if page := self._page:
+            stated["latex" if self.showing.in_latex else "explanation"] = str(page)
         return deepcopy(stated) | {key: extra for key, extra in extras.items() if extra not in ("", [], None)}
 
     @property
@@ -195,10 +218,70 @@ class Result:
 
     @property
     def report(self) -> Report:
-        return Report(self.proof, self.claims, self.origin, self.method, self._all_notes)
+        return Report(self.proof, self._shown_claims, self.origin, self.method, self._all_notes, self.distance)
+
+    def _written(self, writer: Callable[[Report], T], at_least: float = 2 * GRACE) -> T:
+        """Writing gets the time that is left, and a moment more if there is none."""
+        report = self.report
+        written: T = self.run.do(lambda: writer(report), at_least)
+        return written
+
+    def latex(self, standalone: bool = False, explain: bool = False) -> Page:
+        """A proposition that states what is proved, to paste into a document that loads amsmath.
+
+        `standalone` gives a whole document, and `explain` the worked example in place of the proposition.
+        """
+        from certify.report import typeset
+        from certify.report.typeset import latex
+
+        body = latex.worked(self._written(typeset.explanation)) if explain else typeset.proposition(self.report)
+        return Page(latex.finished(body, standalone))
+
+    def explain(self) -> Page:
+        """The example worked through in exact numbers, as text that a notebook typesets."""
+        from certify.report import typeset
+        from certify.report.typeset import markdown, plain
+
+        blocks = self._written(typeset.explanation)
+        return Page(plain.write(blocks), markdown.write(blocks))
+
+    def plot(self, path: str | os.PathLike[str] | None = None, picture: str | None = None) -> Picture:
+        """A matplotlib figure with every picture that applies, or the one named. `path` saves it as PNG, SVG or PDF."""
+        pictures.check_request(path, picture)
+        check_writable(path, *self.showing.inputs)
+        figure = self._written(partial(pictures.draw, picture=picture), 5 * GRACE)
+        if path is not None:
+            write_atomically(path, figure.encoded(pictures.file_format(path)))
+        return figure
+
+    @property
+    def _page(self) -> Page | None:
+        """What the options ask for in place of the plain report."""
+        if self.showing.in_latex:
+            return self.latex(self.showing.standalone, self.showing.explain)
+        return self.explain() if self.showing.explain else None
+
+    def _text(self) -> str:
+        try:
+            written = self._written(text)
+        except (OutOfTime, Undecided, KeyboardInterrupt):
+            written = summary(self.report)
+        if not (self.distance and self.origin):  # `verify` has no origin, and prints the dictionary first
+            return written
+        table = atom_table(self.proof.dictionary)
+        return f"{written}\n\nThe dictionary answered, which --json and -o give in full:\n{table}"
+
+    def write(self, emit: Callable[[str], bool]) -> None:
+        """Hand over the report in whole lines, as they are ready, for as long as `emit` returns True."""
+        emit(repr(self))
 
     def __repr__(self) -> str:
-        if not (self.distance and self.origin):  # `verify` has no origin, and prints the dictionary first
-            return text(self.report)
-        table = atom_table(self.proof.dictionary)
-        return f"{text(self.report)}\n\nThe dictionary answered, which --json and -o give in full:\n{table}"
+        return str(self._page or self._text())
+
+    def _repr_markdown_(self) -> str | None:
+        from certify.report import typeset
+        from certify.report.typeset import markdown
+
+        if page := self._page:
+            return page.markdown
+        return f"{markdown.write(self._written(typeset.display))}\n\n{markdown.folded('The full report', repr(self))}"

@@ -19,6 +19,7 @@ from certify.kernel.proof import Proof
 from certify.questions.options import Options
 from certify.questions.problem import read_partition, read_problem
 from certify.questions.result import Result, Run
+from certify.questions.showing import showable
 from certify.read import indices
 from certify.report import atom_table, printable
 from certify.search import workers
@@ -54,6 +55,13 @@ class Verification:
 
     def to_json(self) -> JSON:
         return {"valid": self.valid} | (self.result.to_json() if self.result else {"reason": self.reason})
+
+    def _repr_markdown_(self) -> str | None:
+        from certify.report.typeset import introduced
+
+        if self.result is None:
+            return None
+        return introduced(f"{self.name}: VALID.", self.result.report, self.result._repr_markdown_())
 
     def __repr__(self) -> str:
         if self.result is None:
@@ -121,6 +129,7 @@ def _confirm_problem(
     return confirmed
 
 
+@showable
 def verify(
     certificate_: Any,
     /,

@@ -26,6 +26,7 @@ class Report:
     origin: str = ""
     method: str = ""
     notes: Sequence[str] = ()
+    distance: Distance | None = None  # from the numbers as read, if another dictionary is answered
 
     def verdict(self, name: str) -> str | None:
         """None if the verdict was not asked."""

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import cast
 
 import numpy as np
+from flint import arb
 
 from certify.exact.clock import time_limit
 from certify.exact.decide import Rows, tier_signs
@@ -24,6 +25,7 @@ from certify.report.common import Report, index_list, notes, paragraph
 from certify.report.geometry import opening
 from certify.report.numbers import shown, telling_digits, value_table
 from certify.report.points import point_phrase, signal_phrase
+from certify.search.closed_forms import FINE
 
 TITLES = {"theorem14": "Theorem 14", "prc": "PRC", "drc": "DRC", "omp": "OMP", "bp": "BP"}
 SUFFICIENT = ("theorem14", "prc", "drc")
@@ -41,12 +43,17 @@ def sides(report: Report, name: str) -> tuple[tuple[str, JSON], tuple[str, JSON]
 
 
 def _best(findings: list[Finding], kind: type, upper: bool = False) -> Finding | None:
-    """The finding with the best lower (or upper) bound among those that come with a witness of this kind."""
-    bounds = [(found.upper if upper else found.lower, found) for found in findings if isinstance(found.source, kind)]
-    best = None
-    for bound, found in bounds:
-        if bound is not None and (best is None or bound.compare(best[0]) == (-1 if upper else 1)):
-            best = bound, found
+    """The finding with the best lower (or upper) bound among those that come with a witness of this kind.
+
+    Bounds that fine balls cannot tell apart are nearly always equal, and proving that can take seconds.
+    """
+    best: tuple[arb, Finding] | None = None
+    for found in findings:
+        bound = found.upper if upper else found.lower
+        if bound is not None and isinstance(found.source, kind):
+            ball = bound.at(FINE)
+            if best is None or (ball < best[0] if upper else ball > best[0]):
+                best = ball, found
     return best[1] if best else None
 
 
@@ -89,14 +96,19 @@ def reason(proof: Partition, name: str) -> str:
     return ""
 
 
-def _rung(report: Report, name: str, last: bool) -> Iterator[str]:
-    (left_name, left), (right_name, right) = sides(report, name)
-    relation, why = report.relation(name), ""
-    digits = 6 if relation == "=" else telling_digits(left, right)
+def witness(report: Report, name: str) -> str:
+    """The reason for a failure, if there is one and it is quickly found."""
     if report.verdict(name) == "fails":
         with suppress(OutOfTime, Undecided), time_limit(2):
-            why = reason(cast(Partition, report.proof), name)
-    elif name in report.claims.get("within_rounding", ()):
+            return reason(cast(Partition, report.proof), name)
+    return ""
+
+
+def _rung(report: Report, name: str, last: bool) -> Iterator[str]:
+    (left_name, left), (right_name, right) = sides(report, name)
+    relation, why = report.relation(name), witness(report, name)
+    digits = 6 if relation == "=" else telling_digits(left, right)
+    if name in report.claims.get("within_rounding", ()):
         why = "Within rounding: see below."
     details = [f"{shown(left, digits)}  {relation}  {shown(right, digits)}", *paragraph(why, MARGIN)]
     yield f"{TITLES[name]:12}{report.word(name, name in SUFFICIENT):16}{left_name} {relation} {right_name}"

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from typing import Any
 
 from certify.exact.entries import Entries
 from certify.exact.surd import Exact
 from certify.kernel.node import JSON
+from certify.kernel.proof import Value
 from certify.report.common import printable, table
-from certify.search.closed_forms import exact_text
+from certify.search.closed_forms import exact_text, short_polynomial
 
 
 def _rounded(text: str, digits: int, rounding: str) -> Decimal:
@@ -52,7 +54,22 @@ def value_table(values: JSON) -> list[str]:
         for name, claim in values.items()
     ]
     width = min(max((len(row[1]) for row in rows), default=0), 80)
-    return table([(name, f"{bounds:{width}}  {exact}") for name, bounds, exact in rows], indent=2)
+    cells = []
+    for name, bounds, exact in rows:
+        cells.append((name, f"{bounds:{width}}  {exact}"))
+        if polynomial := values[name].get("polynomial"):
+            cells.append(("", f"a root of {polynomial}"))
+    return table(cells, indent=2)
+
+
+def add_polynomials(claim: Any, proved: Any) -> None:
+    """Give each claimed value that has no closed form its minimal `polynomial`, where that is short."""
+    if isinstance(proved, Value):
+        if claim["exact"] is None and (polynomial := short_polynomial(proved)):
+            claim["polynomial"] = polynomial
+    elif isinstance(proved, dict | list):
+        for key in claim if isinstance(proved, dict) else range(len(claim)):
+            add_polynomials(claim[key], proved.get(key) if isinstance(proved, dict) else proved[key])
 
 
 def vector(numbers: Iterable[Exact], entries: Entries) -> str:

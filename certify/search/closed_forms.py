@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
@@ -21,6 +22,17 @@ from certify.search.entry_text import entry_text, sum_text
 
 LONGEST = 72  # characters; anything longer says less than its digits
 FINE = Arbs(768)
+MOST_DEGREE = 8  # of a value's square
+# Ways to write x, each with the trigonometric value that it would make of x.
+_SHAPES: dict[str, Callable[[arb], arb]] = {
+    "{}": lambda x: x,
+    "2*{}": lambda x: x / 2,
+    "{}/2": lambda x: 2 * x,
+    "sqrt(2)*{}": lambda x: x / arb(2).sqrt(),
+    "{}/sqrt(2)": lambda x: x * arb(2).sqrt(),
+    "1/{}": lambda x: 1 / x,
+    "1/(2*{})": lambda x: 1 / (2 * x),
+}
 
 
 def _square_free(x: fmpq) -> tuple[fmpq, fmpz]:
@@ -80,14 +92,26 @@ def likely_polynomial(number: Real, degree: int, tier: Arbs = FINE) -> fmpz_poly
     return None
 
 
-def _cosines(x: arb) -> Iterator[str]:
-    """x as a small multiple of a cosine, or of its reciprocal."""
-    for form, cosine in (("{}", x), ("2*{}", x / 2), ("1/{}", 1 / x), ("1/(2*{})", 1 / (2 * x))):
-        if 0 < cosine < 1:
-            angle = Fraction(math.acos(float(cosine)) / math.pi).limit_denominator(256)
-            if angle.denominator > 6 and arb.cos_pi_fmpq(fmpq(*angle.as_integer_ratio())).overlaps(cosine):
-                name, angle = min(("cos", angle), ("sin", Fraction(1, 2) - angle), key=lambda f: f[1].numerator)
-                yield form.format(f"{name}({f'{angle.numerator}*' * (angle.numerator > 1)}pi/{angle.denominator})")
+def _angle(radians: float) -> Fraction | None:
+    """The small multiple of π that an angle seems to be, unless square roots say the same more plainly."""
+    angle = Fraction(radians / math.pi).limit_denominator(256)
+    return angle if angle.denominator > 6 and abs(angle * math.pi - radians) < 1e-11 else None
+
+
+def _call(name: str, angle: Fraction) -> str:
+    return f"{name}({f'{angle.numerator}*' * (angle.numerator > 1)}pi/{angle.denominator})"
+
+
+def _trigonometric(x: arb) -> Iterator[str]:
+    """x as a small multiple of a cosine or of its reciprocal, or as a tangent."""
+    for shape, undo in _SHAPES.items():
+        cosine = undo(x)
+        angle = _angle(math.acos(float(cosine))) if 0 < cosine < 1 else None
+        if angle and arb.cos_pi_fmpq(fmpq(*angle.as_integer_ratio())).overlaps(cosine):
+            name, angle = min(("cos", angle), ("sin", Fraction(1, 2) - angle), key=lambda f: f[1].numerator)
+            yield shape.format(_call(name, angle))
+    if (angle := _angle(math.atan(float(x)))) and (arb.pi() * fmpq(*angle.as_integer_ratio())).tan().overlaps(x):
+        yield _call("tan", angle)
 
 
 def _quadratic_forms(square: arb, polynomial: fmpz_poly) -> Iterator[Exact]:
@@ -104,13 +128,33 @@ def _quadratic_forms(square: arb, polynomial: fmpz_poly) -> Iterator[Exact]:
         yield surd.sqrt((a + c) / 2) + side * surd.sqrt((a - c) / 2)
 
 
+def _root_text(radicand: str, reciprocal: bool = False) -> str:
+    """The root of a text, or of its reciprocal, with a square denominator taken out.
+
+    >>> _root_text("(2 + sqrt(2))/4"), _root_text("(2 + sqrt(2))/4", True), _root_text("(2 + sqrt(2))/3", True)
+    ('sqrt(2 + sqrt(2))/2', '2/sqrt(2 + sqrt(2))', 'sqrt(3/(2 + sqrt(2)))')
+    """
+    fraction = re.fullmatch(r"\((.*)\)/([0-9]+)", radicand)
+    if fraction is None:
+        return f"{'1/' * reciprocal}sqrt({radicand})"
+    top, bottom = fraction[1], fmpz(fraction[2])
+    if bottom.is_square():
+        return f"{bottom.isqrt()}/sqrt({top})" if reciprocal else f"sqrt({top})/{bottom.isqrt()}"
+    return f"sqrt({bottom}/({top}))" if reciprocal else f"sqrt({radicand})"
+
+
 def _radicals(x: Exact, entries: Entries) -> Iterator[str]:
     yield exact_text(x, entries)
     if isinstance(x, Surd) and isinstance(square := surd.merged(x * x), Surd | field.Algebraic):
-        yield f"sqrt({exact_text(square, entries)})"
+        yield _root_text(exact_text(square, entries))
         with suppress(Undecided):
             if not isinstance(square, Surd) or len(square.terms) > 2:
-                yield f"1/sqrt({exact_text(1 / square, entries)})"
+                yield _root_text(exact_text(1 / square, entries), reciprocal=True)
+
+
+def _clumsiness(text: str) -> int:
+    """People take a few more characters to avoid an angle, or a root within a root."""
+    return len(text) + 6 * text.count("pi") + 8 * bool(re.search(r"sqrt\([^)]*sqrt", text))
 
 
 def guesses(value: Value, entries: Entries) -> list[str]:
@@ -124,10 +168,35 @@ def guesses(value: Value, entries: Entries) -> list[str]:
     if not 1e-30 < x < 1e30:
         return ["0"] if x.contains(0) else []
     square = value.lower * value.lower
-    found = ARBS.run(lambda _: list(_cosines(x)))
-    polynomial = likely_polynomial(square, 2, ARBS) or likely_polynomial(square, 8)
+    found = ARBS.run(lambda _: list(_trigonometric(x)))
+    polynomial = likely_polynomial(square, 2, ARBS) or likely_polynomial(square, MOST_DEGREE)
     if polynomial is not None and polynomial.degree() <= 2:
         found += (text for form in _quadratic_forms(square.at(ARBS), polynomial) for text in _radicals(form, entries))
     elif not found and (polynomial is not None or 1 < entries.field.degree <= 16):
         found += _radicals(value.lower.at(EXACT), entries)
-    return sorted((text for text in found if len(text) <= LONGEST), key=lambda text: len(text) + 6 * text.count("pi"))
+    return sorted((text for text in found if len(text) <= LONGEST), key=lambda text: (_clumsiness(text), text))
+
+
+def polynomial_text(polynomial: fmpz_poly) -> str:
+    """In x, as SymPy reads it.
+
+    >>> polynomial_text(fmpz_poly([1, -4, 0, 8]))
+    '8*x**3 - 4*x + 1'
+    """
+    powers = ["", "x", *(f"x**{k}" for k in range(2, polynomial.degree() + 1))]
+    return sum_text([(fmpq(c), power) for c, power in zip(polynomial.coeffs(), powers, strict=True)][::-1])
+
+
+def short_polynomial(value: Value) -> str | None:
+    """The minimal polynomial, if it is short. It is irreducible, and proved to vanish by exact substitution."""
+    x = value.lower.at(ARBS)
+    if value.upper is None or not (x > 0 and x.overlaps(value.upper.at(ARBS))):
+        return None
+    if (of_square := likely_polynomial(value.lower * value.lower, MOST_DEGREE)) is None:
+        return None
+    for factor, _ in of_square(fmpz_poly([0, 0, 1])).factor()[1]:
+        text = polynomial_text(factor)
+        likely = len(text) <= LONGEST and ARBS.run(lambda _, p: arb_poly(p)(x), factor).contains(0)
+        if likely and (exact := value.exact) and surd.sign(field.substitute(factor, exact.at(EXACT))) == 0:
+            return text
+    return None

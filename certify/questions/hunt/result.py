@@ -47,7 +47,9 @@ class HuntResult:
     def _repr_markdown_(self) -> str | None:
         from certify.report.typeset import introduced
 
-        return self.result and introduced(text(self.facts, "", ""), self.result.report, self.result._repr_markdown_())
+        if self.result is None:
+            return None
+        return introduced(text(self.facts, "", ""), self.result.report, self.result._repr_markdown_())
 
     def __repr__(self) -> str:
         if self.result is None:

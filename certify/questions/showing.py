@@ -1,0 +1,91 @@
+"""The options that choose how a result is shown. They are the same for every question."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import wraps
+from typing import Any, TypeVar
+
+from certify.exact.errors import InputError
+from certify.questions.files import check_writable
+from certify.read.layout import option
+from certify.report import pictures
+
+Answer = TypeVar("Answer")
+
+
+class Page(str):
+    """Text that shows as itself at a prompt and, given its Markdown, as typeset mathematics in a notebook."""
+
+    markdown: str | None
+
+    def __new__(cls, text: str, markdown: str | None = None) -> Page:
+        page = super().__new__(cls, text)
+        page.markdown = markdown
+        return page
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_markdown_(self) -> str | None:
+        return self.markdown
+
+
+@dataclass(frozen=True)
+class Showing:
+    """Each field but the last is a keyword argument and a command-line option."""
+
+    explain: bool = option("Work the example through, as on a blackboard.", False)
+    latex: bool = option("Print a proposition in LaTeX; with --explain, the worked example.", False)
+    standalone: bool = option("Print the LaTeX as a whole document.", False)
+    plot: str | os.PathLike[str] | None = option("Draw the result in a .png, .svg or .pdf file.", metavar="FILE")
+    picture: str | None = option(f"Draw only one of: {', '.join(pictures.NAMES)}.", metavar="NAME")
+    inputs: tuple[str, ...] = ()  # no option: the files that the question names, which no picture may overwrite
+
+    @staticmethod
+    def taken(given: dict[str, Any], *inputs: Any) -> Showing:
+        """Take these options out of a question's. Refuse, before any work, a picture that could not be saved."""
+        own = {name: given.pop(name) for name in SHOWING if name in given}
+        paths = (os.path.abspath(each) for each in (*inputs, *given.values()) if isinstance(each, str | os.PathLike))
+        showing = Showing(**own, inputs=tuple(paths))
+        if showing.plot is not None:
+            pictures.check_request(showing.plot, showing.picture)
+            check_writable(showing.plot, *showing.inputs)
+            written = [os.path.realpath(given[name]) for name in ("output", "csv") if given.get(name) is not None]
+            if os.path.realpath(showing.plot) in written:
+                raise InputError("--plot names a file that another option writes too. Give each a path of its own.")
+        elif showing.picture is not None:
+            raise InputError("--picture chooses what --plot draws. Give --plot FILE too.")
+        return showing
+
+    @property
+    def in_latex(self) -> bool:
+        return self.latex or self.standalone
+
+    def choose(self, answer: Any) -> None:
+        """Set how an answer prints. That of `hunt` or `verify` holds a result, or None."""
+        if (result := getattr(answer, "result", answer)) is not None:
+            result.showing = self
+
+    def draw(self, answer: Any) -> None:
+        if self.plot is not None and (result := getattr(answer, "result", answer)) is not None:
+            result.plot(self.plot, self.picture)
+
+
+SHOWING = tuple(item.name for item in fields(Showing) if item.metadata)
+
+
+def showable(question: Callable[..., Answer]) -> Callable[..., Answer]:
+    """Let a question take the options of `Showing`."""
+
+    @wraps(question)
+    def asked(*arguments: Any, **given: Any) -> Answer:
+        showing = Showing.taken(given, *arguments)
+        answer = question(*arguments, **given)
+        showing.choose(answer)
+        showing.draw(answer)
+        return answer
+
+    return asked

@@ -1,0 +1,95 @@
+"""The paper's Figure 2, with this dictionary's verdicts."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from matplotlib.patches import FancyBboxPatch
+
+from certify.report.common import Report
+from certify.report.ladder import SUFFICIENT, TITLES, sides
+from certify.report.numbers import approximate, telling_digits
+from certify.report.pictures.style import BLUE, GREY, RED, Area, Axes, NoPicture, Panel
+
+_SPAN = r"\mathcal{R}(\Phi)"
+_BOXES = {  # the verdict, the box's centre and width, and its statement
+    "theorem14": ("theorem14", 1.05, 0, 1.9, r"Theorem 14: $\mu(\Pi) < 1/(2M-1)$"),
+    "prc": ("prc", 3.35, 0, 1.9, rf"PRC: $\mu(\Psi, {_SPAN}) < r$"),
+    "drc": ("drc", 5.65, 0, 1.9, r"DRC: $\mu(\Psi, \mathcal{D}(\Phi)) < r$"),
+    "dual": ("omp", 7.95, 0, 1.9, r"$\Vert\Psi^T\omega\Vert_\infty < 1$ on $\mathcal{D}(\Phi)$"),
+    "bp test": ("bp", 7.45, 1.15, 2.9, rf"$p(\Phi, \xi) < p(\Psi, \xi)$ for $\xi \ne 0$ in ${_SPAN}$"),
+    "bp": ("bp", 3.35, 1.15, 3.4, rf"BP is subspace-sparse for every $\xi$ in ${_SPAN}$"),
+    "omp test": (
+        "omp",
+        7.45,
+        -1.15,
+        2.9,
+        rf"$\Vert\Psi^T\xi\Vert_\infty < \Vert\Phi^T\xi\Vert_\infty$ for $\xi \ne 0$ in ${_SPAN}$",
+    ),
+    "omp": ("omp", 3.35, -1.15, 3.4, rf"OMP selects only inliers for every $\xi$ in ${_SPAN}$"),
+}
+_ARROWS = (  # from, to, the style, and the paper's name for the step
+    ((2.0, 0), (2.4, 0), "-|>", ""),
+    ((4.3, 0), (4.7, 0), "-|>", ""),
+    ((6.6, 0), (7.0, 0), "-|>", ""),
+    ((7.95, 0.38), (7.95, 0.77), "-|>", "Theorem 8"),
+    ((7.95, -0.38), (7.95, -0.77), "<|-|>", "Theorem 11"),
+    ((6.0, 1.15), (5.05, 1.15), "<|-|>", "Theorem 6"),
+    ((6.0, -1.15), (5.05, -1.15), "<|-|>", "Theorem 9"),
+)
+_LOOKS: dict[str | None, tuple[str, dict[str, Any]]] = {
+    "holds": ("✓ ", {"fc": "#BFDFF2", "ec": BLUE, "lw": 2.2}),
+    "fails": ("✗ ", {"fc": "white", "ec": RED, "lw": 1.2, "ls": "--"}),
+    "undecided": ("? ", {"fc": "#F2F2F2", "ec": GREY, "lw": 1.2, "ls": ":"}),
+    None: ("", {"fc": "white", "ec": "#CCCCCC", "lw": 0.8}),
+}
+
+
+def _numbers(report: Report, name: str) -> str:
+    """The two sides, if a few digits show how they compare."""
+    (_, left), (_, right) = sides(report, name)
+    digits = (
+        4
+        if approximate(left, 4) != approximate(right, 4) or report.relation(name) == "="
+        else telling_digits(left, right)
+    )
+    text = f"{approximate(left, digits)} {report.relation(name).replace('>=', '≥')} {approximate(right, digits)}"
+    text = text.replace("...", "…")
+    return text if len(text) <= 31 and report.relation(name) != "?" else ""
+
+
+def _box(axes: Axes, report: Report, key: str, numbers: dict[str, str]) -> None:
+    name, x, y, width, statement = _BOXES[key]
+    verdict = report.verdict(name)
+    mark, look = _LOOKS[verdict]
+    axes.add_patch(FancyBboxPatch((x - width / 2, y - 0.38), width, 0.76, "round,pad=0,rounding_size=0.06", **look))
+    word = report.word(name, name in SUFFICIENT) if verdict else "not asked"
+    word += ": rounding" * (name in report.claims.get("within_rounding", ()))
+    figures = numbers.get(name, "") if key in ("theorem14", "prc", "drc", "dual", "bp test") else ""
+    centred, drop = {"ha": "center", "va": "center"}, 0 if figures else 0.09
+    axes.text(x, y + 0.22 - drop, statement, size=8.5, **centred)
+    axes.text(x, y - 0.02 - 1.5 * drop, mark + word, weight="bold" if verdict else "normal", **centred)
+    axes.text(x, y - 0.24, figures, size=8, color="#333333", **centred)
+
+
+def _draw(report: Report, numbers: dict[str, str], area: Area) -> None:
+    axes = area.subplots()
+    axes.set(xlim=(0, 9), ylim=(-1.6, 1.6), title="Arrows are implications; every inequality is strict")
+    axes.set_axis_off()
+    for key in _BOXES:
+        _box(axes, report, key, numbers)
+    for start, end, style, text in _ARROWS:
+        axes.annotate("", end, start, arrowprops={"arrowstyle": style, "color": "black"})
+        x, y = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
+        upright = start[0] == end[0]
+        axes.text(
+            x + 0.1 * upright, y + 0.14 * (not upright), text, size=8, ha="left" if upright else "center", va="center"
+        )
+
+
+def ladder(report: Report) -> Panel:
+    numbers = {name: _numbers(report, name) for name in TITLES if report.verdict(name)}
+    if not numbers:
+        raise NoPicture("no verdict was asked")
+    return Panel(9.6, 3.3, partial(_draw, report, numbers))

@@ -1,0 +1,70 @@
+"""What the pictures share. Colours are Okabe and Ito's, and shape, lightness or a word always repeats their meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from certify.exact.tiers import FLOATS, Array, Constant, Tier
+from certify.kernel.node import JSON
+from certify.report.common import printable
+from certify.report.numbers import approximate
+from certify.search.closed_forms import FINE
+
+Floats: TypeAlias = NDArray[np.float64]
+Axes: TypeAlias = Any
+Area: TypeAlias = Any  # a subfigure
+
+BLUE, GREEN, RED, ORANGE, GREY = "#0072B2", "#009E73", "#D55E00", "#E69F00", "#666666"
+PALE_BLUE, PALE_GREEN = "#E3F0F8", "#C5E8DD"
+MOST_LABELS = 24  # of atoms in one picture
+
+
+class Panel(NamedTuple):
+    """One picture, ready to draw, and its size in inches."""
+
+    width: float
+    height: float
+    draw: Callable[[Area], None]
+
+
+class NoPicture(Exception):
+    """This result has no such picture. The message says why."""
+
+
+def floats(formula: Callable[[Tier], Array], unit: float = 1) -> Floats:
+    """Entries that are right to the eye, next to themselves or to `unit`. Arb steps in where doubles cancel."""
+    quick = FLOATS.run(formula)
+    sharp = np.isfinite(quick.mid).all() and (quick.rad <= 1e-4 * (np.abs(quick.mid) + unit)).all()
+    found: Floats = quick.mid if sharp else Constant(formula)(FINE).astype(float)
+    return found
+
+
+def span(claim: JSON) -> tuple[float, float]:
+    return float(claim["lower"]), float(claim["upper"])
+
+
+def caption(claim: JSON) -> str:
+    """A value after its symbol."""
+    figures = claim["exact"] if claim["exact"] and len(claim["exact"]) <= 16 else approximate(claim, 4)
+    return f"in {figures}" if figures.startswith("[") else f"= {figures}"
+
+
+def label(text: str) -> str:
+    """A user's text, shortened, and with its dollars hidden from matplotlib's mathtext."""
+    shown = printable(text)
+    return (shown if len(shown) <= 18 else f"{shown[:16]}...").replace("$", r"\$")
+
+
+def legend(area: Area, axes: Axes, columns: int = 2) -> None:
+    area.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=columns, frameon=False)
+
+
+def chart(area: Area, title: str) -> Axes:
+    axes = area.subplots()
+    axes.set_title(title)
+    axes.spines[["top", "right"]].set_visible(False)
+    return axes

@@ -1,0 +1,152 @@
+"""`check` and `geometry` worked through by hand. Equations are numbered as in the paper.
+
+Each maximum and each verdict is the certified one. The rows between are worked out again, exactly.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import cast
+
+import numpy as np
+
+from certify.exact.decide import Rows
+from certify.exact.tiers import Array, Tier
+from certify.kernel.cells import cell_text
+from certify.kernel.partition import Partition
+from certify.kernel.points import Points
+from certify.kernel.subspace import Subspace
+from certify.report import ladder
+from certify.report.common import Report, plural
+from certify.report.points import coordinates
+from certify.report.typeset import partition, setting
+from certify.report.typeset.document import Block, Heading, Line, Math, Paragraph, Table, header, math, say
+from certify.report.typeset.formulas import vector, worked, worked_vector
+
+MOST_POINTS, MOST_OUTLIERS, MOST_COORDINATES = 16, 12, 8
+
+
+def _result(report: Report, lead: str, name: str) -> Iterator[Block]:
+    """A certified value, after the words that lead to it."""
+    if claim := report.claims.get("values", {}).get(name):
+        yield Paragraph([*say(lead).line, " ", *setting.stated(partition.SYMBOLS[name], claim), "."])
+
+
+def _cells(columns: list[list[Math]]) -> list[list[Line]]:
+    return [[[entry] for entry in row] for row in zip(*columns, strict=True)]
+
+
+def _names(rows: Rows) -> list[Math]:
+    return [math(r"\omega_{@}", k) for k in range(1, len(rows) + 1)]
+
+
+def _chosen(points: Points) -> Rows:
+    """The first few points, a longest among them."""
+    rows = np.arange(min(points.count, MOST_POINTS))
+    rows[-1] = max(rows[-1], points.longest.row)
+    return rows
+
+
+def _dual_points(points: Points, rows: Rows) -> Iterator[Block]:
+    space, d = points.subspace, points.subspace.dictionary
+    yield say(
+        r"The polar is the set of $\eta \in \mathcal{R}(\Phi)$ with $\Vert \Phi^\top \eta\Vert_\infty \le 1$, and its "
+        r"vertices are the dual points (Definition 6). Each solves $\phi_j \cdot \omega = \pm 1$ for @, with the signs "
+        "shown, and keeps within the other constraints.",
+        plural(space.rank, "independent inlier"),
+    )
+    if space.independent:
+        yield say(
+            r"The inliers are independent, so every choice $u$ of signs gives one: "
+            r"$\omega = \Phi(\Phi^\top \Phi)^{-1} u$ (Lemma 2)."
+        )
+    some = (
+        f"these are {len(rows)} of the pairs, a longest among them"
+        if len(rows) < points.count
+        else "here is one of each"
+    )
+    yield say(r"There are @, in pairs $\pm\omega$; @.", plural(2 * points.count, "dual point"), some)
+    signs = [
+        Math(cell.replace(" ", r"\;{}").replace("+", "{+}").replace("-", "{-}"), cell)
+        for cell in map(cell_text, np.sort(points.cells(rows)))
+    ]
+    titles, columns = ["Point", "Signed atoms"], [_names(rows), signs]
+    if len(d.texts[0]) <= MOST_COORDINATES:
+        titles.append("Coefficients on the $a_j$" if d.is_gram else "Coordinates")
+        found = worked(d, lambda t: np.array([coordinates(t, points, row) for row in rows]))
+        columns.append(list(map(vector, found)))
+    lengths = worked_vector(d, lambda t: space.norms(t, points.at(t, rows)))
+    yield Table(header(*titles, r"$\Vert \omega\Vert$"), _cells([*columns, lengths]))
+
+
+def _inradius(report: Report, points: Points | None) -> Iterator[Block]:
+    if points is None:
+        yield from _result(report, "By Theorem 1 and equation (7), $r = 1/R$. What is proved is", "inradius")
+        return
+    (radius,) = worked_vector(report.proof.dictionary, lambda t: np.array([points.radius.at(t)]))
+    yield say("The circumradius of the polar is the greatest length of a dual point, which is $@$.", radius)
+    yield from _result(report, "By Theorem 1 and equation (7), the inradius is its reciprocal:", "inradius")
+
+
+def _shadows(report: Report, space: Subspace, outliers: Rows) -> Iterator[Block]:
+    shown = outliers[:MOST_OUTLIERS]
+    yield say(
+        r"Over $\eta \in \mathcal{R}(\Phi)$, the largest $\lvert \psi \cdot \eta\rvert/\Vert \eta\Vert$ is the "
+        r"length of the outlier's shadow $P\psi$, its projection onto the subspace.@",
+        f" These are the first {len(shown)} of {len(outliers):,} outliers." * (len(shown) < len(outliers)),
+    )
+    lengths = worked_vector(space.dictionary, lambda t: space.shadows(t, shown))
+    yield Table(header("Outlier", r"$\Vert P\psi\Vert$"), _cells([[math("@", j) for j in shown], lengths]))
+    yield from _result(report, "Equation (8) takes the largest:", "subspace_coherence")
+
+
+def _products(points: Points, rows: Rows, outliers: Rows) -> Iterator[Block]:
+    space = points.subspace
+
+    def sizes(t: Tier) -> Array:
+        w = points.at(t, rows)
+        reach = space.reach(t, w, outliers)
+        return np.array([reach, reach / space.norms(t, w)])
+
+    yield say("For each dual point above, take its largest product with an outlier, and divide by its length.")
+    reach = r"\Vert \Psi^\top \omega\Vert_\infty"
+    titles = header("Point", f"${reach}$", rf"${reach}/\Vert \omega\Vert$")
+    yield Table(titles, _cells([_names(rows), *worked(space.dictionary, sizes)]))
+
+
+def _comparisons(report: Report) -> Iterator[Block]:
+    yield say(
+        "Every condition is a strict inequality, so a tie fails. Theorem 14 is condition (4), the PRC is (10) and the "
+        "DRC is (11); these are only sufficient. The conditions for OMP (Theorems 9 and 11) and BP (Theorem 6) are "
+        "exact."
+    )
+    yield from partition.verdict_table(report)
+    yield from setting.listed([[why] for name in partition.asked(report) if (why := ladder.witness(report, name))])
+    yield say("@", ladder.conclusion(report))
+
+
+def working(report: Report) -> Iterator[Block]:
+    proof = cast(Partition, report.proof)
+    space, points = proof.fact("subspace"), proof.fact("dual points")
+    rows = _chosen(points) if points else np.arange(0)
+    yield from _result(report, "The coherence is the largest size of an entry off the diagonal:", "coherence")
+    if space:
+        yield Heading("The dual points")
+        if points:
+            yield from _dual_points(points, rows)
+        else:
+            yield say("They were not listed, so bounds and witnesses stand in for them.")
+        yield Heading("The inradius")
+        yield from _inradius(report, points)
+    if space and len(proof.outliers):
+        yield Heading("The outliers and the subspace")
+        yield from _shadows(report, space, proof.outliers)
+        yield Heading("The outliers and the dual points")
+        if points:
+            yield from _products(points, rows, proof.outliers)
+        yield from _result(report, "Equation (9) takes the largest quotient:", "dual_coherence")
+        yield from _result(report, "The largest product, as in (15), decides OMP:", "omp_ratio")
+        yield from _result(report, r"With $p$ the least $\ell_1$ norm in (5), BP is decided by", "bp_ratio")
+    if partition.asked(report):
+        yield Heading("The comparisons")
+        yield from _comparisons(report)

@@ -1,0 +1,172 @@
+"""Exact numbers, claimed values and dictionaries as formulas."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from decimal import Decimal
+from functools import partial
+
+import numpy as np
+from flint import fmpq
+
+from certify.exact.clock import tick, time_limit
+from certify.exact.entries import read_numbers
+from certify.exact.errors import InputError, OutOfTime, Undecided
+from certify.exact.grammar import Node, Parser, Tree
+from certify.exact.real import Real
+from certify.exact.tiers import ARBS, Array, Constant, Tier
+from certify.kernel.claims import equals
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import JSON
+from certify.kernel.proof import Value
+from certify.report.numbers import approximate
+from certify.report.typeset.document import Math, joined, math
+from certify.search.closed_forms import guesses
+
+RELATIONS = {"<": math("<"), "=": math("="), ">": math(">"), ">=": math(r"\ge"), "?": Math(r"\mathrel{?}", "?")}
+LONGEST_IN_WORKING = 40  # characters of one entry of a worked example
+_DECIMAL = re.compile(r"([-+]?[0-9.]+?)(\.\.\.)?(?:[eE]\+?(-?[0-9]+))?")
+_NAMES = {"pi": r"\pi ", "GoldenRatio": r"\frac{1+\sqrt{5}}{2}", "x": "x"}
+_FUNCTIONS = {"sqrt": r"\sqrt{%s}", "cbrt": r"\sqrt[3]{%s}", "abs": r"\lvert %s\rvert ", "Abs": r"\lvert %s\rvert "}
+
+
+def _is(tree: Tree, *operators: str) -> bool:
+    return isinstance(tree, Node) and tree.operator in operators
+
+
+def _bracketed(tree: Tree, needed: bool = True) -> str:
+    return rf"\left({_tex(tree)}\right)" if needed else _tex(tree)
+
+
+def _product(factors: list[Tree]) -> str:
+    if len(factors) == 1:
+        return _tex(factors[0])
+    texts = [_bracketed(factor, _is(factor, "+", "-")) for factor in factors]
+    return "".join(r"\cdot " * bool(k and re.match(r"[0-9]|\\frac", text)) + text for k, text in enumerate(texts))
+
+
+def _quotient(factors: tuple[Tree, ...]) -> str:
+    first = factors[0]
+    if isinstance(first, Node) and first.operator == "-":
+        return _tex(Node("-", (Node("*", (*first.operands, *factors[1:])),)))
+    above = [factor for factor in factors if not _is(factor, "/")]
+    below = [factor.operands[0] for factor in factors if isinstance(factor, Node) and factor.operator == "/"]
+    return rf"\frac{{{_product(above)}}}{{{_product(below)}}}" if below else _product(above)
+
+
+def _tex(tree: Tree) -> str:
+    if isinstance(tree, str):
+        return _NAMES[tree]
+    if not isinstance(tree, Node):
+        return str(tree.p) if tree.q == 1 else rf"\frac{{{tree.p}}}{{{tree.q}}}"
+    operator, operands = tree
+    if operator == "+":
+        return "+".join(map(_tex, operands)).replace("+-", "-")
+    if operator == "*":
+        return _quotient(operands)
+    if operator == "-":
+        return "-" + _bracketed(operands[0], _is(operands[0], "+") or _tex(operands[0]).startswith("-"))
+    if operator == "**":
+        base = operands[0]
+        simple = base == "x" if isinstance(base, str) else isinstance(base, fmpq) and base.q == 1
+        return f"{_bracketed(base, not simple)}^{{{_tex(operands[1])}}}"
+    if operator in _FUNCTIONS:
+        return _FUNCTIONS[operator] % _tex(operands[0])
+    return rf"\{operator}{_bracketed(operands[0])}"
+
+
+def written(text: str) -> Math:
+    r"""A number that the kernel has read, or a polynomial in x. Only its parse tree reaches TeX.
+
+    >>> written("-sqrt(3)/2").tex, written("1.5e-7").tex
+    ('-\\frac{\\sqrt{3}}{2}', '1.5\\cdot 10^{-7}')
+    """
+    if decimal := _DECIMAL.fullmatch(text):
+        figures, dots, exponent = decimal.groups("")
+        return Math(figures + r"\ldots " * bool(dots) + rf"\cdot 10^{{{exponent}}}" * bool(exponent), text)
+    return Math(_tex(Parser(text).parse()), " ".join(text.split()))
+
+
+def _digits(claim: JSON, digits: int) -> Math:
+    figures = approximate(claim, digits)
+    if not figures.startswith("["):
+        return written(figures)
+    lower, upper = figures[1:-1].split(", ")
+    if upper == "Infinity":
+        return math(r"[@, \infty)", written(lower))
+    return math("[@, @]", written(lower), written(upper))
+
+
+def value(claim: JSON, digits: int = 6) -> Math:
+    """A closed form with its digits; or the digits that both bounds share; or an interval."""
+    figures = _digits(claim, digits)
+    if claim["exact"] in (None, figures.plain):
+        return figures
+    return math("@ = @", written(claim["exact"]), figures)
+
+
+def equation(symbol: Math, claim: JSON, digits: int = 6) -> Math:
+    """What is proved of a symbol's value, and no more."""
+    right = value(claim, digits)
+    return math(r"@ \in @" if right.plain.startswith("[") else "@ = @", symbol, right)
+
+
+def brief(claim: JSON, digits: int = 6) -> Math:
+    """The closed form if it is short, or else the digits."""
+    exact = claim["exact"]
+    return written(exact) if exact and len(exact) <= LONGEST_IN_WORKING else _digits(claim, digits)
+
+
+def vector(entries: list[Math]) -> Math:
+    inner = joined(entries)
+    return Math(rf"\bigl({inner.tex}\bigr)", f"({inner.plain})")
+
+
+def _closed_form(size: Real, d: Dictionary) -> str | None:
+    with suppress(OutOfTime, Undecided, InputError), time_limit(0.5):
+        for text in guesses(Value.point(size), d.entries):
+            if len(text) <= LONGEST_IN_WORKING and equals(Value.point(size), read_numbers([text], str)[1][0]):
+                return text
+    return None
+
+
+def _entry(number: Real, d: Dictionary) -> Math:
+    tick()
+    ball = number.at(ARBS)
+    text = _closed_form(-number if ball < 0 else number, d)
+    if text is None:
+        rounded = written("0" if ball.contains(0) else f"{Decimal(ball.mid().str(6, radius=False)):g}")
+        return Math(rf"{{\approx}}{rounded.tex}", f"~{rounded.plain}")
+    if ball < 0:
+        text = f"-({text})" if _is(Parser(text).parse(), "+") else f"-{text}"
+    return written(text)
+
+
+def worked(d: Dictionary, formula: Callable[[Tier], Array]) -> list[list[Math]]:
+    """The entries of a matrix: each a closed form that is proved, or else rounded and marked as such."""
+    known = Constant(formula)
+
+    def at(place: tuple[int, int], t: Tier) -> Array:
+        return known(t)[place]
+
+    height, width = np.shape(known(ARBS))
+    return [[_entry(Real(partial(at, (i, j))), d) for j in range(width)] for i in range(height)]
+
+
+def worked_vector(d: Dictionary, formula: Callable[[Tier], Array]) -> list[Math]:
+    return worked(d, lambda t: formula(t)[None])[0]
+
+
+def runs(atoms: list[int]) -> Iterator[Math]:
+    """Indices in full, with a long run as its two ends."""
+    for run in np.split(atoms, np.flatnonzero(np.diff(atoms) != 1) + 1):
+        yield from (math("@", j) for j in run) if len(run) <= 4 else [math(r"@, \dots, @", run[0], run[-1])]
+
+
+def index_set(atoms: list[int]) -> Math:
+    """A set that TeX may break after any comma."""
+    inner = joined(runs(atoms))
+    tex = inner.tex.replace(", ", r",\allowbreak ") if len(inner.plain) > 20 else inner.tex
+    return Math(rf"\lbrace {tex}\rbrace ", f"{{{inner.plain}}}")

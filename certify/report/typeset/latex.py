@@ -1,0 +1,154 @@
+"""A page as LaTeX. It is plain ASCII, needs amsmath alone, and keeps within the text width of `article`."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+
+from certify.report.common import printable
+from certify.report.typeset.document import Block, Heading, Items, Line, Math, Matrix, Paragraph, Table
+
+TEXT_WIDTH = 62  # digits
+MOST_ROWS = 24  # of a table, which cannot be broken across pages
+_SYMBOLS = {
+    **{c: f"\\{c}" for c in "#$%&_{}"},
+    **{c: f"{{{c}}}" for c in "[]*"},  # after \\ or \item they would be read as options
+    **{c: rf"\texttt{{\char{ord(c)}}}" for c in '"`^~\\'},
+    **{c: f"${c}$" for c in "<>|"},
+    **{
+        c: f"{{\\{name}}}"
+        for c, name in zip("ßæÆœŒøØłŁı", ["ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L", "i"], strict=True)
+    },
+}
+_MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+_ACCENTS = dict(zip(_MARKS, "`'^~=u.\"rHvc", strict=True))
+
+
+def _character(c: str) -> str:
+    if c.isascii() or c in _SYMBOLS:
+        return _SYMBOLS.get(c, c)
+    letter, *marks = list(unicodedata.normalize("NFD", c))
+    if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
+    greek = re.fullmatch("GREEK SMALL LETTER (?!OMICRON)([A-Z]+)", unicodedata.name(c, ""))
+    if greek and "α" <= c <= "ω":
+        return f"$\\{greek[1].lower().replace('lamda', 'lambda')}$"
+    return f"{{[U+{ord(c):04X}]}}"  # pdflatex has no glyph for it
+
+
+def escaped(text: str) -> str:
+    r"""A text that TeX takes literally, and may break within a very long word.
+
+    >>> print(escaped("5% of café_1 --rank"))
+    5\% of caf\'{e}\_1 -{}-rank
+    """
+
+    def word(found: re.Match[str]) -> str:
+        return r"\allowbreak{}".join("".join(map(_character, piece)) for piece in re.findall(".{1,20}", found[0]))
+
+    return re.sub("-(?=-)", "-{}", re.sub(r"\S+", word, unicodedata.normalize("NFC", printable(text))))
+
+
+def _text(line: Line) -> str:
+    return "".join(f"${part.tex.strip()}$" if isinstance(part, Math) else escaped(part) for part in line)
+
+
+def _width(line: Line) -> int:
+    return sum(part.width if isinstance(part, Math) else len(part) for part in line)
+
+
+def _items(lines: Iterable[Line]) -> Iterator[str]:
+    yield r"\begin{itemize}\raggedright"
+    yield from (rf"\item {_text(line)}" for line in lines)
+    yield r"\end{itemize}"
+
+
+def _table(block: Table) -> Iterator[str]:
+    """A table that would not fit becomes a list."""
+    rows = [block.header, *block.rows]
+    if (
+        len(rows) > MOST_ROWS
+        or sum(2 + max(map(_width, column)) for column in zip(*rows, strict=True)) > TEXT_WIDTH + 8
+    ):
+        labelled = (
+            [(*name, ": ", *cell, "; ") for name, cell in zip(block.header, row, strict=True)] for row in block.rows
+        )
+        yield from _items([part for pair in row for part in pair][:-1] for row in labelled)
+        return
+    yield r"\begin{center}\upshape\renewcommand{\arraystretch}{1.4}"
+    yield rf"\begin{{tabular}}{{{'l' * len(block.header)}}}"
+    yield from (" & ".join(map(_text, row)) + r" \\" + r" \hline" * (k == 0) for k, row in enumerate(rows))
+    yield from (r"\end{tabular}", r"\end{center}")
+
+
+def _bands(rows: Sequence[Sequence[Math]]) -> Iterator[range]:
+    """Consecutive columns, as many at a time as fit."""
+    first, used = 0, 0
+    for j, column in enumerate(zip(*rows, strict=True)):
+        width = 2 + max(entry.width for entry in column)
+        if used and used + width > TEXT_WIDTH - 6:
+            yield range(first, j)
+            first, used = j, 0
+        used += width
+    yield range(first, len(rows[0]))
+
+
+def _matrix(block: Matrix) -> Iterator[str]:
+    """`array` has no limit of ten columns, as `pmatrix` has."""
+    bands = list(_bands(block.rows))
+    tall = any(r"\frac" in entry.tex for row in block.rows for entry in row)
+    for band in bands:
+        columns = (
+            rf"_{{\text{{columns {band[0]}--{band[-1]}}}}}" if len(band) > 1 else rf"_{{\text{{column {band[0]}}}}}"
+        )
+        name = block.name.tex if len(bands) == 1 else f"{{{block.name.tex}}}{columns}"
+        yield rf"\[ {name} = \left(\begin{{array}}{{{'r' * len(band)}}}"
+        yield (r" \\" + "[3pt]" * tall + "\n").join("  " + " & ".join(row[j].tex for j in band) for row in block.rows)
+        yield r"\end{array}\right) \]"
+
+
+def _lines(block: Block) -> Iterator[str]:
+    if isinstance(block, Heading):
+        yield from ("", rf"\subsection*{{{escaped(block.text)}}}")
+    elif isinstance(block, Paragraph):
+        yield from textwrap.wrap(_text(block.line), 110, break_long_words=False, break_on_hyphens=False)
+    elif isinstance(block, Items):
+        yield from _items(block.lines)
+    elif isinstance(block, Table):
+        yield from _table(block)
+    elif isinstance(block, Matrix):
+        yield from _matrix(block)
+    else:
+        yield r"\begin{flushleft}\upshape\ttfamily\footnotesize"
+        yield from (escaped(text) + r"\par" for text in block.lines)
+        yield r"\end{flushleft}"
+
+
+def write(blocks: Iterable[Block]) -> str:
+    return "\n".join(text for block in blocks for text in _lines(block)).strip()
+
+
+def proposition(statement: Iterable[Block], remarks: Sequence[Block]) -> str:
+    """The manuscript's own `proposition` environment is used, if it has one."""
+    lines = [
+        r"\ifdefined\proposition\else\newtheorem{proposition}{Proposition}\fi",
+        r"\begin{proposition}\sloppy",
+        write(statement),
+        r"\end{proposition}",
+    ]
+    return "\n".join(lines + ([r"\begin{sloppypar}\noindent", write(remarks), r"\end{sloppypar}"] if remarks else []))
+
+
+def worked(blocks: Iterable[Block]) -> str:
+    return "\n".join([r"\begin{sloppypar}", write(blocks), r"\end{sloppypar}"])
+
+
+def finished(body: str, standalone: bool) -> str:
+    """A whole document, or a part to paste into one."""
+    if standalone:
+        return "\n".join(
+            [r"\documentclass{article}", r"\usepackage{amsmath}", r"\begin{document}", body, r"\end{document}"]
+        )
+    return f"% Paste this into a document that loads amsmath. For a whole document, add --standalone.\n{body}"
