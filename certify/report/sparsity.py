@@ -143,7 +143,10 @@ def _verdict_rows(report: Report, proof: Sparsity, size: int) -> Iterator[str]:
     yield from ("", f"Does every support of {plural(size, 'atom')} meet the condition?", "")
     for name, verdict in report.claims["verdicts"].items():
         found = _failure(proof, name, size) if verdict == "fails" else None
-        yield from _row(TITLES[name], report.word(name, name in SUFFICIENT), _why(name, found.witness) if found else "")
+        why = _why(name, found.witness) if found else ""
+        if found and found.witness.partition and len(found.support) < size:
+            why = f"It fails already at M = {len(found.support)}. {why}"
+        yield from _row(TITLES[name], report.word(name, name in SUFFICIENT), why)
 
 
 def _spark_row(report: Report, proof: Sparsity) -> Iterator[str]:

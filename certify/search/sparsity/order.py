@@ -63,10 +63,10 @@ class SparsitySearch:
             proof.accept({"rule": "babel"})
         if self._open(*LADDER, "unique", "spark"):
             self._rank()
-        if self._open("bp", "unique", "spark"):
-            self._try(self._by_programs)
         for name in ("omp", "drc", "prc"):
             self._by_beam(name)
+        if self._open("bp", "unique", "spark"):
+            self._try(self._by_programs)
         while task := min(self._worthwhile(), key=self._cost, default=None):
             self._announce()
             self._tried.add(task)
@@ -135,7 +135,7 @@ class SparsitySearch:
                 failures.offer_dependence(proof, d.atoms[: rank + 1])
 
     def _by_programs(self) -> None:
-        patterns, seconds = self._patterns, QUICK * (4 if self.patient else 1)
+        patterns, seconds = self._patterns, min(QUICK * (4 if self.patient else 1), remaining() / 6)
         if patterns.seconds < seconds / 4:
             progress.report("looking for sparse null vectors")
             patterns.witnesses(seconds / 4, self.proof.size if self.ties and "bp" in self.verdicts else None)
