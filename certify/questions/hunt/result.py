@@ -35,8 +35,8 @@ class HuntResult:
     def __getattr__(self, name: str) -> Any:
         if name != "matrix" and name in self.__dict__.get("facts", {}):
             return deepcopy(self.facts[name])
-        if self.__dict__.get("result") is None:
-            raise AttributeError(f"a hunt that found nothing has no {name!r}")
+        if name.startswith("_") or self.__dict__.get("result") is None:
+            raise AttributeError(f"this hunt has no {name!r}")
         return getattr(self.result, name)
 
     def to_json(self) -> JSON:
