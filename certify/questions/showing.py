@@ -66,11 +66,11 @@ class Showing:
 
     def choose(self, answer: Any) -> None:
         """Set how an answer prints. That of `hunt` or `verify` holds a result, or None."""
-        if (result := getattr(answer, "result", answer)) is not None:
+        if (result := vars(answer).get("result", answer)) is not None:
             result.showing = self
 
     def draw(self, answer: Any) -> None:
-        if self.plot is not None and (result := getattr(answer, "result", answer)) is not None:
+        if self.plot is not None and (result := vars(answer).get("result", answer)) is not None:
             result.plot(self.plot, self.picture)
 
 

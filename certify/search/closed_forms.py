@@ -145,7 +145,11 @@ def _root_text(radicand: str, reciprocal: bool = False) -> str:
 
 def _radicals(x: Exact, entries: Entries) -> Iterator[str]:
     yield exact_text(x, entries)
-    if isinstance(x, Surd) and isinstance(square := surd.merged(x * x), Surd | field.Algebraic):
+    if not isinstance(x, Surd):
+        return
+    if isinstance(square := surd.merged(x * x), fmpq):
+        yield f"{square.p.isqrt()}/sqrt({square.q})" if square.p.is_square() else f"sqrt({square})"
+    else:
         yield _root_text(exact_text(square, entries))
         with suppress(Undecided):
             if not isinstance(square, Surd) or len(square.terms) > 2:
@@ -153,8 +157,10 @@ def _radicals(x: Exact, entries: Entries) -> Iterator[str]:
 
 
 def _clumsiness(text: str) -> int:
-    """People take a few more characters to avoid an angle, or a root within a root."""
-    return len(text) + 6 * text.count("pi") + 8 * bool(re.search(r"sqrt\([^)]*sqrt", text))
+    """People take a few more characters to avoid an angle, a root within a root, or a root of a plain denominator."""
+    below = re.search(r"/sqrt\([0-9]+\)$|^sqrt\([0-9]+/", text)
+    angles = text.count("pi") * (6 if text.startswith(("cos", "sin", "tan")) else 10)
+    return len(text) + angles + 8 * bool(re.search(r"sqrt\([^)]*sqrt", text)) + 5 * bool(below)
 
 
 def guesses(value: Value, entries: Entries) -> list[str]:

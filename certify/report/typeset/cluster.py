@@ -81,7 +81,7 @@ def _tables(report: Report) -> Iterator[Block]:
         if report.verdict(name)
     ]
     if verdicts:
-        yield Table(header("Condition", "Verdict", "Meaning"), verdicts)
+        yield Table(header("", "Verdict", "Meaning"), verdicts)
         yield say("@", conclusion(report))
 
 

@@ -19,7 +19,7 @@ class Math(NamedTuple):
     @property
     def width(self) -> int:
         """Roughly, in digits, once it is typeset."""
-        return len(re.sub(r"qrt|[*() ]", "", self.plain)) + 2 * len(re.findall(" [-+=<>] ", self.plain))
+        return len(re.sub(r"qrt|[*() ]", "", self.plain)) + len(re.findall("[-+=<>~]|(?<=[-+=<>]) ", self.plain))
 
 
 Line: TypeAlias = Sequence[str | Math]

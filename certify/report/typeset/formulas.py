@@ -138,7 +138,7 @@ def _entry(number: Real, d: Dictionary) -> Math:
     text = _closed_form(-number if ball < 0 else number, d)
     if text is None:
         rounded = written("0" if ball.contains(0) else f"{Decimal(ball.mid().str(6, radius=False)):g}")
-        return Math(rf"{{\approx}}{rounded.tex}", f"~{rounded.plain}")
+        return Math(rf"{{\approx}}{{{rounded.tex}}}", f"~{rounded.plain}")
     if ball < 0:
         text = f"-({text})" if _is(Parser(text).parse(), "+") else f"-{text}"
     return written(text)

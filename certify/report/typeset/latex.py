@@ -13,9 +13,9 @@ from certify.report.typeset.document import Block, Heading, Items, Line, Math, M
 TEXT_WIDTH = 62  # digits
 MOST_ROWS = 24  # of a table, which cannot be broken across pages
 _SYMBOLS = {
-    **{c: f"\\{c}" for c in "#$%&_{}"},
+    **{c: f"\\{c}" for c in "#%&_"},
     **{c: f"{{{c}}}" for c in "[]*"},  # after \\ or \item they would be read as options
-    **{c: rf"\texttt{{\char{ord(c)}}}" for c in '"`^~\\'},
+    **{c: rf"\texttt{{\char{ord(c)}}}" for c in '"`^~\\${}'},
     **{c: f"${c}$" for c in "<>|"},
     **{
         c: f"{{\\{name}}}"
@@ -42,13 +42,13 @@ def escaped(text: str) -> str:
     r"""A text that TeX takes literally, and may break within a very long word.
 
     >>> print(escaped("5% of café_1 --rank"))
-    5\% of caf\'{e}\_1 -{}-rank
+    5\% of caf\'{e}\_1 -\kern0pt-rank
     """
 
     def word(found: re.Match[str]) -> str:
         return r"\allowbreak{}".join("".join(map(_character, piece)) for piece in re.findall(".{1,20}", found[0]))
 
-    return re.sub("-(?=-)", "-{}", re.sub(r"\S+", word, unicodedata.normalize("NFC", printable(text))))
+    return re.sub("-(?=-)", r"-\\kern0pt", re.sub(r"\S+", word, unicodedata.normalize("NFC", printable(text))))
 
 
 def _text(line: Line) -> str:
@@ -65,17 +65,19 @@ def _items(lines: Iterable[Line]) -> Iterator[str]:
     yield r"\end{itemize}"
 
 
+def _sentence(header: Sequence[Line], row: Sequence[Line]) -> Line:
+    rest = [part for name, cell in zip(header[1:], row[1:], strict=True) if cell for part in (*name, ": ", *cell, ". ")]
+    return [*header[0], " ", *row[0], ". ", *rest]
+
+
 def _table(block: Table) -> Iterator[str]:
     """A table that would not fit becomes a list."""
     rows = [block.header, *block.rows]
     if (
         len(rows) > MOST_ROWS
-        or sum(2 + max(map(_width, column)) for column in zip(*rows, strict=True)) > TEXT_WIDTH + 8
+        or sum(2 + max(map(_width, column)) for column in zip(*rows, strict=True)) > TEXT_WIDTH + 4
     ):
-        labelled = (
-            [(*name, ": ", *cell, "; ") for name, cell in zip(block.header, row, strict=True)] for row in block.rows
-        )
-        yield from _items([part for pair in row for part in pair][:-1] for row in labelled)
+        yield from _items(_sentence(block.header, row) for row in block.rows)
         return
     yield r"\begin{center}\upshape\renewcommand{\arraystretch}{1.4}"
     yield rf"\begin{{tabular}}{{{'l' * len(block.header)}}}"
@@ -83,12 +85,12 @@ def _table(block: Table) -> Iterator[str]:
     yield from (r"\end{tabular}", r"\end{center}")
 
 
-def _bands(rows: Sequence[Sequence[Math]]) -> Iterator[range]:
+def _bands(rows: Sequence[Sequence[Math]], room: int) -> Iterator[range]:
     """Consecutive columns, as many at a time as fit."""
     first, used = 0, 0
     for j, column in enumerate(zip(*rows, strict=True)):
         width = 2 + max(entry.width for entry in column)
-        if used and used + width > TEXT_WIDTH - 6:
+        if used and used + width > room:
             yield range(first, j)
             first, used = j, 0
         used += width
@@ -97,7 +99,9 @@ def _bands(rows: Sequence[Sequence[Math]]) -> Iterator[range]:
 
 def _matrix(block: Matrix) -> Iterator[str]:
     """`array` has no limit of ten columns, as `pmatrix` has."""
-    bands = list(_bands(block.rows))
+    bands = list(_bands(block.rows, TEXT_WIDTH - 4))
+    if len(bands) > 1:  # each needs room to say which columns it holds
+        bands = list(_bands(block.rows, TEXT_WIDTH - 16))
     tall = any(r"\frac" in entry.tex for row in block.rows for entry in row)
     for band in bands:
         columns = (

@@ -106,7 +106,7 @@ def verdict_table(report: Report) -> Iterator[Block]:
         for n in asked(report)
     ]
     if rows:
-        yield Table(header("Condition", "Verdict", "Because", "In numbers"), rows)
+        yield Table(header("", "Verdict", "Because", "In numbers"), rows)
 
 
 def display(report: Report) -> Iterator[Block]:

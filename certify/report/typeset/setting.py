@@ -10,7 +10,7 @@ from certify.report.common import Report
 from certify.report.typeset.document import Block, Items, Line, Listing, Math, Matrix, line, math, say
 from certify.report.typeset.formulas import equation, index_set, worked, written
 
-MOST_ROWS, MOST_COLUMNS, WIDEST_ENTRY = 24, 64, 44  # of a typeset matrix
+MOST_ROWS, MOST_COLUMNS, WIDEST_ENTRY = 24, 64, 42  # of a typeset matrix
 MOST_CHARACTERS = 20_000  # of a dictionary that is written out
 MOST_WORKED = 12  # atoms of a Gram matrix on the blackboard
 

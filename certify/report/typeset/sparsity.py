@@ -60,7 +60,7 @@ def given(report: Report) -> Iterator[Block]:
 def statement(report: Report) -> Iterator[Block]:
     size = cast(Sparsity, report.proof).size or 0
     levels = [
-        line(f"The condition that {_CONDITIONS[name]} has $@$.", _between("L", *level_range(report, name)))
+        line(f"$@$ for the condition that {_CONDITIONS[name]}.", _between("L", *level_range(report, name)))
         for name in report.claims.get("levels", {})
     ]
     verdicts = [
@@ -82,10 +82,10 @@ def _tables(report: Report) -> Iterator[Block]:
 
     if levels := report.claims.get("levels"):
         rows = [row(name, [_between("L", *level_range(report, name))]) for name in levels]
-        yield Table(header("Condition", "Level", r"For every $M \le L$", "Broken next by atoms"), rows)
+        yield Table(header("", "Level", r"For every $M \le L$", "Broken next by atoms"), rows)
     if verdicts := report.claims.get("verdicts"):
         rows = [row(name, [report.word(name, name in SUFFICIENT)]) for name in verdicts]
-        yield Table(header("Condition", f"$M = {proof.size}$", "Meaning", "Broken by atoms"), rows)
+        yield Table(header("", f"$M = {proof.size}$", "Meaning", "Broken by atoms"), rows)
 
 
 def display(report: Report) -> Iterator[Block]:
