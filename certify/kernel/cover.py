@@ -56,7 +56,7 @@ def tight_sets(points: Points, atoms: Rows, node: Node) -> tuple[Rows, Rows, Arr
     further tight atoms, and for each, its row in a table of exact tight sets.
 
     Lemma: an independent cell whose atoms are all tight at a point has that point. So among cells that look alike
-    in the first tier, one exact check serves all that it can. Their independence is left to `_check_sides`.
+    in the first tier, one exact check serves all that it can. Their independence is left to `check_sides`.
     """
     codes = both_signs(atoms)
     rows, looks = _screen(points, codes)
@@ -71,7 +71,7 @@ def tight_sets(points: Points, atoms: Rows, node: Node) -> tuple[Rows, Rows, Arr
     return rows, which, table
 
 
-def _check_sides(subspace: Subspace, cells: Cells, across: Cells, rows: Rows, node: Node) -> None:
+def check_sides(subspace: Subspace, cells: Cells, across: Cells, rows: Rows, node: Node) -> None:
     """Lemma: an atom lies beyond the ridge that leaves out atom k when its coefficient on atom k is negative."""
 
     def coefficients(t: Tier, part: Rows) -> Array:
@@ -100,7 +100,7 @@ def all_dual_points(subspace: Subspace, atoms: Rows, cells: Cells, node: Node) -
     if not shared.any():
         return points
     rows, which = rows[shared], which[shared]
-    _check_sides(subspace, cells, across, rows, node)
+    check_sides(subspace, cells, across, rows, node)
     negative = table.argmax(1) & 1 == 1
     table[negative] = table[negative][:, np.arange(table.shape[1]) ^ 1]
     point = np.unique(_as_keys(table), return_inverse=True)[1][which]

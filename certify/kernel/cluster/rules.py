@@ -13,7 +13,7 @@ from certify.exact.real import Maximum, Real, largest
 from certify.exact.tiers import FLOATS, Array, Tier
 from certify.kernel import polar_rules
 from certify.kernel.cells import Cells, apexes, read_cells
-from certify.kernel.cover import _check_sides, tight_sets
+from certify.kernel.cover import check_sides, tight_sets
 from certify.kernel.node import Node
 from certify.kernel.points import CellPoints, Points
 from certify.kernel.proof import ZERO, Finding, exactly
@@ -87,7 +87,7 @@ def _patch(space: Subspace, atoms: Rows, kept: Cells, cells: Cells, node: Node) 
     across = apexes(np.vstack([cells, kept]), node)
     points = CellPoints(space, cells)
     if len(cells) and len(rows := tight_sets(points, atoms, node)[0]):
-        _check_sides(space, cells, across, rows, node)
+        check_sides(space, cells, across, rows, node)
     return points
 
 
