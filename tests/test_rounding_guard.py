@@ -13,7 +13,7 @@ from certify.questions.options import Options
 from certify.questions.problem import read_problem
 from certify.questions.result import Run
 from certify.questions.rounding import settle
-from certify.questions.rounding_guard import within_rounding
+from certify.questions.rounding.partition import within_rounding
 from tests.rounded_support import FORMS, named, rotated, saved, union
 from tests.support import assert_verifies, partitions, run
 
@@ -125,7 +125,7 @@ def test_the_spark_of_spikes_with_hadamard_shows_as_a_near_dependence(form, tmp_
 
 
 def test_the_time_limit_never_lets_a_verdict_past_the_guard(monkeypatch):
-    monkeypatch.setattr("certify.questions.rounding_guard.GRACE", -1)
+    monkeypatch.setattr("certify.questions.rounding.partition.GRACE", -1)
     run_out = Run(1e-9)
     result = certify.check(rotated(IN_PLANE, 0), [0, 1], as_written=True)
     data = settle(read_problem(rotated(IN_PLANE, 0), Options()), {}, Options()).rounded

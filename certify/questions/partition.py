@@ -15,7 +15,7 @@ from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition
 from certify.questions.result import GRACE, Result, Run
 from certify.questions.rounding import settle
-from certify.questions.rounding_guard import within_rounding
+from certify.questions.rounding.partition import within_rounding
 from certify.questions.showing import showable
 from certify.report import origin
 from certify.report.points import ListedPoint, listed_points
