@@ -12,8 +12,8 @@ MARKED = re.compile(r"[+-]?(?=[.,]?[0-9])[0-9.,'’\u00a0\u202f\u2009]*[0-9.](?:
 _FULL_WIDTH = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~") + 1)}
 _SPELLINGS = _FULL_WIDTH | dict.fromkeys(map(ord, "−–‐‑"), "-") | {ord("×"): "*", 0x200B: "", 0xFEFF: ""}
 _FORTRAN = re.compile(r"([+-]?[0-9]*\.[0-9]+)[dD]([+-]?[0-9]+)")
-_FUNCTION = "sqrt|cbrt|root|a?cos|a?sin|a?tan|cot|sec|csc|exp|log|ln|abs"
-_EXPRESSION = re.compile(rf"(?:[0-9.+\-*/^()\s]|(?<=[0-9.])[eE]|{_FUNCTION}|pi)++")
+_FUNCTION = "sqrt|cbrt|root|a?cos|a?sin|a?tan|cot|sec|csc|exp|log|ln|[aA]bs"
+_EXPRESSION = re.compile(rf"(?:[0-9.+\-*/^()\s]|(?<=[0-9.])[eE]|{_FUNCTION}|pi|GoldenRatio)++")
 _CALL = re.compile(rf"(?<![a-z])(?:{_FUNCTION}) ?[(\[]|[√π∞]", re.IGNORECASE)
 _DIGITS_FIRST = re.compile(r"[-+(\[$€£=' ]*(?:[OoIl]?[.,])?\d")
 # Arithmetic on names that the grammar lacks, such as -phi, e^2 or sqr(2).
@@ -71,7 +71,7 @@ def is_entry(text: str) -> bool:
     """Whether the text has the look of the entry grammar, whose parser has the last word."""
     if PLAIN.fullmatch(text) or FRACTION.fullmatch(text):
         return True
-    return bool(_EXPRESSION.fullmatch(text) and re.search("[0-9]|pi", text)) and not _fault(text)
+    return bool(_EXPRESSION.fullmatch(text) and re.search("[0-9]|pi|GoldenRatio", text)) and not _fault(text)
 
 
 def is_number(cell: Cell) -> bool:
