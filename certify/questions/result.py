@@ -12,7 +12,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from certify.exact.clock import remaining, time_limit
-from certify.exact.errors import OutOfTime, Undecided
+from certify.exact.errors import OutOfTime, Rejected, Undecided
 from certify.kernel import certificate, claims
 from certify.kernel.distance import Distance
 from certify.kernel.node import JSON
@@ -67,6 +67,8 @@ class Run:
             self.notes.append("The search was interrupted. What is shown is proved.")
         except Undecided as error:
             self.notes.append(f"The search ended early: {error}. What is shown is proved.")
+        except Rejected as error:
+            self.notes.append(f"The search ended at a step that was rejected: {error}. What is shown is proved.")
         except MemoryError:
             self.notes.append("The search ran out of memory. What is shown is proved.")
 
