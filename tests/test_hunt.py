@@ -11,7 +11,7 @@ import certify
 from certify.kernel.statement import Statement
 from certify.questions.hunt.conjecture import Conjecture
 from certify.questions.hunt.sizes import box_of
-from certify.search import workers
+from certify.search import progress, workers
 from certify.search.hunt.target import Target, split
 from tests.support import reread, run
 
@@ -42,6 +42,7 @@ def test_the_question_is_told_from_the_names():
     classes = hunt("theorem15 and not dual_directions", degenerate=True, shrink=0)
     again = certify.cluster(classes.matrix, classes.labels)
     assert again.theorem15 and not again.dual_directions
+    assert hunt("rank(1) > rank(2)", shrink=0).question == "cluster"
 
 
 def test_sizes_are_kept():
@@ -80,6 +81,7 @@ def test_degenerate_examples_come_last():
 def test_none_in_a_box_differs_from_none_found():
     none = hunt("drc and not prc", exhaustive=True, dimension="1-2", max_entry=1)
     assert not none and none.box["sizes"]["dimension"] == [1, 2]
+    assert "lie outside this box" in repr(hunt("atoms > 9", exhaustive=True))
     undefined = hunt("1/bp_ratio < 0", exhaustive=True, atoms=2, max_entry=1)
     out_of_time = hunt("drc and not prc", exhaustive=True, time_limit=1e-9)
     for unsure in (undefined, out_of_time, hunt("drc and not prc", dimension=2, time_limit=0.1)):
@@ -101,6 +103,20 @@ def test_ctrl_c_ends_a_hunt_even_if_a_question_swallows_it():
 
     assert "interrupted" in repr(hunt(swallowing))
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_a_hunt_that_is_cut_short_can_be_repeated():
+    heard = []
+
+    def impatient(text, lasting):
+        heard.append(text)
+        if sum(line.startswith("shrinking") for line in heard) == 3:
+            raise KeyboardInterrupt
+
+    with progress.listening(impatient):
+        cut = hunt("omp and 20*inradius < subspace_coherence", dimension=4, atoms=5)
+    assert "interrupted" in repr(cut) and "--shrink" in cut.command
+    assert json.loads(run(*shlex.split(cut.command)[1:], "--json").stdout)["matrix"] == cut.matrix.tolist()
 
 
 def test_workers_do_not_change_the_example(monkeypatch):

@@ -143,7 +143,7 @@ def representatives(groups: tuple[int, ...], dimension: int, entry: int, normali
     table = np.array(atoms, np.int64)
     for lead in (i for i, atom in enumerate(atoms) if atom == _pattern(atom)):
         choices = _choices(len(atoms), (groups[0] - 1, *groups[1:]), lead)
-        while chosen := [(lead, *rest) for rest in islice(choices, 4096)]:
+        while chosen := [(lead, *rest) for rest in islice(choices, 1 + 2**16 // sum(groups) ** 2)]:
             tick()
             batch = table[np.array(chosen)]
             if len(batch := batch[abs(batch).max((1, 2)) == entry]):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pkgutil import resolve_name
@@ -34,6 +35,8 @@ _OWN_NAMES = {
 
 def question_of(statement: Statement | None) -> str:
     names = statement.names if statement else set()
+    if statement and re.search(r"(inradius|dual_coherence|rank)\s*\(", statement.text):  # of a class, by its label
+        return "cluster"
     return next((question for question, own in _OWN_NAMES.items() if own & names), "check")
 
 

@@ -73,9 +73,11 @@ def box_of(conjecture: Conjecture, classes: int, sizes: Mapping[str, Any], entry
     for name in given.keys() - SIZES[question]:
         own = ", ".join(f"--{size}" for size in SIZES[question])
         raise InputError(f"--{name} does not apply to a statement about `{question}`, whose sizes are {own}.")
+    named = conjecture.statement.names if conjecture.statement else ()
     ends = _swept(question, given, level, classes) if exhaustive else LIMITS | {"classes": max(3, classes)}
     starts = {"outliers": 0, "atoms": level, "classes": classes}
-    named = conjecture.statement.names if conjecture.statement else ()
+    if "classes" in named:
+        ends["classes"] = MOST_CLASSES
     spans = {}
     for name in SIZES[question]:
         usual = {"outliers": 1, "classes": 2}.get(name, 0) if exhaustive and name not in named else 0

@@ -120,6 +120,8 @@ def sweep(conjecture: Conjecture, like: Sketch, box: Box, degenerate: bool) -> O
             + (", and by scaling atoms." if box.normalize else ".")
         )
     outcome.none = finished and not outcome.example and not unsure
+    if outcome.none and not swept.decided:
+        outcome.notes.append("The statement's own counts lie outside this box. Give larger sizes to sweep them.")
     outcome.facts["smallest"] = bool(outcome.example) and not unsure
     outcome.facts["box"] = {
         "sizes": {name: [span[0], span[-1]] for name, span in box.sizes.items()},

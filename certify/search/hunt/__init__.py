@@ -72,7 +72,8 @@ class Hunt:
         own = [shape for shape in self.shapes if shape.size == size and shape.groups == tuple(map(len, example))]
         alike = [shape for shape in self.shapes if shape.size == size]
         plan = [(shape, steps, 0) for steps in (0, 24) for shape in dict.fromkeys(less[:12] + near[:8])]
-        plan += [(shape, steps, below.entry) for steps in (0, 0, 24) for shape in dict.fromkeys(own[:4] + alike[:4])]
+        same = dict.fromkeys(own[:4] + alike[:4] if below.entry > 1 else ())
+        plan += [(shape, steps, below.entry) for steps in (0, 0, 24) for shape in same]
         plan = [item for item in plan if item not in self._tried]
         before = self.attempts
         found = self._first((item[:2] for item in plan), below)

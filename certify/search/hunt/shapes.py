@@ -22,7 +22,7 @@ def _grids(target: Target) -> Iterator[tuple[Any, list[Any], list[Any]]]:
         d, s, m, k = np.ix_(sizes["dimension"], sizes["rank"], sizes["inliers"], sizes["outliers"])
         yield d, [m, k], [s, d]
     else:
-        ranks, points = sizes["rank"][:6], range(1, sizes["atoms"][-1] // max(sizes["classes"][0], 2) + 2)
+        ranks, points = sizes["rank"][:6], range(1, min(sizes["atoms"][-1], 33) + 1)
         d, s, t, m, k = np.ix_(sizes["dimension"], ranks, ranks, points, points)
         for classes in sizes["classes"]:
             yield d, [m, *[k] * (classes - 1)], [s, *[t] * (classes - 1)]
