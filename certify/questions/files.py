@@ -3,32 +3,47 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from certify.exact.errors import InputError
 
 
+def _same(target: str, other: str | int) -> bool:
+    """Whether a path or a file descriptor is this very file."""
+    with suppress(OSError, ValueError):
+        return os.path.samestat(os.stat(target), os.stat(other))
+    return False
+
+
 def check_writable(path: str | os.PathLike[str] | None, *inputs: Any) -> None:
-    """Refuse, before any work is done, a path that cannot be written or that holds one of the inputs."""
+    """Refuse, before any work is done, a path that cannot be written or that holds an input or the report."""
     if path is None:
         return
-    target = Path(path)
-    if os.path.isdir(target) or not os.path.isdir(target.parent):
-        raise InputError(
-            f"Cannot write {str(path)!a}: it is a folder, or its folder does not exist. Choose another path."
-        )
-    for given in inputs:
-        files = isinstance(given, str | os.PathLike) and os.path.isfile(given) and os.path.isfile(target)
-        if files and target.samefile(given):
-            raise InputError(f"Writing {str(path)!a} would overwrite the input. Choose another path.")
+    name, target = ascii(str(path)), os.path.realpath(os.path.expanduser(path))
+    if os.path.isdir(target) or not (os.path.exists(path) or os.path.isdir(os.path.dirname(target))):
+        raise InputError(f"Cannot write {name}: it is a folder, or its folder does not exist. Choose another path.")
+    if not os.path.isfile(target):
+        needed = [path if os.path.exists(path) else os.path.dirname(target)]
+    else:
+        needed = [target, os.path.dirname(target)]
+        paths = [os.path.expanduser(given) for given in inputs if isinstance(given, str | os.PathLike)]
+        if any(_same(target, 0 if p == "-" else p) or _same(target, p.rpartition(":")[0]) for p in paths):  # FILE:NAME
+            raise InputError(f"Writing {name} would overwrite the input. Choose another path.")
+        if _same(target, 1):
+            raise InputError(
+                f"Writing {name} would replace the file that standard output goes to. Choose another path."
+            )
+    if not all(os.access(place, os.W_OK) for place in needed):
+        raise InputError(f"Cannot write {name}: it or its folder is read-only. Choose another path.")
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Write beside the target and then rename, so that a failure leaves any earlier file as it was."""
     data = content.encode() if isinstance(content, str) else content
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name[:100]}.{os.urandom(6).hex()}.tmp")
+    target = Path(os.path.realpath(os.path.expanduser(path)))
+    draft = target.parent / f".certify-{os.urandom(6).hex()}.tmp"
     try:
         if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe must not be replaced
             Path(path).write_bytes(data)
