@@ -36,9 +36,10 @@ def sides(report: Report, name: str) -> tuple[tuple[str, JSON], tuple[str, JSON]
     """The name and the claimed value of each side of a condition."""
     proof, values = cast(Partition, report.proof), report.claims.get("values", {})
     left, right = proof.sides(name)
-    first = LEFT_SIDES[name], values.get(LEFT_SIDES[name]) or enclose(left, 30)
-    if name in ("prc", "drc"):
-        return first, ("inradius", values.get("inradius") or enclose(right, 30))
+    with time_limit(0.2):  # an enclosure is only wider for being cut short
+        first = LEFT_SIDES[name], values.get(LEFT_SIDES[name]) or enclose(left, 30)
+        if name in ("prc", "drc"):
+            return first, ("inradius", values.get("inradius") or enclose(right, 30))
     return first, ("1/(2M-1)" if name == "theorem14" else "1", fraction_claim(right.lower.at(EXACT), 30))
 
 

@@ -42,9 +42,13 @@ def shown(claim: JSON, digits: int = 6) -> str:
     return figures if claim["exact"] in (None, figures) else f"{printable(claim['exact'])} = {figures}"
 
 
-def telling_digits(left: JSON, right: JSON) -> int:
+def telling_digits(left: JSON, right: JSON, least: int = 6) -> int:
     """Enough digits to show two different values apart, where their enclosures allow it."""
-    return next((n for n in range(6, 61, 3) if approximate(left, n) != approximate(right, n)), 6)
+
+    def below(low: JSON, high: JSON, n: int) -> bool:
+        return _rounded(low["upper"], n, ROUND_CEILING) <= _rounded(high["lower"], n, ROUND_FLOOR)
+
+    return next((n for n in range(least, 61, 3) if below(left, right, n) or below(right, left, n)), least)
 
 
 def value_table(values: JSON) -> list[str]:

@@ -160,7 +160,7 @@ def _clumsiness(text: str) -> int:
     """People take a few more characters to avoid an angle, a root within a root, or a root of a plain denominator."""
     below = re.search(r"/sqrt\([0-9]+\)$|^sqrt\([0-9]+/", text)
     angles = text.count("pi") * (6 if text.startswith(("cos", "sin", "tan")) else 10)
-    return len(text) + angles + 8 * bool(re.search(r"sqrt\([^)]*sqrt", text)) + 5 * bool(below)
+    return len(text) + angles + 8 * bool(re.search(r"sqrt\([^)]*sqrt", text)) + 3 * bool(below)
 
 
 def guesses(value: Value, entries: Entries) -> list[str]:

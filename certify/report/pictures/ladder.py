@@ -49,11 +49,7 @@ _LOOKS: dict[str | None, tuple[str, dict[str, Any]]] = {
 def _numbers(report: Report, name: str) -> str:
     """The two sides, if a few digits show how they compare."""
     (_, left), (_, right) = sides(report, name)
-    digits = (
-        4
-        if approximate(left, 4) != approximate(right, 4) or report.relation(name) == "="
-        else telling_digits(left, right)
-    )
+    digits = telling_digits(left, right, 4)
     text = f"{approximate(left, digits)} {report.relation(name).replace('>=', '≥')} {approximate(right, digits)}"
     text = text.replace("...", "…")
     return text if len(text) <= 31 and report.relation(name) != "?" else ""

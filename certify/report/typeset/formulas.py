@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from functools import partial
@@ -36,14 +36,19 @@ def _is(tree: Tree, *operators: str) -> bool:
     return isinstance(tree, Node) and tree.operator in operators
 
 
-def _bracketed(tree: Tree, needed: bool = True) -> str:
-    return rf"\left({_tex(tree)}\right)" if needed else _tex(tree)
+def _bracketed(tex: str) -> str:
+    return rf"\left({tex}\right)"
+
+
+def _factor(tree: Tree) -> str:
+    tex = _tex(tree)
+    return _bracketed(tex) if _is(tree, "+") or tex.startswith("-") else tex
 
 
 def _product(factors: list[Tree]) -> str:
     if len(factors) == 1:
         return _tex(factors[0])
-    texts = [_bracketed(factor, _is(factor, "+", "-")) for factor in factors]
+    texts = map(_factor, factors)
     return "".join(r"\cdot " * bool(k and re.match(r"[0-9]|\\frac", text)) + text for k, text in enumerate(texts))
 
 
@@ -67,14 +72,14 @@ def _tex(tree: Tree) -> str:
     if operator == "*":
         return _quotient(operands)
     if operator == "-":
-        return "-" + _bracketed(operands[0], _is(operands[0], "+") or _tex(operands[0]).startswith("-"))
+        return "-" + _factor(operands[0])
     if operator == "**":
         base = operands[0]
         simple = base == "x" if isinstance(base, str) else isinstance(base, fmpq) and base.q == 1
-        return f"{_bracketed(base, not simple)}^{{{_tex(operands[1])}}}"
+        return f"{_tex(base) if simple else _bracketed(_tex(base))}^{{{_tex(operands[1])}}}"
     if operator in _FUNCTIONS:
         return _FUNCTIONS[operator] % _tex(operands[0])
-    return rf"\{operator}{_bracketed(operands[0])}"
+    return rf"\{operator}{_bracketed(_tex(operands[0]))}"
 
 
 def written(text: str) -> Math:
@@ -119,8 +124,14 @@ def brief(claim: JSON, digits: int = 6) -> Math:
     return written(exact) if exact and len(exact) <= LONGEST_IN_WORKING else _digits(claim, digits)
 
 
+def _breakable(parts: Iterable[Math]) -> Math:
+    """A list that TeX may break after any comma, if it is long."""
+    whole = joined(parts)
+    return Math(whole.tex.replace(", ", r",\allowbreak "), whole.plain) if whole.width > 30 else whole
+
+
 def vector(entries: list[Math]) -> Math:
-    inner = joined(entries)
+    inner = _breakable(entries)
     return Math(rf"\bigl({inner.tex}\bigr)", f"({inner.plain})")
 
 
@@ -159,14 +170,12 @@ def worked_vector(d: Dictionary, formula: Callable[[Tier], Array]) -> list[Math]
     return worked(d, lambda t: formula(t)[None])[0]
 
 
-def runs(atoms: list[int]) -> Iterator[Math]:
+def _runs(atoms: list[int]) -> Iterator[Math]:
     """Indices in full, with a long run as its two ends."""
     for run in np.split(atoms, np.flatnonzero(np.diff(atoms) != 1) + 1):
         yield from (math("@", j) for j in run) if len(run) <= 4 else [math(r"@, \dots, @", run[0], run[-1])]
 
 
 def index_set(atoms: list[int]) -> Math:
-    """A set that TeX may break after any comma."""
-    inner = joined(runs(atoms))
-    tex = inner.tex.replace(", ", r",\allowbreak ") if len(inner.plain) > 20 else inner.tex
-    return Math(rf"\lbrace {tex}\rbrace ", f"{{{inner.plain}}}")
+    inner = _breakable(_runs(atoms))
+    return Math(rf"\lbrace {inner.tex}\rbrace ", f"{{{inner.plain}}}")

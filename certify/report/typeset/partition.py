@@ -58,9 +58,9 @@ def comparison(report: Report, name: str) -> Math:
 
 def _values(report: Report) -> list[Line]:
     values: JSON = report.claims.get("values", {})
-    unequal = [name for name in asked(report) if report.relation(name) in "<>"]
-    pairs = ([claim for _, claim in ladder.sides(report, name)] for name in unequal)
-    digits = max((telling_digits(*pair) for pair in pairs), default=6)
+    unequal = [name for name in asked(report) if report.relation(name) in ("<", ">")]
+    pairs = [ladder.sides(report, name) for name in unequal]
+    digits = max((telling_digits(left, right) for (_, left), (_, right) in pairs), default=6)
     return [setting.stated(SYMBOLS[name], claim, digits) for name, claim in values.items()]
 
 

@@ -62,6 +62,7 @@ def statement(report: Report) -> Iterator[Block]:
     levels = [
         line(f"$@$ for the condition that {_CONDITIONS[name]}.", _between("L", *level_range(report, name)))
         for name in report.claims.get("levels", {})
+        if name not in report.claims.get("within_rounding", ())
     ]
     verdicts = [
         line(f"For $M = @$ it is @ that {_CONDITIONS[name]}.", size, "true" if verdict == "holds" else "false")
