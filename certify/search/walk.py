@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
@@ -45,6 +46,14 @@ class Polar:
         self.bounds = 1 + p.array(scatter(len(atoms)).repeat(2)) * offset
         self.signed = p.of(space.signed)[both_signs(atoms)] / self.bounds[:, None]
         self.columns = np.ascontiguousarray(self.signed.T)
+
+    def without(self, position: int) -> Polar:
+        """The same polar without one atom's bound. The other atoms keep their offsets, so their cells stay."""
+        rest = copy(self)
+        rest.signed = self.signed.copy()
+        rest.signed[2 * position : 2 * position + 2] *= 0
+        rest.columns = np.ascontiguousarray(rest.signed.T)
+        return rest
 
     def first_cell(self, start: Rows) -> Cells:
         return least_l1(self.p, self.signed[::2], self.p.array(scatter(1, len(start)) + 0.5), start).cells
@@ -94,6 +103,7 @@ class Walk:
 
     def __init__(self, space: Subspace, atoms: Rows, finer: Precision | None, patient: bool) -> None:
         self.space, self.atoms, self.finer, self.patient = space, atoms, finer, patient
+        self._left_out: tuple[Walk, int] | None = None
         self.quick = None
         with suppress(Stuck):
             self.quick = Polar(DOUBLES, space, atoms, 0.0 if finer else WIDE_OFFSET)
@@ -106,7 +116,31 @@ class Walk:
     def careful(self) -> Polar:
         if self.finer is None:
             raise Stuck
+        if self._left_out:
+            whole, position = self._left_out
+            return self.finer.run(lambda _: whole.careful.without(position))
         return self.finer.run(lambda p: Polar(p, self.space, self.atoms, p.offset))
+
+    def without(self, position: int) -> Walk:
+        """The same attempt on the polar that lacks one of the atoms."""
+        rest = copy(self)
+        vars(rest).pop("careful", None)
+        rest._left_out, rest.quick = (self, position), self.quick and self.quick.without(position)
+        return rest
+
+    def keys(self, cells: Cells) -> Rows:
+        """One number for each ± pair of cells. Here cells are in positions within the atoms."""
+        return np.abs(self.marks[cells].sum(1))  # type: ignore[no-any-return]
+
+    def first_cell(self, basis: Rows) -> Cells:
+        polar = self.careful if self.patient or self.quick is None else self.quick
+        return polar.p.run(lambda _: polar.first_cell(np.searchsorted(self.atoms, basis)))
+
+    def neighbours(self, cells: Cells, seen: int) -> Cells:
+        """The cell across each ridge. The more cells are `seen`, the more doubtful pivots are borne."""
+        none, s = self.atoms[:0], cells.shape[1]
+        entering = self._pivots(Frontier(cells, none, none, None), seen, None)
+        return np.where(np.eye(s, dtype=bool), entering[:, :, None], cells[:, None]).reshape(-1, s)
 
     def _quick_pivots(self, frontier: Frontier, rows: Rows, kept: Array | None) -> tuple[Rows, Array]:
         """The entering atoms by doubles, and which cells are in doubt. The edges go into `kept`."""
@@ -154,11 +188,10 @@ class Walk:
         return entering
 
     def cover(self) -> Cells:
-        start = np.searchsorted(self.atoms, self.space.basis)
-        polar = self.careful if self.patient or self.quick is None else self.quick
-        cells = polar.p.run(lambda _: polar.first_cell(start)).astype(code_type(len(self.atoms)))
+        start = self.space.basis
+        cells = self.first_cell(start).astype(code_type(len(self.atoms)))
         frontier, s = Frontier(cells, start[:0], start[:0], None), len(start)
-        layers, seen = [], np.abs(self.marks[cells].sum(1))
+        layers, seen = [], self.keys(cells)
         while len(cells):
             layers.append(cells)
             progress.report(f"the walk has found {len(seen):,} cells")
@@ -182,11 +215,18 @@ class Walk:
         return canonical(codes[np.concatenate(layers)])
 
 
-def covers(space: Subspace, atoms: Rows) -> Iterator[Cells]:
-    """Proposed covers for the polar of `atoms`, which are ascending and include the basis; each surer than the last.
+def attempts(space: Subspace, atoms: Rows) -> Iterator[Walk]:
+    """Walks on the polar of `atoms`, which are ascending and include the basis; each surer than the last.
 
     The first suits atoms in general position, the second exact ties, and the rest near ties.
     """
     for finer, patient in ((FINER[0], False), (None, False), *((finer, True) for finer in FINER)):
         with suppress(Stuck):
-            yield Walk(space, atoms, finer, patient).cover()
+            yield Walk(space, atoms, finer, patient)
+
+
+def covers(space: Subspace, atoms: Rows) -> Iterator[Cells]:
+    """The cover that each attempt proposes."""
+    for walk in attempts(space, atoms):
+        with suppress(Stuck):
+            yield walk.cover()
