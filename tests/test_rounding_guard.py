@@ -118,9 +118,6 @@ def test_the_spark_of_spikes_with_hadamard_shows_as_a_near_dependence(form, tmp_
         assert data.rank(some) == np.linalg.matrix_rank(atoms[:, some])
         assert data.nearly_dependent(some) == (data.rank(some) < problem.dictionary.rank(some))
     assert any(data.nearly_dependent(np.array(some)) for some in combinations(range(8), 4))
-    assert data.within(1e-16)
-    assert not data.within(1e-3)
-    assert data.within(1e-3, conditioning=1e13)
     assert settle(problem, {}, Options(as_written=True)).rounded is None
 
 

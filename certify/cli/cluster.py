@@ -4,14 +4,14 @@ from typing import Any
 
 import click
 
-from certify.cli.shared import ASKING, READING, ask, label_options, options
+from certify.cli.shared import ASKING, READING, ROUNDING, ask, label_options, options
 from certify.questions.cluster import cluster
 
 
 @click.command("cluster")
 @click.argument("file")
 @label_options
-@options("verdicts_only", *ASKING, *READING)
+@options("verdicts_only", *ASKING, *ROUNDING, *READING)
 def command(file: str, as_json: bool, **given: Any) -> int:
     """Decide Theorem 15 and condition (24), and run SSC exactly.
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from certify.cli.shared import ASKING, READING, ask, inlier_options, options, outliers_option
+from certify.cli.shared import ASKING, READING, ROUNDING, ask, inlier_options, options, outliers_option
 from certify.questions.pursue import pursue
 
 
@@ -15,7 +15,7 @@ from certify.questions.pursue import pursue
 @click.option("--witness", type=click.Choice(["omp", "bp"]), help="Which signal --from takes; BP's, if it has one.")
 @inlier_options
 @outliers_option
-@options(*(name for name in ASKING if name != "engine"), *READING)
+@options(*(name for name in ASKING if name != "engine"), *ROUNDING, *READING)
 def command(file: str | None, as_json: bool, **given: Any) -> int:
     """Run OMP and BP exactly on one signal.
 

@@ -19,7 +19,10 @@ TIER = Arbs(384)
 
 
 class Reading(Dictionary):
-    """Numbers as read. Rounding can leave a table of inner products just short of being a Gram matrix."""
+    """Numbers as read. Rounding can leave a table of inner products just short of being a Gram matrix.
+
+    That is not checked here, so no `Proof` takes one.
+    """
 
     def _gram_rank(self) -> int:
         if self.matrix.shape != (self.count, self.count) or min(map(sign, self.matrix.diagonal())) <= 0:

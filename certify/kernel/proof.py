@@ -12,6 +12,7 @@ from certify.exact.real import Real, largest, smallest
 from certify.exact.surd import Exact
 from certify.exact.tiers import Singular
 from certify.kernel.dictionary import Dictionary
+from certify.kernel.distance import Reading
 from certify.kernel.node import JSON, Node
 
 ZERO = Real.of(0)
@@ -104,6 +105,8 @@ class Proof:
     value_names: tuple[str, ...] = ()
 
     def __init__(self, dictionary: Dictionary, question: Node) -> None:
+        if isinstance(dictionary, Reading):
+            raise TypeError("nothing can be proved of numbers as read: they may not be a Gram matrix")
         self.dictionary = dictionary
         self.question: JSON = question.value
         self._steps: list[tuple[JSON, list[Finding]]] = []
@@ -136,7 +139,7 @@ class Proof:
 
     def fact(self, name: str) -> Any:
         """The first object proved under this name, or None."""
-        return next((finding.source for finding in self.found(name)), None)
+        return next((f.source for _, findings in self._steps for f in findings if f.name == name), None)
 
     def value(self, name: str) -> Value:
         return Value.of(self.found(name))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from certify.exact.errors import InputError
-from certify.kernel.cluster import FURTHER, MOST_POINTS, VERDICTS, Cluster
+from certify.kernel.cluster import FURTHER, MOST_POINTS, VERDICTS, Cluster, members_by_label
 from certify.kernel.cluster.classes import VALUES
 from certify.kernel.node import JSON, Node
 from certify.questions.answers import Quantity, Verdict
@@ -15,6 +15,8 @@ from certify.questions.files import check_writable
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_problem
 from certify.questions.result import Result, Run
+from certify.questions.rounding import settle
+from certify.questions.rounding.cluster import Doubts, within_rounding
 from certify.questions.showing import showable
 from certify.report import origin, printable
 from certify.search.cluster import ClusterSearch
@@ -32,6 +34,7 @@ class ClassResult:
     values: dict[str, Quantity]
     verdicts: dict[str, Verdict]
     components: dict[str, list[list[int]]]  # under "bp" and "omp"
+    within_rounding: list[str] = field(default_factory=list)
 
     def __getattr__(self, name: str) -> Any:
         for table in (self.__dict__.get("values", {}), self.__dict__.get("verdicts", {})):
@@ -44,13 +47,19 @@ class ClusterResult(Result):
     """The result of `cluster`. `subspaces` holds the classes in order, and `points` what is proved of each point."""
 
     proof: Cluster
+    doubts: Doubts | None = None
+
+    @cached_property
+    def claims(self) -> JSON:
+        return self.doubts.removed_from(super().claims) if self.doubts else super().claims
 
     def _class(self, claim: JSON, label: str) -> ClassResult:
         part, stated = self.proof.classes[label], claim.get("verdicts", {})
         values = {name: self.quantity(value, part.measured(name)) for name, value in claim.get("values", {}).items()}
         verdicts = {name: Verdict(stated.get(name, "undecided")) for name in self.proof.verdict_names}
         rank, isolated, components = claim.get("rank"), claim.get("isolated"), claim.get("components", {})
-        return ClassResult(label, rank, list(part.members), isolated, values, verdicts, components)
+        withheld = claim.get("within_rounding", [])
+        return ClassResult(label, rank, list(part.members), isolated, values, verdicts, components, withheld)
 
     @cached_property
     def subspaces(self) -> list[ClassResult]:
@@ -68,12 +77,15 @@ class ClusterResult(Result):
 
 
 def answer(problem: Problem, options: Options, run: Run) -> ClusterResult:
-    """Search for what the options ask about an exact problem, whose labels are in `problem.source`."""
+    """Search for what the options ask about a problem whose labels are in `problem.source`."""
     if problem.source.labels is None:
         raise InputError("Say which class each point is in: --labels FILE, or --label-column NAME.")
     if problem.dictionary.count > MOST_POINTS:
         raise InputError(f"There are more than {MOST_POINTS:,} points, the limit of cluster. Give a sample of them.")
-    proof = Cluster(problem.dictionary, Node({"labels": list(problem.source.labels)}, "question"))
+    labels = list(problem.source.labels)
+    groups = {f"the points of class {printable(label)}": atoms for label, atoms in members_by_label(labels).items()}
+    problem = run.read(lambda: settle(problem, groups, options))
+    proof = Cluster(problem.dictionary, Node({"labels": labels}, "question"))
     check_engine(options.engine, next(iter(proof.classes.values())))
     only, statement = options.named((*proof.verdict_names, *VALUES)), options.statement
     if statement:
@@ -89,16 +101,20 @@ def answer(problem: Problem, options: Options, run: Run) -> ClusterResult:
         engine=options.engine,
     )
     run.search(search.run)
+    doubts = within_rounding(proof, search.verdicts, problem.rounded, run) if problem.rounded else None
     result = ClusterResult(
         proof,
         names=[name for name in VERDICTS if name in asked],
         run=run,
         digits=options.digits,
         wanted=[name for name in only or () if name not in VERDICTS],
-        origin=origin(problem.source),
+        origin=origin(problem.source, problem.distance),
         method=" and ".join(filter(None, dict.fromkeys(search.methods))),
-        notes=[*map(printable, search.notes), *run.notes],
+        notes=[*map(printable, search.notes), *run.notes, *problem.notes],
+        withheld=doubts.overall if doubts else (),
+        distance=problem.distance,
     )
+    result.doubts = doubts
     result.finish(options)
     return result
 
@@ -110,7 +126,7 @@ def cluster(
     """Decide Theorem 15 and condition (24) for labelled points, and whether SSC-BP and SSC-OMP keep to their classes.
 
     `dictionary` is a path or a matrix with one point a column, and `labels` a path or a sequence. The other options
-    are those of `check`.
+    are those of `check`; `rank` takes one value, or one for each class in the order of the sorted labels.
 
     >>> points = [[1, 0, 1, 0, 0], [0, 1, 1, 0, 0], [0, 0, 0, 1, 2]]
     >>> result = cluster(points, ["plane", "plane", "plane", "line", "line"])

@@ -14,7 +14,7 @@ from certify.questions.files import check_writable
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition
 from certify.questions.result import GRACE, Result, Run
-from certify.questions.rounding import settle
+from certify.questions.rounding import settle, stand_in
 from certify.questions.rounding.partition import within_rounding
 from certify.questions.showing import showable
 from certify.report import origin
@@ -99,7 +99,7 @@ def answer(
 ) -> PartitionResult:
     """Search for what the options ask about one partition."""
     question = Node({"inliers": inliers}, "question")
-    proof = kind(problem.dictionary, question)
+    proof = kind(stand_in(problem.dictionary), question)
     known = (*proof.verdict_names, *proof.value_names)
     only, statement = options.named(known), options.statement
     if statement:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import os
-import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
-from itertools import accumulate, islice
+from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
-from certify.exact.grammar import quote
+from certify.exact.tiers import ARBS
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.identity import confirm_dictionary
 from certify.kernel.node import JSON, Node
@@ -22,18 +22,22 @@ from certify.questions.files import check_writable
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition
 from certify.questions.result import GRACE, Result, Run
+from certify.questions.rounding import settle
+from certify.questions.rounding.signal import within_rounding
 from certify.questions.showing import showable
+from certify.questions.signals import fitting_form, read_signal, texts_of
 from certify.questions.verify import verify
-from certify.read import Source, indices, load_vector
+from certify.read import Source, indices
+from certify.read.precision import Precision
 from certify.report import origin
 from certify.report import pursue as shown
 from certify.report.pursue import Branch, Minimiser, Step
 from certify.search import progress, pursuit
 from certify.search.entry_text import entry_text
+from certify.search.rounded import Rounded
 
 MOST_LISTED = 1000  # branches in `PursuitResult.branches` and in the JSON
 MOST_WRITTEN = 20_000  # correlations in the steps of the JSON
-_ATOM = re.compile(r"(?<![A-Za-z_])a([0-9]{1,9})(?![\w(])")
 _FACTS = {"omp": {"branch_count", "selected"}, "bp": {"l1_norm", "support", "unique"}}
 
 
@@ -42,6 +46,10 @@ class PursuitResult(Result):
 
     proof: Pursuit
     asked: Collection[str] = ()
+
+    @cached_property
+    def claims(self) -> JSON:
+        return {key: claim for key, claim in super().claims.items() if key not in self.withheld}
 
     def all_branches(self) -> Iterator[Branch]:
         """Every branch of OMP, however many."""
@@ -63,7 +71,7 @@ class PursuitResult(Result):
 
     @property
     def decided(self) -> bool:
-        keys = {"omp": "branch_count", "bp": "support"}
+        keys = {"omp": "selected", "bp": "support"}
         done = all(keys[name] in self.claims or name in self.verdicts for name in self.asked)
         return done and "in_span" in self.claims and super().decided
 
@@ -90,58 +98,6 @@ class PursuitResult(Result):
         return found
 
 
-def _combination(text: str) -> JSON:
-    """A sum such as "2*a0 - (1 + sqrt(2))*a3", in which each atom ends its term."""
-    pieces = _ATOM.split(text)
-    tail = pieces.pop()
-    terms: dict[int, list[str]] = {}
-    for k, (factor, atom) in enumerate(zip(map(str.strip, pieces[::2]), pieces[1::2], strict=True)):
-        depths = list(accumulate((c == "(") - (c == ")") for c in factor))
-        loose = re.finditer(r"(?<=[0-9)])\s*[-+]", factor)  # a term with no atom in it
-        whole = not any(depths[-1:]) and not any(depths[found.end() - 1] == 0 for found in loose)
-        if tail.strip() or not whole or (k and factor[:1] not in ("+", "-")):
-            raise InputError(f"--signal: cannot read {quote(text)}. Write a sum of atoms like 2*a0 - (1/2)*a3.")
-        factor = re.sub(r"^([-+])\s*", lambda sign: sign[1].strip("+"), factor.removesuffix("*").strip())
-        terms.setdefault(int(atom), []).append(factor + "1" * (factor in ("", "-")))
-    sums = [each[0] if len(each) == 1 else " + ".join(f"({c})" for c in each) for each in terms.values()]
-    return {"atoms": list(terms), "coefficients": sums}
-
-
-def _forms(signal: Any) -> list[JSON]:
-    """The signal as coordinates, as a sum of atoms, or as both where it is pasted as `check` prints it."""
-    if not isinstance(signal, str) or os.path.isfile(signal):
-        return [{"coordinates": load_vector(signal)}]
-    parts = re.sub(r"(?<=[0-9)])[.:]$", "", signal.strip()).split("=")
-    if len(parts) > 2:
-        raise InputError(f"--signal: {quote(signal)} has more than one '='. Give the coordinates or a sum of atoms.")
-    as_sum = [bool(_ATOM.search(part)) and not re.search(r"\.[A-Za-z]", part) for part in parts]
-    return [
-        _combination(part) if is_sum else {"coordinates": load_vector(part.strip())}
-        for part, is_sum in zip(parts, as_sum, strict=True)
-    ]
-
-
-def _texts(forms: list[JSON]) -> tuple[str, ...]:
-    return tuple(text for form in forms for text in form.get("coordinates") or form["coefficients"])
-
-
-def _checked(forms: list[JSON], d: Dictionary) -> JSON:
-    """The form to ask about, once each fits the dictionary and all agree."""
-    for form in forms:
-        if "atoms" in form and max(form["atoms"]) >= d.count:
-            raise InputError(f"--signal: there is no atom a{max(form['atoms'])}. The atoms are a0 to a{d.count - 1}.")
-        if "coordinates" in form and d.is_gram:
-            raise InputError("--signal: a Gram matrix has no coordinates. Give a sum of atoms, such as 2*a0 - a3.")
-        if "coordinates" in form and (size := len(form["coordinates"])) != d.dimension:
-            advice = "Pass --rows if the atoms are the rows" if size == d.count else "Give one for each coordinate"
-            raise InputError(f"--signal has {size} entries, but the atoms lie in R^{d.dimension}. {advice}.")
-    if len(forms) > 1:
-        first, second = (Pursuit(d, Node({"signal": form}, "--signal")).target.row for form in forms)
-        if any(first - second):
-            raise InputError("--signal: the two sides of '=' differ for this dictionary. Check the file, or give one.")
-    return forms[0]
-
-
 def _witness(given: Any, which: str | None, options: Options) -> tuple[Partition, JSON, str]:
     """The proof in a certificate of `check`, its failure signal, and where that is from."""
     if which not in (None, "omp", "bp"):
@@ -157,7 +113,7 @@ def _witness(given: Any, which: str | None, options: Options) -> tuple[Partition
     for name in [which] if which else ["bp", "omp"]:
         found = [each for each in proof.found(f"{name}_ratio") if isinstance(each.source, Signal)]
         sides = [(each.lower.compare(1), k) for k, each in enumerate(found) if each.lower]
-        if sides and max(sides)[0] >= 0:
+        if sides and max(sides)[0] >= 0 and name not in checked.result.withheld:
             signal = found[max(sides)[1]].source
             texts = [entry_text(c, proof.dictionary.entries) for c in signal.coefficients]
             note = f"The signal is the one on which {name.upper()} goes wrong in {checked.name}."
@@ -181,10 +137,28 @@ def _search(proof: Pursuit, asked: Collection[str]) -> None:
         pursuit.offer_failing_branch(proof)
 
 
+def _rescaled(problem: Problem, signal: JSON) -> list[str]:
+    """A note if a sum's atoms have other lengths than in the file, as normalised atoms may after --recognize."""
+    if problem.distance is None or "atoms" not in signal or problem.distance.method != "recognize":
+        return []
+    now, before = (d.norms(ARBS)[signal["atoms"]] for d in (problem.dictionary, problem.distance.read))
+    note = "The signal combines the atoms of the dictionary answered, whose lengths are not those in the file."
+    return [] if np.allclose((now / before).astype(float), 1, rtol=1e-3) else [note]
+
+
 def answer(
-    problem: Problem, signal: JSON, inliers: list[int] | None, options: Options, run: Run, notes: Collection[str] = ()
+    problem: Problem,
+    signal: JSON,
+    inliers: list[int] | None,
+    options: Options,
+    run: Run,
+    notes: Collection[str] = (),
+    precision: Precision | None = None,
 ) -> PursuitResult:
-    """Run the pursuits that the options ask for. The problem's field must hold the signal's entries."""
+    """Run the pursuits that the options ask for. The problem is settled, and its field holds the signal's entries.
+
+    `precision` is the signal's, if it is rounded.
+    """
     question = {"signal": signal} | ({} if inliers is None else {"inliers": inliers})
     proof = Pursuit(problem.dictionary, Node(question, "question"))
     only, statement = options.named((*_FACTS, *proof.value_names)), options.statement
@@ -194,8 +168,19 @@ def answer(
     asked = [name for name, facts in _FACTS.items() if named & {name, *facts}]
     run.search(partial(_search, proof, asked))
     values = ["residual_norm", *["l1_norm"] * ("bp" in asked and proof.fact("in_span") is not False)]
+    withheld, advice = dict[str, str](), list[str]()
+    if problem.rounded or (precision and not options.as_written):
+        data = problem.rounded or Rounded(problem.dictionary, np.zeros(problem.dictionary.count))
+        withheld, advice = within_rounding(proof, asked, data, precision, run)
     result = PursuitResult(
-        proof, [*asked, *values], run, options.digits, origin=origin(problem.source), notes=[*notes, *run.notes]
+        proof,
+        [*asked, *values],
+        run,
+        options.digits,
+        origin=origin(problem.source, problem.distance),
+        notes=[*notes, *run.notes, *problem.notes, *_rescaled(problem, signal), *advice],
+        withheld=withheld,
+        distance=problem.distance,
     )
     result.asked = asked
     result.finish(options)
@@ -236,9 +221,9 @@ def pursue(
     if isinstance(dictionary, str) and isinstance(signal, str) and dictionary == signal == "-":
         raise InputError("FILE and --signal cannot both be standard input. Give one of them in another way.")
     check_writable(given.output, dictionary, signal, from_, outliers, labels)
-    run, certified, notes = Run(given.time_limit), None, []
+    run, certified, notes, precision = Run(given.time_limit), None, [], None
     if from_ is None:
-        forms = run.read(lambda: _forms(signal))
+        forms, precision = run.read(lambda: read_signal(signal))
     else:
         certified, form, note = run.do(lambda: _witness(from_, witness, given))
         forms, notes = [form], [note]
@@ -247,15 +232,18 @@ def pursue(
         if any(name is not None for name in naming[1:]):
             raise InputError("--outliers, --labels and --class describe FILE. Give that too, or use --inliers.")
         d = certified.dictionary
-        problem = Problem(Source(d.texts, "the certificate", gram=d.is_gram), d)
+        problem = Problem(Source(d.texts, "the certificate", gram=d.is_gram), d, texts_of(forms))
         chosen = None if inliers is None else sorted(indices(inliers, d.count, "--inliers"))
     else:
-        problem, chosen = run.read(lambda: read_partition(dictionary, given, *naming, extra=_texts(forms)))
-        if certified:
-            forms = [_carried(forms[0], certified.dictionary, problem.dictionary)]
+        problem, chosen = run.read(lambda: read_partition(dictionary, given, *naming, extra=texts_of(forms)))
     if certified and chosen is None:
         chosen = certified.inliers.tolist()
-    return answer(problem, _checked(forms, problem.dictionary), chosen, given, run, notes)
+    if certified and certified.dictionary.count != problem.dictionary.count:
+        raise InputError("--from: the certificate is about another dictionary, of another size. Leave FILE out.")
+    problem = run.read(lambda: settle(problem, {} if chosen is None else {"the inliers": chosen}, given))
+    if certified:
+        forms = [_carried(forms[0], certified.dictionary, problem.dictionary)]
+    return answer(problem, fitting_form(forms, problem.dictionary), chosen, given, run, notes, precision)
 
 
 def _carried(signal: JSON, certified: Dictionary, given: Dictionary) -> JSON:

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Any
 
 from certify.exact.errors import InputError
-from certify.read.entries import exact_entries
+from certify.read.entries import Entries, exact_entries
 from certify.read.files import vector_table
 from certify.read.layout import Layout
 from certify.read.margins import without_margins
@@ -23,6 +23,11 @@ def load_vector(spec: Any) -> list[str]:
     >>> load_vector("(1, -1/2, 1 + sqrt(2))")
     ['1', '-1/2', '1 + sqrt(2)']
     """
+    return [text for row in vector_entries(spec).texts for text in row]
+
+
+def vector_entries(spec: Any) -> Entries:
+    """A signal's texts, as one row or one column, with their precision."""
     if isinstance(spec, os.PathLike) or (isinstance(spec, str) and _is_path(spec)):
         table, key = vector_table(spec)
         if key is not None:
@@ -38,7 +43,7 @@ def load_vector(spec: Any) -> list[str]:
         raise InputError(
             f"{table.name} has {len(table.cells)} rows of up to {table.width}; expected one row or column."
         )
-    return [text for row in exact_entries(with_decimal_points(table, None), 1).texts for text in row]
+    return exact_entries(with_decimal_points(table, None), 1)
 
 
 def _is_path(spec: str) -> bool:

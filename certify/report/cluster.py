@@ -24,12 +24,14 @@ _MET = {"holds": "met", "fails": "not met"}
 def _tally(name: str, points: dict[int, JSON], title: str, good: str, bad: str) -> Iterator[str]:
     """How one verdict comes out on the points of a class."""
     by = {word: [j for j, point in points.items() if point.get("verdicts", {}).get(name) == word] for word in _MET}
+    withheld = [j for j, point in points.items() if name in point.get("within_rounding", ())]
     if len(by["holds"]) == len(points):
         yield f"{title} {good} at every point."
-    elif by["holds"] or by["fails"]:
+    elif by["holds"] or by["fails"] or withheld:
         parts = [f"{good} at {len(by['holds'])} of {plural(len(points), 'point')}"] if by["holds"] else []
         parts += [f"{bad} at {index_list(by['fails'])}"] if by["fails"] else []
-        unknown = len(points) - len(by["holds"]) - len(by["fails"])
+        parts += [f"{'is ' * (name != 'drc')}within rounding at {index_list(withheld)}"] if withheld else []
+        unknown = len(points) - len(by["holds"]) - len(by["fails"]) - len(withheld)
         yield f"{title} {'; '.join(parts + [f'not settled at {unknown} more'] * (unknown > 0))}."
 
 
@@ -66,6 +68,8 @@ def _class(claim: JSON, label: str, members: list[int], points: list[JSON]) -> I
         yield "  New signals from this subspace are covered: OMP and BP use only this class for each of them."
     elif "new_signals" in verdicts:
         yield "  New signals from this subspace are not covered: for some, OMP can select a point of another class."
+    if withheld := claim.get("within_rounding"):
+        yield from paragraph(f"Within rounding for this class, and so withheld: {printable(', '.join(withheld))}.", 2)
 
 
 def _uses(point: JSON, key: str, labels: list[str], own: str) -> str:

@@ -19,7 +19,7 @@ from certify.kernel.node import JSON
 from certify.kernel.pursuit import Pursuit
 from certify.kernel.pursuit.omp import MOST_STATES, Order
 from certify.kernel.pursuit.target import Vector
-from certify.report.common import Report, heading, index_list, notes, paragraph, plural, table
+from certify.report.common import Report, heading, index_list, notes, paragraph, plural, printable, table
 from certify.report.numbers import approximate, shown
 from certify.search.closed_forms import LONGEST, exact_text
 
@@ -326,6 +326,12 @@ def lines(report: Report) -> Iterator[str]:
     scale = "the normalised atoms" if d.normalize else "the atoms as written"
     vectors = " Vectors are coefficients on the atoms as written." * d.is_gram
     yield from paragraph(f"Correlations and the coefficients x are for {scale}.{vectors}")
+    if withheld := report.claims.get("within_rounding"):
+        yield ""
+        yield from paragraph(
+            f"The rounding decides these results, which are withheld: {printable(', '.join(withheld))}. What follows "
+            "shows the pursuits on the numbers taken literally, rounding errors and all."
+        )
     if proof.fact("in_span") is False:
         distance = report.claims.get("values", {}).get("residual_norm")
         yield ""

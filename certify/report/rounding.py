@@ -25,7 +25,13 @@ def distance_note(distance: Distance) -> str:
 def withheld_notes(withheld: Collection[str], distance: Distance | None) -> list[str]:
     """Why each verdict is withheld, and the ways on."""
     reasons = withheld if isinstance(withheld, Mapping) else dict.fromkeys(withheld, "the rounding decides it")
-    notes = [f"{printable(name)} is within rounding: {reason}." for name, reason in reasons.items()]
+    alike: dict[str, list[str]] = {}
+    for name, reason in reasons.items():
+        alike.setdefault(reason, []).append(printable(name))
+    notes = [
+        f"{', '.join(names)} {'is' if len(names) == 1 else 'are'} within rounding: {reason}."
+        for reason, names in alike.items()
+    ]
     literal = "adding --as-written answers for the moved dictionary" if distance else "--as-written takes the numbers"
     instead = " in place of --rank" if distance else ""
     ways = f"To decide: {literal} literally; --recognize{instead} looks for the exact dictionary behind the data."

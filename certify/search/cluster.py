@@ -11,6 +11,7 @@ import numpy as np
 from flint import fmpq
 
 from certify.exact.clock import remaining, tick
+from certify.exact.decide import Rows
 from certify.exact.errors import Rejected
 from certify.kernel.cluster import Cluster
 from certify.kernel.cluster.classes import LEFT_SIDES, Class
@@ -27,18 +28,22 @@ from certify.search.precision import DOUBLES, Precision, Stuck, refine
 LEMMA_2_FROM = 10  # the rank from which a class of rank + 1 points is quicker by Lemma 2, point by point
 
 
+def shortest_on_face(p: Precision, part: Class, point: int, support: Rows) -> Rows:
+    """The further signed atoms that have φ·η = −1 at the shortest feasible η with φ·η = 1 on the support."""
+    if len(support) == part.fact("subspace").rank:
+        return support[:0]
+    rest = np.setdiff1d(part.inliers, np.r_[point, support >> 1])
+    found = nearest(p, part.dictionary, support, 1, np.r_[2 * rest, 2 * rest + 1], -1)
+    if found.blocked is not None:
+        raise Stuck
+    return found.active[len(support) :]
+
+
 def offer_direction(part: Class, point: int, p: Precision) -> bool:
     """One minimiser fixes the face of maximisers; the rest is the shortest vector on that face."""
-    d, space = part.dictionary, part.fact("subspace")
-    target = Target.of_atom(d, point, part.inliers)
-    support = pursuit.optimal_vertex(p, space, target).support
-    active = support[:0]
-    if len(support) < space.rank:
-        rest = np.setdiff1d(target.atoms, support >> 1)
-        found = nearest(p, d, support, 1, np.r_[2 * rest, 2 * rest + 1], -1)
-        if found.blocked is not None:
-            raise Stuck
-        active = found.active[len(support) :]
+    target = Target.of_atom(part.dictionary, point, part.inliers)
+    support = pursuit.optimal_vertex(p, part.fact("subspace"), target).support
+    active = shortest_on_face(p, part, point, support)
     hints = {"support": support >> 1, "active": active >> 1, "signs": 2 * (active & 1) - 1}
     part.accept({"rule": "direction", "point": point, **{key: hint.tolist() for key, hint in hints.items()}})
     return True

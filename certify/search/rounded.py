@@ -52,6 +52,25 @@ class Rounded:
         """The inner products of the unit atoms."""
         return self.units if self.dictionary.is_gram else self.units @ self.units.T
 
+    @cached_property
+    def frame(self) -> tuple[Doubles, Doubles]:
+        """The unit atoms in orthonormal coordinates, and their errors there."""
+        if not self.dictionary.is_gram:
+            return self.units, self.errors
+        values, vectors = np.linalg.eigh(self.cosines)
+        kept = self.rank(self.dictionary.atoms)
+        return vectors[:, -kept:] * np.sqrt(abs(values[-kept:])), self.errors / math.sqrt(abs(values[-kept]))
+
+    @cached_property
+    def sizes(self) -> Array:
+        """Each ‖φ_j‖ in Arb, since it may not fit a double."""
+        return self.dictionary.norms(ARBS) / self.dictionary.lengths(ARBS)
+
+    def lengths(self, unit: arb) -> Doubles:
+        """Each ‖φ_j‖ in multiples of `unit`."""
+        lengths: Doubles = np.clip((self.sizes / unit).astype(float), 1e-100, 1e100)
+        return lengths
+
     def singular_values(self, atoms: Rows) -> Doubles:
         return np.linalg.svd(self.units[atoms], compute_uv=False)
 
@@ -85,7 +104,3 @@ class Rounded:
         """Whether rounding alone gives these atoms some of their rank."""
         rank = self.rank(atoms)
         return rank < min(len(atoms), self.dictionary.dimension) and rank < self.dictionary.rank(atoms)
-
-    def within(self, gap: float, conditioning: float = 1.0) -> bool:
-        """Whether rounding can close a gap that moves `conditioning` times as far as the unit atoms do."""
-        return not gap > SAFETY * conditioning * float(self.errors.max())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -26,6 +27,14 @@ def _order(label: str) -> tuple[bool, Decimal, str]:
     return (False, Decimal(label), label) if _NUMBER.fullmatch(label) else (True, Decimal(), label)
 
 
+def members_by_label(labels: Iterable[str]) -> dict[str, list[int]]:
+    """The points of each class, in the order of the classes."""
+    members: dict[str, list[int]] = {}
+    for j, label in enumerate(labels):
+        members.setdefault(label, []).append(j)
+    return {label: members[label] for label in sorted(members, key=_order)}
+
+
 def _decided(standings: dict[str, Standing]) -> JSON:
     """An undecided verdict is left out, so that no claim depends on how much time there was."""
     return {name: standing.verdict for name, standing in standings.items() if standing.verdict != "undecided"}
@@ -43,13 +52,10 @@ class Cluster(Proof):
         if dictionary.count > MOST_POINTS:
             question.reject(f"there are more than {MOST_POINTS:,} points")
         self.labels = [node.text() for node in question["labels"].items(dictionary.count)]
-        members: dict[str, list[int]] = {}
-        for j, label in enumerate(self.labels):
-            members.setdefault(label, []).append(j)
         self.classes = {}
-        for label in sorted(members, key=_order):
+        for label, members in members_by_label(self.labels).items():
             tick()
-            self.classes[label] = Class(dictionary, label, members[label])
+            self.classes[label] = Class(dictionary, label, members)
         self._settled: tuple[int, list[tuple[dict[str, Standing], dict[int, dict[str, Standing]]]]] = (-1, [])
 
     @property
@@ -141,3 +147,12 @@ class Cluster(Proof):
                 pursued = part.pursuits[j].facts() if j in part.pursuits else {}
                 points[j] = {"label": part.label, "verdicts": _decided(each[j]), **pursued}
         return {"subspaces": subspaces, "points": [points[j] for j in sorted(points)]}
+
+    def granted(self, claims: Node) -> JSON:
+        """A class or a point may name what was withheld, which claims nothing."""
+        facts = self.facts()
+        for key in filter(claims.__contains__, facts):
+            for proved, claim in zip(facts[key], claims[key].items(len(facts[key])), strict=True):
+                if "within_rounding" in claim:
+                    proved["within_rounding"] = [node.text() for node in claim["within_rounding"].items()]
+        return facts

@@ -15,7 +15,7 @@ from certify.kernel import polar_rules
 from certify.kernel.cells import Cells, apexes, read_cells
 from certify.kernel.cover import check_sides, tight_sets
 from certify.kernel.node import Node
-from certify.kernel.points import CellPoints, Points
+from certify.kernel.points import CellPoints, Points, SomePoints
 from certify.kernel.proof import ZERO, Finding, exactly
 from certify.kernel.pursuit.bp import signed_representation
 from certify.kernel.pursuit.target import Target, Vector, signs_at
@@ -72,10 +72,11 @@ def weights(proof: Split, step: Node) -> list[Finding]:
 
 
 class LeftOut(NamedTuple):
-    """r(Φ_j) and μ(Ψ, D(Φ_j))."""
+    """r(Φ_j) and μ(Ψ, D(Φ_j)), and lists that together hold D(Φ_j) if there are outliers."""
 
     inradius: Real
     coherence: Real
+    points: list[Points]
 
 
 def _patch(space: Subspace, atoms: Rows, kept: Cells, cells: Cells, node: Node) -> Points:
@@ -140,7 +141,8 @@ def leave_one_out(proof: Split, step: Node) -> list[Finding]:
         radius = [points.radius] if points else []
         new = [points.coherence(rivals)] if points and shared else []
         old = [shared.over(kept)] if shared and len(kept) else []
-        each[j] = LeftOut(1 / largest([whole.radius, *radius]), largest([*new, *old] or [ZERO]))
+        lists = [*([SomePoints(shared.points, kept)] if shared else []), *([points] if points else [])]
+        each[j] = LeftOut(1 / largest([whole.radius, *radius]), largest([*new, *old] or [ZERO]), lists)
         radii += radius
         coherences += new
     values = [exactly(INRADIUS, 1 / largest(radii)), exactly(COHERENCE, largest(coherences))]
@@ -176,4 +178,7 @@ def direction(proof: Split, step: Node) -> list[Finding]:
 
     length = Maximum(lambda t, _: t.sqrt(eta.square(t)), 1, 1)
     coherence = Maximum(nearness, len(rivals), len(levels)) if len(rivals) else ZERO
-    return [Finding("direction", coherence, source=(j, eta)), Finding(INRADIUS, upper=1 / length)]
+    return [
+        Finding("direction", coherence, source=(j, eta, 2 * eta.atoms + (levels < 0), len(support))),
+        Finding(INRADIUS, upper=1 / length),
+    ]

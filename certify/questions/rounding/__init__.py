@@ -16,7 +16,7 @@ from certify.exact.decide import Rows
 from certify.exact.errors import InputError
 from certify.exact.tiers import ARBS
 from certify.kernel.dictionary import Dictionary
-from certify.kernel.distance import Distance
+from certify.kernel.distance import Distance, Reading
 from certify.questions.options import Options
 from certify.questions.problem import Problem
 from certify.report.common import plural, printable
@@ -127,6 +127,11 @@ def _recognized(problem: Problem, data: Rounded, extra: tuple[str, ...]) -> Prob
             "Drop it, or give --as-written to take the numbers literally."
         ) from None
     return replace(problem, dictionary=exact, distance=Distance.between(exact, d))
+
+
+def stand_in(d: Dictionary) -> Dictionary:
+    """A dictionary on which to try the names in a question, before it is settled which one is meant."""
+    return Dictionary([["1"]] * d.count, normalize=d.normalize) if isinstance(d, Reading) else d
 
 
 def settle(

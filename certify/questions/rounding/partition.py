@@ -9,21 +9,25 @@ Outliers that are nearly dependent modulo S lack signals that exactly dependent 
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
 
 import numpy as np
 
 from certify.exact.balls import Doubles, approximate_inverse
 from certify.exact.clock import tick
-from certify.exact.decide import Rows, in_parts
+from certify.exact.decide import in_parts
 from certify.exact.errors import OutOfTime, Undecided
+from certify.exact.real import Real
 from certify.exact.tiers import ARBS
+from certify.kernel.cells import Cells
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition import LADDER, Partition
 from certify.kernel.points import Points
+from certify.kernel.proof import Value
 from certify.questions.result import GRACE, Run
 from certify.search import progress
 from certify.search.partition import PartitionSearch, sides_of
@@ -35,42 +39,84 @@ NEAR_OUTLIERS = "it rests on a near-dependence between the outliers and the inli
 UNCHECKED = "time ran out before its margin was compared with the data's precision"
 
 
-class _Shape:
+class Shape:
     """The partition in doubles, in orthonormal coordinates, with the longest inlier of length 1."""
 
     def __init__(self, proof: Partition, data: Rounded) -> None:
-        d, inliers, outliers = proof.dictionary, proof.inliers, proof.outliers
-        sizes = d.norms(ARBS) / d.lengths(ARBS)
-        self.unit = ARBS.maximum(sizes[inliers])
-        lengths = np.clip((sizes / self.unit).astype(float), 1e-100, 1e100)
-        units, errors = data.units, data.errors * lengths
-        if d.is_gram:
-            values, vectors = np.linalg.eigh(data.cosines)
-            kept = data.rank(d.atoms)
-            units, errors = vectors[:, -kept:] * np.sqrt(abs(values[-kept:])), errors / math.sqrt(abs(values[-kept]))
-        atoms, rank = units * lengths[:, None], proof.fact("subspace").rank
-        basis = np.linalg.svd(units[inliers], full_matrices=False)[2][:rank]
+        inliers, outliers = proof.inliers, proof.outliers
+        self.unit = ARBS.maximum(data.sizes[inliers])
+        lengths, (units, errors) = data.lengths(self.unit), data.frame
+        atoms, errors = units * lengths[:, None], errors * lengths
+        basis = np.linalg.svd(units[inliers], full_matrices=False)[2][: proof.fact("subspace").rank]
         self.inside: Doubles = atoms @ basis.T
+        self.shadows: Doubles = self.inside[outliers]
         self.outside: Doubles = (atoms - self.inside @ basis)[outliers]
-        least = np.linalg.svd(self.inside[inliers], compute_uv=False)[-1] / math.sqrt(len(inliers))
-        self.radius = max(least, float(proof.value("inradius").lower.at(ARBS) / self.unit))
-        self.error = errors[inliers].max()
-        self.tilt = self.error / self.radius
+        self.error, self.outlier_error = errors[inliers].max(), errors[outliers].max(initial=0)
         self.longest = lengths[outliers].max(initial=0)
+        least = np.linalg.svd(self.inside[inliers], compute_uv=False)[-1] / math.sqrt(len(inliers))
+        self._set_radius(proof.value("inradius"), least)
+
+    def _set_radius(self, inradius: Value, least: float) -> None:
+        self.radius = max(least, self.double(inradius.lower))
+        self.top = self.double(inradius.upper) if inradius.upper else math.inf
+        self.tilt = self.error / self.radius
         # How far an outlier's part inside S can move, and its part outside.
-        own = errors[outliers].max(initial=0)
-        self.drift = own + self.tilt * np.linalg.norm(self.outside, axis=1).max(initial=0)
-        self.sway = own + self.tilt * np.linalg.norm(self.inside[outliers], axis=1).max(initial=0)
+        self.drift = self.outlier_error + self.tilt * np.linalg.norm(self.outside, axis=1).max(initial=0)
+        self.sway = self.outlier_error + self.tilt * np.linalg.norm(self.shadows, axis=1).max(initial=0)
+
+    def double(self, length: Real) -> float:
+        return float(length.at(ARBS) / self.unit)
+
+    def with_inradius(self, inradius: Value) -> Shape:
+        """The same subspace, for fewer inliers."""
+        narrower = copy(self)
+        narrower._set_radius(inradius, 1e-100)
+        return narrower
+
+    def measure(self, cells: Cells) -> tuple[Doubles, Doubles]:
+        """The coherence of each cell's shortest point with the outliers, and how far rounding can turn that point."""
+        rows = self.inside[cells >> 1] * (1 - 2 * (cells[:, :, None] & 1))
+        inverses = approximate_inverse(rows) if rows.shape[1] == rows.shape[2] else np.linalg.pinv(rows, 0)
+        omega = inverses.sum(2)
+        values = abs(omega @ self.shadows.T).max(1) / np.linalg.norm(omega, axis=1)
+        turns = max(self.error, DOUBLE) * np.linalg.norm(inverses, axis=1).sum(1)
+        return values, np.nan_to_num(turns * self.longest, nan=math.inf)
+
+    def _measures(self, lists: Iterable[Points]) -> Iterator[tuple[Doubles, Doubles]]:
+        step = 1 + 2**17 // (self.inside.shape[1] ** 2 + len(self.shadows))
+        for points in lists:
+            for cells in in_parts(points.cells, range(points.count), step):
+                yield self.measure(cells.astype(np.intp))
+
+    def drc_doubt(self, sides: tuple[Value, Value], lists: Iterable[Points], holds: bool) -> str | None:
+        """Why the comparison of a dual coherence with the inradius is in doubt, given the known dual points."""
+        gap, slack = margin(*sides, self.unit), SAFETY * (self.error + self.drift)
+        if reason := thin(gap, self.error + self.drift):
+            return reason
+        if holds:
+            cap = math.sqrt(self.error)  # a point that can turn further is the rounding's own, and not the data's
+            firm = gap > slack + cap or not any(
+                (values + slack + np.minimum(turns, cap) >= self.radius).any()
+                for values, turns in self._measures(lists)
+            )
+        else:
+            firm = any((values - slack - SAFETY * turns > self.top).any() for values, turns in self._measures(lists))
+        return None if firm else NEAR_INLIERS
 
 
-class _Guard:
+def known_points(proof: Partition) -> list[Points]:
+    """The dual points that bound the dual coherence."""
+    return [found.source for found in proof.found("dual_coherence") if isinstance(found.source, Points)]
+
+
+class Guard:
     def __init__(self, proof: Partition, data: Rounded) -> None:
         self.proof, self.data = proof, data
         self._doubts: dict[str, str | None] = {}
 
     @cached_property
-    def shape(self) -> _Shape:
-        return _Shape(self.proof, self.data)
+    def shape(self) -> Shape:
+        return Shape(self.proof, self.data)
 
     def sources(self, name: str) -> list[str]:
         """The conditions whose proved verdict implies this one's, the cheapest to examine first."""
@@ -92,50 +138,19 @@ class _Guard:
     def _doubt(self, name: str) -> str | None:
         proof = self.proof
         if name == "theorem14":
-            return _thin(margin(*proof.sides(name)), 2 * self.data.errors.max())
+            return thin(margin(*proof.sides(name)), 2 * self.data.errors.max())
         if not proof.fact("subspace"):
             return UNCHECKED
         if len(proof.outliers) == 0:
             return None
         shape, holds = self.shape, proof.standing(name).verdict == "holds"
-        if name in ("prc", "drc"):
-            gap = margin(*proof.sides(name), shape.unit)
-            thin = _thin(gap, shape.error + shape.drift)
-            return thin or (self._dual_point_doubt(gap, holds) if name == "drc" else None)
+        if name == "prc":
+            return thin(margin(*proof.sides(name), shape.unit), shape.error + shape.drift)
+        if name == "drc":
+            return shape.drc_doubt(proof.sides(name), known_points(proof), holds)
         gap = margin(*proof.sides(name))
         slack = shape.drift / shape.radius + shape.tilt * (1 if holds else 1 + gap)
-        return _thin(gap, slack) if name == "omp" else self._bp_doubt(gap, slack, holds)
-
-    def _dual_points(self) -> Iterator[tuple[Doubles, Doubles]]:
-        """In batches, each known dual point's coherence with the outliers, and how far rounding can turn it."""
-        shape, proof = self.shape, self.proof
-        rank = shape.inside.shape[1]
-
-        def measure(points: Points, rows: Rows) -> tuple[Doubles, Doubles]:
-            cells = points.cells(rows).astype(np.intp)
-            inverses = approximate_inverse(shape.inside[cells >> 1] * (1 - 2 * (cells[:, :, None] & 1)))
-            omega = inverses.sum(2)
-            values = abs(omega @ shape.inside[proof.outliers].T).max(1) / np.linalg.norm(omega, axis=1)
-            turns = max(shape.error, DOUBLE) * np.linalg.norm(inverses, axis=1).sum(1)
-            return values, np.nan_to_num(turns * shape.longest, nan=math.inf)
-
-        for found in proof.found("dual_coherence"):
-            if isinstance(points := found.source, Points):
-                step = 1 + 2**17 // (rank * rank + len(proof.outliers))
-                yield from in_parts(lambda rows, points=points: measure(points, rows), range(points.count), step)  # type: ignore[misc]
-
-    def _dual_point_doubt(self, gap: float, holds: bool) -> str | None:
-        shape, inradius = self.shape, self.proof.value("inradius")
-        slack = SAFETY * (shape.error + shape.drift)
-        if holds:
-            cap = math.sqrt(shape.error)  # a point that can turn further is the rounding's own, and not the data's
-            firm = gap > slack + cap or not any(
-                (values + slack + np.minimum(turns, cap) >= shape.radius).any() for values, turns in self._dual_points()
-            )
-        else:
-            top = float(inradius.upper.at(ARBS) / shape.unit) if inradius.upper else math.inf
-            firm = any((values - slack - SAFETY * turns > top).any() for values, turns in self._dual_points())
-        return None if firm else NEAR_INLIERS
+        return thin(gap, slack) if name == "omp" else self._bp_doubt(gap, slack, holds)
 
     def _bp_doubt(self, gap: float, slack: float, holds: bool) -> str | None:
         """The ratio is continuous while the outliers' parts outside S keep their rank."""
@@ -151,12 +166,12 @@ class _Guard:
         d, joint = proof.dictionary, shape.inside.shape[1] + rank
         if holds and joint < d.dimension and joint < d.rank(d.atoms):
             return None if self._holds_if_dependent(mixes, values, SAFETY * slack) else NEAR_OUTLIERS
-        return _thin(gap, slack)
+        return thin(gap, slack)
 
     def _least_squares_suffice(self, mixes: Doubles, values: Doubles, slack: float) -> bool:
         """Whether dual vectors v ⊥ S along these singular directions alone keep ‖Ψᵀ(ω + v)‖∞ well below 1."""
         shape = self.shape
-        shadows = shape.inside[self.proof.outliers]
+        shadows = shape.shadows
         left = np.linalg.norm(shadows - mixes @ (mixes.T @ shadows), axis=1).max()
         stretch = np.linalg.norm(mixes.T @ shadows / values[:, None])  # ‖v‖/‖ω‖ is at most this
         return bool((left + SAFETY * shape.sway * stretch) / shape.radius + SAFETY * slack < 1)
@@ -180,10 +195,16 @@ class _Guard:
         return False
 
 
-def _thin(gap: float, slack: float) -> str | None:
+def thin(gap: float, slack: float) -> str | None:
     if gap > SAFETY * slack:
         return None
     return f"its margin is {gap:.2g}, and the data's uncertainty can change that by {SAFETY * slack:.2g}"
+
+
+def tighten(proof: Partition, names: Collection[str]) -> None:
+    """A verdict's evidence can prove a far thinner margin than it has, so work out the values themselves."""
+    rungs = {*names, "prc", "omp"} - {"theorem14"}
+    PartitionSearch(proof, (), {side for name in rungs for side in sides_of(name)}, digits=6).run()
 
 
 def within_rounding(proof: Partition, names: Collection[str], data: Rounded, run: Run) -> dict[str, str]:
@@ -192,7 +213,7 @@ def within_rounding(proof: Partition, names: Collection[str], data: Rounded, run
     robust: set[str] = set()
 
     def examine() -> None:
-        guard = _Guard(proof, data)
+        guard = Guard(proof, data)
         reasons.update({name: UNCHECKED for name in names if name not in robust})
         for name in list(reasons):
             if proof.standing(name).verdict == "undecided":
@@ -204,14 +225,9 @@ def within_rounding(proof: Partition, names: Collection[str], data: Rounded, run
                 robust.add(name)
                 del reasons[name]
 
-    def tighten() -> None:
-        """A verdict's evidence can prove a far thinner margin than it has, so work out the values themselves."""
-        rungs = {*reasons, *(("prc", "omp") if reasons.keys() & set(LADDER) else ())} - {"theorem14"}
-        PartitionSearch(proof, (), {side for name in rungs for side in sides_of(name)}, digits=6).run()
-
     with suppress(OutOfTime, Undecided, KeyboardInterrupt):
         run.do(examine, at_least=GRACE)
         if reasons.keys() - {"theorem14"}:
-            run.search(tighten)
+            run.search(lambda: tighten(proof, reasons))
             run.do(examine, at_least=GRACE)
     return {name: reasons[name] for name in names if name in reasons}
