@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 
 from flint import arb, arb_poly, ctx, fmpq, fmpz, fmpz_mat, fmpz_poly
 
@@ -35,6 +36,7 @@ _SHAPES: dict[str, Callable[[arb], arb]] = {
 }
 
 
+@lru_cache(maxsize=1024)  # a list of points has the same few radicands throughout
 def _square_free(x: fmpq) -> tuple[fmpq, fmpz]:
     """c and n with √x = c·√n. Only small primes are tried, so n may keep a large square."""
     outside, inside = fmpq(1, x.q), fmpz(1)
@@ -76,6 +78,13 @@ def long_form(value: Value, entries: Entries) -> str | None:
     return None if (exact := value.exact) is None else exact_text(exact.at(EXACT), entries)
 
 
+@lru_cache(maxsize=64)  # the search for a closed form and that for a polynomial ask the same
+def _relation(numbers: tuple[fmpz, ...]) -> fmpz_poly:
+    """Small coefficients that nearly cancel these numbers."""
+    lattice = fmpz_mat([[int(j == k) for j in range(len(numbers))] + [x] for k, x in enumerate(numbers)])
+    return fmpz_poly(lattice.lll().tolist()[0][:-1])
+
+
 def likely_polynomial(number: Real, degree: int, tier: Arbs = FINE) -> fmpz_poly | None:
     """An irreducible polynomial of at most this degree, with small coefficients, that seems to have this root."""
     x, bits = number.at(tier), tier.bits * 5 // 6
@@ -83,8 +92,7 @@ def likely_polynomial(number: Real, degree: int, tier: Arbs = FINE) -> fmpz_poly
         scaled = [(x**k * 2**bits).mid().floor().unique_fmpz() for k in range(degree + 1)]
         if None in scaled:
             return None
-        lattice = fmpz_mat([[int(j == k) for j in range(degree + 1)] + [scaled[k]] for k in range(degree + 1)])
-        found = fmpz_poly(lattice.lll().tolist()[0][:-1])
+        found = _relation(tuple(scaled))
         if found.height_bits() * (degree + 1) < bits * 3 // 4:
             for factor, _ in found.factor()[1]:
                 if factor[0] and abs(arb_poly(factor)(x)) < arb(2) ** -(bits * 7 // 8):

@@ -9,6 +9,7 @@ from typing import cast
 import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgb
+from matplotlib.patheffects import withStroke
 
 from certify.kernel.partition import Partition
 from certify.report.common import Report
@@ -78,6 +79,7 @@ def _name(axes: Axes, points: Floats, atoms: list[int], letter: str, turn: float
     if len(atoms) > MOST_LABELS:
         return
     size = np.array([axes.get_xlim()[1], axes.get_ylim()[1]])
+    halo = withStroke(linewidth=2.5, foreground="white")
     groups: list[list[int]] = []
     for j in atoms:
         near = next((group for group in groups if np.linalg.norm((points[group[0]] - points[j]) / size) < 0.07), None)
@@ -91,7 +93,7 @@ def _name(axes: Axes, points: Floats, atoms: list[int], letter: str, turn: float
         index = ",".join(map(str, group[:3])) + r",\ldots" * (len(group) > 3)
         offset = (6 + len(letter) + 3 * len(index[:7])) * np.cos(angle), 12 * np.sin(angle)
         options = {"textcoords": "offset points", "ha": "center", "va": "center", "zorder": 9}
-        axes.annotate(f"${letter}_{{{index}}}$", points[group[0]], offset, color="black", **options)
+        axes.annotate(f"${letter}_{{{index}}}$", points[group[0]], offset, path_effects=[halo], **options)
 
 
 def _atoms(axes: Axes, scene: Scene, points: Floats) -> None:

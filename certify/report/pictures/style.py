@@ -44,7 +44,7 @@ def floats(formula: Callable[[Tier], Array], unit: float = 1) -> Floats:
 
 
 def span(claim: JSON) -> tuple[float, float]:
-    return float(claim["lower"]), float(claim["upper"])
+    return max(float(claim["lower"]), 0.0), float(claim["upper"])
 
 
 def caption(claim: JSON) -> str:
