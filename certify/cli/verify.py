@@ -26,6 +26,7 @@ from certify.questions.verify import verify
 @click.command("verify")
 @click.argument("certificates", nargs=-1, required=True)
 @click.option("--against", metavar="FILE", help="Confirm that the certificate is about this dictionary.")
+@click.option("--signal", metavar="VECTOR", help="Confirm that a certificate of pursue is about this signal.")
 @inlier_options
 @outliers_option
 @options("require", "time_limit", *SHOWING, *WORKERS, *ROUNDING, *READING)

@@ -16,10 +16,12 @@ from certify.kernel.distance import Distance
 from certify.kernel.identity import confirm_dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Proof
+from certify.kernel.pursuit import Pursuit
 from certify.questions.options import Options
 from certify.questions.problem import read_partition, read_problem
 from certify.questions.result import Result, Run
 from certify.questions.showing import showable
+from certify.questions.signals import fitting_form, read_signal, texts_of
 from certify.read import indices
 from certify.report import atom_table, printable
 from certify.search import workers
@@ -129,6 +131,18 @@ def _confirm_problem(
     return confirmed
 
 
+def _confirm_signal(proof: Proof, signal: Any) -> str:
+    """Compare the two signals as vectors, in a field that holds both. A sum is of the certificate's atoms."""
+    if not isinstance(proof, Pursuit):
+        raise Rejected(f"question: the certificate is of {proof.command}, so it is about no signal")
+    d, forms, stated = proof.dictionary, read_signal(signal)[0], proof.question["signal"]
+    d = Dictionary(d.texts, d.is_gram, d.normalize, extra=texts_of([stated, *forms]))
+    first, second = (Pursuit(d, Node({"signal": x}, "--signal")).target.row for x in (stated, fitting_form(forms, d)))
+    if any(first - second):
+        raise Rejected("question.signal: the certificate is about another signal than the one given")
+    return "The signal is the one given."
+
+
 @showable
 def verify(
     certificate_: Any,
@@ -140,11 +154,12 @@ def verify(
     labels: Any = None,
     label_column: str | int | None = None,
     class_: Any = None,
+    signal: Any = None,
     **options: Any,
 ) -> Verification:
     """Replay a certificate (a path, its JSON as a dict, or a result) with the kernel alone.
 
-    `against` and `inliers` confirm that it is about your own problem, read with the same options as by `check`;
+    `against`, `inliers` and `signal` confirm that it is about your own problem, read as by `check` and `pursue`;
     `require` that it proves the claim made for it.
 
     >>> from certify import check
@@ -168,6 +183,7 @@ def verify(
             proof = run.do(lambda: certificate.replay(document))
         distance = Distance.from_json(Node(document["rounding"], "rounding")) if "rounding" in document else None
         notes = run.read(lambda: _confirm_problem(proof, distance, against, given, naming))
+        notes += [] if signal is None else [run.read(lambda: _confirm_signal(proof, signal))]
     except Rejected as error:
         return Verification(name, False, printable(str(error)))
     except OutOfTime:
