@@ -1,6 +1,7 @@
 """Each rule of `sparsity` must reject a forgery, and each pruning bound must be a bound."""
 
 import math
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -116,7 +117,8 @@ def test_every_dependent_set_is_met(part, monkeypatch):
     d = proof_of(atoms).dictionary
     for size in (1, 2, 3, 4):
         p, images = spark.residues(d, size)
-        met = [tuple(one) for family in spark._families(11, size) for one in spark._suspects(p, images, family)]
+        find = partial(spark.suspects, partial(spark._eliminate, p=p), 0, images)
+        met = [tuple(one) for family in spark.families(11, size) for one in find(family)]
         assert sorted(met) == [s for s in combinations(range(11), size) if np.linalg.matrix_rank(atoms[list(s)]) < size]
     assert met
     with pytest.raises(Rejected, match="dependent"):

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import os
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Integral
 from typing import Any
 
 from certify.exact.errors import InputError, Undecided
 from certify.kernel.node import JSON, Node
 from certify.kernel.sparsity import Sparsity
+from certify.questions.answers import Verdict
 from certify.questions.files import check_writable
 from certify.questions.options import Options
 from certify.questions.problem import read_problem
 from certify.questions.result import Result, Run
 from certify.questions.rounding import settle
+from certify.questions.rounding.sparsity import Firm, room, within_rounding
 from certify.questions.showing import showable
 from certify.report import origin
 from certify.report.sparsity import Failure, failures
@@ -31,23 +33,39 @@ class SparsityResult(Result):
     """
 
     proof: Sparsity
+    firm: Firm | None = None  # of rounded data: what does not rest on a thin margin
 
     @cached_property
     def claims(self) -> JSON:
         """The claims on what was asked. A name in `withheld` is left undecided."""
         claims = super().claims
+        if self.firm:
+            kept = self.firm.facts()
+            claims["bounds"] |= {name: kept["bounds"][name] for name in self.withheld}
+            claims["levels"] |= {name: None for name in self.withheld if kept["levels"].get(name, 0) is None}
+            failed = [name for name, verdict in claims.get("verdicts", {}).items() if verdict == "fails"]
+            for name in (name for name in failed if self.firm.standing(name).tie is None):
+                claims["ties"] = [other for other in claims["ties"] if other != name]
+                claims["ties_undecided"] = [other for other in failed if other in (name, *claims["ties_undecided"])]
         asked = [name for name in claims["levels"] if f"level({name})" in self.names]
-        claims["levels"] = {name: None if name in self.withheld else claims["levels"][name] for name in asked}
+        claims["levels"] = {name: claims["levels"][name] for name in asked}
         claims["bounds"] = {name: claims["bounds"][name] for name in (*asked, *{"spark"} & set(self.names))}
         if "spark" not in self.names or "spark" in self.withheld:
             claims.pop("spark", None)
         return {key: claim for key, claim in claims.items() if claim != {} or key == "values"}
 
+    @cached_property
+    def verdicts(self) -> dict[str, Verdict]:
+        if self.firm:
+            _ = self.claims  # they alone leave open the ties that the rounding decides
+        return super().verdicts
+
     @property
     def spark(self) -> int | None:
         """The fewest dependent atoms; None if the atoms are independent."""
         if "spark" not in self.claims:
-            raise Undecided(f"the spark is not decided; it is within {self.proof.facts()['bounds']['spark']}")
+            bounds = self.claims.get("bounds", {}).get("spark") or (self.firm or self.proof).facts()["bounds"]["spark"]
+            raise Undecided(f"the spark is not decided; it is within {bounds}")
         spark: int | None = self.claims["spark"]
         return spark
 
@@ -58,14 +76,15 @@ class SparsityResult(Result):
 
     @property
     def decided(self) -> bool:
-        spark = "spark" in self.claims or "spark" not in self.wanted
+        spark = "spark" in self.claims or "spark" not in (*self.wanted, *self.withheld)
         verdicts, levels = (self.claims.get(key, {}).values() for key in ("verdicts", "levels"))
         narrow = "coherence" not in self.wanted or self.values["coherence"].narrow(self.digits)
         return spark and narrow and "undecided" not in verdicts and None not in levels
 
     def to_json(self) -> JSON:
         level = {"level": self.proof.size} if self.proof.size else {}
-        return level | super().to_json() | {"breaks": {name: one.to_json() for name, one in self.breaks.items()}}
+        breaks = {name: one.to_json() for name, one in self.breaks.items()}
+        return level | super().to_json() | {"within_rounding": self.within_rounding, "breaks": breaks}
 
 
 def _question(level: Any, count: int) -> Node:
@@ -113,8 +132,12 @@ def sparsity(dictionary: Any, level: int | None = None, **options: Any) -> Spars
         patient=given.time_limit is not None,
         cores=CLUSTER_CORES if given.scheduler else min(given.jobs or 1024, os.cpu_count() or 1),
     )
+    data, firm, withheld = problem.rounded, None, dict[str, str]()
+    proof.room = partial(room, data) if data else None
     with workers.spread(given.jobs, given.scheduler):
         run.search(search.run)
+        if data:
+            firm, withheld = within_rounding(proof, search.levels, verdicts, data, run)
     result = SparsityResult(
         proof,
         names={*verdicts, *(f"level({name})" for name in levels), *asked & {"spark", "coherence"}},
@@ -123,7 +146,9 @@ def sparsity(dictionary: Any, level: int | None = None, **options: Any) -> Spars
         wanted=only or (),
         origin=origin(problem.source, problem.distance),
         notes=[*search.notes, *run.notes, *problem.notes],
+        withheld=withheld,
         distance=problem.distance,
     )
+    result.firm = firm
     result.finish(given)
     return result

@@ -29,7 +29,7 @@ def withheld_notes(withheld: Collection[str], distance: Distance | None) -> list
     for name, reason in reasons.items():
         alike.setdefault(reason, []).append(printable(name))
     notes = [
-        f"{', '.join(names)} {'is' if len(names) == 1 else 'are'} within rounding: {reason}."
+        f"{', '.join(names)} {'is' if len(names) == 1 else 'are each'} within rounding: {reason}."
         for reason, names in alike.items()
     ]
     literal = "adding --as-written answers for the moved dictionary" if distance else "--as-written takes the numbers"

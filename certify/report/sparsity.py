@@ -25,6 +25,7 @@ TITLES = ladder.TITLES | {
     "unique": "Unique",
 }
 SUFFICIENT = (*ladder.SUFFICIENT, "babel")
+WITHHELD = "Within rounding."
 MARGIN = 34
 LONGEST = 200  # characters of a combination of atoms
 SECONDS = 2  # for describing one failure
@@ -72,6 +73,7 @@ def failures(proof: Sparsity, claims: JSON) -> dict[str, Failure]:
         name: bounds["upper"] + 1 for name, bounds in claims.get("bounds", {}).items() if bounds["upper"] is not None
     }
     sizes |= {name: proof.size for name, verdict in claims.get("verdicts", {}).items() if verdict == "fails"}
+    sizes = {name: size for name, size in sizes.items() if name not in claims.get("within_rounding", ())}
     found = {name: _failure(proof, name, size) for name, size in sizes.items() if name != "spark"}
     if "spark" in sizes and (z := sparsest(proof)):
         found["spark"] = Failure.of(len(z.atoms), Break(z.atoms.tolist(), null_vector=z))
@@ -136,6 +138,7 @@ def _level_rows(report: Report, proof: Sparsity) -> Iterator[str]:
         upper = proof.dictionary.count if bounds["upper"] is None else bounds["upper"]
         found = _failure(proof, name, upper + 1)
         why = f"M = {found.size}: {_why(name, found.witness)}" if found else ""
+        why = WITHHELD if name in report.claims.get("within_rounding", ()) else why
         yield from _row(TITLES[name], f"{bounds['lower']} to {upper}" if level is None else str(level), why)
 
 
@@ -146,12 +149,13 @@ def _verdict_rows(report: Report, proof: Sparsity, size: int) -> Iterator[str]:
         why = _why(name, found.witness) if found else ""
         if found and found.witness.partition and len(found.support) < size:
             why = f"It fails already at M = {len(found.support)}. {why}"
+        why = WITHHELD if name in report.claims.get("within_rounding", ()) else why
         yield from _row(TITLES[name], report.word(name, name in SUFFICIENT), why)
 
 
 def _spark_row(report: Report, proof: Sparsity) -> Iterator[str]:
     z = sparsest(proof)
-    why = _dependence(z) if z else ""
+    why = WITHHELD if "spark" in report.claims.get("within_rounding", ()) else _dependence(z) if z else ""
     if "spark" in report.claims:
         spark = report.claims["spark"]
         yield from ("", *_row("Spark", str(spark or "infinite"), why if spark else "The atoms are independent."))

@@ -20,6 +20,7 @@ from certify.kernel.dictionary import Dictionary
 from certify.kernel.proof import Value
 
 DOUBLE = 4 * sys.float_info.epsilon  # what work in doubles can resolve
+CLEAR_GAP = 4  # in noisy data, a smaller ratio of singular values is no sign of a dependence
 SAFETY = 2  # the estimates of how far a value can move are of first order
 
 
@@ -66,7 +67,7 @@ class Rounded:
         """Each ‖φ_j‖ in Arb, since it may not fit a double."""
         return self.dictionary.norms(ARBS) / self.dictionary.lengths(ARBS)
 
-    def lengths(self, unit: arb) -> Doubles:
+    def lengths(self, unit: arb | int) -> Doubles:
         """Each ‖φ_j‖ in multiples of `unit`."""
         lengths: Doubles = np.clip((self.sizes / unit).astype(float), 1e-100, 1e100)
         return lengths

@@ -24,10 +24,9 @@ from certify.exact.decide import Rows
 from certify.exact.linalg import Objects
 from certify.exact.tiers import ARBS
 from certify.kernel.dictionary import Texts
-from certify.search.rounded import DOUBLE, Rounded
+from certify.search.rounded import CLEAR_GAP, DOUBLE, Rounded
 
 MOST_SETS = 256  # of earlier classes that one class is compared with, the smallest first
-CLEAR_GAP = 4  # in noisy data, a smaller ratio of singular values is no sign of a dependence
 
 
 class Entangled(Exception):

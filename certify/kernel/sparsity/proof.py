@@ -55,6 +55,7 @@ class Sparsity(Proof):
         self.size = question["level"].integer(1, dictionary.count) if question.keys("level") else None
         self.names = tuple(name for name in NAMES if dictionary.normalize or name not in BY_COHERENCE)
         self.verdict_names = self.names if self.size else ()
+        self.room: Callable[[str, int], sweep.Room] | None = None  # sweeps then name their close supports
 
     @property
     def known(self) -> list[Known]:

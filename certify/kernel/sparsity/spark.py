@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 from typing import Any, TypeAlias
@@ -70,7 +70,7 @@ def work_of(atoms: int, size: int) -> int:
     return math.comb(atoms + 3, size)
 
 
-def _families(count: int, size: int) -> Iterator[Family]:
+def families(count: int, size: int) -> Iterator[Family]:
     """Small families that hold each set once: a large one is split by whether its first free atom is taken."""
     waiting: list[Family] = [((), 0)]
     while waiting:
@@ -92,8 +92,8 @@ def _eliminate(x: Residues, p: int) -> Residues:
     return rest
 
 
-def _suspects(p: int, images: Residues, family: Family) -> list[list[int]]:
-    """The sets of a family whose elimination ends in zero.
+def suspects(eliminate: Callable[[Any], Any], least: float, images: Any, family: Family) -> list[list[int]]:
+    """The sets of a family whose elimination ends in a number of size at most `least`.
 
     Atom after atom is taken or left. `pools[r]` holds the choices so far that need r more atoms, and for each the
     later atoms' images in the r coordinates that remain.
@@ -101,16 +101,16 @@ def _suspects(p: int, images: Residues, family: Family) -> list[list[int]]:
     (chosen, start), (count, size) = family, images.shape
     x = images[None, [*chosen, *range(start, count)]]
     for _ in chosen:
-        x = _eliminate(x, p)
+        x = eliminate(x)
     pools: dict[int, tuple[Any, Residues]] = {size - len(chosen): (np.array([chosen], np.int32), x)}
     found = []
     for atom in range(start, count):
         if 1 in pools:
             sets, x = pools.pop(1)
-            found += [[*sets[i].tolist(), atom + k] for i, k in np.argwhere(x[:, :, 0] == 0).tolist()]
+            found += [[*sets[i].tolist(), atom + k] for i, k in np.argwhere(abs(x[:, :, 0]) <= least).tolist()]
         following = {r: (sets, x[:, 1:]) for r, (sets, x) in pools.items() if r < count - atom}
         for r, (sets, x) in pools.items():
-            taken = np.column_stack([sets, np.full(len(sets), atom, np.int32)]), _eliminate(x, p)
+            taken = np.column_stack([sets, np.full(len(sets), atom, np.int32)]), eliminate(x)
             left = following.get(r - 1)
             following[r - 1] = (np.vstack([taken[0], left[0]]), np.vstack([taken[1], left[1]])) if left else taken
         if not (pools := following):
@@ -123,8 +123,9 @@ def independent(proof: Proof, step: Node) -> list[Finding]:
     step.keys("rule", "size")
     d = proof.dictionary
     size = step["size"].integer(1, min(d.count, d.dimension))
-    for suspects in each(partial(_suspects, *residues(d, size)), _families(d.count, size)):
-        for suspect in suspects:
+    p, images = residues(d, size)
+    for found in each(partial(suspects, partial(_eliminate, p=p), 0, images), families(d.count, size)):
+        for suspect in found:
             tick()
             atoms: Rows = np.array(suspect)
             if d.rank(atoms) < size:

@@ -202,7 +202,9 @@ class SparsitySearch:
             if name == "spark":
                 self.proof.accept({"rule": "independent", "size": size})
             elif name == "bp":
-                self._patterns.sweep(PatternSweep(self.proof.dictionary, self._patterns.basis, size), ties)
+                work = PatternSweep(self.proof.dictionary, self._patterns.basis, size)
+                work.room = self.proof.room and self.proof.room(name, size)  # so that close patterns are listed
+                self._patterns.sweep(work, ties)
             else:
                 self.proof.accept({"rule": "sweep", "condition": name, "size": size, "ties": ties})
         except Counterexample as found:
