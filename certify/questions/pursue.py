@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
-from certify.exact.tiers import ARBS
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.identity import confirm_dictionary
 from certify.kernel.node import JSON, Node
@@ -137,15 +136,6 @@ def _search(proof: Pursuit, asked: Collection[str]) -> None:
         pursuit.offer_failing_branch(proof)
 
 
-def _rescaled(problem: Problem, signal: JSON) -> list[str]:
-    """A note if a sum's atoms have other lengths than in the file, as normalised atoms may after --recognize."""
-    if problem.distance is None or "atoms" not in signal or problem.distance.method != "recognize":
-        return []
-    now, before = (d.norms(ARBS)[signal["atoms"]] for d in (problem.dictionary, problem.distance.read))
-    note = "The signal combines the atoms of the dictionary answered, whose lengths are not those in the file."
-    return [] if np.allclose((now / before).astype(float), 1, rtol=1e-3) else [note]
-
-
 def answer(
     problem: Problem,
     signal: JSON,
@@ -178,7 +168,7 @@ def answer(
         run,
         options.digits,
         origin=origin(problem.source, problem.distance),
-        notes=[*notes, *run.notes, *problem.notes, *_rescaled(problem, signal), *advice],
+        notes=[*notes, *run.notes, *problem.notes, *advice],
         withheld=withheld,
         distance=problem.distance,
     )
@@ -240,7 +230,8 @@ def pursue(
         chosen = certified.inliers.tolist()
     if certified and certified.dictionary.count != problem.dictionary.count:
         raise InputError("--from: the certificate is about another dictionary, of another size. Leave FILE out.")
-    problem = run.read(lambda: settle(problem, {} if chosen is None else {"the inliers": chosen}, given))
+    groups = {} if chosen is None else {"the inliers": chosen}
+    problem = run.read(lambda: settle(problem, groups, given, lengths_matter=certified is None))
     if certified:
         forms = [_carried(forms[0], certified.dictionary, problem.dictionary)]
     return answer(problem, fitting_form(forms, problem.dictionary), chosen, given, run, notes, precision)

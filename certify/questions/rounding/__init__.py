@@ -20,7 +20,7 @@ from certify.kernel.distance import Distance, Reading
 from certify.questions.options import Options
 from certify.questions.problem import Problem
 from certify.report.common import plural, printable
-from certify.search.rounded import SAFETY, Rounded
+from certify.search.rounded import CLEAR_GAP, SAFETY, Rounded
 
 Groups = Mapping[str, Rows]
 
@@ -54,6 +54,9 @@ def _refuse_hidden_ranks(problem: Problem, data: Rounded, groups: Groups) -> Non
             ranks = [data.rank(group) for group in groups.values()]
             wanted, rank = ",".join(map(str, ranks if len(set(ranks)) > 1 else ranks[:1])), data.rank(atoms)
             way = f"--rank {wanted} to move them to a nearby dictionary of exactly that rank"
+            above, below = np.append(data.singular_values(atoms), 0)[rank - 1 : rank + 1]
+            if above < CLEAR_GAP * below:
+                way = "--rank S with the dimension that is meant, since the values show noise and no clear gap"
             raise InputError(
                 f"{printable(problem.source.name)}: {name} have rank {problem.dictionary.rank(atoms)} as written, but "
                 f"rank {rank} at the data's precision ({problem.source.exactness}; {_gap(data, atoms, rank)}). Give "
@@ -112,7 +115,7 @@ def _snapped(data: Rounded, groups: Groups, ranks: list[int], extra: tuple[str, 
         ) from None
 
 
-def _recognized(problem: Problem, data: Rounded, extra: tuple[str, ...]) -> Problem:
+def _recognized(problem: Problem, data: Rounded, extra: tuple[str, ...], lengths_matter: bool) -> Problem:
     from certify.search.recognize import Unrecognised, recognize
 
     d = problem.dictionary
@@ -120,7 +123,11 @@ def _recognized(problem: Problem, data: Rounded, extra: tuple[str, ...]) -> Prob
         exact = Dictionary(d.texts, d.is_gram, d.normalize, extra=extra)  # a Gram matrix is not yet checked
         return replace(problem, dictionary=exact, notes=("The data is exact, so --recognize left it as it is.",))
     try:
-        exact = recognize(data, extra)
+        if lengths_matter and d.normalize:
+            texts = recognize(Rounded(Reading(d.texts, d.is_gram, normalize=False), data.errors), extra).texts
+            exact = Dictionary(texts, is_gram=True, extra=extra)
+        else:
+            exact = recognize(data, extra)
     except Unrecognised as error:
         raise InputError(
             f"--recognize found no exact dictionary behind {printable(problem.source.name)}: {error}. "
@@ -135,19 +142,24 @@ def stand_in(d: Dictionary) -> Dictionary:
 
 
 def settle(
-    problem: Problem, groups: Mapping[str, Sequence[int]], options: Options, rank_matters: bool = True
+    problem: Problem,
+    groups: Mapping[str, Sequence[int]],
+    options: Options,
+    rank_matters: bool = True,
+    lengths_matter: bool = False,
 ) -> Problem:
     """The problem to answer, or raise InputError if the options leave that open.
 
     `groups` are the disjoint sets of atoms that stand for subspaces, under plural names such as "the inliers" or
     "the points of class 2". The result's `rounded` is None where no verdict is to be withheld.
+    `lengths_matter` if the question combines the atoms as written, so that --recognize must keep their lengths.
     """
     if not (options.ranks or options.recognize) and (options.as_written or problem.source.precision is None):
         return problem
     d, sets = problem.dictionary, {name: np.array(atoms, np.intp) for name, atoms in groups.items()}
     data = Rounded(d, _errors(problem))
     if options.recognize:
-        return _recognized(problem, data, problem.extra)
+        return _recognized(problem, data, problem.extra, lengths_matter)
     if not options.ranks:
         if rank_matters:
             _refuse_hidden_ranks(problem, data, sets)

@@ -19,7 +19,7 @@ from certify.kernel.node import JSON
 from certify.kernel.proof import Standing, Value
 from certify.questions.result import GRACE, Run
 from certify.questions.rounding.partition import UNCHECKED, Guard, Shape, known_points, thin
-from certify.questions.rounding.pursuit import FACTS, Atoms, Outcome, PursuitGuard
+from certify.questions.rounding.pursuit import FACTS, NEAR_SPAN, Atoms, Outcome, PursuitGuard
 from certify.report.common import printable
 from certify.search.cluster import ClusterSearch, shortest_on_face
 from certify.search.precision import DOUBLES, Stuck
@@ -134,6 +134,15 @@ class _ClassGuard:
         edges: dict[int, Collection[int]] = {j: one.sure if holds else one.possible for j, one in outcomes.items()}
         return None if (len(components(members, edges)) == 1) == holds else NEAR_EDGE
 
+    def _nearly_isolated(self) -> bool:
+        """Whether only the rounding puts some point in the span of the rest. Such a point has a leverage near 1."""
+        part, data = self.part, self.atoms.data
+        if not (space := part.fact("subspace")):
+            return False
+        mixes = np.linalg.svd(self.atoms.units[part.inliers], full_matrices=False)[0][:, : space.rank]
+        suspects = np.setdiff1d(part.inliers[(mixes**2).sum(1) > 0.9], part.fact("isolated"))
+        return any(data.rank(part.inliers[part.inliers != j]) < space.rank for j in suspects)
+
     def examine(self) -> tuple[Reasons, dict[int, Reasons]]:
         """The doubts about the class, and about each of its points."""
         part, own = self.part, self.own
@@ -152,7 +161,8 @@ class _ClassGuard:
         doubts |= {f"connected_{kind}": self._connection_doubt(kind) for kind in PURSUITS}
         both = ((f"for {k.upper()}", own[f"connected_{k}"], doubts[f"connected_{k}"]) for k in PURSUITS)
         doubts["connected"] = _together(own["connected"].verdict, both)
-        return {name: reason for name, reason in doubts.items() if reason and own[name].verdict != "undecided"}, points
+        reasons = {name: reason for name, reason in doubts.items() if reason and own[name].verdict != "undecided"}
+        return reasons | ({"isolated": NEAR_SPAN} if self._nearly_isolated() else {}), points
 
 
 @dataclass
@@ -182,7 +192,7 @@ def _withhold(claim: JSON, names: Collection[str] | None) -> None:
     """None stands for a part that was never examined."""
     stated = [
         *claim["verdicts"],
-        *(name for facts in (*FACTS.values(), ["in_span"]) for name in facts if name in claim),
+        *(name for facts in (*FACTS.values(), ["in_span", "isolated"]) for name in facts if name in claim),
     ]
     if withheld := [name for name in stated if names is None or name in names]:
         claim["within_rounding"] = withheld

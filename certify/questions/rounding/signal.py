@@ -32,8 +32,8 @@ def _short(text: str) -> bool:
 
 def precision_of(signal: Entries) -> Precision | None:
     """None if the signal is exact. Its scale means nothing, so three significant digits count as three places."""
-    exact = signal.precision.relative is None or all(_short(text) for row in signal.texts for text in row)
-    return None if exact else signal.precision
+    short = signal.precision.last_digit and all(_short(text) for row in signal.texts for text in row)
+    return None if short or signal.precision.relative is None else signal.precision
 
 
 def _guard(proof: Pursuit, data: Rounded, precision: Precision | None) -> PursuitGuard:
