@@ -1,0 +1,1 @@
+"""Mutation testing of the trusted code. See docs/mutation-testing.md."""

@@ -1,0 +1,186 @@
+"""python -m tests.mutation [MODULE ...]: see docs/mutation-testing.md."""
+
+import argparse
+import ast
+import gc
+import hashlib
+import importlib
+import json
+import os
+import re
+import subprocess
+import sys
+import tomllib
+from collections import Counter, defaultdict
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from tests.mutation.operators import mutants
+from tests.mutation.swap import clear_caches
+from tests.mutation.trial import Trial, line_key
+
+ROOT = Path(__file__).resolve().parents[2]
+SOURCE = ROOT / "certify"
+TRUSTED = sorted(str(path) for part in ("exact", "kernel") for path in (SOURCE / part).rglob("*.py"))
+SELDOM_USEFUL = ("cli", "workers", "oracle", "docs", "gallery", "catalogue", "hunt", "rounding_recognize")
+SELDOM_USEFUL += ("notebooks", "safe_writing", "teaching_pages", "teaching_pictures", "teaching_values")
+LEFT_OUT = ["tests/read", "tests/campaign", *(f"tests/test_{name}.py" for name in SELDOM_USEFUL)]
+DEAD = ("killed", "stopped")
+
+
+def harmless():
+    """The keys of the survivors that have a reason to survive."""
+    listed = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text("utf-8"))
+    return {f"{module} {key}" for module, groups in listed.items() for group in groups for key in group["mutants"]}
+
+
+class Campaign:
+    """A pytest plugin that takes over once the tests are collected."""
+
+    def __init__(self, options):
+        self.options, self.trial, self.harmless = options, Trial(), harmless()
+        self.state = {"tests": {}, "imports": [], "mutants": {}, "killers": {}}
+        if options.state and options.state.exists():
+            self.state |= json.loads(options.state.read_text("utf-8"))
+        source = hashlib.sha256(b"".join(Path(path).read_bytes() for path in TRUSTED)).hexdigest()
+        if self.state.get("source", source) != source:  # old results only say which test to try first
+            self.state["killers"] |= {
+                key: r["tried"][-1] for key, r in self.state["mutants"].items() if r["ending"] in DEAD
+            }
+            self.state |= {"tests": {}, "mutants": {}}
+        self.state["source"] = source
+        self.kills = defaultdict(Counter)  # by module and by function, the tests that killed there
+        self.unexplained = 0
+
+    def save(self):
+        if self.options.state:
+            draft = self.options.state.with_suffix(".part")
+            draft.write_text(json.dumps(self.state), "utf-8")
+            draft.replace(self.options.state)
+
+    def pytest_collection(self):
+        from hypothesis import Phase, settings
+
+        settings.register_profile("no shrinking", settings(), phases=[Phase.explicit, Phase.generate])
+        settings.load_profile("no shrinking")
+
+    def pytest_runtestloop(self, session):
+        self.items = {item.nodeid: item for item in session.items}
+        self.record()
+        for key, result in self.state["mutants"].items():
+            self.credit(key, result)
+        clear_caches()
+        gc.freeze()
+        for module in self.options.modules or [path.removeprefix(f"{SOURCE}/") for path in TRUSTED]:
+            self.mutate(module)
+            self.save()
+        return True
+
+    def record(self):
+        for name in self.state["imports"]:  # here once, rather than in every fork
+            with suppress(ImportError):
+                importlib.import_module(name)
+        for path in TRUSTED:
+            importlib.import_module(
+                ".".join(Path(path).relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+            )
+        tests, trusted, before = self.state["tests"], set(TRUSTED), set(sys.modules)
+        self.reaching = defaultdict(set)
+        for name, item in self.items.items():
+            if name not in tests or tests[name]["ending"] == "failed":
+                loaded = len(sys.modules)
+                tests[name] = self.trial.record(item, trusted)
+                if len(sys.modules) > loaded:  # the time was that of an import
+                    tests[name] = self.trial.record(item, trusted)
+            if tests[name]["ending"] == "failed":
+                print(f"left out, as it fails on the sound code: {name}", flush=True)
+            elif tests[name]["ending"] != "skipped":
+                for line in tests[name]["lines"]:
+                    self.reaching[line].add(name)
+        self.state["imports"] += [name for name in sys.modules if name not in before]
+        self.save()
+
+    def credit(self, key, result):
+        if result["ending"] == "killed":
+            for place in (key.partition(" ")[0], key.partition(":")[0]):
+                self.kills[place][result["tried"][-1]] += 1
+
+    def tests_for(self, mutant, tried):
+        """The tests that reach a mutant: first the cheap ones, those that killed nearby, and one case of each."""
+        path = str(SOURCE / mutant.module)
+        node = getattr(mutant.node, "test", mutant.node)
+        if isinstance(mutant.statement, ast.FunctionDef):
+            lines = [line_key(path, number) for number in range(node.lineno, node.end_lineno + 1)]
+        else:
+            lines = [line for line in self.reaching if re.search(rf"\b{mutant.scope}\b", line)]
+        names = {name for line in lines for name in self.reaching.get(line, ())} - set(tried)
+        seconds = {name: self.state["tests"][name]["seconds"] for name in sorted(names)}
+        near, far = self.kills[f"{mutant.module} {mutant.scope}"], self.kills[mutant.module]
+        cases, cost = Counter(), {}
+        for name in sorted(seconds, key=seconds.get):
+            cases[function := name.partition("[")[0]] += 1
+            aimed = Path(mutant.module).stem in function or f"mutants_{Path(mutant.module).parent.name}" in function
+            promise = (1 + 30 * near[name] + 5 * far[name]) * (10 if aimed else 1) * (10 if "mutants" in name else 1)
+            cost[name] = seconds[name] * cases[function] ** 0.5 / promise
+        if (killer := self.state["killers"].get(mutant.key)) in cost:
+            cost[killer] = -1
+        return [(self.items[name], seconds[name]) for name in sorted(cost, key=cost.get)]
+
+    def mutate(self, module):
+        tree = ast.parse((SOURCE / module).read_text("utf-8"))
+        counts, controlled = Counter(), set()
+        for mutant in mutants(module, tree):
+            result = self.state["mutants"].get(mutant.key, {"ending": "survived", "tried": []})
+            settled = result["ending"] != "survived" or (result["tried"] and mutant.key in self.harmless)
+            if not settled and (tests := self.tests_for(mutant, result["tried"])):
+                tried, ending = self.trial.attack(mutant, tree, tests, self.options.budget)
+                if ending in DEAD and tried[-1] not in controlled:
+                    self.control(mutant, tree, tests[len(tried) - 1])
+                    controlled.add(tried[-1])
+                result = {"ending": ending, "tried": result["tried"] + tried if ending == "survived" else tried[-1:]}
+                self.credit(mutant.key, result)
+            self.state["mutants"][mutant.key] = result
+            ending = "harmless" if result["ending"] == "survived" and mutant.key in self.harmless else result["ending"]
+            counts[ending] += 1
+            if ending in ("survived", "invalid"):
+                self.unexplained += 1
+                print(f"  {ending} {len(result['tried'])} tests, line {mutant.node.lineno}: {mutant.key}", flush=True)
+            elif ending != "harmless" and mutant.key in self.harmless:
+                print(f"  listed as harmless, but {ending}: {mutant.key}", flush=True)
+        print(f"{module}: {counts.total()} mutants, {dict(counts)}", flush=True)
+
+    def control(self, mutant, tree, test):
+        """A test that fails in a fork without any mutant would kill them all."""
+        if self.trial.attack(replace(mutant, replacement=None), tree, [test], 1)[1] != "survived":
+            pytest.exit(f"{test[0].nodeid} does not pass in a fork of the sound code", 2)
+
+
+def _without_python(run):
+    def guarded(command, *arguments, **options):
+        if command[0] == sys.executable:
+            pytest.skip("another process would not have the mutant")
+        return run(command, *arguments, **options)
+
+    return guarded
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.mutation")
+    parser.add_argument("modules", nargs="*", help="such as kernel/cover.py; by default all the trusted code")
+    parser.add_argument("--budget", type=float, default=2, help="CPU seconds of tests for each mutant")
+    parser.add_argument("--state", type=Path, help="a file of results; a further run gives survivors untried tests")
+    parser.add_argument("--ignore", action="append", default=LEFT_OUT, help="a test file to leave out")
+    options = parser.parse_args()
+    os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    subprocess.run = _without_python(subprocess.run)
+    campaign = Campaign(options)
+    words = ["tests", "certify/exact", "certify/kernel", "-p", "no:cacheprovider", "-qq", "--tb=no", "--capture=sys"]
+    status = pytest.main([*words, *(f"--ignore={path}" for path in options.ignore)], [campaign, campaign.trial])
+    return status or int(campaign.unexplained > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
