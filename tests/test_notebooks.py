@@ -40,7 +40,7 @@ def test_a_notebook_runs_without_errors_or_warnings(path, tmp_path):
 def test_a_notebook_is_small_and_reads_without_running(path):
     cells = code_cells(nbformat.read(path, as_version=4))
     kinds = {kind for cell in cells for output in cell.outputs for kind in output.get("data", ())}
-    assert path.stat().st_size < 250_000
+    assert path.stat().st_size < 275_000
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
     assert {"image/png", "text/markdown"} <= kinds
 

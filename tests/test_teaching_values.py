@@ -88,6 +88,13 @@ def test_bounds_alone_have_an_interval_and_no_expression():
     assert value.expr is None and (value.interval.a, value.interval.b) == (0, mpmath.inf)
 
 
+def test_bounds_that_a_certificate_gives_as_fractions_can_be_shown():
+    certificate = example("three lines").certificate()
+    certificate["claims"]["values"]["inradius"] = {"lower": "2/3", "upper": "8/9", "exact": None}
+    checked = certify.verify(certificate)
+    assert repr(checked.inradius) == "[0.666666, 0.888889]" and "[0.666666, 0.888889]" in repr(checked)
+
+
 def test_digits_are_added_until_two_bounds_are_seen_apart():
     left, right = {"lower": "0.70710678", "upper": "0.70710679"}, {"lower": "0.70710681", "upper": "1"}
     assert telling_digits(left, right) == 9

@@ -8,7 +8,7 @@ from typing import Any
 
 from certify.exact.errors import Undecided
 from certify.kernel.node import JSON
-from certify.report.numbers import shown
+from certify.report.numbers import decimals, shown
 
 
 class Verdict(str):
@@ -34,8 +34,7 @@ class Quantity:
     """A proved value: `lower` and `upper` are decimals rounded outward; `exact` is a closed form or None."""
 
     def __init__(self, claim: JSON, long_form: Callable[[], str | None], polynomial: Callable[[], str | None]) -> None:
-        self.lower: str = claim["lower"]
-        self.upper: str = claim["upper"]
+        self.lower, self.upper = decimals(claim)
         self.exact: str | None = claim["exact"]
         self._claim, self._long_form, self._polynomial = claim, long_form, polynomial
 

@@ -6,12 +6,22 @@ from collections.abc import Iterable
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from typing import Any
 
-from certify.exact.entries import Entries
+from certify.exact.entries import Entries, as_fraction
+from certify.exact.real import decimal
 from certify.exact.surd import Exact
 from certify.kernel.node import JSON
 from certify.kernel.proof import Value
 from certify.report.common import printable, table
 from certify.search.closed_forms import exact_text, short_polynomial
+
+
+def decimals(claim: JSON) -> tuple[str, str]:
+    """A claim's two bounds. A certificate from elsewhere may give them as fractions, which are rounded outward."""
+    lower, upper = (
+        decimal(as_fraction(text), len(text) + 30, up) if "/" in text else text
+        for text, up in ((claim["lower"], False), (claim["upper"], True))
+    )
+    return lower, upper
 
 
 def _rounded(text: str, digits: int, rounding: str) -> Decimal:
@@ -28,7 +38,7 @@ def approximate(claim: JSON, digits: int = 6) -> str:
     >>> approximate({"lower": "0.86602540", "upper": "0.86602541"}), approximate({"lower": "0.25", "upper": "1"})
     ('0.866025...', '[0.25, 1]')
     """
-    lower, upper = claim["lower"], claim["upper"]
+    lower, upper = decimals(claim)
     low = _rounded(lower, digits, ROUND_FLOOR)
     if low == _rounded(upper, digits, ROUND_FLOOR):
         figures, e, exponent = _plain(low).partition("e")
@@ -46,7 +56,7 @@ def telling_digits(left: JSON, right: JSON, least: int = 6) -> int:
     """Enough digits to show two different values apart, where their enclosures allow it."""
 
     def below(low: JSON, high: JSON, n: int) -> bool:
-        return _rounded(low["upper"], n, ROUND_CEILING) <= _rounded(high["lower"], n, ROUND_FLOOR)
+        return _rounded(decimals(low)[1], n, ROUND_CEILING) <= _rounded(decimals(high)[0], n, ROUND_FLOOR)
 
     return next((n for n in range(least, 61, 3) if below(left, right, n) or below(right, left, n)), least)
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from certify.exact.tiers import FLOATS, Array, Constant, Tier
 from certify.kernel.node import JSON
 from certify.report.common import printable
-from certify.report.numbers import approximate
+from certify.report.numbers import approximate, decimals
 from certify.search.closed_forms import FINE
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -44,7 +44,8 @@ def floats(formula: Callable[[Tier], Array], unit: float = 1) -> Floats:
 
 
 def span(claim: JSON) -> tuple[float, float]:
-    return max(float(claim["lower"]), 0.0), float(claim["upper"])
+    lower, upper = map(float, decimals(claim))
+    return max(lower, 0.0), upper
 
 
 def caption(claim: JSON) -> str:

@@ -62,7 +62,6 @@ def statement(report: Report) -> Iterator[Block]:
     levels = [
         line(f"$@$ for the condition that {_CONDITIONS[name]}.", _between("L", *level_range(report, name)))
         for name in report.claims.get("levels", {})
-        if name not in report.claims.get("within_rounding", ())
     ]
     verdicts = [
         line(f"For $M = @$ it is @ that {_CONDITIONS[name]}.", size, "true" if verdict == "holds" else "false")
@@ -83,7 +82,7 @@ def _tables(report: Report) -> Iterator[Block]:
 
     if levels := report.claims.get("levels"):
         rows = [row(name, [_between("L", *level_range(report, name))]) for name in levels]
-        yield Table(header("", "Level", r"For every $M \le L$", "Broken next by atoms"), rows)
+        yield Table(header("", "Level", r"For every $M \le L$", "Beyond it, broken by atoms"), rows)
     if verdicts := report.claims.get("verdicts"):
         rows = [row(name, [report.word(name, name in SUFFICIENT)]) for name in verdicts]
         yield Table(header("", f"$M = {proof.size}$", "Meaning", "Broken by atoms"), rows)
