@@ -88,3 +88,19 @@ def test_atoms_normalised_by_hand_need_no_large_field():
     result = certify.check(by_hand, [0, 1])
     assert result.claims == certify.check(sympy.Matrix.hstack(*atoms), [0, 1]).claims
     assert certify.verify(result, against=by_hand).valid
+
+
+def test_ctrl_c_stops_a_loop_of_short_checks(monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("certify.search.enumeration.Enumeration.run", interrupt)
+    monkeypatch.setattr("time.monotonic", lambda: 0.0)
+    with pytest.raises(KeyboardInterrupt):
+        certify.check(ROWS, [0, 1])
+
+
+def test_reading_one_value_leaves_the_others_alone():
+    result = certify.check(ROWS, [0, 1])
+    assert (result.rank, result.omp_ratio.exact) == (2, "1")
+    assert "claims" not in vars(result)

@@ -16,6 +16,7 @@ import click
 from certify.cli import DECIDED, FALSE, UNDECIDED
 from certify.questions.options import Options
 from certify.questions.result import Result
+from certify.questions.run import sole_question
 from certify.questions.showing import SHOWING, Showing
 from certify.read import Layout
 from certify.report import printable
@@ -128,7 +129,7 @@ def requirement(result: Result) -> tuple[str, int]:
 def ask(question: Callable[..., Result], as_json: bool, *arguments: Any, **given: Any) -> int:
     """Ask a question, print its result and return the exit status."""
     showing = Showing.taken(given, *arguments)
-    with progress_shown():
+    with progress_shown(), sole_question():
         result = question(*arguments, **given)
         showing.choose(result)
         line, status = requirement(result)

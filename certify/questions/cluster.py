@@ -14,9 +14,10 @@ from certify.questions.answers import Quantity, Verdict
 from certify.questions.files import check_writable
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_problem
-from certify.questions.result import Result, Run
+from certify.questions.result import Result
 from certify.questions.rounding import settle
 from certify.questions.rounding.cluster import Doubts, within_rounding
+from certify.questions.run import Run
 from certify.questions.showing import showable
 from certify.report import origin, printable
 from certify.search.cluster import ClusterSearch

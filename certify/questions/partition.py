@@ -13,9 +13,10 @@ from certify.kernel.partition import Geometry, Partition
 from certify.questions.files import check_writable
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition
-from certify.questions.result import GRACE, Result, Run
+from certify.questions.result import Result
 from certify.questions.rounding import settle, stand_in
 from certify.questions.rounding.partition import within_rounding
+from certify.questions.run import GRACE, Run
 from certify.questions.showing import showable
 from certify.report import origin
 from certify.report.points import ListedPoint, listed_points

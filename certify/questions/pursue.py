@@ -20,9 +20,10 @@ from certify.kernel.signal_rules import Signal
 from certify.questions.files import check_writable
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition
-from certify.questions.result import GRACE, Result, Run
+from certify.questions.result import Result
 from certify.questions.rounding import settle
 from certify.questions.rounding.signal import within_rounding
+from certify.questions.run import GRACE, Run
 from certify.questions.showing import showable
 from certify.questions.signals import fitting_form, read_signal, texts_of
 from certify.questions.verify import verify

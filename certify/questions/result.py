@@ -1,4 +1,4 @@
-"""What every question returns, and the steps that all of them share."""
+"""What every question returns, and how it is saved and shown."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from certify.exact.clock import remaining, time_limit
-from certify.exact.errors import OutOfTime, Rejected, Undecided
+from certify.exact.clock import time_limit
+from certify.exact.errors import OutOfTime, Undecided
 from certify.kernel import certificate, claims
 from certify.kernel.distance import Distance
 from certify.kernel.node import JSON
@@ -21,6 +21,7 @@ from certify.kernel.statement import Statement
 from certify.questions.answers import Quantity, Verdict
 from certify.questions.files import check_writable, write_atomically
 from certify.questions.options import Options, seconds
+from certify.questions.run import GRACE, Run
 from certify.questions.showing import Page, Showing
 from certify.report import Report, atom_table, pictures, summary, text
 from certify.report.numbers import add_polynomials
@@ -31,46 +32,6 @@ if TYPE_CHECKING:
     from certify.report.pictures.figure import Picture
 
 T = TypeVar("T")
-GRACE = 1.0  # seconds for writing down what is proved, once the time is up
-
-
-class Run:
-    """The clock of one question, from reading to the last enclosure."""
-
-    def __init__(self, limit: float | None) -> None:
-        with time_limit(seconds(limit)):
-            self._left = remaining()
-        self.notes: list[str] = []
-
-    def do(self, work: Callable[[], Any], at_least: float = 0) -> Any:
-        """Do some work in the time that is left. Raise OutOfTime if that is not enough."""
-        allowed = max(self._left, at_least)
-        with time_limit(allowed):
-            before = remaining()
-            try:
-                return work()
-            finally:
-                self._left -= before - remaining() if before < float("inf") else 0
-
-    def read(self, work: Callable[[], Any]) -> Any:
-        """Nothing can be reported before the input is read, so a very short limit does not cut that off."""
-        return self.do(work, at_least=20)
-
-    def search(self, work: Callable[[], Any]) -> None:
-        """Do work that may be cut short by the time limit or Ctrl-C. The proof keeps what it has accepted."""
-        try:
-            self.do(work)
-        except OutOfTime:
-            self.notes.append("The time limit ended the search. What is shown is proved; --time-limit allows more.")
-        except KeyboardInterrupt:
-            self._left = 0
-            self.notes.append("The search was interrupted. What is shown is proved.")
-        except Undecided as error:
-            self.notes.append(f"The search ended early: {error}. What is shown is proved.")
-        except Rejected as error:
-            self.notes.append(f"The search ended at a step that was rejected: {error}. What is shown is proved.")
-        except MemoryError:
-            self.notes.append("The search ran out of memory. What is shown is proved.")
 
 
 @dataclass(repr=False, eq=False)
@@ -97,14 +58,17 @@ class Result:
     @cached_property
     def claims(self) -> JSON:
         """What the certificate claims."""
+        return self._stated(self.names) | ({"within_rounding": self.within_rounding} if self.withheld else {})
+
+    def _stated(self, names: Collection[str]) -> JSON:
         guesses = partial(closed_forms.guesses, entries=self.proof.dictionary.entries)
-        state = partial(claims.state, self.proof, self.names, self.digits, guesses, self.withheld)
-        withheld: JSON = {"within_rounding": self.within_rounding} if self.withheld else {}
+        state = partial(claims.state, self.proof, names, self.digits, guesses, self.withheld)
         try:
-            return self.run.do(state, at_least=GRACE) | withheld  # type: ignore[no-any-return]
+            return self.run.do(state, at_least=GRACE)
         except KeyboardInterrupt:
+            self.run.interrupted()
             with time_limit(0):
-                return state() | withheld
+                return state()
 
     @cached_property
     def _shown_claims(self) -> JSON:
@@ -164,6 +128,12 @@ class Result:
         if not name.startswith("_") and "proof" in self.__dict__ and not hasattr(type(self), name):
             if name in self.proof.verdict_names and name in self.verdicts:
                 return self.verdicts[name]
+            if "claims" not in self.__dict__:  # spare the other values, which a loop may not need
+                if name in self.proof.value_names and name in self.names:
+                    self.__dict__[name] = self.quantity(self._stated([name])["values"][name], self.proof.value(name))
+                    return self.__dict__[name]
+                if name in ("rank", "dual_points") and name in (facts := self.proof.facts()):
+                    return facts[name]
             if name in self.proof.value_names and name in self.values:
                 return self.values[name]
             if name in self.claims:
@@ -225,8 +195,7 @@ class Result:
     def _written(self, writer: Callable[[Report], T], at_least: float = 2 * GRACE) -> T:
         """Writing gets the time that is left, and a moment more if there is none."""
         report = self.report
-        written: T = self.run.do(lambda: writer(report), at_least)
-        return written
+        return self.run.do(lambda: writer(report), at_least)
 
     def latex(self, standalone: bool = False, explain: bool = False) -> Page:
         """A proposition that states what is proved, to paste into a document that loads amsmath.

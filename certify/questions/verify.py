@@ -19,7 +19,8 @@ from certify.kernel.proof import Proof
 from certify.kernel.pursuit import Pursuit
 from certify.questions.options import Options
 from certify.questions.problem import read_partition, read_problem
-from certify.questions.result import Result, Run
+from certify.questions.result import Result
+from certify.questions.run import Run
 from certify.questions.showing import showable
 from certify.questions.signals import fitting_form, read_signal, texts_of
 from certify.read import indices

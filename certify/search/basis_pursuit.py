@@ -99,7 +99,7 @@ class BasisPursuit:
             solved.append((rows, cells, ratios))
             bar = max(bar, ratios.max(), 1 if verdict_only else 0)
             done, size, took = done + size, min(8 * size, step), time.monotonic() - began
-            self.unsolved = np.count_nonzero(defaults[order[done:]] >= bar * CLEARLY)
+            self.unsolved = int(np.count_nonzero(defaults[order[done:]] >= bar * CLEARLY))
             if took > 0.2 and self.unsolved * took / len(rows) > 2 * remaining():
                 break
         rows, cells, ratios = map(np.concatenate, zip(*solved, strict=True))

@@ -17,9 +17,9 @@ from certify.kernel.cluster import Cluster
 from certify.kernel.cluster.classes import LEFT_SIDES, PURSUITS, VALUES, Class, components
 from certify.kernel.node import JSON
 from certify.kernel.proof import Standing, Value
-from certify.questions.result import GRACE, Run
 from certify.questions.rounding.partition import UNCHECKED, Guard, Shape, known_points, thin
 from certify.questions.rounding.pursuit import FACTS, NEAR_SPAN, Atoms, Outcome, PursuitGuard
+from certify.questions.run import GRACE, Run
 from certify.report.common import printable
 from certify.search.cluster import ClusterSearch, shortest_on_face
 from certify.search.precision import DOUBLES, Stuck

@@ -28,7 +28,7 @@ from certify.kernel.node import Node
 from certify.kernel.partition import LADDER, Partition
 from certify.kernel.points import Points
 from certify.kernel.proof import Value
-from certify.questions.result import GRACE, Run
+from certify.questions.run import GRACE, Run
 from certify.search import progress
 from certify.search.partition import PartitionSearch, sides_of
 from certify.search.rounded import DOUBLE, SAFETY, Rounded, margin

@@ -12,9 +12,9 @@ import numpy as np
 from certify.exact.errors import OutOfTime, Undecided
 from certify.exact.tiers import ARBS, Array, Tier
 from certify.kernel.pursuit import Pursuit
-from certify.questions.result import GRACE, Run
 from certify.questions.rounding.partition import UNCHECKED
 from certify.questions.rounding.pursuit import FACTS, Atoms, PursuitGuard
+from certify.questions.run import GRACE, Run
 from certify.read.entries import Entries
 from certify.read.precision import EXACT_PLACES, Precision
 from certify.search.rounded import Rounded

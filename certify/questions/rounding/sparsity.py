@@ -25,8 +25,8 @@ from certify.kernel.sparsity.margins import MARGINS
 from certify.kernel.sparsity.spark import at_least
 from certify.kernel.sparsity.sweep import MOST_CLOSE, Room, Sweep, largest_size
 from certify.kernel.subspace import Subspace
-from certify.questions.result import GRACE, Run
 from certify.questions.rounding.partition import UNCHECKED, Guard, tighten
+from certify.questions.run import GRACE, Run
 from certify.report.common import index_list
 from certify.search import progress
 from certify.search.rounded import DOUBLE, SAFETY, Rounded
