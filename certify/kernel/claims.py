@@ -6,16 +6,17 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from typing import Any, TypeAlias
 
-from flint import arb_poly, fmpq
+from flint import arb, arb_poly, fmpq
 
 from certify.exact import surd
 from certify.exact.clock import time_limit
 from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.exact.field import Number, minimal_polynomial, substitute
+from certify.exact.limits import MAX_DIGITS, MAX_EXPONENT
 from certify.exact.real import Real, decimal
 from certify.exact.tiers import EXACT, Arbs
-from certify.kernel.node import JSON, Node
+from certify.kernel.node import JSON, Node, brief
 from certify.kernel.proof import Proof, Standing, Value
 
 INFINITY = "Infinity"
@@ -44,21 +45,33 @@ def equals(value: Value, number: Number) -> bool:
     return False
 
 
+def _bound(x: arb | fmpq, digits: int, up: bool) -> str:
+    """A decimal above or below x ≥ 0, with an exponent that a checker will read."""
+    text = decimal(x, digits, up)
+    exponent = int(text.partition("e")[2] or 0)
+    if exponent > MAX_EXPONENT:
+        return INFINITY if up else f"1e{MAX_EXPONENT}"
+    if exponent < -MAX_EXPONENT:
+        return f"1e-{MAX_EXPONENT}" if up else "0"
+    return text
+
+
 def enclose(value: Value, digits: int) -> JSON:
     """Two decimals, rounded outward."""
     bits = digits * 10 // 3 + 20
     low = value.lower.enclosure(bits)
     high = value.upper.enclosure(bits) if value.upper is not None else None
     return {
-        "lower": decimal(low, digits, up=False) if low > 0 and low.is_finite() else "0",
-        "upper": decimal(high, digits, up=True) if high is not None and high.is_finite() else INFINITY,
+        "lower": _bound(low, digits, up=False) if low > 0 and low.is_finite() else "0",
+        "upper": _bound(high, digits, up=True) if high is not None and high.is_finite() else INFINITY,
         "exact": None,
     }
 
 
 def fraction_claim(x: fmpq, digits: int) -> JSON:
     """The claim on a value that is known to be this fraction."""
-    return {"lower": decimal(x, digits, up=False), "upper": decimal(x, digits, up=True), "exact": str(x)}
+    exact = str(x) if x.height_bits() <= 3 * MAX_DIGITS else None
+    return {"lower": _bound(x, digits, up=False), "upper": _bound(x, digits, up=True), "exact": exact}
 
 
 def _with_closed_form(written: JSON, value: Value, digits: int, guesses: Guesses) -> None:
@@ -112,6 +125,8 @@ def _confirm_value(value: Value, claim: Node) -> None:
         lower.reject("the evidence does not prove this lower bound")
     if upper.text() != INFINITY and (value.upper is None or value.upper.compare(upper.rational(), bits) > 0):
         upper.reject("the evidence does not prove this upper bound")
+    if claim["exact"].value is not None and not claim["exact"].text().isprintable():
+        claim["exact"].expected("a closed form on one line")
     try:
         if claim["exact"].value is not None and not equals(value, _read(claim["exact"].text())):
             claim["exact"].reject("the evidence does not prove this closed form")
@@ -130,7 +145,7 @@ def _confirm(proved: Any, claim: Node) -> None:
         for item, node in zip(proved, claim.items(len(proved)), strict=True):
             _confirm(item, node)
     elif type(claim.value) is not type(proved) or claim.value != proved:
-        claim.reject(f"the evidence proves {proved!a}, not {ascii(claim.value)[:60]}")
+        claim.reject(f"the evidence proves {proved!a}, not {brief(claim.value)}")
 
 
 def _confirm_verdicts(proof: Proof, claims: Node) -> None:
@@ -158,7 +173,8 @@ def confirm(proof: Proof, claims: Node) -> None:
         _confirm_verdicts(proof, claims)
     if "within_rounding" in claims:  # names what was withheld, and claims nothing
         for node in claims["within_rounding"].items():
-            node.text()
+            if not (node.text().isascii() and node.text().isidentifier()):  # it is printed among what is proved
+                node.expected("the name of a result")
     for key in keys:
         if key in proved:
             _confirm(proved[key], claims[key])

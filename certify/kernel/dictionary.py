@@ -28,7 +28,8 @@ class Dictionary:
     """Atoms given by their coordinates, or by their Gram matrix.
 
     Row j of `matrix` is atom j, or its inner products with all the atoms. Either way, rows are dependent exactly
-    where atoms are. `extra` holds further texts, such as a signal's, that the field must contain.
+    where atoms are. `extra` holds further texts, such as a signal's, that the field must contain. They are read first,
+    so dictionaries whose entries all occur in one `extra` hold their numbers in the same way.
     """
 
     def __init__(
@@ -43,12 +44,12 @@ class Dictionary:
         self.count, width = len(texts), len(texts[0]) if texts else 0
         if width == 0 or any(len(row) != width for row in texts):
             raise InputError("a dictionary needs at least one atom, and the same number of entries in each")
-        size = self.count * width
+        first = len(extra)
         self.entries, numbers = read_numbers(
-            [*(text for row in texts for text in row), *extra],
-            lambda i: where(*divmod(i, width)) if i < size else f"signal, entry {i - size}",
+            [*extra, *(text for row in texts for text in row)],
+            lambda i: f"signal, entry {i}" if i < first else where(*divmod(i - first, width)),
         )
-        self.matrix: Objects = np.fromiter(numbers[:size], object).reshape(self.count, width)
+        self.matrix: Objects = np.fromiter(numbers[first:], object).reshape(self.count, width)
         self.atoms: Rows = np.arange(self.count)
         self._raw = Constant(lambda t: t.lift(self.matrix))
         self.dimension = self._gram_rank() if is_gram else width

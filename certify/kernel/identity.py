@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from certify.exact.clock import tick
 from certify.exact.errors import InputError, Rejected
 from certify.exact.field import sign
 from certify.exact.tiers import EXACT
@@ -14,7 +15,7 @@ def in_one_field(a: Dictionary, b: Dictionary) -> tuple[Dictionary, Dictionary]:
         return a, b
     texts = tuple(dict.fromkeys(text for d in (a, b) for row in d.texts for text in row))
     try:
-        first, second = (Dictionary(d.texts, d.is_gram, d.normalize, extra=texts) for d in (a, b))
+        first, second = (type(d)(d.texts, d.is_gram, d.normalize, extra=texts) for d in (a, b))
     except InputError as error:
         raise Rejected(f"dictionary: it cannot be compared with the one given: {error}") from None
     return first, second
@@ -35,12 +36,14 @@ def confirm_dictionary(certified: Dictionary, given: Dictionary) -> None:
     a, b = in_one_field(certified, given)
     if a.is_gram or b.is_gram:
         for j in a.atoms:
+            tick()
             if any((a.gram(EXACT, a.atoms[[j]], a.atoms) - b.gram(EXACT, a.atoms[[j]], a.atoms))[0]):
                 raise Rejected(f"dictionary: the inner products of atom {j} differ from those given")
         return
     if a.dimension != b.dimension:
         raise Rejected(f"dictionary: the certificate's atoms lie in R^{a.dimension}, those given in R^{b.dimension}")
     for j, (x, y) in enumerate(zip(a.matrix, b.matrix, strict=True)):
+        tick()
         factor = next(q / p for p, q in zip(x, y, strict=True) if p) if a.normalize else 1
         if sign(factor) <= 0 or any(x * factor - y):
             raise Rejected(f"dictionary: atom {j} differs from the one given")

@@ -15,6 +15,13 @@ from certify.exact.linalg import Objects
 JSON: TypeAlias = dict[str, Any]
 
 
+def brief(value: Any) -> str:
+    """Untrusted JSON, for a message. Python cannot print a deep list or a huge integer."""
+    if isinstance(value, str | float | None) or (isinstance(value, int) and value.bit_length() < 200):
+        return ascii(value)[:60]
+    return {list: "a list", dict: "an object", int: "a huge integer"}.get(type(value), "something that is not JSON")
+
+
 class Node:
     """A JSON value and the path that leads to it."""
 
@@ -25,7 +32,7 @@ class Node:
         raise Rejected(f"{self.place}: {reason}")
 
     def expected(self, wanted: str) -> NoReturn:
-        self.reject(f"expected {wanted}, found {ascii(self.value)[:60]}")
+        self.reject(f"expected {wanted}, found {brief(self.value)}")
 
     def _typed(self, kind: type, name: str) -> Any:
         # Not isinstance: True is no index.
@@ -35,7 +42,7 @@ class Node:
         """The keys of an object, which must be among those allowed."""
         for key in self._typed(dict, "an object"):
             if key not in allowed:
-                self.reject(f"unknown key {ascii(key)[:40]}")
+                self.reject(f"unknown key {brief(key)}")
         return list(self.value)
 
     def __contains__(self, key: str) -> bool:
@@ -76,6 +83,8 @@ class Node:
         return found
 
     def rational(self) -> fmpq:
+        if self.text() != self.text().strip():
+            self.expected("a fraction without blanks")
         try:
             return as_fraction(self.text())
         except InputError as error:
