@@ -22,6 +22,16 @@ def tick() -> None:
         raise OutOfTime
 
 
+def afford(products: float, bits: float) -> None:
+    """`tick` before one library call, which nothing can interrupt, that costs so many products of numbers so long.
+
+    If it could not end in time, the nearest limit passes now, as it would have during the call.
+    """
+    if remaining() < 1e-9 * products * (bits / 64) ** 1.5:
+        _deadline.set(min(_deadline.get(), time.monotonic() - 1e-6))
+        raise OutOfTime
+
+
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
     """Limit the enclosed work. An inner limit never outlasts an outer one."""

@@ -54,7 +54,8 @@ def evaluate(tier: Tier, formula: Callable[[Tier, Rows], T], rows: Rows | range,
         except Singular as error:
             raise Singular(error.row if error.placed else int(part[error.row]), placed=True) from None
 
-    return in_parts(work, rows, 1 + (2**17 if tier is FLOATS else 2**13) // max(size, 1), threads=tier is FLOATS)
+    entries = 2**17 if tier is FLOATS else 2**13 // (1 + tier.bits // 2048 if isinstance(tier, Arbs) else 1)
+    return in_parts(work, rows, 1 + entries // max(size, 1), threads=tier is FLOATS)
 
 
 def tier_signs(tier: Tier, formula: Formula, rows: Rows, size: int) -> Signs:

@@ -3,6 +3,7 @@
 The arguments are in proofs/soundness/fields.md.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
@@ -11,7 +12,7 @@ from math import gcd, lcm, prod
 from flint import arb, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly
 
 from certify.exact import limits
-from certify.exact.clock import tick
+from certify.exact.clock import afford, tick
 from certify.exact.errors import InputError
 from certify.exact.field import (
     RATIONALS,
@@ -21,6 +22,7 @@ from certify.exact.field import (
     ball,
     coordinates,
     field_of,
+    height,
     minimal_polynomial,
     multiplication_matrix,
     sign,
@@ -221,6 +223,7 @@ def _adjoin(field: Field, lower: list[Number], enclose: Callable[[], arb]) -> tu
             rows.append([c for x in power for c in coordinates(_bounded(x, size), field.degree)])
             power = [a - power[-1] * b + shift * c for a, b, c in zip([fmpq(0), *power], lower, power, strict=False)]
         targets = fmpq_mat([rows.pop(), coordinates(field.generator, size)])
+        afford(200 * size, sum(max(map(fmpq.height_bits, row)) for row in rows))
         with suppress(ZeroDivisionError):  # The powers are dependent.
             relation, theta = fmpq_mat(rows).transpose().solve(targets.transpose()).transpose().tolist()
             break
@@ -229,16 +232,10 @@ def _adjoin(field: Field, lower: list[Number], enclose: Callable[[], arb]) -> tu
     return larger, image, larger.generator - k * image
 
 
-def _bits(x: Number) -> int:
-    if isinstance(x, Algebraic):
-        return int(max(x.poly.numer().height_bits(), x.poly.denom().bit_length()))
-    return int(x.height_bits())
-
-
 def _bounded(x: Number, growth: int = 1) -> Number:
     """x, unless it is too large to go on with in a step that may multiply its length by `growth`."""
     tick()
-    if _bits(x) * growth > limits.MAX_BITS:
+    if height(x) * growth > limits.MAX_BITS:
         raise InputError(_TOO_LARGE)
     return x
 
@@ -361,12 +358,18 @@ def read_numbers(texts: Sequence[str], where: Callable[[int], str]) -> tuple[Ent
     (2, True)
     """
     entries = Entries()
-    values: dict[str, Number] = dict.fromkeys(texts, fmpq(0))
+    copies = Counter(texts)
+    values: dict[str, Number] = {}
     trees: dict[str, Tree] = {}
     bases: list[int] = []
     room = limits.MAX_TOTAL_BITS
+
+    def held(text: str, bits: int) -> int:
+        """Copies of an entry share its value, but not what is computed from it."""
+        return bits * copies[text] if bits > limits.LONG_BITS else bits
+
     try:
-        for index, text in enumerate(values):
+        for index, text in enumerate(copies):
             if index % 256 == 0:
                 tick()
             if (plain := plain_number(text)) is None:
@@ -377,7 +380,7 @@ def read_numbers(texts: Sequence[str], where: Callable[[int], str]) -> tuple[Ent
                     bases = _with_angle(bases, q)
             else:
                 values[text] = plain
-                room -= plain.height_bits()
+                room -= held(text, plain.height_bits())
             if room < 0:
                 raise InputError(TOO_MUCH)
         entries._growing = True
@@ -388,7 +391,7 @@ def read_numbers(texts: Sequence[str], where: Callable[[int], str]) -> tuple[Ent
                 used = 0
                 for text, tree in trees.items():
                     values[text] = x = entries.value(tree)
-                    if (used := used + _bits(x) * entries.field.degree) > room:
+                    if (used := used + held(text, height(x)) * entries.field.degree) > room:
                         raise InputError(TOO_MUCH)
                 break
     except InputError as error:

@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from flint import arb, arb_poly, ctx, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly, nmod_poly
 
-from certify.exact.clock import tick
+from certify.exact.clock import afford, tick
 
 _RATIONAL_TYPES = (int, fmpz, fmpq)
 _CHARACTERS = 24  # A non-square passes each test about half of the time.
@@ -47,6 +47,7 @@ class Field:
     def element(self, poly: fmpq_poly) -> Number:
         """The value of a polynomial at θ."""
         if poly.degree() >= self.degree:
+            tick()
             poly %= self.modulus
         return Algebraic(self, poly) if poly.degree() > 0 else poly[0]
 
@@ -133,6 +134,7 @@ class Algebraic:
 
     def _inverse(self) -> Algebraic:
         field = self.field
+        afford(200 * field.degree, field.degree * height(self))
         if field.degree <= 16:  # The modulus is irreducible, so the monic gcd is 1.
             return Algebraic(field, self.poly.xgcd(field.modulus)[1])
         # Euclid pays for the worst case, many seconds at high degree; a linear solve pays only for the answer.
@@ -224,6 +226,13 @@ def sign(x: Number | int) -> int:
         return 1 if ball(x) > 0 else -1  # With 32 correct bits the ball lies on one side of zero.
 
 
+def height(x: Number) -> int:
+    """The bits of the longest integer in x."""
+    if isinstance(x, Algebraic):
+        return int(max(x.poly.numer().height_bits(), x.poly.denom().bit_length()))
+    return int(x.height_bits())
+
+
 def coordinates(x: Number, degree: int) -> list[fmpq]:
     """The coefficients of 1, θ, …, θ^(degree − 1) in x."""
     known = x.poly.coeffs() if isinstance(x, Algebraic) else [x]
@@ -255,6 +264,7 @@ def minimal_polynomial(x: Number) -> fmpz_poly:
     """
     if not isinstance(x, Algebraic):
         return fmpz_poly([-x.p, x.q])
+    afford(6 * x.field.degree**2, x.field.degree * height(x))
     power = multiplication_matrix(x, x.field).charpoly()
     return (power // power.gcd(power.derivative())).numer()
 
@@ -280,6 +290,7 @@ def square_root(x: Number, field: Field | None) -> Number | None:
         tick()
         z = x * scale * scale
         m = minimal_polynomial(z)
+        afford(6 * m.degree() ** 2, m.height_bits())
         factor = m(fmpz_poly([0, 0, 1])).factor()[1][0][0].coeffs()
         if len(factor) == m.degree() + 1:
             root = substitute(fmpz_poly(factor[::2]), z) / (substitute(fmpz_poly(factor[1::2]), z) * scale)

@@ -8,13 +8,27 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 
-from certify.exact.clock import tick
+from certify.exact.clock import afford, tick
+from certify.exact.limits import LONG_BITS
 
 Objects: TypeAlias = NDArray[Any]
 
 
 def _rational(*matrices: Objects) -> bool:
     return all(set(map(type, matrix.flat)) <= {fmpq, int} for matrix in matrices)
+
+
+def _long_bits(*matrices: Objects) -> int:
+    """The total length of the long entries: the work that the size of the input does not show."""
+    lengths = [x.height_bits() for matrix in matrices for x in matrix.flat if type(x) is fmpq]
+    return sum(n for n in lengths if n > LONG_BITS) if lengths and max(lengths) > LONG_BITS else 0
+
+
+def _for_elimination(matrix: Objects, products: int, *right: Objects) -> Any:
+    """An fmpq_mat, if there is time for so many products of its minors."""
+    if bits := _long_bits(matrix) + sum(_long_bits(b) / b.shape[1] for b in right if b.size):
+        afford(products, bits / max(matrix.shape))
+    return to_flint(fmpq_mat, matrix)
 
 
 def to_flint(kind: Any, matrix: Objects) -> Any:
@@ -30,6 +44,8 @@ def from_flint(matrix: Any) -> Objects:
 def product(a: Objects, b: Objects) -> Objects:
     """The product of two matrices."""
     if _rational(a, b):
+        if bits := _long_bits(a, b):
+            afford(len(a) * b.shape[1] * (len(b) + 100), 2 * bits / (a.size + b.size))
         return from_flint(to_flint(fmpq_mat, a) * to_flint(fmpq_mat, b))
     result = np.full((len(a), b.shape[1]), fmpq(0))
     for i, row in enumerate(a):
@@ -41,7 +57,7 @@ def product(a: Objects, b: Objects) -> Objects:
 def echelon(matrix: Objects) -> tuple[Objects, list[int]]:
     """The reduced row echelon form, and its pivots: the columns that are independent of those before them."""
     if _rational(matrix):
-        reduced, rank = to_flint(fmpq_mat, matrix).rref()
+        reduced, rank = _for_elimination(matrix, 12 * matrix.size).rref()
         rows = from_flint(reduced)
         return rows, [int(np.flatnonzero(row)[0]) for row in rows[:rank]]
     rows = matrix.copy()
@@ -61,13 +77,13 @@ def echelon(matrix: Objects) -> tuple[Objects, list[int]]:
 
 def rank(matrix: Objects) -> int:
     """The number of independent rows."""
-    return int(to_flint(fmpq_mat, matrix).rank()) if _rational(matrix) else len(echelon(matrix)[1])
+    return int(_for_elimination(matrix, 12 * matrix.size).rank()) if _rational(matrix) else len(echelon(matrix)[1])
 
 
 def solve(a: Objects, b: Objects) -> Objects:
     """The matrix x with a·x = b, or raise ZeroDivisionError if the square matrix a is singular."""
     if _rational(a, b):
-        return from_flint(to_flint(fmpq_mat, a).solve(to_flint(fmpq_mat, b)))
+        return from_flint(_for_elimination(a, 100 * b.size, b).solve(to_flint(fmpq_mat, b)))
     rows, pivots = echelon(np.hstack([a, b]))
     if pivots != list(range(len(a))):
         raise ZeroDivisionError("singular matrix")

@@ -17,6 +17,7 @@ from certify.exact.surd import Exact
 from certify.exact.tiers import ARBS, EXACT, FLOATS, Arbs, Tier
 
 ROUGH = Arbs(64)  # reuses what is already known of a maximum, so it costs next to nothing
+MOST_CONTENDERS = 2**24  # rows of one maximum that tier 1 cannot tell apart; 24 bytes each
 
 
 def _operation(function: Callable[[Any, Any], Any]) -> Callable[[Real, Real | Exact | int], Real]:
@@ -120,7 +121,14 @@ class Maximum(Real):
             keep = high >= low.max()
             return rows[keep], low[keep], high[keep]
 
-        rows, low, high = map(np.concatenate, zip(*evaluate(FLOATS, bounds, range(count), self._size), strict=True))
+        parts, floor, held = [], -np.inf, 0
+        for rows, low, high in evaluate(FLOATS, bounds, range(count), self._size):
+            if high.max() >= floor:
+                parts.append((rows, low, high))
+                floor, held = max(floor, low.max()), held + len(rows)
+                if held > MOST_CONTENDERS:
+                    raise MemoryError
+        rows, low, high = map(np.concatenate, zip(*parts, strict=True))
         self._rough = arb(low.max()).union(arb(high.max()))
         order = np.argsort(-low, kind="stable")
         kept: Rows = rows[order][high[order] >= low.max()]
@@ -148,7 +156,8 @@ def largest(numbers: Sequence[Real]) -> Real:
     """The largest of some numbers. Those that are roughly smaller than another are never refined."""
     if len(numbers) == 1:
         return numbers[0]
-    kept = [x for x in numbers if not any(x.at(ROUGH) < y.at(ROUGH) for y in numbers)]
+    leader = max((x.at(ROUGH) for x in numbers), key=arb.lower)
+    kept = [x for x in numbers if not x.at(ROUGH) < leader]
     if len(kept) == 1:
         return kept[0]
     return Real(lambda t: t.maximum(np.array([x.at(t) for x in kept], object)))

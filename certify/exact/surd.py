@@ -54,6 +54,8 @@ class Surd:
     def __add__(self, other: Any) -> Any:
         if not isinstance(other, (Surd, *_NUMBERS)):
             return NotImplemented
+        if len(self.terms) > 64:  # a sum of many roots takes quadratic time
+            tick()
         return _collect([*self.terms.items(), *_terms(other).items()])
 
     def __mul__(self, other: Any) -> Any:

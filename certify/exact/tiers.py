@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from certify.exact import linalg, surd
 from certify.exact.balls import Balls
-from certify.exact.clock import tick
+from certify.exact.clock import afford, tick
 
 Array: TypeAlias = Any
 Signs: TypeAlias = NDArray[np.int8]
@@ -126,10 +126,11 @@ class Arbs(Tier):
     def dot(self, a: Array, b: Array) -> Array:
         if 0 < a.size * b.shape[1] < 128:  # too small to pay for the conversion
             return a @ b
-        tick()
+        afford(2 * a.size * b.shape[1], self.bits)
         return linalg.from_flint(linalg.to_flint(arb_mat, a) * linalg.to_flint(arb_mat, b))
 
     def _solve(self, a: Array, b: Array) -> Array:
+        afford(len(a) * (a.size + b.size), self.bits)
         return linalg.from_flint(linalg.to_flint(arb_mat, a).solve(linalg.to_flint(arb_mat, b), nonstop=True))
 
     def signs(self, x: Array) -> Signs:
@@ -204,5 +205,6 @@ class Constant:
         if isinstance(tier, Arbs) and tier.bits < 2**16:
             accuracy = min(map(arb.rel_one_accuracy_bits, x.flat), default=tier.bits)
             if accuracy < tier.bits * 2 // 3:
+                afford(20 * x.size, 4 * tier.bits)
                 return self(Arbs(4 * tier.bits))
         return x

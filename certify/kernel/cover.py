@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from certify.exact.decide import Rows, evaluate, signs, worth_floats
+from certify.exact.decide import Rows, evaluate, in_parts, signs, worth_floats
 from certify.exact.tiers import ARBS, FLOATS, Array, Tier
 from certify.kernel.cells import Cells, apexes, both_signs, cell_text
 from certify.kernel.node import Node
@@ -62,12 +62,17 @@ def tight_sets(points: Points, atoms: Rows, node: Node) -> tuple[Rows, Rows, Arr
     rows, looks = _screen(points, codes)
     if len(rows) == 0:
         return rows, rows, np.zeros((0, len(codes)), bool)
+
+    def settle(some: Rows) -> Array:
+        parts = in_parts(lambda i: _settle(points, rows[i], looks[i], codes, node), some, 1 + 2**21 // len(codes))
+        return np.vstack(list(parts))
+
     _, leaders, which = np.unique(looks, return_index=True, return_inverse=True)
-    table = _settle(points, rows[leaders], looks[leaders], codes, node)
+    table = settle(leaders)
     rest = np.flatnonzero(~table[which[:, None], np.searchsorted(codes, points.cells(rows))].all(1))
     if len(rest):
         which[rest] = len(table) + np.arange(len(rest))
-        table = np.vstack([table, _settle(points, rows[rest], looks[rest], codes, node)])
+        table = np.vstack([table, settle(rest)])
     return rows, which, table
 
 

@@ -36,6 +36,8 @@ def lemma2(proof: Split, step: Node) -> list[Finding]:
     """Rule `lemma2`: visit every u with u_0 = 1. In point i, u_b is −1 where bit b − 1 of i is set."""
     step.keys("rule")
     space = _independent(proof, step, MOST_LISTED)
+    if proof.fact("dual points"):  # a short step must not fill memory by being repeated
+        return []
 
     def signs(rows: Rows) -> Cells:
         return 1 - 2 * (2 * rows[:, None] >> np.arange(space.rank) & 1)
@@ -63,6 +65,7 @@ def _leaves(factor: Cells, budget: int) -> Iterator[Cells]:
 
     No integer overflows: each square is at most (2^10·2^20)², and a sum goes on only while it is below 2^62.
     """
+    n = min(2**14, 2**27 // len(factor) ** 2)  # prefixes at a time; the stack holds about n·s² bytes
     stack = [(np.ones((1, 1), np.int8), factor[0, :1] ** 2)]
     while stack:
         tick()
@@ -75,7 +78,7 @@ def _leaves(factor: Cells, budget: int) -> Iterator[Cells]:
         total = np.concatenate([total + (known + factor[k, k]) ** 2, total + (known - factor[k, k]) ** 2])
         kept = np.flatnonzero(total <= budget)
         u = np.column_stack([u[kept % len(u)], np.where(kept < len(u), 1, -1).astype(np.int8)])
-        stack += [(u[i : i + 2**14], total[kept[i : i + 2**14]]) for i in range(0, len(u), 2**14)]
+        stack += [(u[i : i + n], total[kept[i : i + n]]) for i in range(0, len(u), n)]
 
 
 def sign_tree(proof: Split, step: Node) -> list[Finding]:
@@ -110,10 +113,12 @@ def sign_tree(proof: Split, step: Node) -> list[Finding]:
     budget = ARBS.run(room).upper()
     if not budget < 2**62:
         step.reject("the bound leaves too much room")
-    leaves = np.zeros((0, s), np.int8)
+    parts, count = [], 0
     for found in _leaves(factor, int(budget.fmpq().floor())):
-        leaves = np.vstack([leaves, found[:, np.argsort(order)]])
-        if len(leaves) > MOST_LEAVES:
+        parts.append(found[:, np.argsort(order)])
+        if (count := count + len(found)) > MOST_LEAVES:
             step.reject(f"more than {MOST_LEAVES} sign vectors survive")
-    points = SignPoints(space, len(leaves), leaves.__getitem__)
+    if (known := proof.value("inradius")).lower is known.upper:  # as in `lemma2`
+        return []
+    points = SignPoints(space, count, np.vstack(parts).__getitem__)
     return [exactly("inradius", 1 / points.radius, points)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from certify.exact import linalg
-from certify.exact.decide import Rows
+from certify.exact.decide import Rows, in_parts
 from certify.exact.linalg import Objects
 from certify.exact.real import Maximum, largest
 from certify.exact.tiers import Array, Constant, Tier
@@ -46,8 +46,9 @@ class Signal:
         return (t.lift(self.coefficients) * self.dictionary.lengths(t)[self.atoms])[None]
 
     def correlations(self, t: Tier, atoms: Rows) -> Array:
-        """φ_j·ξ for these atoms, as one row."""
-        return t.dot(self.normalised(t), self.dictionary.gram(t, self.atoms, atoms))
+        """φ_j·ξ for these atoms, of which there is at least one, as one row."""
+        z, step = self.normalised(t), 1 + 2**13 // len(self.atoms)
+        return t.join(list(in_parts(lambda part: t.dot(z, self.dictionary.gram(t, self.atoms, part)), atoms, step)), 1)
 
 
 def omp_signal(proof: Split, step: Node) -> list[Finding]:
@@ -126,10 +127,11 @@ def bp_duals(proof: Split, step: Node) -> list[Finding]:
     complement = Complement(space, outliers, chosen)
     listed = step["points"].indices(points.count)
     cells = read_cells(step["cells"], d.count, len(chosen) + 1, outliers, len(listed))
-    rest = np.delete(np.arange(points.count), listed)
+    unlisted_before = np.sort(listed) - np.arange(len(listed))  # there can be too many other points to list
 
     def by_default(t: Tier, rows: Rows) -> Array:
-        return t.maximum(t.abs(t.dot(points.at(t, rest[rows]), complement.least_squares(t).mT)))
+        rest = rows + np.searchsorted(unlisted_before, rows, side="right")
+        return t.maximum(t.abs(t.dot(points.at(t, rest), complement.least_squares(t).mT)))
 
     def by_hint(t: Tier, rows: Rows) -> Array:
         w, c = complement.residuals(t), space.correlations(t, points.at(t, listed[rows]), outliers)
@@ -137,5 +139,6 @@ def bp_duals(proof: Split, step: Node) -> list[Finding]:
         y = t.solve(t.join([w[at], t.lift(-sign)], axis=-1), -c[np.arange(len(rows))[:, None], at, None])
         return t.maximum(t.abs(c + t.dot(y[:, :-1, 0], w.mT)))
 
-    parts = ((by_default, len(rest), len(outliers)), (by_hint, len(listed), len(outliers) + len(chosen) ** 2))
+    width = space.rank + len(outliers)
+    parts = ((by_default, points.count - len(listed), width), (by_hint, len(listed), width + len(chosen) ** 2))
     return [Finding("bp_ratio", upper=largest([Maximum(*part) for part in parts if part[1]]))]
