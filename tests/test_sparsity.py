@@ -14,6 +14,7 @@ import certify
 from certify.exact import decide
 from certify.kernel import workers
 from certify.kernel.sparsity import spark, sweep
+from certify.questions.run import sole_question
 from certify.search.sparsity import costs
 from tests import oracle
 from tests.support import assert_verifies, cases, encloses, reread, run, vectors
@@ -221,7 +222,7 @@ def test_an_interrupted_sweep_leaves_bounds_that_verify(cause, monkeypatch):
     def stop(*_):
         raise cause
 
-    with monkeypatch.context() as patch:
+    with monkeypatch.context() as patch, sole_question():
         patch.setattr(workers, "_signed", stop)
         result = certify.sparsity(certify.catalog("spikes-hadamard", 16))
     assert (result.levels["theorem14"], result.levels["omp"], result.decided) == (2, None, False)

@@ -81,14 +81,19 @@ def point_phrase(points: Points, row: int) -> str:
     return f"{name}, about ({', '.join(f'{float(x):.5g}' for x in ARBS.run(coordinates, points, row))})"
 
 
+def combination_text(signal: Signal) -> str:
+    """Σ c_j a_j, on the atoms as written."""
+    terms = []
+    for c, atom in zip(signal.coefficients, signal.atoms, strict=True):
+        text = exact_text(c, signal.dictionary.entries)
+        factor = {"1": "", "-1": "-"}.get(text, f"({text})*" if set(text[1:]) & set("+-") else f"{text}*")
+        terms.append(f"{factor}a{atom}")
+    return " + ".join(terms).replace("+ -", "- ")
+
+
 def signal_phrase(signal: Signal) -> str:
-    """A signal as `pursue --signal` reads it, and as a combination of the atoms as written."""
-    d = signal.dictionary
-    terms = [(exact_text(c, d.entries), atom) for c, atom in zip(signal.coefficients, signal.atoms, strict=True)]
-    parts = [
-        f"{f'({c})' if set(c[1:]) & set('+-') else c}*a{atom}".replace("1*", "", c in ("1", "-1")) for c, atom in terms
-    ]
-    combination = " + ".join(parts).replace("+ -", "- ")
+    """A signal as `pursue --signal` reads it, and as a combination of the atoms."""
+    d, combination = signal.dictionary, combination_text(signal)
     if d.is_gram:
         return combination if len(combination) < 2000 else "in the certificate"
     written = vector(signal.row, d.entries)

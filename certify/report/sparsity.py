@@ -15,6 +15,7 @@ from certify.kernel.sparsity import Sparsity
 from certify.report import ladder
 from certify.report.common import Report, heading, index_list, notes, paragraph, plural
 from certify.report.numbers import value_table
+from certify.report.points import combination_text
 from certify.search.closed_forms import exact_text
 from certify.search.sparsity.breaks import Break, breaking, sparsest
 
@@ -82,12 +83,7 @@ def failures(proof: Sparsity, claims: JSON) -> dict[str, Failure]:
 
 def _combination(signal: Signal) -> str | None:
     """Σ c_j a_j, if that is short."""
-    terms = []
-    for c, atom in zip(signal.coefficients, signal.atoms, strict=True):
-        text = exact_text(c, signal.dictionary.entries)
-        factor = {"1": "", "-1": "-"}.get(text, f"({text})*" if set(text[1:]) & set("+-") else f"{text}*")
-        terms.append(f"{factor}a{atom}")
-    written = " + ".join(terms).replace("+ -", "- ")
+    written = combination_text(signal)
     return written if len(written) <= LONGEST else None
 
 

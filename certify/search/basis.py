@@ -1,12 +1,14 @@
-"""Well-conditioned bases, and repeated atoms."""
+"""Well-conditioned bases, and dependences among atoms."""
 
 from __future__ import annotations
 
 import numpy as np
+from flint import fmpq
 
 from certify.exact import linalg
 from certify.exact.clock import tick
 from certify.exact.decide import Rows
+from certify.exact.linalg import Objects
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.subspace import Subspace
 from certify.search.precision import DOUBLES, Precision, Stuck, refine, scatter
@@ -46,6 +48,17 @@ def extend(dictionary: Dictionary, candidates: Rows, known: Rows = _NONE) -> Row
     if not refine(attempt):
         picks[:] = linalg.echelon(dictionary.matrix[atoms].T)[1]
     return np.sort(atoms[picks[len(known) :]])
+
+
+def null_vector(d: Dictionary, atoms: Rows) -> Objects | None:
+    """Coefficients on all the atoms that make zero of a minimal dependent subset of these, if there is one."""
+    rows, pivots = linalg.echelon(d.matrix[atoms].T)
+    free = next((k for k in range(len(atoms)) if k not in pivots), None)
+    if free is None:
+        return None
+    z = np.full(d.count, fmpq(0))
+    z[atoms[pivots]], z[atoms[free]] = -rows[: len(pivots), free], fmpq(1)
+    return z
 
 
 def repeats(space: Subspace, atoms: Rows) -> list[list[int]]:

@@ -9,9 +9,7 @@ from __future__ import annotations
 import time
 
 import numpy as np
-from flint import fmpq
 
-from certify.exact import linalg
 from certify.exact.clock import remaining
 from certify.exact.decide import Rows, in_parts
 from certify.exact.tiers import Array
@@ -21,7 +19,7 @@ from certify.kernel.signal_rules import Complement
 from certify.kernel.split import Split
 from certify.kernel.subspace import Subspace
 from certify.search import progress
-from certify.search.basis import extend
+from certify.search.basis import extend, null_vector
 from certify.search.precision import DOUBLES, Precision, Stuck, scatter
 from certify.search.simplex import least_l1, renumber
 from certify.search.witnesses import maximisers, signal_step
@@ -58,13 +56,11 @@ class BasisPursuit:
 
     def _offer_signal(self, cell: Cells, point: Cells) -> None:
         """Offer the one combination of a cell's outliers that lies in S."""
-        d, s = self.proof.dictionary, self.space.rank
-        atoms = np.sort(self.proof.outliers[cell >> 1])
-        rows, pivots = linalg.echelon(d.matrix[np.concatenate([self.space.basis, atoms])].T)
-        free = next(k for k in range(s + len(atoms)) if k not in pivots)
-        z = np.full(s + len(atoms), fmpq(0))
-        z[pivots], z[free] = -rows[: len(pivots), free], fmpq(1)
-        signal = signal_step(self.proof, atoms, z[s:])
+        d, atoms = self.proof.dictionary, np.sort(self.proof.outliers[cell >> 1])
+        z = null_vector(d, np.concatenate([self.space.basis, atoms]))
+        if z is None:
+            raise Stuck
+        signal = signal_step(d, atoms, z[atoms])
         self.proof.accept({"rule": "bp-signal", **signal, "cell": write_cells(point, d.count)})
 
     def witness(self, starts: int) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,7 +12,6 @@ import numpy as np
 
 from certify.exact.clock import remaining
 from certify.exact.errors import Rejected
-from certify.exact.real import ROUGH, precision
 from certify.kernel.cells import write_cells
 from certify.kernel.partition import LADDER, LEFT_SIDES, Partition
 from certify.kernel.proof import Value
@@ -22,7 +21,7 @@ from certify.search import progress, relaxation, walk, witnesses
 from certify.search.basis import extend
 from certify.search.basis_pursuit import BasisPursuit
 from certify.search.enumeration import Enumeration, expected_cells
-from certify.search.precision import DOUBLES, Precision, Stuck, refine
+from certify.search.precision import DOUBLES, Precision, hopefully, refine
 
 AT_ONCE = 0.05  # seconds: an enumeration this short is not worth avoiding
 SECONDS_A_NODE = 1.5e-7
@@ -34,10 +33,10 @@ def sides_of(verdict: str) -> tuple[str, ...]:
 
 
 def tight(value: Value, digits: int) -> bool:
-    """Whether the bounds seem to meet, looking beyond the digits asked for."""
+    """Whether the bounds seem to meet, looking beyond the significant digits asked for."""
     if value.upper is None or value.lower is value.upper:
         return value.upper is not None
-    return all(value.lower.at(t).overlaps(value.upper.at(t)) for t in (ROUGH, precision(4 * digits + 64)))
+    return all(value.lower.enclosure(bits).overlaps(value.upper.enclosure(bits)) for bits in (16, 4 * digits + 32))
 
 
 @dataclass
@@ -87,12 +86,6 @@ class PartitionSearch:
             or (self._needs("bp_ratio") and not self._pursuit.disjoint)
         )
 
-    @staticmethod
-    def _try(work: Callable[[], object]) -> None:
-        """Heuristics in doubles may come to nothing."""
-        with suppress(Stuck, Rejected, np.linalg.LinAlgError):
-            DOUBLES.run(lambda _: work())
-
     @cached_property
     def _space(self) -> Subspace:
         if not self.proof.fact("subspace"):
@@ -114,7 +107,7 @@ class PartitionSearch:
         space = self._space
         plan = Enumeration(self.proof, self.engine)
         if plan.seconds > AT_ONCE and plan.within_reach and not self.verdicts and not space.independent:
-            self._try(lambda: self._bound_inradius(1))
+            hopefully(self._bound_inradius, 1)
         elif plan.seconds > AT_ONCE:
             self._without_enumeration()
         if self._needs_points() or (plan.seconds <= AT_ONCE and self._needs("omp_ratio")):
@@ -125,7 +118,8 @@ class PartitionSearch:
             self._add_signals()
         if self.patient and not self.proof.fact("dual points"):
             self._narrow(plan)
-        self._needs()
+        for verdict in self.verdicts:
+            self._open(verdict)  # announces it
 
     def _enumerate(self, plan: Enumeration) -> None:
         listed = self.points and not (self._space.independent and self.engine == "auto" and not plan.within_reach)
@@ -145,20 +139,20 @@ class PartitionSearch:
                 self.method = "Lemma 2 for orthogonal inliers"
         self._omp(for_ladder=True)
         if self._needs("inradius", "dual_coherence"):
-            self._try(lambda: self._bound_inradius(2))
+            hopefully(self._bound_inradius, 2)
         if space.independent and space.rank <= MOST_IN_TREE and self._needs("inradius"):
-            self._try(self._sign_tree)
+            hopefully(self._sign_tree)
         if self._needs("bp_ratio"):
             if self._pursuit.disjoint:
                 proof.accept({"rule": "disjoint"})
             else:
-                self._try(lambda: self._pursuit.witness(16))
+                hopefully(self._pursuit.witness, 16)
 
     def _bound_inradius(self, effort: int) -> None:
         progress.report("bounding the inradius")
         witnesses.good_points(self.proof, 4**effort)
         if self._needs("inradius"):
-            self.proof.accept(relaxation.weights(self._space, 0.1**effort if effort < 6 else 1e-6))
+            self.proof.accept(relaxation.weights(self._space, 0.1 ** min(effort, 6)))
 
     def _sign_tree(self) -> None:
         evidence, nodes = relaxation.sign_tree(self._space)
@@ -174,10 +168,14 @@ class PartitionSearch:
             rungs = for_ladder and any(self._open(name) for name in self.verdicts if name in LADDER)
             return self._needs("omp_ratio") or (rungs and self.proof.standing("omp").verdict == "undecided")
 
+        def attempt(p: Precision) -> bool:
+            programs.offer(p)
+            return not wanted()
+
         programs = witnesses.Representations(self.proof)
         if len(self.proof.outliers) and wanted():
             progress.report("representing each outlier")
-            refine(lambda p: programs.offer(p) or not wanted())  # type: ignore[func-returns-value]
+            refine(attempt)
 
     def _bp(self) -> None:
         shown = not (self.signals and "bp" in self.verdicts) or self.proof.standing("bp").verdict != "fails"
@@ -204,11 +202,11 @@ class PartitionSearch:
         """Search harder in rounds, and cover ever larger subsets of the inliers, while anything is open."""
         for effort in range(3, 8):
             if self._needs("inradius", "dual_coherence"):
-                self._try(lambda effort=effort: self._bound_inradius(effort))  # type: ignore[misc]
+                hopefully(self._bound_inradius, effort)
             if self._needs("bp_ratio") and not self._pursuit.disjoint:
-                self._try(lambda effort=effort: self._pursuit.witness(4 ** (effort - 1)))  # type: ignore[misc]
+                hopefully(self._pursuit.witness, 4 ** (effort - 1))
             if self._needs("inradius"):
-                self._try(lambda effort=effort: self._subcover(plan, min(remaining() / 4, 4.0 ** (effort - 4))))  # type: ignore[misc]
+                hopefully(self._subcover, plan, min(remaining() / 4, 4.0 ** (effort - 4)))
 
     def _subcover(self, plan: Enumeration, seconds: float) -> None:
         """Cover the basis and as many more inliers as the time allows, each far from those before it."""

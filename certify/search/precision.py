@@ -94,6 +94,12 @@ def refine(attempt: Callable[[Precision], bool]) -> bool:
     return False
 
 
+def hopefully(work: Callable[..., object], *arguments: object) -> None:
+    """Run a heuristic in doubles, which may come to nothing."""
+    with suppress(Stuck, Rejected, np.linalg.LinAlgError):
+        DOUBLES.run(lambda _: work(*arguments))
+
+
 @lru_cache(maxsize=32)
 def scatter(*shape: int) -> Array:
     """The same arbitrary numbers in [0, 1) on every machine, without the start-up cost of numpy.random."""

@@ -15,6 +15,7 @@ from certify.exact.errors import Rejected
 from certify.exact.linalg import Objects
 from certify.exact.tiers import EXACT, Array
 from certify.kernel.cells import Cells, write_cells
+from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON
 from certify.kernel.split import Split
 from certify.kernel.subspace import Subspace
@@ -88,13 +89,13 @@ class Representations:
         proof.accept({"rule": "point", "cell": write_cells(self.cells[costs.argmax()], count)})
 
 
-def signal_step(proof: Split, atoms: Rows, coefficients: Objects) -> JSON:
+def signal_step(d: Dictionary, atoms: Rows, coefficients: Objects) -> JSON:
     """A signal's "atoms" and "coefficients", without zeros and, over Q, as coprime integers."""
     used = coefficients.astype(bool)
     numbers = coefficients[used]
     if len(numbers) and all(isinstance(c, fmpq) for c in numbers):
         numbers = numbers * fmpq(math.lcm(*(int(c.q) for c in numbers)), math.gcd(*(int(c.p) for c in numbers)))
-    texts = [entry_text(c, proof.dictionary.entries) for c in numbers]
+    texts = [entry_text(c, d.entries) for c in numbers]
     return {"atoms": atoms[used].tolist(), "coefficients": texts}
 
 
@@ -116,7 +117,7 @@ def _rounded_signals(proof: Split) -> Iterator[JSON]:
     products = np.abs(rounded * lengths @ DOUBLES.of(lambda t: d.gram(t, space.basis, d.atoms)))
     fooled = products[:, proof.outliers].max(1) > products[:, proof.inliers].max(1) * (1 + 1e-9)
     for row in rounded[fooled][:1]:
-        yield signal_step(proof, space.basis, EXACT.lift(row.astype(np.int64)))
+        yield signal_step(d, space.basis, EXACT.lift(row.astype(np.int64)))
 
 
 def _exact_signal(p: Precision, proof: Split) -> JSON:
@@ -144,7 +145,7 @@ def _exact_signal(p: Precision, proof: Split) -> JSON:
     cell = least_l1(p, atoms, x[[outlier]], np.searchsorted(inliers, space.basis)).cells[0]
     chosen, right = inliers[cell >> 1], np.array(bounds, object)[cell >> 1] * (1 - 2 * (cell & 1))
     try:
-        return signal_step(proof, chosen, linalg.solve(d.products(EXACT, chosen, chosen), right[:, None])[:, 0])
+        return signal_step(d, chosen, linalg.solve(d.products(EXACT, chosen, chosen), right[:, None])[:, 0])
     except ZeroDivisionError:
         raise Stuck from None
 

@@ -5,9 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 import numpy as np
-from flint import fmpq
 
-from certify.exact import linalg
 from certify.exact.clock import tick
 from certify.exact.decide import Rows, evaluate
 from certify.exact.errors import Rejected
@@ -20,6 +18,7 @@ from certify.kernel.partition import Partition
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.sweep import Sweep, largest_size
 from certify.search import progress
+from certify.search.basis import null_vector
 from certify.search.partition import PartitionSearch, sides_of
 from certify.search.witnesses import signal_step
 
@@ -27,17 +26,6 @@ NEARLY = 1e-9  # a margin this far below zero in doubles may still be a tie
 ROUND = 2**20  # entries worked out in one round of the beam
 MOST_ENTRIES = 2**26
 MOST_SIGNS = 8  # for larger supports, `omp` stands in for the conditions that visit every vector of signs
-
-
-def null_vector(d: Dictionary, atoms: Rows) -> Objects | None:
-    """Coefficients on all the atoms that make zero of a minimal dependent subset of these, if there is one."""
-    rows, pivots = linalg.echelon(d.matrix[atoms].T)
-    free = next((k for k in range(len(atoms)) if k not in pivots), None)
-    if free is None:
-        return None
-    z = np.full(d.count, fmpq(0))
-    z[atoms[pivots]], z[atoms[free]] = -rows[: len(pivots), free], fmpq(1)
-    return z
 
 
 def _partition(proof: Sparsity, support: Rows) -> Partition:
@@ -52,7 +40,7 @@ def offer_dependence(proof: Sparsity, atoms: Rows) -> bool:
     z = null_vector(d, atoms)
     if z is not None and all(np.count_nonzero(z) < len(found.source.atoms) for found in proof.found("null vector")):
         with suppress(Rejected):  # its numbers may be too long to be written
-            proof.accept({"rule": "null-vector", **signal_step(_partition(proof, atoms), d.atoms, z)})
+            proof.accept({"rule": "null-vector", **signal_step(d, d.atoms, z)})
     return True
 
 
@@ -81,7 +69,7 @@ def offer_heavy(proof: Sparsity, support: Rows, z: Objects) -> bool:
         return True
     d, support = proof.dictionary, np.sort(support)
     outliers, cell = np.delete(d.atoms, support), 2 * support + (EXACT.signs(z[support]) < 0)
-    written = signal_step(_partition(proof, support), outliers, z[outliers])
+    written = signal_step(proof.dictionary, outliers, z[outliers])
     signal = {"rule": "bp-signal", **written, "cell": write_cells(cell, d.count)}
     with suppress(Rejected):
         return _offer(proof, "bp", support, [{"rule": "basis", "atoms": support.tolist()}, signal])

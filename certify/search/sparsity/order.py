@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -12,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from certify.exact.clock import remaining
-from certify.exact.errors import Rejected, Undecided
+from certify.exact.errors import Undecided
 from certify.kernel.partition import LADDER
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.conditions import Counterexample
 from certify.kernel.sparsity.duals import MOST_ATOMS, PatternSweep
 from certify.kernel.sparsity.sweep import Sweep, largest_size
 from certify.search import progress
-from certify.search.precision import DOUBLES, Stuck
+from certify.search.precision import hopefully
 from certify.search.sparsity import costs, failures
 from certify.search.sparsity.breaks import breaking
 from certify.search.sparsity.patterns import Patterns
@@ -66,7 +65,7 @@ class SparsitySearch:
         for name in ("omp", "drc", "prc"):
             self._by_beam(name)
         if self._open("bp", "unique", "spark"):
-            self._try(self._by_programs)
+            hopefully(self._by_programs)
         while task := min(self._worthwhile(), key=self._cost, default=None):
             self._announce()
             self._tried.add(task)
@@ -113,12 +112,6 @@ class SparsitySearch:
                 progress.report(f"{name} {said}", lasting=True)
 
     # Failures
-
-    @staticmethod
-    def _try(work: Callable[[], object]) -> None:
-        """Heuristics in doubles may come to nothing."""
-        with suppress(Stuck, Rejected, np.linalg.LinAlgError):
-            DOUBLES.run(lambda _: work())
 
     @cached_property
     def _patterns(self) -> Patterns:

@@ -17,10 +17,10 @@ from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.duals import PatternSweep, residuals, spread_out
 from certify.kernel.subspace import Subspace
 from certify.kernel.workers import each
-from certify.search.basis import extend
+from certify.search.basis import extend, null_vector
 from certify.search.precision import DOUBLES, Precision, refine, scatter
 from certify.search.simplex import least_l1
-from certify.search.sparsity.failures import NEARLY, null_vector, offer_dependence, offer_heavy
+from certify.search.sparsity.failures import NEARLY, offer_dependence, offer_heavy
 
 MOST_HINTS = 2**19  # listed patterns; the certificate and the memory grow with them
 CLOSE = 1e-6  # a ratio this near to 1/2 is solved again if doubles do not settle it
