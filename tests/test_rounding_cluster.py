@@ -100,7 +100,7 @@ def test_a_rotated_tie_is_withheld_everywhere(form, tmp_path):
     assert_verifies(result)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(12), 209])
 def test_whatever_is_stated_of_a_rotated_copy_is_true_of_the_original(seed, tmp_path):
     rng = np.random.default_rng(seed)
     dimension, labels = int(rng.integers(3, 6)), [0] * 5 + [1] * 5

@@ -157,13 +157,13 @@ class PursuitGuard:
             inverse, rank = atoms.inverse(found.atoms)
             noise = SAFETY * (self.error + abs(x) @ atoms.errors[found.atoms])
             firm = Fit(x, x[:0], noise, inverse).firm
-            support, signs, sure = found.atoms[firm], np.sign(x[firm]), set(found.atoms[firm].tolist())
+            support, signs = found.atoms[firm], np.sign(x[firm])
             levels = np.nan_to_num(ARBS.run(found.dual.correlations, found.dual.atoms).astype(float))
-            if self.fit(support).exact:
-                possible = self._tight(support, signs, support, signs)
+            if self.fit(support).exact:  # otherwise the minimiser rests on a near-dependence
+                sure, possible = set(support.tolist()), self._tight(support, signs, support, signs)
                 possible &= self._tight(found.dual.atoms, levels, support, signs)
             if not sure == possible == set(found.used) or found.unique != (rank == len(x)):
-                doubts = dict.fromkeys(FACTS["bp"], BP_TIE if len(sure) == len(x) else BP_LEFTOVER)
+                doubts = dict.fromkeys(FACTS["bp"], BP_TIE if len(firm) == len(x) else BP_LEFTOVER)
         elif reason := self.span_doubt():
             doubts = dict.fromkeys(FACTS["bp"], reason)
         verdict, inliers = proof.standing("bp").verdict, np.array(sorted(possible - proof.outliers), np.intp)

@@ -15,6 +15,7 @@ from certify.kernel.pursuit import Pursuit
 from certify.questions.rounding.partition import UNCHECKED
 from certify.questions.rounding.pursuit import FACTS, Atoms, PursuitGuard
 from certify.questions.run import GRACE, Run
+from certify.read.cells import PLAIN
 from certify.read.entries import Entries
 from certify.read.precision import EXACT_PLACES, Precision
 from certify.search.rounded import Rounded
@@ -32,7 +33,10 @@ def _short(text: str) -> bool:
 
 def precision_of(signal: Entries) -> Precision | None:
     """None if the signal is exact. Its scale means nothing, so three significant digits count as three places."""
-    short = signal.precision.last_digit and all(_short(text) for row in signal.texts for text in row)
+    decimals = [
+        text for row in signal.texts for text in row if PLAIN.fullmatch(text) and not text.lstrip("+-").isdigit()
+    ]
+    short = decimals and all(map(_short, decimals))  # floats that are not all decimals are written as fractions
     return None if short or signal.precision.relative is None else signal.precision
 
 
