@@ -31,7 +31,8 @@ class Singular(ZeroDivisionError):
 
 
 def _each(function: Callable[[Any], Any]) -> Callable[[Array], Array]:
-    return np.frompyfunc(function, 1, 1)
+    each: Callable[[Array], Array] = np.frompyfunc(function, 1, 1)
+    return each
 
 
 def _known_sign(x: arb) -> int:
