@@ -1,0 +1,30 @@
+"""Faults that the campaigns have found, each with its right answer."""
+
+from fractions import Fraction
+
+import pytest
+
+import certify
+from tests import oracle
+from tests.support import encloses, narrow
+
+TINY = Fraction(1, 10**90)
+
+
+@pytest.mark.parametrize(
+    ("atoms", "inliers"),
+    [
+        ([[1, -1, TINY - 1], [-1 - TINY, -1 - TINY, -1], [0, 1, -1]], [0, 1]),
+        ([[0, 1, 0], [-1, TINY - 1, -1], [1, 0, 0], [1 + TINY, 2, 0], [1, 2, 0]], [0, 2, 3, 4]),
+        ([[1, 0, 0], [0, 1, 0], [TINY, TINY, 1], [TINY, 0, -1]], [0, 1]),
+    ],
+)
+def test_bounds_that_are_tiny_or_loosely_enclosed_are_not_taken_to_meet(atoms, inliers):
+    claims = certify.check(atoms, inliers, rows=True, normalize=False).claims["values"]
+    for name, value in oracle.check(atoms, inliers, normalize=False)["values"].items():
+        assert narrow(claims[name]) and encloses(claims[name], value), name
+
+
+def test_every_name_of_the_entry_grammar_is_read(tmp_path):
+    (tmp_path / "a.csv").write_text("GoldenRatio,0\n0,Abs(1 - 2*GoldenRatio)\n", "utf-8")
+    assert certify.geometry(tmp_path / "a.csv", normalize=False).satisfies("inradius^-2 == (3 - sqrt(5))/2 + 1/5")
