@@ -1,0 +1,129 @@
+"""A mutated certificate is rejected, or all that it claims is true."""
+
+import json
+import random
+from contextlib import suppress
+from functools import lru_cache
+
+import certify
+from certify.exact.errors import Rejected, Undecided
+from certify.kernel import certificate as kernel
+from tests.campaign import edits, problems
+from tests.campaign.originals import original, rules_in, stated
+from tests.campaign.trials import Fault, tier_1
+from tests.campaign.truth import false_claims
+
+COMMANDS = ("check", "sparsity", "pursue", "check", "cluster", "geometry", "pursue")
+BARE_RULES = ("lemma2", "orthogonal", "disjoint", "coherence", "babel", "omp")
+EACH = 80  # mutants of one original
+PROBLEMS = 8  # edited problems among them, so that most answers of the oracle serve several
+
+
+@lru_cache(maxsize=1)
+def _original(seed, number):
+    rng = random.Random(f"original {seed}/{number}")
+    problem = problems.any_kind(rng, COMMANDS[number % len(COMMANDS)])
+    return original(rng, problem), [problem.command, *problem.kinds]
+
+
+def _size(mutant):
+    """The number of atoms, and the likely width of a cell."""
+    bases = (holder[key] for holder, key, _ in edits.sites(mutant["evidence"]) if key in ("atoms", "basis"))
+    return len(mutant["dictionary"].get("atoms") or mutant["dictionary"]["gram"]), len(next(bases, [0]))
+
+
+def _thin(rng, evidence):
+    """Drop most steps, so that an exact value does not hide a false bound."""
+    evidence[:] = [step for step in evidence if step["rule"] in ("basis", "class") or rng.random() < 0.4]
+    for step in evidence:
+        if "evidence" in step and rng.random() < 0.5:
+            _thin(rng, step["evidence"])
+
+
+def _edit_problem(rng, mutant, count):
+    rounding, way = mutant.get("rounding"), rng.randrange(4)
+    if rng.random() < 0.75:
+        edits.change_dictionary(rng, rounding["read"] if rounding and way == 0 else mutant["dictionary"])
+        if rounding and way < 3:
+            rounding["distance"] = rng.choice(["0", "1e-30", "1e-9", "0.1", "2"])
+    elif rng.random() < 0.1:
+        mutant["command"] = {"geometry": "check"}.get(mutant["command"], "geometry")
+    elif mutant["command"] == "sparsity":
+        mutant["question"] = {"level": rng.randint(1, count)}
+    else:
+        edits.change(rng, mutant["question"], count, 1)
+
+
+def _mutate(trial, mutant, parts):
+    rng, (count, rank) = trial.rng, _size(mutant)
+    if "problem" in parts:
+        variant = random.Random(f"problem {trial.seed}/{trial.number // EACH}/{rng.randrange(PROBLEMS)}")
+        for _ in range(variant.choice([1, 1, 1, 2])):
+            _edit_problem(variant, mutant, count)
+    for part in parts:
+        if part == "evidence" and rng.random() < 0.15:
+            edits.change_list(rng, mutant["evidence"], {"rule": rng.choice(BARE_RULES)})
+        elif part != "problem":
+            edits.change(rng, mutant[part], count, rank)
+
+
+def _restate(mutant):
+    """Keep the steps that the kernel accepts, and claim all that it derives. Return whether it accepts every step."""
+    proof, whole = kernel.replay(mutant | {"evidence": [], "claims": {}}), True
+    for step in mutant["evidence"]:
+        try:
+            proof.accept(step)
+        except (Rejected, Undecided):
+            whole = False
+    mutant["evidence"], mutant["claims"] = proof.evidence, stated(proof)
+    return whole
+
+
+def _judge(mutant):
+    if wrong := false_claims(mutant):
+        raise Fault(f"a false certificate is accepted: {'; '.join(wrong)}")
+
+
+def _as_it_stands(trial, mutant):
+    checked = certify.verify(mutant, jobs=1)
+    if checked.valid is None:
+        raise Fault(checked.reason)
+    if checked.valid:
+        _judge(mutant)
+        if trial.rng.random() < 0.1:
+            json.dumps([repr(checked), checked.to_json()])
+    return checked.valid
+
+
+def _restated(trial, mutant):
+    """The edits may be anywhere but in the claims. Some restated claims are then verified, or edited and verified."""
+    rng = trial.rng
+    with suppress(Rejected):
+        whole = _restate(mutant)
+        _judge(mutant)
+        trial.count(*(f"rule {rule}" for rule in rules_in(mutant["evidence"])))
+        if (draw := rng.random()) < 0.05 and not _as_it_stands(trial, mutant):
+            raise Fault("the kernel rejects the claims that it derived")
+        if draw > 0.85:
+            edits.change(rng, mutant["claims"], *_size(mutant))
+            return "restated, then a claim edited: " + ("true" if _as_it_stands(trial, mutant) else "rejected")
+        return f"restated from {'all its' if whole else 'the surviving'} steps: true"
+    return "restated: problem rejected"
+
+
+def campaign(trial):
+    rng, (text, kinds) = trial.rng, _original(trial.seed, trial.number // EACH)
+    restated = rng.random() < 0.4
+    trial.subject = mutant = unchanged = json.loads(text)
+    while mutant == unchanged:
+        trial.subject = mutant = json.loads(text)
+        if restated and rng.random() < 0.6:
+            _thin(rng, mutant["evidence"])
+        weights = {"problem": 3, "evidence": 6, "claims": 0 if restated else 2}
+        _mutate(trial, mutant, rng.choices(list(weights), weights.values(), k=rng.choice([1, 1, 1, 2, 3])))
+    with tier_1(rng.random() < 0.25):
+        if restated:
+            trial.count(_restated(trial, mutant))
+        else:
+            trial.count("as edited: " + ("true" if _as_it_stands(trial, mutant) else "rejected"))
+    trial.count(*(f"from {kind}" for kind in kinds))

@@ -1,0 +1,98 @@
+"""Valid certificates of every kind, with the evidence that small problems would not otherwise need."""
+
+import json
+from contextlib import ExitStack, suppress
+from unittest.mock import patch
+
+import numpy as np
+
+from certify.exact.errors import Rejected
+from certify.kernel import certificate, claims
+from certify.kernel.cells import write_cells
+from certify.kernel.cluster.classes import Class
+from certify.kernel.sparsity.duals import PatternSweep
+from certify.search import cluster, partition, relaxation, walk, witnesses
+from certify.search.basis import extend
+from certify.search.precision import DOUBLES, Stuck
+from certify.search.sparsity import costs
+from certify.search.sparsity.patterns import Patterns, solve
+
+
+def as_if_large(large):
+    """Have search treat a small problem as it does a large one, with bounds and heuristics first."""
+    stack = ExitStack()
+    for module in (partition, cluster, costs) if large else ():
+        stack.enter_context(patch.object(module, "AT_ONCE", 0))
+    return stack
+
+
+def _for_partition(rng, proof):
+    space, count = proof.fact("subspace"), proof.dictionary.count
+    subset = np.union1d(space.basis, rng.sample(proof.inliers.tolist(), 1))
+    yield lambda: proof.accept({"rule": "subcover", "cells": write_cells(next(walk.covers(space, subset)), count)})
+    yield lambda: proof.accept(relaxation.weights(space, 0.01))
+    yield lambda: proof.accept({"rule": "orthogonal"})
+    yield lambda: witnesses.good_points(proof, 1)
+    if space.independent:
+        yield lambda: proof.accept(relaxation.sign_tree(space)[0])
+    if len(proof.outliers):
+        yield lambda: witnesses.Representations(proof).offer(DOUBLES)
+
+
+def _for_sparsity(rng, proof):
+    d, size, ties = proof.dictionary, rng.randint(1, 2), rng.random() < 0.5
+    yield lambda: proof.accept({"rule": "independent", "size": size + 1})
+    condition = rng.choice(["prc", "drc", "omp"])
+    yield lambda: proof.accept({"rule": "sweep", "condition": condition, "size": size, "ties": ties})
+    if size <= d.rank(d.atoms) < d.count:
+        patterns = Patterns(proof)
+        yield lambda: patterns.sweep(PatternSweep(d, patterns.basis, size), ties)
+
+        def atoms():
+            cells = write_cells(solve(DOUBLES, patterns.space, 2 * d.atoms[:, None])[0], d.count)
+            proof.accept({"rule": "bp-atoms", "size": size, "basis": patterns.basis, "cells": cells})
+
+        yield atoms
+
+
+def _for_cluster(rng, proof):
+    for part in filter(Class.spanned.fget, proof.classes.values()):
+        yield lambda part=part: cluster.offer_bounds(part)
+        for j in rng.sample(part.members, rng.choice([1, len(part.members)])):
+            yield partition.PartitionSearch(part.leaving_out(j), (), ("inradius", "dual_coherence")).run
+
+
+def _for_pursue(_, proof):
+    yield lambda: proof.accept({"rule": "omp-bound", "basis": extend(proof.dictionary, proof.inliers).tolist()})
+
+
+MORE = {"sparsity": _for_sparsity, "cluster": _for_cluster, "pursue": _for_pursue}
+
+
+def stated(proof, guesses=lambda _: ()):
+    """All that the kernel derives. It tries the closed forms that `guesses` gives."""
+    return claims.state(proof, (*proof.verdict_names, *proof.value_names), 30, guesses)
+
+
+def original(rng, problem):
+    """The problem's certificate as a text, with more evidence half the time."""
+    with as_if_large(rng.random() < 0.3):
+        result = problem.ask()
+    if rng.random() < 0.5:
+        for offer in MORE.get(problem.command, _for_partition)(rng, result.proof):
+            with suppress(Rejected, Stuck, np.linalg.LinAlgError):
+                DOUBLES.run(lambda _, offer=offer: offer())
+        return json.dumps(certificate.assemble(result.proof, stated(result.proof), result.distance))
+    return json.dumps(result.certificate())
+
+
+def rules_in(evidence):
+    """The rules that some evidence uses, at any depth."""
+    return {rule for step in evidence for rule in (step["rule"], *rules_in(step.get("evidence", ())))}
+
+
+def every_rule():
+    from certify.kernel.pursuit import Pursuits
+    from certify.kernel.sparsity import Sparsity
+
+    return {*Class.rules, *Sparsity.rules, *Pursuits.rules, "class", "without", "pursuit"}
