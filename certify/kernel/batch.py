@@ -1,7 +1,6 @@
 """Refute a statement about one partition for many integer dictionaries at once, by enclosures in tier 1.
 
-Lemma 2 of the paper: independent inliers with Gram matrix G have the dual points ΦG⁻¹u for u ∈ {±1}^M. With
-C = ΦᵀΨ, such a point has squared length uᵀG⁻¹u and products uᵀG⁻¹C with the outliers, and ‖Pψ‖² = cᵀG⁻¹c.
+The formulas are those of `Fit`, for the support that the inliers are.
 Only a sign that an enclosure proves is used, so ties and dependent inliers are left for the exact kernel.
 """
 
@@ -10,7 +9,6 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterator
 from functools import reduce
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -20,6 +18,7 @@ from certify.exact.grammar import Node, Tree
 from certify.exact.tiers import FLOATS, UNKNOWN
 from certify.kernel.partition import LEFT_SIDES
 from certify.kernel.proof import Standing
+from certify.kernel.sparsity.margins import Fit, sign_vectors
 from certify.kernel.statement import RELATIONS, Statement, constant, words
 from certify.kernel.theorems import Sketch
 
@@ -30,9 +29,8 @@ def _where(known: Any, x: Balls) -> Balls:
     return Balls(np.where(known, x.mid, np.nan), x.rad + np.zeros(np.shape(known)))
 
 
-def _invertible(gram: Balls) -> Any:
-    x = gram.solve(Balls.of(np.ones((gram.shape[-1], 1), int)))
-    return np.isfinite(x.mid + x.rad).all((1, 2))
+def _finite(x: Balls) -> Any:
+    return np.isfinite(x.mid + x.rad)
 
 
 def _values(batch: Any, inliers: int, normalize: bool) -> tuple[dict[str, Balls], Any]:
@@ -42,18 +40,19 @@ def _values(batch: Any, inliers: int, normalize: bool) -> tuple[dict[str, Balls]
     if normalize:
         squares = np.einsum("bii->bi", products)
         gram = gram / Balls.of(squares[:, :, None] * squares[:, None, :]).sqrt()
-    g, c = gram[:, :inliers, :inliers], gram[:, :inliers, inliers:]
-    u = Balls.of(np.array([(1, *rest) for rest in product((1, -1), repeat=inliers - 1)]).T)
-    x = g.solve(c)
-    lengths, leads = (u * g.solve(u)).sum(-2).sqrt(), abs(u.mT @ x).maximum()
+    g, u = gram[:, :inliers, inliers:], Balls.of(sign_vectors(inliers))
+    q = gram[:, :inliers, :inliers].solve(Balls.of(np.eye(inliers, dtype=int)))
+    fit = Fit(g, q, q @ g, np.ones((1, count - inliers), np.intp))  # g has the outliers' columns alone
+    lengths = fit.norms(u).sqrt()
+    disjoint = _finite(gram.solve(Balls.of(np.ones((count, 1), int)))).all((1, 2))  # since all atoms are independent
     return {
         "inradius": 1 / lengths.maximum(),
         "coherence": abs(gram * (1 - np.eye(count, dtype=int))).maximum().maximum(),
-        "subspace_coherence": (c * x).sum(-2).sqrt().maximum(),
-        "dual_coherence": (leads / lengths).maximum(),
-        "omp_ratio": leads.maximum(),
-        "bp_ratio": _where(_invertible(gram), Balls.of(0)),  # independent outliers meet S only at 0
-    }, _invertible(g)
+        "subspace_coherence": fit.shadows().maximum().sqrt(),
+        "dual_coherence": (fit.reach(FLOATS, u) / lengths).maximum(),
+        "omp_ratio": fit.costs(FLOATS).maximum(),
+        "bp_ratio": _where(disjoint, Balls.of(0)),
+    }, _finite(q).all((1, 2))
 
 
 def _enclosure(tree: Tree, values: dict[str, Balls]) -> Balls:
@@ -82,8 +81,7 @@ def _compared(tree: Tree) -> Iterator[tuple[Tree, Tree]]:
 
 def _signs(left: Balls, right: Balls, count: int) -> Any:
     difference = left - right
-    finite = np.isfinite(difference.mid + difference.rad)
-    return np.broadcast_to(np.where(finite, FLOATS.signs(difference), UNKNOWN), count)
+    return np.broadcast_to(np.where(_finite(difference), FLOATS.signs(difference), UNKNOWN), count)
 
 
 def refuted(statement: Statement, like: Sketch, batch: Any, counts: dict[str, int]) -> Any:

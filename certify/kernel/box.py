@@ -182,7 +182,8 @@ class Sweep:
                 self.report(size, self.decided)
                 if statement and box.question == "check":
                     false = refuted(statement, self.like, batch, counts)
-                    self.decided += int(false.sum()) * (degenerate is not True)  # a second sweep meets the same ones
+                    # Their rank is their number of inliers. A second sweep meets the same ones.
+                    self.decided += int(false.sum()) * (groups[0] in box.sizes["rank"] and degenerate is not True)
                     batch = batch[~false]
                 for key, atoms in zip(_gram_keys(batch, groups, box.normalize), batch, strict=True):
                     if key not in met or not self.by_gram:

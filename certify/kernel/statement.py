@@ -36,6 +36,15 @@ ON_CONSTANTS = ("cbrt", "cos", "sin", "tan", "cot", "sec", "csc", "Abs")
 ARITHMETIC = ("+", "-", "*", "/", "**", "sqrt", "abs", *ON_CONSTANTS)
 MOST_CHARACTERS = 1000
 MOST_FACTORS = 32  # values multiplied together; exact powers of powers would fill the memory
+DEFINITIONS: dict[str, tuple[Tree, Tree]] = {  # the verdicts that are comparisons, with their left and right sides
+    "prc": ("subspace_coherence", "inradius"),
+    "drc": ("dual_coherence", "inradius"),
+    "omp": ("omp_ratio", fmpq(1)),
+    "bp": ("bp_ratio", fmpq(1)),
+    "theorem15": ("dual_coherence", "inradius"),
+    "dual_directions": ("direction_coherence", "inradius"),
+    "in_span": ("residual_norm", fmpq(0)),
+}
 Known: TypeAlias = Mapping[tuple[Tree, Tree], Standing]  # the standing of `left < right`, for some pairs of sides
 
 
@@ -205,7 +214,8 @@ class _Reading:
     def _signs(self, left: Tree, right: Tree) -> set[int]:
         """The signs that left − right may have."""
         a, b = self.number(left), self.number(right)
-        if a is None or b is None:
+        heads = {side.operator if isinstance(side, Node) else side for side in (left, right)}  # less any label
+        if a is None or b is None or any(heads == {*DEFINITIONS.get(name, ())} for name in self.withheld):
             return {-1, 0, 1}
         for value, side in ((a, right), (b, left)):  # a constant may lie outside K
             with suppress(Undecided, OutOfTime):
@@ -235,7 +245,10 @@ class _Reading:
         return None
 
     def _quantity(self, name: str, argument: Tree | None) -> Interval:
-        value = self.proof.quantity(name, None if argument is None else str(argument))
+        try:
+            value = self.proof.quantity(name, None if argument is None else str(argument))
+        except Undecided:  # it may not exist
+            return None
         if name in self.withheld or argument in self.withheld:
             return None
         return value if (exact := value.exact) is None else Value.point(exact)

@@ -12,12 +12,10 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from flint import fmpq
-
 from certify.exact.grammar import Node, Tree
-from certify.kernel.partition import LADDER, LEFT_SIDES
+from certify.kernel.partition import LADDER
 from certify.kernel.proof import ONE, ZERO, Proof, Standing, Value
-from certify.kernel.statement import Statement
+from certify.kernel.statement import DEFINITIONS, Statement
 
 NO_OUTLIERS = "no outliers"  # a condition like the others: outliers < 1
 
@@ -84,11 +82,10 @@ class Sketch(Proof):
         """The comparisons that define the ladder, and those of the lemma in `Partition`."""
         if not self.partition:
             return {}
-        right: dict[str, Tree] = {"prc": "inradius", "drc": "inradius", "omp": fmpq(1), "bp": fmpq(1)}
         return {
             ("dual_coherence", "subspace_coherence"): Standing(-1, 0),
             ("bp_ratio", "omp_ratio"): Standing(-1, 0),
-            **{(LEFT_SIDES[name], right[name]): self.standing(name) for name in LADDER},
+            **{DEFINITIONS[name]: self.standing(name) for name in LADDER},
         }
 
 
