@@ -50,6 +50,10 @@ _RATIONAL_COSINES = {fmpq(0): fmpq(1), fmpq(1, 3): _HALF, _HALF: fmpq(0), fmpq(2
 _BAD_ANGLE = "an angle is not a rational multiple of pi. Write it in radians, like cos(2*pi/7)"
 _OUTSIDE = "it does not lie in the number field of the dictionary's entries. Use only the roots and angles found there"
 _TOO_LARGE = f"working it out needs a number past the limit of {limits.MAX_BITS:,} bits. Simplify or round it"
+_SWOLLEN = (
+    f"with it the long entries outgrow their texts by more than the limit of {limits.MAX_SWELLING:,} bits. "
+    "Use smaller exponents"
+)
 _DEGREE = (
     f"with it the entries need a number field past the limit of degree {limits.MAX_DEGREE}. "
     "Use fewer different roots and angles (atoms need not have unit length), or write decimals"
@@ -363,10 +367,17 @@ def read_numbers(texts: Sequence[str], where: Callable[[int], str]) -> tuple[Ent
     trees: dict[str, Tree] = {}
     bases: list[int] = []
     room = limits.MAX_TOTAL_BITS
+    swelling: dict[str, int] = {}
 
     def held(text: str, bits: int) -> int:
         """Copies of an entry share its value, but not what is computed from it."""
-        return bits * copies[text] if bits > limits.LONG_BITS else bits
+        if bits <= limits.LONG_BITS:
+            return bits
+        if (excess := bits - limits.BITS_A_CHARACTER * len(text)) > 0:
+            swelling[text] = excess * copies[text]
+            if sum(swelling.values()) > limits.MAX_SWELLING:
+                raise InputError(_SWOLLEN)
+        return bits * copies[text]
 
     try:
         for index, text in enumerate(copies):

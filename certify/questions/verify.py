@@ -9,6 +9,9 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from flint import fmpq
+
+from certify.exact.entries import as_fraction
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.kernel import certificate
 from certify.kernel.dictionary import Dictionary
@@ -23,11 +26,13 @@ from certify.questions.result import Result
 from certify.questions.run import Run
 from certify.questions.showing import showable
 from certify.questions.signals import fitting_form, read_signal, texts_of
-from certify.read import indices
+from certify.read import Source, indices
 from certify.report import atom_table, printable
 from certify.search import workers
 
 MOST_BYTES = 2**30
+ROUNDINGS = 1000.0  # a move of up to so many times the data's precision only undoes rounding
+FARTHEST = fmpq(1, 4)  # a longer move leaves nothing of the data
 RESULTS = {
     "check": "certify.questions.partition:PartitionResult",
     "geometry": "certify.questions.partition:PartitionResult",
@@ -89,6 +94,17 @@ def _load(given: Any) -> Any:
         raise InputError(f"Cannot read {str(given)!a}: {cause}. Give a certificate written with -o.") from None
 
 
+def _confirm_move(distance: Distance, source: Source, options: Options) -> None:
+    """A certificate chooses its own distance, so one that moves the user's atoms must not pass for theirs unasked."""
+    moved = as_fraction(distance.bound)
+    by_rounding = moved <= fmpq(*(ROUNDINGS * (source.precision or 0)).as_integer_ratio())
+    if not (options.ranks or options.recognize or by_rounding) and (options.require or moved > FARTHEST):
+        raise Rejected(
+            f"rounding.distance: the certificate is about another dictionary, up to {distance.bound[:20]} from yours, "
+            f"which is more than its rounding. If that is what you mean, give --{distance.method} here too"
+        )
+
+
 def _confirm_atoms(answered: Dictionary, distance: Distance | None, given: Dictionary, name: str) -> str:
     if distance is None:
         confirm_dictionary(answered, given)
@@ -112,13 +128,15 @@ def _confirm_problem(
     if method and options.as_written and not options.ranks:
         raise Rejected(f"rounding: the certificate was made with --{method}, so it is not about the numbers as written")
     if against is not None:
-        options = replace(options, rank=None, as_written=False, recognize=method == "recognize")
+        asked, options = options, replace(options, rank=None, as_written=False, recognize=method == "recognize")
         if naming["class_"] is None and naming["inliers"] is None and naming["outliers"] is None:
             problem = read_problem(against, options, naming["labels"], naming["label_column"])
             labels = problem.source.labels
         else:
             problem, inliers = read_partition(against, options, **naming)
         confirmed.append(_confirm_atoms(proof.dictionary, distance, problem.dictionary, printable(problem.source.name)))
+        if distance:
+            _confirm_move(distance, problem.source, asked)
     elif any(value is not None for name, value in naming.items() if name != "inliers"):
         raise InputError("--outliers, --labels and --class describe the file given with --against. Give that too.")
     if inliers is not None:
@@ -182,13 +200,16 @@ def verify(
         document = _load(certificate_)
         with workers.spread(given.jobs, given.scheduler):
             proof = run.do(lambda: certificate.replay(document))
-        distance = Distance.from_json(Node(document["rounding"], "rounding")) if "rounding" in document else None
+        rounding = Node(document.get("rounding"), "rounding")
+        distance = run.read(lambda: Distance.from_json(rounding)) if "rounding" in document else None
         notes = run.read(lambda: _confirm_problem(proof, distance, against, given, naming))
         notes += [] if signal is None else [run.read(lambda: _confirm_signal(proof, signal))]
     except Rejected as error:
         return Verification(name, False, printable(str(error)))
     except OutOfTime:
         return Verification(name, None, "Time ran out, so nothing is concluded. --time-limit allows more.")
+    except Undecided as error:
+        return Verification(name, None, f"It could not be compared with your problem: {error}.")
     except (KeyboardInterrupt, MemoryError):
         return Verification(name, None, "It was interrupted or ran out of memory, so nothing is concluded.")
     claims = document["claims"]

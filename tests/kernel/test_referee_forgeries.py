@@ -160,3 +160,19 @@ def test_every_unlisted_point_gets_the_default_dual(listed):
         step = {"rule": "bp-duals", "complement": [], "points": listed, "cells": cells("+3") * len(listed)}
         (found,) = proof.examine(step)
         assert found.upper.compare(proof.value("omp_ratio").exact) == 0
+
+
+def test_a_moved_dictionary_does_not_pass_for_the_users_own():
+    """The PRC holds for the certificate's atoms, and fails by a tie for the user's."""
+    mine = [[1, 0, 0], [0, 1, 0], [1, 0, 1]]
+    forged = certify.check([*mine[:2], [1, 0, "1+1e-30"]], [0, 1], rows=True).certificate()
+    read = {"atoms": [list(map(str, atom)) for atom in mine], "normalize": True}
+    for distance, options in (("1e-29", {"require": "prc"}), ("2", {})):
+        forged["rounding"] = {"method": "rank", "distance": distance, "read": read}
+        assert "another dictionary" in certify.verify(forged, mine, rows=True, **options).reason
+        assert certify.verify(forged, mine, rows=True, rank=2, **options).valid
+
+
+def test_a_short_file_cannot_hold_vast_numbers():
+    with pytest.raises(certify.InputError, match="outgrow their texts"):
+        certify.geometry([[f"({731 + 9 * i + j}/977)**90000" for i in range(9)] for j in range(9)])
