@@ -1,10 +1,9 @@
 """Time hunts from the shell, start-up and shrinking included: python benchmarks/hunt.py [SEEDS]."""
 
-import json
 import statistics
-import subprocess
 import sys
-import time
+
+from measure import Timing, certify, header, row
 
 SEARCHES = (
     ["drc and not prc"],
@@ -23,28 +22,20 @@ SWEEPS = (
 )
 
 
-def timed(words):
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "certify", "hunt", *words, "--json"]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
-    return time.perf_counter() - start, json.loads(done.stdout)
+def summarise(words: list[str], runs: list[Timing]) -> None:
+    seconds, answers = [run.seconds for run in runs], [run.json for run in runs]
+    outcomes = ", ".join(sorted({answer["outcome"] for answer in answers}))
+    largest = max((tuple(answer["size"].values()) for answer in answers if answer["found"]), default="")
+    row(f"`{' '.join(words)}`", outcomes, largest, f"{statistics.median(seconds):.1f} s", f"{max(seconds):.1f} s")
 
 
-def row(words, runs):
-    seconds = [taken for taken, _ in runs]
-    outcomes = ", ".join(sorted({answer["outcome"] for _, answer in runs}))
-    largest = max((tuple(answer["size"].values()) for _, answer in runs if answer["found"]), default="")
-    cells = f"`{' '.join(words)}`", outcomes, largest, f"{statistics.median(seconds):.1f}", f"{max(seconds):.1f}"
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def main(seeds):
-    print("| Hunt | Outcome | Largest (atoms, dimension, entry) | Median s | Slowest s |\n|---|---|---|---|---|")
+def main(seeds: int) -> None:
+    header("Hunt", "Outcome", "Largest (atoms, dimension, entry)", "Median", "Slowest")
     for words in SEARCHES:
-        row(words, [timed([*words, "--seed", str(seed)]) for seed in range(seeds)])
+        summarise(words, [certify("hunt", *words, "--seed", seed) for seed in range(seeds)])
     for words in SWEEPS:
-        row([*words, "--exhaustive"], [timed([*words, "--exhaustive"])])
+        summarise([*words, "--exhaustive"], [certify("hunt", *words, "--exhaustive")])
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 5)
+    main(int(sys.argv[1]) if sys.argv[1:] else 3)

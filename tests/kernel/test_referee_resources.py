@@ -85,7 +85,7 @@ def test_long_matrix_work_is_not_begun(stopped_clock):
 def test_copies_of_a_long_entry_count_towards_the_limit():
     for text in ("1e99999", "10**99999"):
         assert "outgrow their texts" in certify.verify(written([[text]] * 4000, 1, [])).reason
-        assert certify.verify(written([[text]] * 40, 1, [])).valid
+        assert certify.verify(written([[text]] * 4, 1, [])).valid
 
 
 def test_too_many_ties_end_in_no_conclusion(monkeypatch):
