@@ -47,7 +47,7 @@ def test_the_report_reads_as_the_ladder(call):
     rungs = [line.split("  ")[0] for line in out.splitlines()[:-1] if line[:3] in ("The", "PRC", "DRC", "OMP", "BP ")]
     assert rungs == ["Theorem 14", "PRC", "DRC", "OMP", "BP"]
     assert (out.count("not met (tie)"), out.count("fails (tie)")) == (2, 1)
-    assert "(3/2, sqrt(3)/2, 0)" in out
+    assert "(3/2, sqrt(3)/2, 0) = a0 + a1" in out
     assert out.endswith("but OMP can select an outlier.\n")
     assert out.isascii()
 

@@ -47,7 +47,7 @@ def commands(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if any(commands(page))], ids=name)
 def test_command_examples(page, folder):
     for line, shown in commands(page):
-        done = run(*shlex.split(line.partition(" > ")[0], comments=True), cwd=folder)
+        done = run(*shlex.split(re.sub(r" > [\w.]+$", "", line), comments=True), cwd=folder)
         assert (done.stderr, done.returncode in (0, 1)) == ("", True), line
         assert not shown or doctest.OutputChecker().check_output(shown, done.stdout, FLAGS), done.stdout
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from certify.kernel.proof import Proof
 from certify.read import Source
 
 WIDTH = 110
+_SIGNAL = re.compile(r"(?<=the signal )(?=[-(\d]|a\d|sqrt|cos|sin)[^.:]+")
 RELATIONS = {"holds": "<", "undecided": "?"}
 
 
@@ -83,9 +85,13 @@ def heading(report: Report) -> str:
 
 
 def paragraph(text: str, indent: int = 0) -> list[str]:
+    """Wrapped lines. A signal is never broken, so that it can be pasted."""
     margin = " " * indent
-    options = {"break_long_words": False, "break_on_hyphens": False}
-    return textwrap.wrap(text, WIDTH, initial_indent=margin, subsequent_indent=margin, **options)  # type: ignore[arg-type]
+    text = _SIGNAL.sub(lambda signal: signal[0].replace(" ", "\0"), text)
+    lines = textwrap.wrap(
+        text, WIDTH, initial_indent=margin, subsequent_indent=margin, break_long_words=False, break_on_hyphens=False
+    )
+    return [line.replace("\0", " ") for line in lines]
 
 
 def notes(lines: Iterable[str]) -> Iterator[str]:
