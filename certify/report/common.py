@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from certify.exact.field import ball
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Distance
 from certify.kernel.node import JSON
@@ -108,12 +109,17 @@ def table(rows: Sequence[Sequence[str]], indent: int = 0, right: bool = False) -
 
 
 def atom_table(dictionary: Dictionary, most: int = 12) -> str:
-    """The matrix as written, one atom a column; its corner, if it is large."""
+    """The matrix as written, one atom a column; its corner, if it is large. Long entries are rounded and marked ~."""
+    corner = [atom[:most] for atom in dictionary.texts[:most]]
+    longest = 44 if sum(2 + max(map(len, atom)) for atom in corner) <= 2 * WIDTH else 14
 
-    def entry(text: str) -> str:
-        return printable(text if len(text) <= 44 else f"{text[:20]}...{text[-20:]}")
+    def entry(j: int, i: int) -> str:
+        text = corner[j][i]
+        return (
+            printable(text) if len(text) <= longest else "~" + ball(dictionary.matrix[j, i]).mid().str(6, radius=False)
+        )
 
-    columns = [[f"atom {j}", *map(entry, atom[:most])] for j, atom in enumerate(dictionary.texts[:most])]
+    columns = [[f"atom {j}", *(entry(j, i) for i in range(len(atom)))] for j, atom in enumerate(corner)]
     lines = table(list(zip(*columns, strict=True)), indent=2, right=True)
     size = len(dictionary.texts[0]), dictionary.count
     if max(size) > most:

@@ -94,9 +94,7 @@ def combination_text(signal: Signal) -> str:
 def signal_phrase(signal: Signal) -> str:
     """A signal as `pursue --signal` reads it, and as a combination of the atoms."""
     d, combination = signal.dictionary, combination_text(signal)
-    if d.is_gram:
-        return combination if len(combination) < 2000 else "in the certificate"
-    written = vector(signal.row, d.entries)
-    if len(written) > 2000:
-        return "in the certificate (see pursue --from)"
-    return f"{written} = {combination}" if len(combination) <= LONGEST else written
+    forms = [combination] if d.is_gram else [vector(signal.row, d.entries), combination]
+    if short := [form for form in forms if len(form) <= LONGEST]:
+        return " = ".join(short)
+    return shortest if len(shortest := min(forms, key=len)) < 2000 else "in the certificate (see pursue --from)"

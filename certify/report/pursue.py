@@ -250,6 +250,8 @@ def _omp(proof: Pursuit, branch: Branch) -> Iterator[str]:
     if not branch.atoms:
         yield "OMP selects nothing: the signal is orthogonal to every atom."
         return
+    if count is None and all(len(step.choices) == 1 for step in branch.steps):
+        count = 1
     ties = "meets ties" if count is None else f"meets ties, and has {count:,} branches" if count > 1 else "meets no tie"
     yield f"OMP {ties}.{' One of them:' * (count != 1)}"
     yield from _steps(proof, branch)

@@ -106,9 +106,8 @@ def _why(name: str, found: Break) -> str:
         return _dependence(found.null_vector)
     if found.null_vector:
         others = index_list(sorted(set(found.null_vector.atoms.tolist()) - set(found.support)), 40)
-        return (
-            f"Support {atoms}. Atoms {others} also give {_signal(found.signal) if found.signal else 'a signal on it'}."
-        )
+        signal = _signal(found.signal) if found.signal else "a signal on it"
+        return f"Support {atoms}. The support {others} also gives {signal}."
     with suppress(OutOfTime, Undecided), time_limit(SECONDS):
         if found.partition and found.own:
             tie = " (a tie)" if found.partition.standing(name).tie else ""
