@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from certify.exact.errors import InputError
-from certify.kernel.cluster import FURTHER, MOST_POINTS, VERDICTS, Cluster, members_by_label
+from certify.kernel.cluster import FURTHER, VERDICTS, Cluster, excess, members_by_label
 from certify.kernel.cluster.classes import VALUES
 from certify.kernel.node import JSON, Node
 from certify.questions.answers import Quantity, Verdict
@@ -81,8 +81,8 @@ def answer(problem: Problem, options: Options, run: Run) -> ClusterResult:
     """Search for what the options ask about a problem whose labels are in `problem.source`."""
     if problem.source.labels is None:
         raise InputError("Say which class each point is in: --labels FILE, or --label-column NAME.")
-    if problem.dictionary.count > MOST_POINTS:
-        raise InputError(f"There are more than {MOST_POINTS:,} points, the limit of cluster. Give a sample of them.")
+    if limit := excess(problem.source.labels):
+        raise InputError(f"There are {limit}, the limit of cluster. Give a sample of them.")
     labels = list(problem.source.labels)
     groups = {f"the points of class {printable(label)}": atoms for label, atoms in members_by_label(labels).items()}
     problem = run.read(lambda: settle(problem, groups, options))

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
 from certify.exact.clock import tick
-from certify.exact.errors import InputError
+from certify.exact.errors import InputError, Undecided
 from certify.kernel.cluster.classes import PURSUITS, VALUES, Class, all_of, components, worst
 from certify.kernel.cluster.rules import spanned
 from certify.kernel.dictionary import Dictionary
@@ -18,7 +18,9 @@ from certify.kernel.proof import Proof, Standing, Value
 
 VERDICTS = ("theorem15", "dual_directions", "ssc_bp", "ssc_omp")
 FURTHER = ("drc", "new_signals", "connected_bp", "connected_omp", "connected")  # stated class by class
+FACTS = ("isolated", "in_span", "selected", "branch_count", "support", "unique")  # that may be withheld
 MOST_POINTS = 10_000  # memory grows with the square of their number
+MOST_PAIRS = 4_000_000  # of a class and a point; each class lists all the points of the others
 _NUMBER = re.compile(r"[-+]?[0-9]{1,400}(\.[0-9]{1,400})?([eE][-+]?[0-9]{1,3})?")
 
 
@@ -35,6 +37,14 @@ def members_by_label(labels: Iterable[str]) -> dict[str, list[int]]:
     return {label: members[label] for label in sorted(members, key=_order)}
 
 
+def excess(labels: Collection[str]) -> str | None:
+    """The limit that these labelled points are past, if any."""
+    if len(labels) > MOST_POINTS:
+        return f"more than {MOST_POINTS:,} points"
+    most = MOST_PAIRS // max(len(labels), 1)
+    return f"more than {most:,} classes among {len(labels):,} points" if len(set(labels)) > most else None
+
+
 def _decided(standings: dict[str, Standing]) -> JSON:
     """An undecided verdict is left out, so that no claim depends on how much time there was."""
     return {name: standing.verdict for name, standing in standings.items() if standing.verdict != "undecided"}
@@ -49,9 +59,9 @@ class Cluster(Proof):
     def __init__(self, dictionary: Dictionary, question: Node) -> None:
         super().__init__(dictionary, question)
         question.keys("labels")
-        if dictionary.count > MOST_POINTS:
-            question.reject(f"there are more than {MOST_POINTS:,} points")
         self.labels = [node.text() for node in question["labels"].items(dictionary.count)]
+        if limit := excess(self.labels):
+            question.reject(f"there are {limit}")
         self.classes = {}
         for label, members in members_by_label(self.labels).items():
             tick()
@@ -81,6 +91,8 @@ class Cluster(Proof):
             part = self.classes[self.labels[j]]
             if rule == "without":
                 spanned(part, node)
+            if not node["evidence"].items():  # a proof that no step pays for would only take memory
+                return
             proof = part.leaving_out(j) if rule == "without" else part.pursuit(j)
         for inner in node["evidence"].items():
             tick()
@@ -106,18 +118,26 @@ class Cluster(Proof):
         return super().counts() | {"classes": len(self.classes)}
 
     def _named(self, argument: str) -> Class:
-        """A statement gives a numeric label as a fraction."""
-        for label, part in self.classes.items():
+        """A statement gives a numeric label as a fraction, so it cannot tell 1 from 1.0."""
+
+        def meant(label: str) -> bool:
             with suppress(ValueError):
-                if label == argument or (_NUMBER.fullmatch(label) and Fraction(label) == Fraction(argument)):
-                    return part
+                return label == argument or bool(_NUMBER.fullmatch(label) and Fraction(label) == Fraction(argument))
+            return False
+
+        if len(labels := list(filter(meant, self.classes))) > 1:
+            raise InputError(f"the labels {labels[0][:40]} and {labels[1][:40]} are the same number, so it names both")
+        if labels:
+            return self.classes[labels[0]]
         known = ", ".join(ascii(label)[:40] for label in list(self.classes)[:12])
         raise InputError(f"no class has the label {ascii(argument)[:40]}; the labels are {known}")
 
     def quantity(self, name: str, argument: str | None) -> Value:
-        """A value with no label is the worst over the classes."""
+        """A value with no label is the worst over the classes. Raise Undecided if one of them may have none."""
         if name in VALUES:
             parts = self.classes.values() if argument is None else [self._named(argument)]
+            if not all(part.spanned for part in parts):
+                raise Undecided("only a spanned class has values")
             return worst(name, [part.measured(name) for part in parts])
         if name in ("rank", "size") and argument is not None:
             count = self._named(argument).counts()["rank" if name == "rank" else "inliers"]
@@ -154,5 +174,6 @@ class Cluster(Proof):
         for key in filter(claims.__contains__, facts):
             for proved, claim in zip(facts[key], claims[key].items(len(facts[key])), strict=True):
                 if "within_rounding" in claim:
-                    proved["within_rounding"] = [node.text() for node in claim["within_rounding"].items()]
+                    names = claim["within_rounding"].items()
+                    proved["within_rounding"] = [name.choice(*self.verdict_names, *FACTS) for name in names]
         return facts

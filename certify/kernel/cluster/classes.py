@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from certify.exact.decide import Rows
 from certify.exact.real import Real, largest, smallest
 from certify.kernel.cluster import rules
-from certify.kernel.cluster.rules import COHERENCE, INRADIUS
+from certify.kernel.cluster.rules import COHERENCE, INRADIUS, LeftOut
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition import Partition
@@ -68,7 +68,7 @@ class Without(Partition):
 
     def __init__(self, whole: Class, point: int) -> None:
         self._others = whole.outliers
-        super().__init__(whole.dictionary, Node({"inliers": whole.inliers[whole.inliers != point].tolist()}, "class"))
+        super().__init__(whole.dictionary, Node({"inliers": [k for k in whole.members if k != point]}, "class"))
 
     def _outliers(self) -> Rows:
         return self._others
@@ -148,23 +148,25 @@ class Class(Partition):
             self._standings[name] = known.meet(self.measured(LEFT_SIDES[name]).against(self.measured("inradius")))
         return self._standings[name]
 
-    def _pursued(self, point: int, kind: str) -> Standing:
-        if point in (self.fact("isolated") or ()):
+    def _pursued(self, point: int, kind: str, isolated: Collection[int] | None) -> Standing:
+        """OMP may select no outlier for an isolated point, which fails all the same. BP cannot represent it."""
+        if point in (isolated or ()):
             return STRICTLY_FAILS
-        return self.pursuits[point].standing(kind) if point in self.pursuits else Standing()
+        own = self.pursuits[point].standing(kind) if point in self.pursuits else Standing()
+        return Standing(own.least) if kind == "omp" and isolated is None else own
 
-    def _drc(self, point: int) -> Standing:
-        if each := self.fact("left out"):
+    def _drc(self, point: int, each: dict[int, LeftOut] | None) -> Standing:
+        if each:
             return Value.point(each[point].coherence).against(Value.point(each[point].inradius))
         return self.without[point].standing("drc") if point in self.without else Standing()
 
     def point_standings(self) -> dict[int, dict[str, Standing]]:
         """Lemma: Theorem 15 implies the DRC at each point, and that both pursuits (Theorem 5); (24) implies BP."""
         theorem, directions = map(self._compare, LEFT_SIDES)
-        found = {}
+        found, spanned, isolated, left_out = {}, self.spanned, self.fact("isolated"), self.fact("left out")
         for j in self.members:
-            bp, omp = (self._pursued(j, kind) for kind in PURSUITS)
-            drc = needs(follows(self._drc(j), theorem), bp, omp) if self.spanned else Standing()
+            bp, omp = (self._pursued(j, kind, isolated) for kind in PURSUITS)
+            drc = needs(follows(self._drc(j, left_out), theorem), bp, omp) if spanned else Standing()
             found[j] = {"drc": drc, "ssc_bp": follows(follows(bp, drc), directions), "ssc_omp": follows(omp, drc)}
         return found
 
