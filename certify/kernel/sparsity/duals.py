@@ -26,8 +26,6 @@ from certify.kernel.sparsity.sweep import Sweep, largest_size
 from certify.kernel.subspace import Subspace
 from certify.kernel.workers import each
 
-MOST_ATOMS = 2**11  # for `bp-atoms`, which holds a square table
-
 
 def signs_of(cells: Cells) -> Rows:
     return 1 - 2 * (cells & 1).astype(np.intp)
@@ -40,12 +38,18 @@ def spread_out(patterns: Cells, count: int) -> Rows:
     return u
 
 
-def residuals(t: Tier, space: Subspace, patterns: Cells, cells: Cells) -> Array:
-    """u − Xw for each pattern, with the w that gives it equal products with the signed atoms of the pattern's cell."""
+def _multipliers(t: Tier, space: Subspace, patterns: Cells, cells: Cells) -> Array:
+    """For each pattern, the w that gives u − Xw equal products with the signed atoms of the pattern's cell."""
     u = spread_out(patterns, space.dictionary.count)
     equations = t.join([space.signed(t)[cells], t.lift(np.ones((*cells.shape, 1), int))], axis=-1)
     w = t.solve(equations, t.lift((np.take_along_axis(u, cells >> 1, axis=1) * signs_of(cells))[:, :, None]))
-    return t.lift(u) - space.correlations(t, w[:, :-1, 0], space.dictionary.atoms)
+    return w[:, :-1, 0]
+
+
+def residuals(t: Tier, space: Subspace, patterns: Cells, cells: Cells) -> Array:
+    """u − Xw for each pattern."""
+    d, w = space.dictionary, _multipliers(t, space, patterns, cells)
+    return t.lift(spread_out(patterns, d.count)) - space.correlations(t, w, d.atoms)
 
 
 class PatternSweep(Sweep):
@@ -115,16 +119,19 @@ def bp_atoms(proof: Proof, step: Node) -> list[Finding]:
     """
     step.keys("rule", "size", "basis", "cells")
     d = proof.dictionary
-    if d.count > MOST_ATOMS:
-        step.reject(f"this rule takes at most {MOST_ATOMS} atoms")
     size, space = step["size"].integer(1, d.count), Subspace(d, d.atoms, step["basis"])
     cells = read_cells(step["cells"], d.count, space.rank + 1, d.atoms, d.count)
 
     def rows(t: Tier, atoms: Rows) -> Array:
-        return t.abs(residuals(t, space, 2 * atoms[:, None], cells[atoms]))
+        return _multipliers(t, space, 2 * atoms[:, None], cells[atoms])
 
-    table = cache(lambda t: t.join(list(evaluate(t, rows, d.atoms, d.count + space.rank**2))).mT)
-    worst = Maximum(lambda t, columns: greatest(t, table(t)[columns], size).sum(-1), d.count, d.count)
+    w = cache(lambda t: t.join(list(evaluate(t, rows, d.atoms, d.count + space.rank**2))))
+
+    def sums(t: Tier, columns: Rows) -> Array:
+        c = t.lift((columns[:, None] == d.atoms).astype(int)) - space.correlations(t, w(t), columns).mT
+        return greatest(t, t.abs(c), size).sum(-1)
+
+    worst = Maximum(sums, d.count, d.count)
     if (worst * 2).compare(1) >= 0:
         step.reject("these dual vectors do not prove the null space property at this size")
     return [swept("bp", size, ties=False)]

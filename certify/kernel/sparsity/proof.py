@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ClassVar
 
 from flint import fmpq
@@ -72,24 +72,29 @@ class Sparsity(Proof):
         upper = [len(finding.source.atoms) for finding in self.found("null vector")]
         return min(max(lower), d.count + 1), min(upper + [d.dimension + 1] * (d.dimension < d.count), default=None)
 
-    def _by_spark(self, size: int) -> list[Known]:
+    def _by_spark(self, size: int, lower: int, upper: int | None) -> list[Known]:
         """Lemma: independent atoms have no null vector, and the support of all of them has no outlier."""
-        (lower, upper), count = self.spark_bounds(), self.dictionary.count
-        if lower > count:
+        if lower > (count := self.dictionary.count):
             return [Known("bp", size, Standing(most=-1)), Known("prc", count, Standing(most=-1))]
         least = -1 if upper is None else min(max(2 * size - upper, -1), 1)
         return [Known("unique", size, Standing(least, min(max(2 * size - lower, -1), 1)))]
 
+    def _standings(self, name: str, sizes: Iterable[int]) -> Iterator[Standing]:
+        """What is proved of a condition at each of these sizes. Only verdicts pass between sizes, not ties."""
+        distinct = {Known(known.name, known.size, known.standing) for known in self.known}
+        bounds, count = self.spark_bounds(), self.dictionary.count
+        for size in sizes:
+            least, most = -1, 1
+            for known in (*distinct, *self._by_spark(size, *bounds)):
+                same = known.size == size
+                if implies(known.name, known.size, name, size, count) and (same or known.standing.most < 0):
+                    most = min(most, known.standing.most)
+                if implies(name, size, known.name, known.size, count):
+                    least = max(least, known.standing.least if same else min(known.standing.least, 0))
+            yield Standing(least, most)
+
     def standing_at(self, name: str, size: int) -> Standing:
-        """What is proved of a condition on the supports of this size. Only verdicts pass between sizes, not ties."""
-        least, most, count = -1, 1, self.dictionary.count
-        for known in (*self.known, *self._by_spark(size)):
-            same = known.size == size
-            if implies(known.name, known.size, name, size, count) and (same or known.standing.most < 0):
-                most = min(most, known.standing.most)
-            if implies(name, size, known.name, known.size, count):
-                least = max(least, known.standing.least if same else min(known.standing.least, 0))
-        return Standing(least, most)
+        return next(self._standings(name, [size]))
 
     def standing(self, name: str) -> Standing:
         return self.standing_at(name, self.size or 1)
@@ -97,11 +102,10 @@ class Sparsity(Proof):
     def level_bounds(self, name: str) -> tuple[int, int]:
         """The condition holds at every size up to the first, and fails at the size after the second."""
         lower = 0
-        for size in range(1, self.dictionary.count + 1):
-            verdict = self.standing_at(name, size).verdict
-            if verdict == "fails":
+        for size, standing in enumerate(self._standings(name, range(1, self.dictionary.count + 1)), 1):
+            if standing.verdict == "fails":
                 return lower, size - 1
-            lower += verdict == "holds" and lower == size - 1
+            lower += standing.verdict == "holds" and lower == size - 1
         return lower, self.dictionary.count
 
     def quantity(self, name: str, argument: str | None) -> Value:

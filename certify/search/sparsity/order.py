@@ -15,7 +15,7 @@ from certify.exact.errors import Undecided
 from certify.kernel.partition import LADDER
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.conditions import Counterexample
-from certify.kernel.sparsity.duals import MOST_ATOMS, PatternSweep
+from certify.kernel.sparsity.duals import PatternSweep
 from certify.kernel.sparsity.sweep import Sweep, largest_size
 from certify.search import progress
 from certify.search.precision import hopefully
@@ -24,6 +24,7 @@ from certify.search.sparsity.breaks import breaking
 from certify.search.sparsity.patterns import Patterns
 
 QUICK = 2.0  # seconds for one step that cannot settle anything, or for a leap past the smaller sizes
+MOST_ATOMS = 2**11  # for dual vectors of single atoms, which are sought in one square table
 FEW_SIGNS = 12  # for a failing support up to this size, it is cheap to tell a tie
 
 
