@@ -9,30 +9,31 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from flint import fmpq
+from flint import arb
 
 from certify.exact.entries import as_fraction
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
+from certify.exact.tiers import ARBS, EXACT
 from certify.kernel import certificate
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Distance
-from certify.kernel.identity import confirm_dictionary
+from certify.kernel.identity import confirm_dictionary, in_one_field
 from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Proof
 from certify.kernel.pursuit import Pursuit
 from certify.questions.options import Options
-from certify.questions.problem import read_partition, read_problem
+from certify.questions.problem import Problem, read_partition, read_problem
 from certify.questions.result import Result
-from certify.questions.run import Run
+from certify.questions.run import GRACE, Run
 from certify.questions.showing import showable
 from certify.questions.signals import fitting_form, read_signal, texts_of
-from certify.read import Source, indices
+from certify.read import indices
 from certify.report import atom_table, printable
 from certify.search import workers
 
 MOST_BYTES = 2**30
 ROUNDINGS = 1000.0  # a move of up to so many times the data's precision only undoes rounding
-FARTHEST = fmpq(1, 4)  # a longer move leaves nothing of the data
+FARTHEST = 0.25  # a longer move leaves nothing of the data
 RESULTS = {
     "check": "certify.questions.partition:PartitionResult",
     "geometry": "certify.questions.partition:PartitionResult",
@@ -94,10 +95,12 @@ def _load(given: Any) -> Any:
         raise InputError(f"Cannot read {str(given)!a}: {cause}. Give a certificate written with -o.") from None
 
 
-def _confirm_move(distance: Distance, source: Source, options: Options) -> None:
+def _confirm_move(distance: Distance, problem: Problem, options: Options) -> None:
     """A certificate chooses its own distance, so one that moves the user's atoms must not pass for theirs unasked."""
-    moved = as_fraction(distance.bound)
-    by_rounding = moved <= fmpq(*(ROUNDINGS * (source.precision or 0)).as_integer_ratio())
+    d, power = problem.dictionary, 1 if distance.method == "rank" else 2
+    scale = ARBS.run(lambda t: t.maximum(d.lengths(t) / d.norms(t)) ** power)  # by the shortest atom, if not normalised
+    moved = float(arb(as_fraction(distance.bound)) * scale)
+    by_rounding = moved <= min(ROUNDINGS * (problem.source.precision or 0), FARTHEST)
     if not (options.ranks or options.recognize or by_rounding) and (options.require or moved > FARTHEST):
         raise Rejected(
             f"rounding.distance: the certificate is about another dictionary, up to {distance.bound[:20]} from yours, "
@@ -119,26 +122,30 @@ def _confirm_atoms(answered: Dictionary, distance: Distance | None, given: Dicti
     return f"The numbers as read are those of {name}, so the stated distance holds from it."
 
 
+def _read_problem(
+    against: Any, method: str | None, options: Options, naming: dict[str, Any]
+) -> tuple[Problem | None, Any, Any]:
+    """The user's own dictionary, inliers and labels, each None if it is not given."""
+    if against is None:
+        if any(value is not None for name, value in naming.items() if name != "inliers"):
+            raise InputError("--outliers, --labels and --class describe the file given with --against. Give that too.")
+        return None, naming["inliers"], None
+    options = replace(options, rank=None, as_written=False, recognize=method == "recognize")
+    if naming["class_"] is None and naming["inliers"] is None and naming["outliers"] is None:
+        problem = read_problem(against, options, naming["labels"], naming["label_column"])
+        return problem, None, problem.source.labels
+    return *read_partition(against, options, **naming), None
+
+
 def _confirm_problem(
-    proof: Proof, distance: Distance | None, against: Any, options: Options, naming: dict[str, Any]
+    proof: Proof, distance: Distance | None, options: Options, problem: Problem | None, inliers: Any, labels: Any
 ) -> list[str]:
     """Compare the certificate's problem with the user's own. Return what was confirmed."""
-    confirmed, inliers, labels = [], naming["inliers"], None
-    method = distance.method if distance else None
-    if method and options.as_written and not options.ranks:
-        raise Rejected(f"rounding: the certificate was made with --{method}, so it is not about the numbers as written")
-    if against is not None:
-        asked, options = options, replace(options, rank=None, as_written=False, recognize=method == "recognize")
-        if naming["class_"] is None and naming["inliers"] is None and naming["outliers"] is None:
-            problem = read_problem(against, options, naming["labels"], naming["label_column"])
-            labels = problem.source.labels
-        else:
-            problem, inliers = read_partition(against, options, **naming)
+    confirmed = []
+    if problem:
         confirmed.append(_confirm_atoms(proof.dictionary, distance, problem.dictionary, printable(problem.source.name)))
         if distance:
-            _confirm_move(distance, problem.source, asked)
-    elif any(value is not None for name, value in naming.items() if name != "inliers"):
-        raise InputError("--outliers, --labels and --class describe the file given with --against. Give that too.")
+            _confirm_move(distance, problem, options)
     if inliers is not None:
         if sorted(indices(inliers, proof.dictionary.count, "--inliers")) != sorted(proof.question.get("inliers", [])):
             raise Rejected("question.inliers: the certificate is about other inliers than those given")
@@ -150,15 +157,28 @@ def _confirm_problem(
     return confirmed
 
 
-def _confirm_signal(proof: Proof, signal: Any) -> str:
-    """Compare the two signals as vectors, in a field that holds both. A sum is of the certificate's atoms."""
+def _confirm_signal(proof: Proof, forms: list[JSON], given: Dictionary | None) -> str:
+    """Compare the two signals as vectors, in a field that holds both.
+
+    A sum is of the certificate's atoms. If the same dictionary is `given`, they must have its lengths too.
+    """
     if not isinstance(proof, Pursuit):
         raise Rejected(f"question: the certificate is of {proof.command}, so it is about no signal")
-    d, forms, stated = proof.dictionary, read_signal(signal)[0], proof.question["signal"]
+    d, stated = proof.dictionary, proof.question["signal"]
     d = Dictionary(d.texts, d.is_gram, d.normalize, extra=texts_of([stated, *forms]))
     first, second = (Pursuit(d, Node({"signal": x}, "--signal")).target.row for x in (stated, fitting_form(forms, d)))
     if any(first - second):
         raise Rejected("question.signal: the certificate is about another signal than the one given")
+    summed = [j for form in forms for j in form.get("atoms", ())]
+    if summed and given is None:
+        return "The signal is the one given, as a sum of the certificate's atoms."
+    if summed and given:
+        a, b = in_one_field(proof.dictionary, given)
+        for j in a.atoms[summed, None]:
+            if (a.products(EXACT, j, j) - b.products(EXACT, j, j)).item():
+                raise Rejected(
+                    f"question.signal: atom {j[0]} has another length than the one given, so its sum differs"
+                )
     return "The signal is the one given."
 
 
@@ -201,9 +221,16 @@ def verify(
         with workers.spread(given.jobs, given.scheduler):
             proof = run.do(lambda: certificate.replay(document))
         rounding = Node(document.get("rounding"), "rounding")
-        distance = run.read(lambda: Distance.from_json(rounding)) if "rounding" in document else None
-        notes = run.read(lambda: _confirm_problem(proof, distance, against, given, naming))
-        notes += [] if signal is None else [run.read(lambda: _confirm_signal(proof, signal))]
+        distance = run.do(lambda: Distance.from_json(rounding), GRACE) if "rounding" in document else None
+        method = distance.method if distance else None
+        if method and given.as_written and not given.ranks:
+            rounding.reject(f"the certificate was made with --{method}, so it is not about the numbers as written")
+        own = run.read(lambda: _read_problem(against, method, given, naming))
+        notes = run.do(lambda: _confirm_problem(proof, distance, given, *own), GRACE)
+        if signal is not None:
+            forms = run.read(lambda: read_signal(signal))[0]
+            same = own[0].dictionary if own[0] and not distance else None
+            notes.append(run.do(lambda: _confirm_signal(proof, forms, same), GRACE))
     except Rejected as error:
         return Verification(name, False, printable(str(error)))
     except OutOfTime:

@@ -161,7 +161,7 @@ class Pursuit(Pursuits):
         question.keys("signal", "inliers")
         texts, signal = _signal_texts(question), question["signal"]
         self.combination: Signal | None = None
-        if "atoms" in signal:
+        if "coefficients" in signal:
             atoms = signal["atoms"].indices(dictionary.count)
             self.combination = Signal(dictionary, atoms, texts.numbers(dictionary.entries, len(atoms)))
         elif dictionary.is_gram:
