@@ -2,9 +2,11 @@
 
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import certify
+from certify.search import partition
 from tests import oracle
 from tests.support import encloses, narrow
 
@@ -28,3 +30,11 @@ def test_bounds_that_are_tiny_or_loosely_enclosed_are_not_taken_to_meet(atoms, i
 def test_every_name_of_the_entry_grammar_is_read(tmp_path):
     (tmp_path / "a.csv").write_text("GoldenRatio,0\n0,Abs(1 - 2*GoldenRatio)\n", "utf-8")
     assert certify.geometry(tmp_path / "a.csv", normalize=False).satisfies("inradius^-2 == (3 - sqrt(5))/2 + 1/5")
+
+
+def test_a_rejected_step_ends_in_undecided(monkeypatch):
+    monkeypatch.setattr(partition, "extend", lambda *_: np.array([0, 0]))
+    result = certify.check([[1, 0, 4], [0, 1, 0], [0, 0, 3]], [0, 1])
+    assert (result.theorem14, result.drc, "rejected" in result.notes[0]) == ("fails", "undecided", True)
+    found = certify.hunt("not bp", exhaustive=True, atoms=3, dimension=2, max_entry=1, jobs=1)
+    assert found.outcome == "undecided"

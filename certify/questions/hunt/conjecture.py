@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from certify.exact.clock import tick
-from certify.exact.errors import InputError, Undecided
+from certify.exact.errors import InputError, Rejected, Undecided
 from certify.kernel.box import Example
 from certify.kernel.certificate import PROOFS
 from certify.kernel.dictionary import Dictionary
@@ -114,7 +114,7 @@ class Conjecture:
                 with progress.listening(lambda text, lasting: None):
                     answer = self.function(self.ask(example))
                 truth = None if answer is None else bool(answer) == self.wanted
-        except Undecided:
+        except (Undecided, Rejected):
             truth = None
         tick()  # an answer that the time limit may have touched is not used
         return truth
