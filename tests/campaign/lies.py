@@ -1,7 +1,6 @@
 """When search lies, a verdict can only become "undecided", and the result is still reported and verified."""
 
 import json
-import random
 from contextlib import ExitStack
 from copy import deepcopy
 from unittest.mock import patch
@@ -114,12 +113,12 @@ def _hunt(trial, rng, rate, told):
 
 
 def campaign(trial):
-    rng, told = random.Random(trial.rng.random()), []
+    rng, told = trial.rng, []
     rate, command = rng.choice([0.1, 0.3, 0.6, 1]), (*problems.COMMANDS * 4, "hunt")[trial.number % 21]
     if command == "hunt":
         outcome = _hunt(trial, rng, min(rate, 0.3), told)
     else:
-        trial.subject = problem = problems.any_kind(trial.rng, command)
+        trial.subject = problem = problems.any_kind(rng, command)
         lie = rng.choice([_false_evidence] * 5 + [_false_numbers] * 3 + [_false_forms])
         with tier_1(rng.random() < 0.25), as_if_large(rng.random() < 0.5), lie(rng, rate, told):
             result = problem.ask()

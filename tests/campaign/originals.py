@@ -10,6 +10,8 @@ from certify.exact.errors import Rejected
 from certify.kernel import certificate, claims
 from certify.kernel.cells import write_cells
 from certify.kernel.cluster.classes import Class
+from certify.kernel.pursuit import Pursuits
+from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.duals import PatternSweep
 from certify.search import cluster, partition, relaxation, walk, witnesses
 from certify.search.basis import extend
@@ -56,7 +58,7 @@ def _for_sparsity(rng, proof):
 
 
 def _for_cluster(rng, proof):
-    for part in filter(Class.spanned.fget, proof.classes.values()):
+    for part in [part for part in proof.classes.values() if part.spanned]:
         yield lambda part=part: cluster.offer_bounds(part)
         for j in rng.sample(part.members, rng.choice([1, len(part.members)])):
             yield partition.PartitionSearch(part.leaving_out(j), (), ("inradius", "dual_coherence")).run
@@ -69,9 +71,9 @@ def _for_pursue(_, proof):
 MORE = {"sparsity": _for_sparsity, "cluster": _for_cluster, "pursue": _for_pursue}
 
 
-def stated(proof, guesses=lambda _: ()):
-    """All that the kernel derives. It tries the closed forms that `guesses` gives."""
-    return claims.state(proof, (*proof.verdict_names, *proof.value_names), 30, guesses)
+def stated(proof):
+    """All that the kernel derives, without closed forms."""
+    return claims.state(proof, (*proof.verdict_names, *proof.value_names), 30, lambda _: ())
 
 
 def original(rng, problem):
@@ -92,7 +94,4 @@ def rules_in(evidence):
 
 
 def every_rule():
-    from certify.kernel.pursuit import Pursuits
-    from certify.kernel.sparsity import Sparsity
-
     return {*Class.rules, *Sparsity.rules, *Pursuits.rules, "class", "without", "pursuit"}

@@ -155,9 +155,8 @@ def statement(trial):
 
 @cache
 def _certificate(command):
-    question = {"cluster": {"labels": "aaabb"}, "sparsity": {"level": 2}, "pursue": {"signal": "a0 + a3"}}
+    question = {"cluster": {"labels": list("aaabb")}, "sparsity": {"level": 2}, "pursue": {"signal": "a0 + a3"}}
     options = question.get(command, {"inliers": [0, 1, 2]})
-    options |= {"labels": list(options["labels"])} if "labels" in options else {}
     return json.dumps(problems.Problem(command, ATOMS, options).ask(digits=3).certificate())
 
 

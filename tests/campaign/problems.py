@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import product
+from itertools import combinations
 
 import numpy as np
 
 import certify
 
-COMMANDS = ("check", "geometry", "sparsity", "cluster", "pursue")
 NUDGES = (8, 16, 40, 90)  # powers of 1/10
 ROOTS = ("sqrt(2)", "sqrt(3)", "GoldenRatio", "cbrt(2)", "2*cos(pi/7)")
 
@@ -102,6 +101,10 @@ def _pursue(rng):
     return atoms, {"signal": signal} | (question if rng.random() < 0.9 else {})
 
 
+MAKERS = {"check": _partition, "geometry": _geometry, "sparsity": _sparsity, "cluster": _cluster, "pursue": _pursue}
+COMMANDS = tuple(MAKERS)
+
+
 def _irrational(rng, atoms):
     """Stretch one coordinate or some atoms by a root, or turn the plane into a hexagonal or pentagonal one."""
     root, way = rng.choice(ROOTS), rng.randrange(3)
@@ -124,8 +127,7 @@ def _gram(atoms):
 
 def exact(rng, command, nudged=0.25):
     """A problem with exact entries, which are nudged with this probability."""
-    makers = (_partition, _geometry, _sparsity, _cluster, _pursue)
-    atoms, options = makers[COMMANDS.index(command)](rng)
+    atoms, options = MAKERS[command](rng)
     kinds = nudge(rng, atoms) if rng.random() < nudged else []
     if rng.random() < 0.15:
         atoms, kinds = _irrational(rng, atoms), [*kinds, "algebraic"]
@@ -137,19 +139,20 @@ def exact(rng, command, nudged=0.25):
 
 
 def rounded(rng, command):
-    """A rotated copy in doubles of a problem for `check` or `geometry`, to be snapped or recognised."""
-    atoms, options = _partition(rng)
-    dimension = len(atoms[0])
+    """A rotated copy in doubles, to be snapped if the inliers hide a dependence, and otherwise recognised."""
+    atoms, options = MAKERS[command](rng)
+    dimension, inliers = len(atoms[0]), options.get("inliers", ())
     turn = np.eye(dimension)
-    for i, j in product(range(dimension), repeat=2):
-        if i < j:
-            angle = rng.uniform(0.3, 1.2)
-            turn[[i, j]] = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]) @ turn[[i, j]]
-    rank = int(np.linalg.matrix_rank([atoms[j] for j in options["inliers"]]))
-    if rank < min(dimension, len(options["inliers"])):
+    for pair in map(list, combinations(range(dimension), 2)):
+        angle = rng.uniform(0.3, 1.2)
+        turn[pair] = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]) @ turn[pair]
+    if command == "pursue":
+        options["signal"] = f"a{rng.choice(inliers or [0])} - 2*a0"
+    rank = int(np.linalg.matrix_rank([atoms[j] for j in inliers])) if inliers else dimension
+    if rank < min(dimension, len(inliers)):
         return Problem(command, (atoms @ turn).tolist(), options | {"rank": rank}, ["snapped"])
     return Problem(command, (atoms @ turn).tolist(), options | {"recognize": True}, ["recognised"])
 
 
 def any_kind(rng, command):
-    return rounded(rng, command) if command in COMMANDS[:2] and rng.random() < 0.15 else exact(rng, command)
+    return rounded(rng, command) if rng.random() < 0.12 else exact(rng, command)

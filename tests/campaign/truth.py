@@ -177,7 +177,8 @@ def _differences(o, claim, truth, place):
     elif isinstance(claim, dict) and "lower" in claim:
         agree = claim["lower"] <= truth and (claim["upper"] is None or truth <= claim["upper"])
     elif isinstance(claim, dict):
-        return [wrong for key in claim for wrong in _differences(o, claim[key], truth[key], f"{place}.{key}")]
+        keys = [key for key in claim if key != "within_rounding"]  # that claims nothing
+        return [wrong for key in keys for wrong in _differences(o, claim[key], truth[key], f"{place}.{key}")]
     elif isinstance(claim, list) and claim and isinstance(claim[0], dict):
         pairs = enumerate(zip(claim, truth, strict=True))
         return [wrong for i, pair in pairs for wrong in _differences(o, *pair, f"{place}[{i}]")]
@@ -212,7 +213,7 @@ def _wrong_distance(o, dictionary, rounding):
 def false_claims(certificate):
     """A line on each claim that is not true. A problem or claim that has no meaning raises an exception."""
     o, truth = _answer(json.dumps([certificate[key] for key in ("command", "dictionary", "question")]))
-    claims, apart = certificate["claims"], ("verdicts", "ties", "ties_undecided", "within_rounding")
+    claims, apart = certificate["claims"], ("verdicts", "ties", "ties_undecided")
     facts = {key: claim for key, claim in claims.items() if key not in apart and claim != {}}
     wrong = [*_differences(o, facts, truth, "claims"), *_wrong_verdicts(claims, truth.get("signs"))]
     if "rounding" in certificate:

@@ -1,0 +1,63 @@
+"""A short run of each campaign, and planted faults that the campaigns must find."""
+
+from collections import Counter
+from itertools import islice
+
+import pytest
+
+from certify.kernel import partition
+from certify.kernel.node import Node
+from tests.campaign import answers, lies, mutants, parsers, peers
+from tests.campaign.trials import faults
+
+
+def tally(module, count):
+    outcomes = Counter()
+    assert list(islice(faults(module.campaign, 0, range(count), outcomes), 3)) == []
+    return outcomes
+
+
+def first_fault(module, count):
+    return next(faults(module.campaign, 0, range(count), Counter()), "")
+
+
+def test_mutants_are_rejected_or_true():
+    outcomes = tally(mutants, 21 * mutants.EACH)
+    assert min(outcomes[name] for name in ("as edited: true", "as edited: rejected")) > 50
+    assert outcomes["restated from all its steps: true"] > 50
+
+
+def test_lies_change_no_verdict():
+    outcomes = tally(lies, 84)
+    assert min(outcomes["answered in full"], outcomes["left partly open"]) > 10
+
+
+@pytest.mark.skipif(bool(peers.missing()), reason="needs pycddlib and lrs")
+def test_the_peers_find_the_same_dual_points():
+    assert tally(peers, 120)["degenerate"] > 30
+
+
+def test_answers_equal_the_oracle():
+    assert tally(answers, 70)["with a tie"] > 0
+
+
+def test_parsers_read_or_refuse():
+    assert len(tally(parsers, 2000)) == 2 * len(set(parsers.PARSERS))
+
+
+@pytest.mark.parametrize("reason", ["is not feasible", "do not span the inliers"])
+def test_a_rule_that_skips_a_check_is_caught(monkeypatch, reason):
+    reject = Node.reject
+    monkeypatch.setattr(Node, "reject", lambda node, text: None if reason in text else reject(node, text))
+    assert "a false certificate is accepted" in first_fault(mutants, 21 * mutants.EACH)
+
+
+def test_a_tie_that_is_taken_to_hold_is_caught(monkeypatch):
+    standing = partition.Partition.standing
+
+    def lenient(proof, name):
+        found = standing(proof, name)
+        return type(found)(-1, -1) if found.tie else found
+
+    monkeypatch.setattr(partition.Partition, "standing", lenient)
+    assert "but the oracle finds the sign 0" in first_fault(answers, 70)
