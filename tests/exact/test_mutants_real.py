@@ -91,6 +91,7 @@ def test_real_largest_does_not_refine_a_number_that_is_clearly_smaller():
 )
 def test_real_decimals(x, down, up):
     assert [decimal(fmpq(x), 3, side) for side in (False, True)] == [down, up]
+    assert decimal(fmpq(0), 30, up=True) == "0"
 
 
 def test_surd_roots_are_equal_when_their_radicands_are():
@@ -103,6 +104,7 @@ def test_surd_roots_are_equal_when_their_radicands_are():
 def test_surd_arithmetic_with_rationals_and_arrays():
     assert type(root(4)) is type(root(2) * 0) is type(root(root(5 + 2 * root(6)) - root(2) - root(3))) is fmpq
     assert surd.sign(6 / root(2) - root(18)) == 0
+    assert type(root(2) + 1 - root(2)) is fmpq and (root(8) / Real.of(2)).compare(root(2)) == 0
     two = np.array([fmpq(2)])
     found = [root(2) + two - 2, root(2) * two / 2, root(2) / two * 2]
     assert [surd.sign(x - root(2)) for (x,) in found] == [0, 0, 0]

@@ -8,6 +8,7 @@ from flint import arb, fmpq
 
 from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError, Rejected
+from certify.exact.limits import MAX_EXPONENT
 from certify.kernel import claims
 from certify.kernel.node import Node
 from certify.kernel.partition import LADDER, Geometry, Partition
@@ -154,3 +155,14 @@ def test_partition_passes_upper_bounds_down_the_ladder():
 def test_partition_passes_success_down_the_ladder_and_failure_up(findings, normalize, expected):
     proof = partition(*findings, normalize=normalize)
     assert [proof.standing(name) for name in LADDER] == expected
+
+
+def test_claims_keep_to_exponents_and_lengths_that_can_be_read_back(monkeypatch):
+    def written(exponent):
+        return tuple(claims.fraction_claim(2 * fmpq(10) ** exponent, 3).values())[:2]
+
+    top = MAX_EXPONENT
+    assert [written(top), written(top + 1)] == [(f"2e{top}",) * 2, (f"1e{top}", "Infinity")]
+    assert [written(-top), written(-top - 1)] == [(f"2e-{top}",) * 2, ("0", f"1e-{top}")]
+    monkeypatch.setattr(claims, "MAX_DIGITS", 2)
+    assert [claims.fraction_claim(fmpq(n), 3)["exact"] for n in (63, 64)] == ["63", None]

@@ -54,7 +54,7 @@ def test_cells_whose_ridges_fill_several_words_are_matched():
         apexes(codes[2:].astype(np.uint32), Node(None, "cells"))
 
 
-def test_cover_lists_a_shared_point_once_where_arb_is_exact():
+def test_cover_lists_a_shared_point_once():
     """The atoms (±1, ±1, 1) have the dual points ±e_i."""
     proof = start(CUBE, 4, 3, cover(CUBE_COVER), normalize=False)
     assert listed(proof.fact("dual points")) == [(1, -1, 1), (1, 1, -1), (1, 1, 1)]
@@ -77,6 +77,12 @@ def hull(atoms):
             if (signed[rest].astype(float) @ inverse[:, 0] > -1e-9).all():
                 found.append((first, *pair))
     return found, [signed[[0, 2, 4]] @ point for point in faces.values()]
+
+
+def test_cover_sees_further_tight_atoms_where_arb_is_exact():
+    atoms = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, -1]]
+    step = {"rule": "cover", "repeats": [], "cells": bytes(code for cell in hull(atoms)[0] for code in cell).hex()}
+    assert start(atoms, 4, 3, step, normalize=False).facts()["dual_points"] == 6
 
 
 @pytest.mark.parametrize("lowered", range(6))
@@ -181,6 +187,9 @@ def test_signal_rules_bound_basis_pursuit_by_the_vectors_that_they_name(side):
     assert bounds(proof, step) == {"bp_ratio": (None, max(abs(c - w * (w @ c) / (w @ w)).max() for c in products))}
     hinted = step | {"points": [0, 1], "cells": cells("+2 -3, +2 -4")}
     expected = max(abs(c - w * (c[0] + c[k]) / (w[0] + w[k])).max() for k, c in enumerate(products, 1))
+    assert bounds(proof, hinted) == {"bp_ratio": (None, expected)}
+    hinted["cells"] = cells("+2 +3, +2 +4")
+    expected = max(abs(c - w * (c[0] - c[k]) / (w[0] - w[k])).max() for k, c in enumerate(products, 1))
     assert bounds(proof, hinted) == {"bp_ratio": (None, expected)}
     single = start([[1, 0], [side, 1]], 1, 1, {"rule": "lemma2"})
     assert bounds(single, step | {"complement": [1]}) == {"bp_ratio": (None, 0)}

@@ -80,6 +80,7 @@ class Known(Proof):
         ("no implies open", True),
         ("yes implies no", False),
         ("2 <= x <= 5", True),
+        ("2 <= x <= 4", None),
         ("x < 5", None),
         ("x > 2", None),
         ("x > 5 or x < 2", False),
@@ -101,6 +102,7 @@ class Known(Proof):
         ("lost > 0", None),
         ("((two^8)^4) + two^8 > 0 and 5*(two^8)^4 > 0", True),
         ("not not yes and " * 40 + "(yes) and " * 30 + "yes", True),
+        ("(no) or " * 60 + "yes", True),
         ("yes" + " " * 997, True),
     ],
     ids=lambda text: str(text)[:40],
@@ -120,11 +122,11 @@ def test_statement_truth(text, expected):
         ("x <", "found nothing"),
         ("1", "where a condition should"),
         ("yes and x + 1", "where a condition should"),
+        ("yes + no", "where a condition should"),
         ("tie(1)", "name of a verdict"),
         ("(x < 1) < 1", "where a number should"),
         ("f(x + 1) < 1", "plain name"),
         ("cos(x) < 1", "only to constants"),
-        ("x < 1/0", "in a constant"),
         ("x^x < 1", "exponent"),
         ("x^(1/3) < 1", "exponent"),
         ("x^sqrt(2) < 1", "exponent"),
@@ -208,3 +210,25 @@ def test_theorems_refute_a_statement_by_the_laws_that_it_needs(kind, text, laws)
     like.verdict_names = tuple(name for name in like.verdict_names if name in ("prc", "drc", "omp", "bp"))
     found = refuting(Statement(text), like)
     assert (found and [law[:2] for law in found]) == laws
+
+
+def test_theorems_pass_a_tie_in_theorem_14_to_nothing():
+    for kind, names, text, refuted in (
+        (Partition, ("theorem14", "prc"), "tie(theorem14) and not prc and not tie(prc)", False),
+        (Sparsity, ("omp", "bp"), "omp and not bp", True),
+    ):
+        like = sketch(kind)
+        like.verdict_names = names
+        assert (refuting(Statement(text), like) is not None) == refuted
+
+
+def test_statement_loses_a_whole_product_with_one_unknown_part():
+    for factors in ([(-1, inf), (1, 2), (1, 2)], [(1, 2), (-1, inf), (1, 2), (1, 2)]):
+        assert language._OPERATIONS["*"](*(value(*pair) for pair in factors)) is None
+
+
+def test_statement_refuses_a_bad_constant_at_once_and_says_when_there_is_no_verdict():
+    with pytest.raises(InputError, match="in a constant"):
+        Statement("x < 1/0")
+    with pytest.raises(InputError, match="verdicts are: none"):
+        Statement("yes").decide(begin(Proof, [[1]], {}))

@@ -82,7 +82,7 @@ def _replacements(node):
             yield _with(node, attr=NAMES[name])
         case ast.Name(id=name, ctx=ast.Load()) if name in NAMES:
             yield _with(node, id=NAMES[name])
-        case ast.If(test=test) | ast.IfExp(test=test) if not (isinstance(node, ast.If) and _complains(node.body[-1])):
+        case ast.If() | ast.IfExp() if not (isinstance(node, ast.If) and _complains(node.body[-1])):
             yield _with(node, test=ast.Constant(True))
             yield _with(node, test=ast.Constant(False))
         case ast.Raise():

@@ -36,7 +36,7 @@ def swap(mutant, tree):
     old = vars(module)[mutant.scope]
     new = eval(compile(ast.Expression(statement.value), module.__file__, "eval"), vars(module))  # noqa: S307
     for name, other in list(sys.modules.items()):
-        if name.startswith("certify.") and vars(other).get(mutant.scope) is old:
+        if name.startswith(("certify.", "tests.")) and vars(other).get(mutant.scope) is old:
             setattr(other, mutant.scope, new)
 
 

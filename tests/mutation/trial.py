@@ -1,5 +1,6 @@
 """Run collected tests inside this process: once to see which lines each reaches, then in a fork for each mutant."""
 
+import ast
 import linecache
 import os
 import resource
@@ -95,8 +96,8 @@ class Trial:
         with open(reader, "rb") as pipe:
             begun = len(pipe.read())
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-        if status == 3 and not begun:
-            return [], "invalid"
+        if status == 3 and not begun:  # a constant that cannot be worked out would stop every import
+            return ([tests[0][0].nodeid], "stopped") if isinstance(mutant.statement, ast.Assign) else ([], "invalid")
         return [item.nodeid for item, _ in tests[:begun]], {0: "survived", 1: "killed"}.get(status, "stopped")
 
     def _until_failure(self, tests, budget, writer):

@@ -1,0 +1,214 @@
+"""What `cluster` concludes from partial knowledge, and its rules on a class of three points in a plane."""
+
+from math import sqrt
+
+import pytest
+
+from certify.exact.errors import InputError, Rejected
+from certify.kernel import cluster
+from certify.kernel.cluster import Cluster, classes
+from certify.kernel.cluster.rules import COHERENCE, INRADIUS
+from certify.kernel.proof import Finding, Standing, Value
+from tests.kernel.test_partition_forgeries import cells
+from tests.mutation.support import approximately, assume, begin, between, bounds, ends, real, tiers  # noqa: F401
+from tests.test_pursue_forgeries import pair
+
+OPEN, HOLDS, TIE, FAILS, STRICTLY = (-1, 1), (-1, -1), (0, 0), (0, 1), (1, 1)
+TRIANGLE = [[1, 0, 0], [0, 1, 0], [1, 1, 0], [-1, -2, 2], [-2, -4, 4]]
+BASIS = {"rule": "basis", "atoms": [0, 1]}
+
+
+def group(rule, name, *evidence):
+    return {"rule": rule, "label" if rule == "class" else "point": name, "evidence": list(evidence)}
+
+
+def planar(*steps, atoms=TRIANGLE, labels="aaabb"):
+    return begin(Cluster, atoms, {"labels": list(labels)}, group("class", "a", BASIS), *steps, normalize=False)
+
+
+def test_labels_in_order_and_by_value(monkeypatch):
+    monkeypatch.setattr(cluster, "MOST_POINTS", 5)
+    proof = begin(Cluster, [[1]] * 5, {"labels": ["b", "10", "0.5", "0.5", "2/6"]})
+    assert list(proof.classes) == ["0.5", "10", "2/6", "b"]
+    found = [
+        ends(proof.quantity(*named)) for named in (("size", "1/2"), ("size", "b"), ("rank", "b"), ("classes", None))
+    ]
+    assert found == [(2, 2), (1, 1), (0, None), (4, 4)]
+    for named in (("size", "1/3"), ("size", None), ("atoms", "b"), ("unknown", "b")):
+        with pytest.raises(InputError, match=r"labels are|inradius\(LABEL\)"):
+            proof.quantity(*named)
+    with pytest.raises(Rejected, match="more than 5 points"):
+        begin(Cluster, [[1]] * 6, {"labels": ["a"] * 6})
+    with pytest.raises(Rejected, match="unknown key"):
+        begin(Cluster, [[1]], {"labels": ["a"], "stray": 0})
+
+
+@pytest.mark.parametrize(
+    ("step", "reason"),
+    [
+        (group("class", "c"), "label of a class"),
+        (group("pursuit", 5), "from 0 to 4"),
+        (group("pursuit", 0) | {"label": "a"}, "unknown key"),
+        (group("without", 3), "must come first"),
+        (group("class", "a", {"rule": "leave-one-out", "stray": 0}), "unknown key"),
+        (group("class", "a", {"rule": "direction", "stray": 0}), "unknown key"),
+    ],
+)
+def test_forged_groups(step, reason):
+    with pytest.raises(Rejected, match=reason):
+        planar(step)
+
+
+def test_classes_take_the_worst_of_partly_known_values():
+    values = [Value(real(1), real(5)), Value(real(2), real(4))]
+    for more, least, largest in (([], (1, 4), (2, 5)), ([Value(real(3))], (1, 4), (3, None))):
+        assert ends(classes.worst("inradius", values + more)) == least
+        assert ends(classes.worst("dual_coherence", values + more)) == largest
+    assert ends(classes.worst("inradius", [Value.point(1), Value(real(0), real(4))])) == (0, 1)
+    assert ends(classes.worst("inradius", [Value(real(1))])) == (1, None)
+
+
+def test_classes_pass_on_verdicts_but_no_ties():
+    assert [classes.follows(Standing(), Standing(*s)) for s in (HOLDS, (-1, 0), STRICTLY)] == [HOLDS, OPEN, OPEN]
+    assert [classes.needs(Standing(), Standing(), Standing(*s)) for s in (HOLDS, STRICTLY)] == [OPEN, FAILS]
+    assert classes.all_of([Standing(0, 0), Standing()]) == FAILS
+    assert classes.components([0, 1, 2, 3, 4], {0: [2, 9], 3: [2], 2: [0]}) == [[0, 2, 3], [1], [4]]
+
+
+def test_classes_bound_each_value_from_the_right_side():
+    """The outliers' longer shadow has the length √20, and the basis alone gives r ≥ 1/√2 for the whole class."""
+    proof = planar()
+    part = assume(proof.classes["a"], between("inradius", None, "9/10"), between("dual_coherence", "1/5", 1))
+    assert [ends(part.measured(name)) for name in classes.VALUES] == [(0, 0.9), (0.2, sqrt(20)), (0, sqrt(20))]
+    for j in (0, 1, 2):
+        assume(part.leaving_out(j), between("inradius", f"{j + 1}/10", "4/5"), between("dual_coherence", "1/4", 2))
+        assume(part, Finding("direction", real(j + 1), source=(j, None)))
+        expected = [(0.1, 0.8), (0.25, 2), (3, 3)] if j == 2 else [(0, 0.8), (0.25, sqrt(20)), (j + 1, sqrt(20))]
+        assert [ends(proof.quantity(name, "a")) for name in classes.VALUES] == expected
+    assert ends(proof.quantity("rank", "a")) == (2, 2)
+
+
+def test_classes_that_meet_theorem_15_need_no_pursuit():
+    proof = planar()
+    assume(proof.classes["a"], between(INRADIUS, "1/2"), between(COHERENCE, None, "1/4"))
+    decided = dict.fromkeys(("theorem15", "drc", "ssc_bp", "ssc_omp", "new_signals"), "holds")
+    assert [claim["verdicts"] for claim in proof.facts()["subspaces"]] == [decided, {}]
+    assert proof.standing("theorem15") == OPEN
+
+
+@pytest.mark.parametrize(
+    ("kind", "failing"),
+    [("bp", {"theorem15", "dual_directions", "drc", "ssc_bp"}), ("omp", {"theorem15", "drc", "ssc_omp"})],
+)
+def test_classes_with_a_failing_pursuit_fail_what_implies_it(kind, failing):
+    proof = planar()
+    assert proof.facts()["subspaces"][0]["verdicts"] == {}
+    assume(proof.classes["a"].pursuit(1), Finding(kind, source=Standing(1, 1)))
+    assert proof.facts()["subspaces"][0]["verdicts"] == dict.fromkeys(failing, "fails")
+    assert proof.standing("theorem15") == FAILS
+
+
+def test_classes_with_an_isolated_point_fail_strictly_and_have_no_values():
+    proof = planar(atoms=[[1, 0], [0, 1], [0, 2]], labels="aaa")
+    assert all(proof.standing(name) == STRICTLY for name in (*cluster.VERDICTS, "drc"))
+    facts = proof.facts()
+    assert (facts["subspaces"][0]["isolated"], facts["subspaces"][0]["values"]) == ([0], {})
+    assert [point["verdicts"] for point in facts["points"]] == [{"ssc_bp": "fails", "ssc_omp": "fails"}, {}, {}]
+    assert all(ends(proof.classes["a"].measured(name)) == (0, None) for name in classes.VALUES)
+
+
+def test_classes_are_surely_joined_only_by_edges_of_every_outcome():
+    proof = begin(Cluster, [[1], [2], [3]], {"labels": ["a"] * 3}, group("class", "a", {"rule": "basis", "atoms": [0]}))
+    assert proof.standing("connected") == OPEN
+    for j, (first, second) in enumerate([(1, 2), (0, 2), (0, 1)]):
+        assert proof.facts()["subspaces"][0]["components"] == {}
+        proof.accept(group("pursuit", j, {"rule": "omp"}, pair([first], [second], ["1/9"])))
+        assert proof.standing("connected") == HOLDS
+    (claim,) = proof.facts()["subspaces"]
+    assert claim["components"] == {"bp": [[0, 1, 2]], "omp": [[0, 1, 2]]}
+    assert claim["sure_components"] == {"bp": [[0], [1], [2]], "omp": [[0], [1], [2]]}
+    twins = begin(Cluster, [[1, 0], [2, 0], [0, 1], [0, 2]], {"labels": ["a"] * 4})
+    for j in range(4):
+        assert twins.standing("connected_bp") == OPEN
+        twins.accept(group("pursuit", j, pair([j ^ 1])))
+    assert (twins.standing("connected_bp"), twins.standing("connected_omp")) == (STRICTLY, OPEN)
+    assert twins.facts()["subspaces"][0]["sure_components"] == {"bp": [[0, 1], [2, 3]]}
+
+
+@pytest.mark.usefixtures("tiers")
+def test_rules_leave_each_point_out():
+    """Without each point in turn, the dual points are (0, 1), (2, −1); (1, 0), (1, −2); and (1, 1), (1, −1)."""
+    step = {"rule": "leave-one-out", "repeats": [], "cells": cells("+0 +2, +1 +2, +0 -1")}
+    step["patches"] = [cells("+1 -2"), cells("+0 -2"), cells("+0 +1")]
+    part = planar(group("class", "a", step)).classes["a"]
+    found = [(approximately(x.inradius), approximately(x.coherence)) for x in part.fact("left out").values()]
+    assert found == [(1 / sqrt(5), 4), (1 / sqrt(5), 6 / sqrt(5)), (1 / sqrt(2), 6 / sqrt(2))]
+    assert [ends(part.measured(name)) for name in classes.VALUES[:2]] == [(1 / sqrt(5),) * 2, (6 / sqrt(2),) * 2]
+    assert all(each["drc"] == STRICTLY for each in part.point_standings().values())
+    mirrored = planar(group("class", "a", step), atoms=[*TRIANGLE[:3], [-1, 2, 2]], labels="aaab").classes["a"]
+    assert approximately(mirrored.fact("left out")[2].coherence) == 3 / sqrt(2)
+    step_with_copy = step | {"repeats": [[3, 0]], "patches": ["", *step["patches"][1:], ""]}
+    copied = planar(group("class", "a", step_with_copy), atoms=[*TRIANGLE[:3], TRIANGLE[0]], labels="aaaa")
+    assert ends(copied.quantity("inradius", None)) == (1 / sqrt(5),) * 2
+    alone = planar(group("class", "a", step), atoms=TRIANGLE[:3], labels="aaa")
+    assert ends(alone.quantity("dual_coherence", None)) == (0, 0) and alone.standing("drc") == HOLDS
+
+
+def test_rules_need_no_patch_for_a_repeated_point():
+    step = {"rule": "leave-one-out", "repeats": [[2, 0], [3, 1]], "cells": cells("+0 +1, +0 -1"), "patches": [""] * 4}
+    square = {"atoms": [[1, 0], [0, 1], [-1, 0], [0, 1]], "labels": "aaaa"}
+    assert ends(planar(group("class", "a", step), **square).quantity("inradius", None)) == (1 / sqrt(2),) * 2
+    twice = step | {"repeats": [], "cells": cells("+0 +1, +0 -1, +2 +3, +2 -3")}
+    assert ends(planar(group("class", "a", twice), **square).quantity("inradius", None)) == (1 / sqrt(2),) * 2
+    with pytest.raises(Rejected, match="expected one of"):
+        planar(group("class", "a", step | {"patches": ["", "", "", "00"]}), **square)
+
+
+def test_rules_bound_the_least_inradius_by_weights_and_by_a_direction():
+    part = planar().classes["a"]
+    assert bounds(part, {"rule": "weights", "weights": ["1", "1", "1"]})[INRADIUS] == (1 / 3, None)
+    assert INRADIUS not in bounds(part, {"rule": "weights", "weights": ["1", "1", "0"]})
+    step = {"rule": "direction", "point": 2, "support": [0, 1], "active": [], "signs": []}
+    assert bounds(part, step) == {"direction": (6 / sqrt(2), None), INRADIUS: (None, 1 / sqrt(2))}
+    assert bounds(planar(atoms=TRIANGLE[:3], labels="aaa").classes["a"], step)["direction"] == (0, None)
+
+
+def test_rules_allow_a_direction_to_touch_further_atoms():
+    """The direction of the last point is (1, 0), where the first three atoms are all tight."""
+    part = planar(atoms=[[1, 0], [1, 1], [-1, 1], [2, 0]], labels="aaaa").classes["a"]
+    for active, signs in (([], []), ([1], [1]), ([2], [-1])):
+        step = {"rule": "direction", "point": 3, "support": [0], "active": active, "signs": signs}
+        assert bounds(part, step)[INRADIUS] == (None, 1)
+    with pytest.raises(Rejected, match="1 or -1"):
+        part.accept(step | {"signs": [0]})
+
+
+def test_rules_check_the_multiplier_of_every_active_atom():
+    """(1, 0, −1) is feasible and a maximiser, but (1, 0, 0) is a shorter one."""
+    atoms = [[1, 0, 0], [1, 1, 0], [0, 0, 1], [2, 0, 0], ["1/2"] * 3]
+    step = {"rule": "direction", "point": 3, "support": [0], "active": [1, 2], "signs": [1, -1]}
+    evidence = group("class", "a", {"rule": "basis", "atoms": [0, 1, 2]}, step)
+    with pytest.raises(Rejected, match="multiplier of atom 2"):
+        begin(Cluster, atoms, {"labels": ["a"] * 5}, evidence, normalize=False)
+
+
+def test_rules_reject_a_patch_that_closes_up_on_one_edge():
+    """Atoms 3 and 4 are in every cell. Without atom 4, the atoms 1, 5, 0 and 2 lie along the edge x = 1."""
+    atoms = [[1, 0, 0], [1, 1, 0], [1, -1, 0], [0, 3, 0], [2, 0, 0], [1, "1/2", 0], [1, 0, 1]]
+
+    def patched(text):
+        step = {"rule": "leave-one-out", "repeats": [], "cells": cells("+3 +4, +3 -4")}
+        step["patches"] = ["", "", "", cells("+1 +4, +2 +4, +1 -2"), cells(text), ""]
+        return planar(group("class", "a", step), atoms=atoms, labels="aaaaaab")
+
+    assert ends(patched("+1 +3, +1 +2, +2 -3").quantity("inradius", "a")) == (1, 1)
+    with pytest.raises(Rejected, match="fold over"):
+        patched("+0 +5, +1 +5, +0 +2, +1 +2")
+
+
+def test_classes_keep_one_proof_for_each_point_and_each_pursuit_apart():
+    proof = planar(group("without", 2, BASIS), group("without", 2, {"rule": "lemma2"}))
+    part = proof.classes["a"]
+    assert len(part.leaving_out(2).evidence) == 2 and part.pursuit(1).inliers.tolist() == [0, 2]
+    proof.accept(group("pursuit", 0, {"rule": "omp"}))
+    assert list(part.edges("omp")) == [0] and part.edges("bp") == {}
