@@ -159,3 +159,14 @@ def test_a_move_is_measured_against_atoms_that_are_not_normalised(scale):
     forged["rounding"] = {"method": "rank", "distance": f"{6 * scale:g}", "read": read}
     assert certify.verify(forged).valid
     assert "more than its rounding" in certify.verify(forged, against=mine, normalize=False, require="prc").reason
+
+
+def test_the_support_that_is_shown_fails_even_in_a_near_tie():
+    """The null vector's last entry is the largest by 1e-80, so BP fails exactly on the pairs with the last atom."""
+    heavy = "(1 + 1/10**80)"
+    atoms = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [f"-1/{heavy}"] * 3]
+    step = {"rule": "null-vector", "atoms": [0, 1, 2, 3], "coefficients": ["1", "1", "1", heavy]}
+    claims = {"verdicts": {"bp": "fails"}, "ties": [], "ties_undecided": ["bp"]}
+    document = written("sparsity", atoms, {"level": 2}, [step], claims)
+    document["dictionary"]["normalize"] = False
+    assert certify.verify(document).to_json()["breaks"]["bp"]["support"] == [0, 3]

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, cmp_to_key
 from typing import cast
 
 import numpy as np
 
 from certify.exact.errors import OutOfTime, Undecided
-from certify.exact.real import Maximum
-from certify.exact.tiers import ARBS, Array
+from certify.exact.real import Maximum, Real
+from certify.exact.tiers import Array, Tier
 from certify.kernel.partition import LEFT_SIDES, Partition
 from certify.kernel.signal_rules import Signal
 from certify.kernel.sparsity import Sparsity
@@ -43,15 +45,19 @@ def sparsest(proof: Sparsity) -> Signal | None:
     return min((found.source for found in proof.found("null vector")), key=lambda z: len(z.atoms), default=None)
 
 
-def _descending(x: Array) -> list[int]:
-    return sorted(range(len(x)), key=lambda k: abs(x[k]).mid(), reverse=True)
+def _descending(row: Callable[[Tier], Array], count: int) -> list[int]:
+    """The columns of one row by exact size: in a near tie, the wrong order names a support that does not fail."""
+    x = cache(lambda t: t.abs(row(t)[0]))
+    sizes = [Real(lambda t, k=k: x(t)[k]) for k in range(count)]  # type: ignore[misc]
+    size = cmp_to_key(Real.compare)
+    return sorted(range(count), key=lambda k: size(sizes[k]), reverse=True)
 
 
 def _neighbourhood(proof: Sparsity, size: int) -> Break:
     d = proof.dictionary
     atom = cast(Maximum, d.coherence if size == 1 else babel_function(d, size)).row
     others = np.delete(d.atoms, atom)
-    nearest = ARBS.run(lambda t: _descending(d.gram(t, d.atoms[[atom]], others)[0]))[:size]
+    nearest = _descending(lambda t: d.gram(t, d.atoms[[atom]], others), len(others))[:size]
     return Break([atom, *others[nearest].tolist()])
 
 
@@ -80,6 +86,6 @@ def breaking(proof: Sparsity, name: str, size: int) -> Break | None:
     z = sparsest(proof)
     if z is None or len(z.atoms) > 2 * size:
         return None
-    heavy = sorted(ARBS.run(lambda t: _descending(z.normalised(t)[0]))[:size], key=z.atoms.__getitem__)
+    heavy = sorted(_descending(z.normalised, len(z.atoms))[:size], key=z.atoms.__getitem__)
     half = Signal(z.dictionary, z.atoms[heavy], z.coefficients[heavy])
     return Break(half.atoms.tolist(), half if name == "unique" and any(half.row) else None, null_vector=z)
