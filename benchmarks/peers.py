@@ -130,6 +130,9 @@ def compare(name: str, atoms: Atoms, folder: Path, limit: float) -> None:
         if peer in ("lrs", "mplrs", "normaliz") and not all(map(shutil.which, [peer, *["mpirun"] * (peer == "mplrs")])):
             cells.append("not installed")
             continue
+        if peer == "pycddlib" and count > 100_000:  # it would only wait for the limit
+            cells.append("not run")
+            continue
         timing, answer = run(atoms, folder, limit)
         if timing.status > 0:
             cells.append("failed")
@@ -154,7 +157,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"among {', '.join(INPUTS)}; all by default")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
-    parser.add_argument("--limit", type=float, default=45, help="seconds after which a peer is stopped")
+    parser.add_argument("--limit", type=float, default=60, help="seconds after which a peer is stopped")
     given = parser.parse_args()
     print(f"Seed {given.seed}, {CORES} cores. Each ratio is the peer's time over ours.")
     header("input", "dual points", "certify", *PEERS, "verify", "bytes a cell")
