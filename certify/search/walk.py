@@ -101,12 +101,14 @@ class Frontier(NamedTuple):
 class Walk:
     """One attempt. With `finer`, doubtful pivots are settled in that precision; without, the offset is wide."""
 
-    def __init__(self, space: Subspace, atoms: Rows, finer: Precision | None, patient: bool) -> None:
+    def __init__(
+        self, space: Subspace, atoms: Rows, finer: Precision | None, patient: bool, doubles: bool = True
+    ) -> None:
         self.space, self.atoms, self.finer, self.patient = space, atoms, finer, patient
         self._left_out: tuple[Walk, int] | None = None
         self.quick = None
         with suppress(Stuck):
-            self.quick = Polar(DOUBLES, space, atoms, 0.0 if finer else WIDE_OFFSET)
+            self.quick = Polar(DOUBLES, space, atoms, 0.0 if finer else WIDE_OFFSET) if doubles else None
         if self.quick is None and not patient:
             raise Stuck
         marks = (scatter(len(atoms)) * 2.0**53).astype(np.int64) * 1021
@@ -218,11 +220,14 @@ class Walk:
 def attempts(space: Subspace, atoms: Rows) -> Iterator[Walk]:
     """Walks on the polar of `atoms`, which are ascending and include the basis; each surer than the last.
 
-    The first suits atoms in general position, the second exact ties, and the rest near ties.
+    The first suits atoms in general position, the second exact ties, and the rest near ties. Doubles can be sure
+    of a wrong pivot in a nearly flat cell, so the last attempts do without them.
     """
     for finer, patient in ((FINER[0], False), (None, False), *((finer, True) for finer in FINER)):
         with suppress(Stuck):
             yield Walk(space, atoms, finer, patient)
+    for finer in FINER:
+        yield Walk(space, atoms, finer, patient=True, doubles=False)
 
 
 def covers(space: Subspace, atoms: Rows) -> Iterator[Cells]:

@@ -32,14 +32,15 @@ def pycddlib(atoms):
 
 
 def lrs(atoms):
-    """A restart with longer arithmetic repeats vertices."""
+    """After an overflow it begins again with longer arithmetic. What it printed before that may be wrong."""
     rows = "".join(" ".join(map(str, row)) + "\n" for row in _inequalities(atoms))
     text = f"polar\nH-representation\nbegin\n{2 * len(atoms)} {len(atoms[0]) + 1} rational\n{rows}end\n"
-    lines = subprocess.run(["lrs"], input=text, capture_output=True, encoding="ascii", check=True).stdout.splitlines()
+    printed = subprocess.run(["lrs"], input=text, capture_output=True, encoding="ascii", check=True).stdout
+    lines = printed.rpartition("\nbegin\n")[2].splitlines()
     return {tuple(map(Fraction, line.split()[1:])) for line in lines if line.startswith(" 1 ")}
 
 
-def _on_sphere(point):
+def on_sphere(point):
     """The inverse of the stereographic projection, which keeps points rational and takes circles to circles."""
     square = sum(Fraction(x) ** 2 for x in point)
     return [2 * x / (square + 1) for x in point] + [(square - 1) / (square + 1)]
@@ -67,7 +68,7 @@ def _atoms(rng):
         bound = {"signs": 1, "unit": rng.choice([1, 2]), "generic": 50}[kind]
         atoms = [problems.vector(rng, dimension - (kind == "unit"), bound) for _ in range(count)]
     kinds = problems.nudge(rng, atoms, (8, 12, 16, 16, 40)) if rng.random() < 0.5 else []
-    return list(map(_on_sphere, atoms)) if kind == "unit" else atoms, kind == "unit", [kind, *kinds]
+    return list(map(on_sphere, atoms)) if kind == "unit" else atoms, kind == "unit", [kind, *kinds]
 
 
 def _spanning(atoms):

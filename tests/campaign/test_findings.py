@@ -8,6 +8,7 @@ import pytest
 import certify
 from certify.search import partition
 from tests import oracle
+from tests.campaign.peers import on_sphere
 from tests.support import encloses, narrow
 
 TINY = Fraction(1, 10**90)
@@ -38,3 +39,11 @@ def test_a_rejected_step_ends_in_undecided(monkeypatch):
     assert (result.theorem14, result.drc, "rejected" in result.notes[0]) == ("fails", "undecided", True)
     found = certify.hunt("not bp", exhaustive=True, atoms=3, dimension=2, max_entry=1, jobs=1)
     assert found.outcome == "undecided"
+
+
+def test_the_walk_survives_a_pivot_of_which_doubles_are_wrongly_sure():
+    e = Fraction(1, 10**8)
+    points = [[-e, -1 - e, 1 - e], [1 + e, -1 - e, -1 - e], [-1, -1 - e, e], [0, -1 - e, 1 + e], [e, -e, 1 - e]]
+    points += [[1, 1, 1 + e], [1, 1, e - 1], [-1, 1, e - 1], [0, e, 1 - e]]
+    atoms = list(map(on_sphere, points))
+    assert certify.geometry(atoms, rows=True, engine="walk").dual_points == oracle.geometry(atoms)["dual_points"] == 62
