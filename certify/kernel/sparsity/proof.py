@@ -73,9 +73,9 @@ class Sparsity(Proof):
         return min(max(lower), d.count + 1), min(upper + [d.dimension + 1] * (d.dimension < d.count), default=None)
 
     def _by_spark(self, size: int, lower: int, upper: int | None) -> list[Known]:
-        """Lemma: independent atoms have no null vector, and the support of all of them has no outlier."""
+        """Lemma: independent atoms meet the PRC on the support of all of them, which has no outlier."""
         if lower > (count := self.dictionary.count):
-            return [Known("bp", size, Standing(most=-1)), Known("prc", count, Standing(most=-1))]
+            return [Known("prc", count, Standing(most=-1))]
         least = -1 if upper is None else min(max(2 * size - upper, -1), 1)
         return [Known("unique", size, Standing(least, min(max(2 * size - lower, -1), 1)))]
 

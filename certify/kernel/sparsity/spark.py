@@ -50,9 +50,8 @@ def residues(d: Dictionary, size: int) -> tuple[int, Residues]:
     does not divide. So a minor that is not zero modulo p is not zero, and atoms with independent images are
     independent. The prime and the mixing of the coordinates bear on the time only.
     """
-    choose, field = Random(repr(d.texts)), d.entries.field
+    choose, modulus = Random(repr(d.texts)), d.entries.field.modulus.numer()
     polynomials = [x.poly if isinstance(x, Algebraic) else fmpq_poly([x]) for x in d.matrix.flat]
-    modulus = (field.modulus if field else fmpq_poly([0, 1])).numer()
     while True:
         tick()
         p = choose.randrange(2**30, 2**31)
