@@ -1,0 +1,46 @@
+"""Certificates written by version 0.1.0 verify in every later version, and state what they stated.
+
+Never regenerate or edit a file in tests/certificates. A new rule or format gets a new file.
+"""
+
+import hashlib
+import json
+
+import pytest
+
+import certify
+from tests.campaign.originals import every_rule, rules_in
+from tests.campaign.truth import false_claims
+from tests.support import ROOT
+
+FOLDER = ROOT / "tests" / "certificates"
+STORED = {  # the start of each file's SHA-256, and what it proves
+    "check": ("47dacc34", "tie(prc) and tie(drc) and tie(omp) and bp and inradius == sqrt(3)/2 and dual_points == 6"),
+    "check-gram": ("c4b5240c", "drc and not prc and not tie(prc) and dual_coherence == 2*sqrt(2)/5"),
+    "check-snapped": ("b3403c4e", "prc and not theorem14 and rank == 2 and bp_ratio == 0"),
+    "geometry": ("1d8129d9", "inradius == sqrt(2)/2 and dual_points == 8"),
+    "geometry-recognised": ("23a716cd", "coherence == 1/sqrt(5) and dual_points == 20"),
+    "sparsity": ("da5523fc", "unique and tie(drc) and tie(omp) and tie(bp) and not tie(prc)"),
+    "sparsity-levels": ("86d7c3bf", "spark == 5 and level(unique) == 2 and level(bp) == 1"),
+    "cluster": ("c9ebd4c4", "theorem15 and dual_directions and ssc_bp and ssc_omp and inradius(line) == 1"),
+    "pursue": ("28b26b77", "tie(omp) and tie(bp) and not unique and branch_count == 3 and l1_norm == 2"),
+    "pursue-gram": ("e74b1868", "omp and bp and unique and l1_norm == 3"),
+}
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_it_verifies_and_states_what_it_stated(name):
+    path, (digest, statement) = FOLDER / f"{name}.json", STORED[name]
+    assert hashlib.sha256(path.read_bytes()).hexdigest().startswith(digest)
+    checked, stored = certify.verify(path, require=statement), json.loads(path.read_bytes())
+    assert checked.valid, checked.reason
+    assert checked.required == "holds"
+    assert checked.claims == stored["claims"]
+    assert "VALID" in repr(checked)
+    assert false_claims(stored) == []
+
+
+def test_together_they_use_every_rule():
+    assert sorted(path.stem for path in FOLDER.glob("*.json")) == sorted(STORED)
+    steps = [step for path in FOLDER.glob("*.json") for step in json.loads(path.read_bytes())["evidence"]]
+    assert rules_in(steps) == every_rule()
