@@ -14,7 +14,7 @@ from flint import arb
 from certify.exact.balls import Doubles
 from certify.exact.clock import tick
 from certify.exact.decide import Rows
-from certify.exact.real import precision
+from certify.exact.real import ROUGH, precision
 from certify.exact.tiers import ARBS, Array, Tier
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.proof import Value
@@ -26,7 +26,8 @@ SAFETY = 2  # the estimates of how far a value can move are of first order
 
 def margin(left: Value, right: Value, unit: Any = 1) -> float:
     """The proved gap between two values, in either order, in multiples of `unit`; 0 if their bounds overlap."""
-    gaps = [(high.lower - low.upper).at(precision(768)) for low, high in ((left, right), (right, left)) if low.upper]
+    differences = [high.lower - low.upper for low, high in ((left, right), (right, left)) if low.upper]
+    gaps = [gap if (gap := x.at(ROUGH)).rel_accuracy_bits() > 20 else x.at(precision(768)) for x in differences]
     return max((float((gap / unit).lower()) for gap in gaps if gap > 0), default=0.0)
 
 
