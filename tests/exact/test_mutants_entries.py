@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from flint import arb, ctx, fmpq, fmpz_poly
 
-from certify.exact import clock, entries, field, grammar, limits, surd
+from certify.exact import clock, entries, field, grammar, limits, linalg, surd
 from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError, OutOfTime
 from certify.exact.grammar import Parser
@@ -106,6 +106,16 @@ def test_entries_at_a_limit_are_read_and_those_past_it_refused(module, limit, mo
         read(text)
 
 
+@pytest.mark.parametrize(("limit", "most"), [("MAX_SWELLING", 2 * (6644 - 8 * 6)), ("MAX_TOTAL_BITS", 2 * 6644 + 333)])
+def test_entries_count_again_when_repeated_only_if_they_are_long(limit, most, monkeypatch):
+    """10^2000 has 6,644 bits and 10^100 has 333."""
+    monkeypatch.setattr(limits, limit, most)
+    read(*["1e2000", "1e100"] * 2)
+    monkeypatch.setattr(limits, limit, most - 1)
+    with pytest.raises(InputError):
+        read(*["1e2000", "1e100"] * 2)
+
+
 def test_entries_read_later_must_lie_in_the_field():
     known, (x, y) = read_numbers(["sqrt(2)", "sqrt(5)"], str)
     assert known.number("cos(pi/4)") == x / 2 and known.number("cbrt(7 + 5*sqrt(2))") == 1 + x
@@ -187,3 +197,13 @@ def test_clock_stops_work_only_once_the_limit_has_passed(monkeypatch):
         clock.tick()
     with clock.time_limit(-0.5), pytest.raises(OutOfTime):
         clock.tick()
+
+
+def test_linalg_gives_up_at_once_on_long_numbers_that_it_has_no_time_for(monkeypatch):
+    monkeypatch.setattr(clock.time, "monotonic", lambda: 0)
+    short, long = (np.array([[fmpq(2) ** bits, fmpq(1)], [fmpq(0), fmpq(1)]]) for bits in (9, 10**5))
+    for work in (linalg.rank, linalg.echelon, lambda a: linalg.product(a, short), lambda b: linalg.solve(short, b)):
+        with clock.time_limit(1e-5):
+            work(short)
+            with pytest.raises(OutOfTime):
+                work(long)

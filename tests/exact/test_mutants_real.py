@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from flint import arb, fmpq
 
-from certify.exact import surd
+from certify.exact import real, surd
 from certify.exact.balls import Balls
 from certify.exact.errors import Undecided
 from certify.exact.real import ROUGH, Maximum, Real, decimal, largest
@@ -64,6 +64,19 @@ def test_real_maximum_keeps_a_narrow_row_beside_a_loose_one(loose, size):
         top = Maximum(formula, 3, size)
         assert top.at(ROUGH).contains(3) and values[top.row] == 3
         assert top.at(EXACT) == 3
+
+
+def test_real_maximum_keeps_a_part_for_one_loose_row():
+    mid, rad, values = np.array([3.0, 3, 1, 0]), np.array([0.5, 0.5, 9, 0.5]), np.array([3, 3, 7, 0], object)
+    top = Maximum(lambda t, rows: Balls(mid[rows], rad[rows]) if t is FLOATS else t.lift(values[rows]), 4, 2**17)
+    assert top.at(EXACT) == 7
+
+
+def test_real_maximum_holds_only_so_many_contenders(monkeypatch):
+    monkeypatch.setattr(real, "MOST_CONTENDERS", 3)
+    assert Maximum(lambda t, rows: t.lift(0 * rows), 3, 2**17).compare(0) == 0
+    with pytest.raises(MemoryError):
+        Maximum(lambda t, rows: t.lift(0 * rows), 4, 2**17)
 
 
 def test_real_maximum_names_the_row_with_the_best_lower_bound():

@@ -75,7 +75,7 @@ def test_decide_meets_each_row_once_and_in_order(count, threads):
 
 def test_decide_keeps_arb_and_exact_work_on_one_thread():
     """Arb's precision is global."""
-    for tier in (ARBS, EXACT):
+    for tier in (ARBS, tiers.Arbs(3072), EXACT):
         used = set(decide.evaluate(tier, lambda *_: threading.get_ident(), range(9), 2**20))
         assert used == {threading.get_ident()}
     assert [part.tolist() for part in decide.evaluate(ARBS, lambda _, rows: rows, range(2), 0)] == [[0, 1]]

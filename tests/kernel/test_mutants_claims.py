@@ -10,7 +10,7 @@ from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError, Rejected
 from certify.exact.limits import MAX_EXPONENT
 from certify.kernel import claims
-from certify.kernel.node import Node
+from certify.kernel.node import Node, brief
 from certify.kernel.partition import LADDER, Geometry, Partition
 from certify.kernel.proof import Finding, Proof, Standing, Value
 from tests.mutation.support import assume, begin, between, ends, real, vague
@@ -109,6 +109,7 @@ def failure(ties, unsure):
         ({"verdicts": {"omp": "very true"}, "ties": [], "ties_undecided": []}, "proves 'fails'"),
         (failure(["bp"], ["bp"]), "is a tie"),
         ({"within_rounding": [1]}, "a string"),
+        ({"within_rounding": ["\N{CYRILLIC SMALL LETTER O}mp"]}, "name of a result"),
         ({"rank": True}, "proves 1, not True"),
     ],
 )
@@ -166,3 +167,10 @@ def test_claims_keep_to_exponents_and_lengths_that_can_be_read_back(monkeypatch)
     assert [written(-top), written(-top - 1)] == [(f"2e-{top}",) * 2, ("0", f"1e-{top}")]
     monkeypatch.setattr(claims, "MAX_DIGITS", 2)
     assert [claims.fraction_claim(fmpq(n), 3)["exact"] for n in (63, 64)] == ["63", None]
+
+
+def test_node_describes_what_it_cannot_print_and_takes_no_blanks():
+    assert [brief(x) for x in (7, [7], 10**5000)] == ["7", "a list", "a huge integer"]
+    for text in (" 1", "1 "):
+        with pytest.raises(Rejected, match="without blanks"):
+            Node(text, "claims").rational()

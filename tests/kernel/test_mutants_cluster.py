@@ -150,6 +150,9 @@ def test_rules_leave_each_point_out():
     step_with_copy = step | {"repeats": [[3, 0]], "patches": ["", *step["patches"][1:], ""]}
     copied = planar(group("class", "a", step_with_copy), atoms=[*TRIANGLE[:3], TRIANGLE[0]], labels="aaaa")
     assert ends(copied.quantity("inradius", None)) == (1 / sqrt(5),) * 2
+    for proof, sizes in ((part, [1, 1]), (copied.classes["a"], [1])):
+        assert [points.count for points in proof.fact("left out")[2].points] == sizes
+    assert copied.classes["a"].fact("left out")[3].points == []
     alone = planar(group("class", "a", step), atoms=TRIANGLE[:3], labels="aaa")
     assert ends(alone.quantity("dual_coherence", None)) == (0, 0) and alone.standing("drc") == HOLDS
 
@@ -179,6 +182,7 @@ def test_rules_allow_a_direction_to_touch_further_atoms():
     for active, signs in (([], []), ([1], [1]), ([2], [-1])):
         step = {"rule": "direction", "point": 3, "support": [0], "active": active, "signs": signs}
         assert bounds(part, step)[INRADIUS] == (None, 1)
+    assert part.examine(step)[0].source[2].tolist() == [0, 5]
     with pytest.raises(Rejected, match="1 or -1"):
         part.accept(step | {"signs": [0]})
 
@@ -212,3 +216,18 @@ def test_classes_keep_one_proof_for_each_point_and_each_pursuit_apart():
     assert len(part.leaving_out(2).evidence) == 2 and part.pursuit(1).inliers.tolist() == [0, 2]
     proof.accept(group("pursuit", 0, {"rule": "omp"}))
     assert list(part.edges("omp")) == [0] and part.edges("bp") == {}
+
+
+def test_labels_sort_by_size_and_classes_are_limited(monkeypatch):
+    assert list(cluster.members_by_label(["10", "9"])) == ["9", "10"]
+    monkeypatch.setattr(cluster, "MOST_PAIRS", 6)
+    assert [cluster.excess(labels) for labels in ("", "aab", "abc")] == [
+        None,
+        None,
+        "more than 2 classes among 3 points",
+    ]
+
+
+def test_classes_count_a_success_of_omp_only_where_no_point_may_be_isolated():
+    proof = begin(Cluster, [[1], [2]], {"labels": ["a"] * 2}, group("pursuit", 0, {"rule": "omp"}, pair([1])))
+    assert proof.facts()["points"][0]["verdicts"] == {"ssc_bp": "holds"}

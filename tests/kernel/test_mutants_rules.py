@@ -13,6 +13,7 @@ from certify.kernel.cells import apexes, code_type
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition import Partition
+from certify.kernel.signal_rules import Signal
 from certify.kernel.sparsity import Sparsity
 from tests.kernel.test_partition_forgeries import CUBE, CUBE_COVER, HEXAGON, HEXAGON_COVER, cells, cover, signal
 from tests.mutation.support import approximately, begin, bounds, dictionary, tiers  # noqa: F401
@@ -204,6 +205,7 @@ def test_signal_rules_bound_basis_pursuit_by_the_vectors_that_they_name(side):
         ([["1", "2"], ["1"]], {}, "same number"),
         ([["1", "2"], ["1", "?"]], {}, "atom 1, entry 1"),
         ([["1"]], {"extra": ("?",)}, "signal, entry 0"),
+        ([["?"]], {"extra": ("1",)}, "atom 0, entry 0"),
         ([["1", "1"]], {"is_gram": True}, "square"),
         ([["1"], ["1"]], {"is_gram": True}, "square"),
     ],
@@ -219,3 +221,18 @@ def test_dictionary_normalises_a_gram_matrix_in_every_tier():
     assert ARBS.run(d.gram, d.atoms, d.atoms)[0, 1].contains(-0.5)
     assert approximately(d.coherence) == 0.5
     assert approximately(dictionary([[3]]).coherence) == 0
+
+
+def test_signal_rules_reach_every_point_that_is_not_listed():
+    """The outlier's product is 3 with one dual point, and ±1 with the others."""
+    for signs in product([1], (1, -1), (1, -1)):
+        proof = start([*np.eye(3, dtype=int), signs], 3, 3, {"rule": "lemma2"}, normalize=False)
+        for listed in ([1, 0], [0, 2], [3]):
+            step = {"rule": "bp-duals", "complement": [], "points": listed, "cells": cells("+3") * len(listed)}
+            assert bounds(proof, step) == {"bp_ratio": (None, 3)}
+
+
+def test_signal_rules_work_out_a_long_signal_in_parts():
+    atoms = np.arange(2**13 + 1)
+    long = Signal(dictionary([[1]] * len(atoms), normalize=False), atoms, np.ones(len(atoms), int))
+    assert FLOATS.run(long.correlations, atoms[:2]).mid.tolist() == [[len(atoms)] * 2]

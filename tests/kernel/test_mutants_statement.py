@@ -8,11 +8,12 @@ from flint import fmpq
 
 from certify.exact.errors import InputError, Undecided
 from certify.kernel import statement as language
+from certify.kernel import theorems
 from certify.kernel.partition import Partition
 from certify.kernel.proof import Proof, Standing, Value
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.statement import Statement
-from certify.kernel.theorems import LAWS, NO_OUTLIERS, Law, Sketch, possible, refuting
+from certify.kernel.theorems import NO_OUTLIERS, Law, Sketch, possible, refuting
 from tests.mutation.support import begin, ends, real
 
 ENDS = (-3, -1, 0, 2, 5)
@@ -62,7 +63,7 @@ class Known(Proof):
     def quantity(self, name, argument):
         if name == "lost":
             raise Undecided
-        if name == "f":
+        if argument is not None:
             return Value.point(int(argument) if argument.isdigit() else len(argument))
         return {"x": value(2, 5), "two": value(2, 2), "met": Value(real(2).sqrt(), real(8).sqrt() / 2)}[name]
 
@@ -145,7 +146,12 @@ def test_statement_refusals(text, reason):
 
 def test_statement_names_and_what_is_withheld():
     assert Statement("tie(yes) or f(a) + sqrt(x) < cos(pi) + GoldenRatio").names == {"tie", "yes", "f", "a", "x"}
-    for text, withheld in (("yes", "yes"), ("two == 2", "two"), ("f(a) == 1", "a")):
+    for text, withheld in (
+        ("yes", "yes"),
+        ("two == 2", "two"),
+        ("f(a) == 1", "a"),
+        ("dual_coherence(a) <= inradius(a)", "theorem15"),
+    ):
         assert Statement(text).decide(begin(Known, [[1]], {}), [withheld]) is None
 
 
@@ -169,7 +175,7 @@ def test_theorems_forbid_only_these_signs():
     assert forbidden(Law("a", "b", "")) == {(-1, 0), (-1, 1)}
     assert forbidden(Law("a", "b", "", True)) == {(-1, 0), (-1, 1), (0, 1)}
     ladder = ("prc", "drc", "omp", "bp")
-    assert all(law.ties == (law.strong in ladder and law.weak in ladder) for law in LAWS)
+    assert all(law.ties == (law.strong in ladder and law.weak in ladder) for law in theorems.LAWS)
 
 
 def test_theorems_bound_values_by_the_signs_alone():

@@ -53,7 +53,7 @@ class Campaign:
             self.state |= {"tests": {}, "mutants": {}}
         self.state["source"] = source
         self.kills = defaultdict(Counter)  # by module and by function, the tests that killed there
-        self.unexplained = 0
+        self.reliable, self.unreliable, self.unexplained = set(), set(), 0
 
     def save(self):
         if self.options.state:
@@ -116,7 +116,7 @@ class Campaign:
             lines = [line_key(path, number) for number in range(node.lineno, node.end_lineno + 1)]
         else:
             lines = [line for line in self.reaching if re.search(rf"\b{mutant.scope}\b", line)]
-        names = {name for line in lines for name in self.reaching.get(line, ())} - set(tried)
+        names = {name for line in lines for name in self.reaching.get(line, ())} - tried
         seconds = {name: self.state["tests"][name]["seconds"] for name in sorted(names)}
         near, far = self.kills[f"{mutant.module} {mutant.scope}"], self.kills[mutant.module]
         cases, cost = Counter(), {}
@@ -129,20 +129,34 @@ class Campaign:
             cost[killer] = -1
         return [(self.items[name], seconds[name]) for name in sorted(cost, key=cost.get)]
 
+    def judge(self, mutant, tree):
+        """How a mutant ends, and the tests that it has passed or the one that it fails."""
+        result = self.state["mutants"].get(mutant.key, {"ending": "survived", "tried": []})
+        if result["ending"] != "survived" or (result["tried"] and mutant.key in self.harmless):
+            return result
+        while tests := self.tests_for(mutant, {*result["tried"], *self.unreliable}):
+            tried, ending = self.trial.attack(mutant, tree, tests, self.options.budget)
+            if ending not in DEAD:
+                return {"ending": ending, "tried": result["tried"] + tried}
+            if self.passes_unmutated(mutant, tree, tests[len(tried) - 1]):
+                self.credit(mutant.key, result := {"ending": ending, "tried": tried[-1:]})
+                break
+        return result
+
+    def passes_unmutated(self, mutant, tree, test):
+        """A test that fails in a fork of the sound code would kill every mutant. Each is tried so once."""
+        name = test[0].nodeid
+        if name not in self.reliable:
+            passes = self.trial.attack(replace(mutant, replacement=None), tree, [test], 1)[1] == "survived"
+            (self.reliable if passes else self.unreliable).add(name)
+            if not passes:
+                print(f"left out, as it fails in a fork of the sound code: {name}", flush=True)
+        return name in self.reliable
+
     def mutate(self, module):
-        tree = ast.parse((SOURCE / module).read_text("utf-8"))
-        counts, controlled = Counter(), set()
+        tree, counts = ast.parse((SOURCE / module).read_text("utf-8")), Counter()
         for mutant in mutants(module, tree):
-            result = self.state["mutants"].get(mutant.key, {"ending": "survived", "tried": []})
-            settled = result["ending"] != "survived" or (result["tried"] and mutant.key in self.harmless)
-            if not settled and (tests := self.tests_for(mutant, result["tried"])):
-                tried, ending = self.trial.attack(mutant, tree, tests, self.options.budget)
-                if ending in DEAD and tried[-1] not in controlled:
-                    self.control(mutant, tree, tests[len(tried) - 1])
-                    controlled.add(tried[-1])
-                result = {"ending": ending, "tried": result["tried"] + tried if ending == "survived" else tried[-1:]}
-                self.credit(mutant.key, result)
-            self.state["mutants"][mutant.key] = result
+            result = self.state["mutants"][mutant.key] = self.judge(mutant, tree)
             ending = "harmless" if result["ending"] == "survived" and mutant.key in self.harmless else result["ending"]
             counts[ending] += 1
             if ending in ("survived", "invalid"):
@@ -151,11 +165,6 @@ class Campaign:
             elif ending != "harmless" and mutant.key in self.harmless:
                 print(f"  listed as harmless, but {ending}: {mutant.key}", flush=True)
         print(f"{module}: {counts.total()} mutants, {dict(counts)}", flush=True)
-
-    def control(self, mutant, tree, test):
-        """A test that fails in a fork without any mutant would kill them all."""
-        if self.trial.attack(replace(mutant, replacement=None), tree, [test], 1)[1] != "survived":
-            pytest.exit(f"{test[0].nodeid} does not pass in a fork of the sound code", 2)
 
 
 def _without_python(run):
@@ -170,14 +179,14 @@ def _without_python(run):
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.mutation")
     parser.add_argument("modules", nargs="*", help="such as kernel/cover.py; by default all the trusted code")
-    parser.add_argument("--budget", type=float, default=2, help="CPU seconds of tests for each mutant")
+    parser.add_argument("--budget", type=float, default=0.25, help="CPU seconds of tests for each mutant")
     parser.add_argument("--state", type=Path, help="a file of results; a further run gives survivors untried tests")
     parser.add_argument("--ignore", action="append", default=LEFT_OUT, help="a test file to leave out")
     options = parser.parse_args()
     os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     subprocess.run = _without_python(subprocess.run)
     campaign = Campaign(options)
-    words = ["tests", "certify/exact", "certify/kernel", "-p", "no:cacheprovider", "-qq", "--tb=no", "--capture=sys"]
+    words = ["tests", "-p", "no:cacheprovider", "-p", "no:faulthandler", "-qq", "--tb=no", "--capture=sys"]
     status = pytest.main([*words, *(f"--ignore={path}" for path in options.ignore)], [campaign, campaign.trial])
     return status or int(campaign.unexplained > 0)
 
