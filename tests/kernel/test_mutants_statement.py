@@ -238,3 +238,10 @@ def test_statement_refuses_a_bad_constant_at_once_and_says_when_there_is_no_verd
         Statement("x < 1/0")
     with pytest.raises(InputError, match="verdicts are: none"):
         Statement("yes").decide(begin(Proof, [[1]], {}))
+
+
+@pytest.mark.parametrize("names", [("prc", "drc"), ("prc", "omp"), ("prc", "bp"), ("drc", "omp")])
+def test_theorems_pass_a_tie_down_the_ladder(names):
+    like = sketch()
+    like.verdict_names = strong, weak = names
+    assert refuting(Statement(f"tie({strong}) and not {weak} and not tie({weak})"), like)

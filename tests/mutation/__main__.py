@@ -179,7 +179,7 @@ def _without_python(run):
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.mutation")
     parser.add_argument("modules", nargs="*", help="such as kernel/cover.py; by default all the trusted code")
-    parser.add_argument("--budget", type=float, default=0.25, help="CPU seconds of tests for each mutant")
+    parser.add_argument("--budget", type=float, default=2, help="CPU seconds of tests for each mutant")
     parser.add_argument("--state", type=Path, help="a file of results; a further run gives survivors untried tests")
     parser.add_argument("--ignore", action="append", default=LEFT_OUT, help="a test file to leave out")
     options = parser.parse_args()

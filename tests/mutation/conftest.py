@@ -1,0 +1,3 @@
+"""The runner holds no tests, and cannot be imported on Windows."""
+
+collect_ignore_glob = ["*.py"]
