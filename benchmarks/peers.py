@@ -82,8 +82,13 @@ def lrs(atoms: Atoms, folder: Path, limit: float, parallel: bool = False) -> tup
     mplrs = ["mpirun", *root, "--oversubscribe", "-np", CORES + 2, "mplrs"]  # two of its processes only coordinate
 
     def answer() -> Answer:
-        with found.open() as lines:  # a restart with longer arithmetic repeats vertices
-            points = {tuple(map(_ratio, line.split()[1:])) for line in lines if line.startswith(" 1 ")}
+        points: set[tuple[float, ...]] = set()
+        with found.open() as lines:
+            for line in lines:
+                if line.startswith("begin"):  # after an overflow lrs starts again, and what came before may be wrong
+                    points.clear()
+                elif line.startswith(" 1 "):
+                    points.add(tuple(map(_ratio, line.split()[1:])))
         return len(points), max(math.hypot(*point) for point in points) ** 2
 
     return timed([*(mplrs if parallel else ["lrs"]), given, found], limit), answer

@@ -127,6 +127,10 @@ class PartitionSearch:
             plan.run()
         if self.proof.fact("dual points"):
             self.method = plan.method
+        elif plan.within_reach:
+            self.notes.append(
+                f"No list of the dual points was found by {plan.method}, so some values have bounds only."
+            )
         elif listed or self._needs("inradius", "dual_coherence", "bp_ratio"):
             count = f"2^{self._space.rank}" if self._space.independent else f"about {2 * plan.cells:.1g}"
             self.notes.append(f"There are {count} dual points, too many to list, so some values have bounds only.")

@@ -27,6 +27,9 @@ from certify.search.simplex import Optima, least_l1, renumber
 
 def maximisers(p: Precision, space: Subspace, signals: Array, start: Cells | None = None) -> Optima:
     """For each signal of S, given by its coefficients on the basis, the dual point with the largest ξ·ω."""
+    if space.independent:  # Lemma 2
+        negative = signals < 0
+        return Optima(2 * space.basis + negative, p.array(1 - 2 * negative), abs(signals).sum(1))
     bases = np.searchsorted(space.inliers, space.basis if start is None else start >> 1)
     found = least_l1(p, p.of(space.coordinates)[space.inliers], signals, bases)
     return found._replace(cells=renumber(found.cells, space.inliers))
