@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import scipy.io
+import scipy.linalg
 from measure import certify, header, row, save
 
 import certify as library
@@ -71,7 +73,7 @@ TARGETS: dict[str, tuple[str, Callable[[Inputs], Words]]] = {
     "60 Gaussian atoms in R^600": ("5 s", lambda given: ["geometry", given.gaussian(600, 60)]),
     "256 orthogonal atoms": (
         "2 s",
-        lambda given: ["geometry", given.named("spikes-hadamard 256"), "--inliers", "256-511"],
+        lambda given: ["geometry", given.array(scipy.linalg.hadamard(256))],
     ),
     "Verdicts, 200 + 200 atoms, rank 20 in R^50": (
         "10 s",
@@ -124,7 +126,6 @@ def growth(given: Inputs) -> None:
 
 def formats(given: Inputs) -> None:
     import pandas
-    import scipy.io
 
     writers: dict[str, Callable[[Path, Any], object]] = {
         "npy": np.save,

@@ -221,13 +221,14 @@ def attempts(space: Subspace, atoms: Rows) -> Iterator[Walk]:
     """Walks on the polar of `atoms`, which are ascending and include the basis; each surer than the last.
 
     The first suits atoms in general position, the second exact ties, and the rest near ties. Doubles can be sure
-    of a wrong pivot in a nearly flat cell, so the last attempts do without them.
+    of a wrong pivot in a nearly flat cell, so each precision is also tried without them.
     """
-    for finer, patient in ((FINER[0], False), (None, False), *((finer, True) for finer in FINER)):
+    for finer in (FINER[0], None):
         with suppress(Stuck):
-            yield Walk(space, atoms, finer, patient)
+            yield Walk(space, atoms, finer, patient=False)
     for finer in FINER:
-        yield Walk(space, atoms, finer, patient=True, doubles=False)
+        for doubles in (True, False):
+            yield Walk(space, atoms, finer, patient=True, doubles=doubles)
 
 
 def covers(space: Subspace, atoms: Rows) -> Iterator[Cells]:
