@@ -10,7 +10,7 @@ from scipy.spatial import ConvexHull
 
 import certify
 from certify.exact.entries import as_fraction
-from certify.search import double_description, enumeration, partition
+from certify.search import double_description, enumeration, partition, walk
 from tests.support import assert_verifies, narrow
 
 
@@ -142,3 +142,11 @@ def test_ten_thousand_digits():
     lower, upper = (as_fraction(inradius[side]) for side in ("lower", "upper"))
     assert 2 * lower**2 < 1 < 2 * upper**2
     assert (upper - lower) * 10**10_000 == 1
+
+
+def test_a_wrong_pivot_in_doubles_is_mended_without_a_longer_precision(monkeypatch):
+    monkeypatch.setattr(walk, "FINER", (walk.FINER[0], "a longer precision, which cannot be used"))
+    matrix = np.geomspace(1, 1e-30, 6)[:, None] * np.random.default_rng(35).standard_normal((6, 30))
+    result = certify.geometry(matrix, as_written=True)
+    assert result.decided
+    assert_verifies(result)
