@@ -83,6 +83,15 @@ class Entries:
         except InputError as error:
             raise InputError(_complaint(text, error)) from None
 
+    def numbers(self, texts: Sequence[str]) -> list[Number]:
+        """The values of several more texts, which together may not far outgrow them."""
+        swelling: dict[str, int] = {}
+        values = {}
+        for text, copies in Counter(texts).items():
+            values[text] = self.number(text)
+            _swell(swelling, text, height(values[text]), copies)
+        return [values[text] for text in texts]
+
     def value(self, tree: Tree) -> Number:
         """The value of a parsed text."""
         if isinstance(tree, str):
@@ -354,6 +363,14 @@ def _complaint(text: str, error: InputError) -> str:
     return f"cannot read {quote(text)}: {error}."
 
 
+def _swell(swelling: dict[str, int], text: str, bits: int, copies: int) -> None:
+    """Count how far a long number outgrows its text, and refuse a list whose numbers do so too far in all."""
+    if bits > limits.LONG_BITS and (excess := bits - limits.BITS_A_CHARACTER * len(text)) > 0:
+        swelling[text] = excess * copies
+        if sum(swelling.values()) > limits.MAX_SWELLING:
+            raise InputError(_SWOLLEN)
+
+
 def read_numbers(texts: Sequence[str], where: Callable[[int], str]) -> tuple[Entries, list[Number]]:
     """The field that the texts generate, and their values in it. `where(i)` names the place of texts[i].
 
@@ -373,10 +390,7 @@ def read_numbers(texts: Sequence[str], where: Callable[[int], str]) -> tuple[Ent
         """Copies of an entry share its value, but not what is computed from it."""
         if bits <= limits.LONG_BITS:
             return bits
-        if (excess := bits - limits.BITS_A_CHARACTER * len(text)) > 0:
-            swelling[text] = excess * copies[text]
-            if sum(swelling.values()) > limits.MAX_SWELLING:
-                raise InputError(_SWOLLEN)
+        _swell(swelling, text, bits, copies[text])
         return bits * copies[text]
 
     try:

@@ -93,6 +93,6 @@ class Node:
     def numbers(self, entries: Entries, length: int) -> Objects:
         """A list of texts, read into the dictionary's field."""
         try:
-            return np.array([entries.number(item.text()) for item in self.items(length)], object)
+            return np.array(entries.numbers([item.text() for item in self.items(length)]), object)
         except InputError as error:
             self.reject(str(error))

@@ -155,3 +155,9 @@ def test_what_is_assumed_of_arb(size):
     assert not any(x.is_finite() for x in singular.entries())
     unknown = arb_mat(size, size, [nan] * size + [0] * (size**2 - size))
     assert not any(x.is_finite() for x in (unknown * arb_mat(size, size, 1)).tolist()[0])
+
+
+def test_short_coefficients_cannot_hold_vast_numbers():
+    vast = [f"({500 + k}/{977 - k})**80000" for k in range(40)]
+    step = {"rule": "omp-signal", "atoms": list(range(40)), "coefficients": vast}
+    assert "outgrow their texts" in certify.verify(written([["1", str(k)] for k in range(41)], 40, [step])).reason
