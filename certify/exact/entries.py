@@ -4,14 +4,23 @@ The arguments are in proofs/soundness/fields.md.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import count
-from math import gcd, lcm, prod
 
-from flint import arb, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly
+from flint import arb, fmpq, fmpq_mat, fmpq_poly, fmpz_poly
 
 from certify.exact import limits
+from certify.exact.angles import (
+    DEGREE_TOO_HIGH,
+    HALF,
+    TRIGONOMETRIC,
+    cosine_angles,
+    cosine_degree,
+    denominators,
+    with_angle,
+)
+from certify.exact.bounded import bounded, integer_power, reciprocal
 from certify.exact.clock import afford, tick
 from certify.exact.errors import InputError
 from certify.exact.field import (
@@ -30,7 +39,6 @@ from certify.exact.field import (
 )
 from certify.exact.grammar import (
     COMPLEX,
-    DIVISION_BY_ZERO,
     IMAGINARY_UNITS,
     TOO_MUCH,
     Node,
@@ -42,21 +50,13 @@ from certify.exact.grammar import (
 
 __all__ = ["Entries", "as_fraction", "minimal_polynomial", "read_numbers"]
 
-_HALF = fmpq(1, 2)
-_ROOTS = {"sqrt": _HALF, "cbrt": fmpq(1, 3)}
-_TRIGONOMETRIC = ("cos", "sin", "tan", "cot", "sec", "csc")
-_RATIONAL_COSINES = {fmpq(0): fmpq(1), fmpq(1, 3): _HALF, _HALF: fmpq(0), fmpq(2, 3): -_HALF, fmpq(1): fmpq(-1)}
+_ROOTS = {"sqrt": HALF, "cbrt": fmpq(1, 3)}
+_RATIONAL_COSINES = {fmpq(0): fmpq(1), fmpq(1, 3): HALF, HALF: fmpq(0), fmpq(2, 3): -HALF, fmpq(1): fmpq(-1)}
 
-_BAD_ANGLE = "an angle is not a rational multiple of pi. Write it in radians, like cos(2*pi/7)"
 _OUTSIDE = "it does not lie in the number field of the dictionary's entries. Use only the roots and angles found there"
-_TOO_LARGE = f"working it out needs a number past the limit of {limits.MAX_BITS:,} bits. Simplify or round it"
 _SWOLLEN = (
     f"with it the long entries outgrow their texts by more than the limit of {limits.MAX_SWELLING:,} bits. "
     "Use smaller exponents"
-)
-_DEGREE = (
-    f"with it the entries need a number field past the limit of degree {limits.MAX_DEGREE}. "
-    "Use fewer different roots and angles (atoms need not have unit length), or write decimals"
 )
 
 
@@ -101,17 +101,17 @@ class Entries:
         if not isinstance(tree, Node):
             return tree
         operator, operands = tree
-        if operator in _TRIGONOMETRIC:
-            return self._trigonometric(operator, _angles(tree))
+        if operator in TRIGONOMETRIC:
+            return self._trigonometric(operator, cosine_angles(tree))
         x = self.value(operands[0])
         if operator in ("+", "*"):
             for operand in operands[1:]:
-                x = _bounded(x + self.value(operand) if operator == "+" else x * self.value(operand))
+                x = bounded(x + self.value(operand) if operator == "+" else x * self.value(operand))
             return x
         if operator == "-":
             return -x
         if operator == "/":
-            return _reciprocal(x)
+            return reciprocal(x)
         if operator == "**":
             return self._power(x, self.value(operands[1]))
         if operator in _ROOTS:
@@ -132,7 +132,7 @@ class Entries:
         for prime, times in sorted(exponent.q.factor(), reverse=True):
             for _ in range(times):
                 x = self.root(x, int(prime))
-        return _integer_power(x, exponent.p)
+        return integer_power(x, exponent.p)
 
     def root(self, x: Number, prime: int) -> Number:
         """The non-negative root of x ≥ 0 whose order is the prime.
@@ -142,7 +142,7 @@ class Entries:
         if not isinstance(x, Algebraic) and (rational := _rational_root(x, prime)) is not None:
             return rational
         if (x, prime) not in self._roots:
-            _bounded(x, self.field.degree**2 // 16 + 1)  # Its minimal polynomial is far longer than it is.
+            bounded(x, self.field.degree**2 // 16 + 1)  # Its minimal polynomial is far longer than it is.
             found = square_root(x, self.field) if prime == 2 else None
             if found is None:
                 outside = prime == 2 or _rational_root(abs(multiplication_matrix(x, self.field).det()), prime) is None
@@ -158,8 +158,8 @@ class Entries:
     def _trigonometric(self, name: str, angles: list[fmpq]) -> Number:
         first, *rest = map(self.cosine, angles)
         if name in ("tan", "cot"):
-            return _bounded(rest[0] * _reciprocal(1 + first if name == "tan" else 1 - first))
-        return _reciprocal(first) if name in ("sec", "csc") else first
+            return bounded(rest[0] * reciprocal(1 + first if name == "tan" else 1 - first))
+        return reciprocal(first) if name in ("sec", "csc") else first
 
     def cosine(self, angle: fmpq) -> Number:
         """cos(angle·pi), for 0 ≤ angle ≤ 1."""
@@ -175,7 +175,7 @@ class Entries:
         return table[k]
 
     def _add_angle(self, q: int) -> None:
-        outside = self.field.degree % _cosine_degree(q) != 0
+        outside = self.field.degree % cosine_degree(q) != 0
         lower = [fmpq(c) for c in fmpz_poly.cos_minpoly(2 * q).coeffs()[:-1]]
         twice, embed = self._locate(lower, lambda: 2 * arb.cos_pi_fmpq(fmpq(1, q)), outside)
         self._cosines[q] = [fmpq(1), twice / 2]
@@ -193,15 +193,15 @@ class Entries:
         if outside and not self._growing:
             raise InputError(_OUTSIDE)
         if old.degree * len(lower) > (limits.MAX_DEGREE if outside else limits.MAX_WORKING_DEGREE):
-            raise InputError(_DEGREE)
+            raise InputError(DEGREE_TOO_HIGH)
         new, theta, alpha = _adjoin(old, lower, enclose)
         if new.degree > old.degree and not self._growing:
             raise InputError(_OUTSIDE)
         if new.degree > limits.MAX_DEGREE:
-            raise InputError(_DEGREE)
+            raise InputError(DEGREE_TOO_HIGH)
         powers: list[Number] = [fmpq(1)]
         while len(powers) < old.degree:
-            powers.append(_bounded(powers[-1] * theta))
+            powers.append(bounded(powers[-1] * theta))
         images = fmpq_mat([coordinates(power, new.degree) for power in powers])
         if new.degree == old.degree:
             column = images.transpose().solve(fmpq_mat(new.degree, 1, coordinates(alpha, new.degree)))
@@ -233,7 +233,7 @@ def _adjoin(field: Field, lower: list[Number], enclose: Callable[[], arb]) -> tu
         power: list[Number] = [fmpq(1), *zeros]
         rows = []
         for _ in range(size + 1):
-            rows.append([c for x in power for c in coordinates(_bounded(x, size), field.degree)])
+            rows.append([c for x in power for c in coordinates(bounded(x, size), field.degree)])
             power = [a - power[-1] * b + shift * c for a, b, c in zip([fmpq(0), *power], lower, power, strict=False)]
         targets = fmpq_mat([rows.pop(), coordinates(field.generator, size)])
         afford(200 * size, sum(max(map(fmpq.height_bits, row)) for row in rows))
@@ -243,32 +243,6 @@ def _adjoin(field: Field, lower: list[Number], enclose: Callable[[], arb]) -> tu
     larger = field_of(fmpq_poly([*relation, -1]).numer(), lambda: enclose() + ball(shift))
     image = larger.from_coordinates(theta)
     return larger, image, larger.generator - k * image
-
-
-def _bounded(x: Number, growth: int = 1) -> Number:
-    """x, unless it is too large to go on with in a step that may multiply its length by `growth`."""
-    tick()
-    if height(x) * growth > limits.MAX_BITS:
-        raise InputError(_TOO_LARGE)
-    return x
-
-
-def _reciprocal(x: Number) -> Number:
-    if not x:
-        raise InputError(DIVISION_BY_ZERO)
-    # An inverse is up to `degree` times as long, and at high degree slow to find as well.
-    degree = x.field.degree if isinstance(x, Algebraic) else 1
-    return 1 / _bounded(x, degree * (1 + degree // 64))
-
-
-def _integer_power(x: Number, exponent: fmpz) -> Number:
-    if abs(exponent) > limits.MAX_EXPONENT:
-        raise InputError(f"an exponent is past the limit of {limits.MAX_EXPONENT:,}. Rescale the data")
-    base = x if exponent >= 0 else _reciprocal(x)
-    result: Number = fmpq(1)
-    for bit in f"{abs(int(exponent)):b}":  # Not `**`, which would build an oversized result before it is refused.
-        result = _bounded(result * result * base if bit == "1" else result * result)
-    return result
 
 
 def _rational_root(x: fmpq, order: int) -> fmpq | None:
@@ -284,74 +258,6 @@ def _unknown_name(name: str) -> InputError:
     if name in ("pi", "e", "E"):
         return InputError(f"{name} is transcendental. Write a decimal; pi may appear only in angles, like cos(pi/7)")
     return InputError(f"{quote(name)} is not a number. Write numbers like -3, 2/7, 1.5e-3 or 2*sqrt(5)")
-
-
-def _in_pi(tree: Tree) -> tuple[fmpq, fmpq]:
-    """The rationals a and b of an angle a + b·pi."""
-    if isinstance(tree, str):
-        if tree != "pi":
-            raise InputError(_BAD_ANGLE)
-        return fmpq(0), fmpq(1)
-    if not isinstance(tree, Node):
-        return tree, fmpq(0)
-    operator, operands = tree
-    a, b = _in_pi(operands[0])
-    if operator == "-":
-        return -a, -b
-    if operator == "/" and not b:
-        return _reciprocal(a), b
-    if len(operands) == 1:
-        raise InputError(_BAD_ANGLE)
-    for c, d in map(_in_pi, operands[1:]):
-        if operator == "+":
-            a, b = _bounded(a + c), _bounded(b + d)
-        elif operator == "*" and not (b and d):
-            a, b = _bounded(a * c), _bounded(a * d + b * c)
-        elif operator == "**" and not (b or d) and c.q == 1:
-            a = _integer_power(a, c.p)
-        else:
-            raise InputError(_BAD_ANGLE)
-    return a, b
-
-
-def _angles(call: Node) -> list[fmpq]:
-    """The multiples of pi, in [0, 1], whose cosines give a trigonometric function's value.
-
-    sin x = cos(pi/2 − x); tan x and cot x are sin 2x/(1 ± cos 2x), which needs no larger field than they do.
-    """
-    radians, x = _in_pi(call.operands[0])
-    if radians:
-        raise InputError(_BAD_ANGLE)
-    if call.operator in ("tan", "cot"):
-        angles = [2 * x, _HALF - 2 * x]
-    else:
-        angles = [x if call.operator in ("cos", "sec") else _HALF - x]
-    return [abs(angle - 2 * ((angle + 1) / 2).floor()) for angle in angles]
-
-
-def _denominators(tree: Tree) -> Iterator[int]:
-    """The denominator of each angle in the tree whose cosine is irrational."""
-    if isinstance(tree, Node):
-        if tree.operator in _TRIGONOMETRIC:
-            yield from (int(angle.q) for angle in _angles(tree) if angle.q > 3)
-        else:
-            for operand in tree.operands:
-                yield from _denominators(operand)
-
-
-def _cosine_degree(q: int) -> int:
-    """The degree of cos(pi/q), which is at least √q/2; a huge q is refused without being factored."""
-    if q > 4 * limits.MAX_DEGREE**2:
-        raise InputError(_DEGREE)
-    return int(fmpz(2 * q).euler_phi()) // 2
-
-
-def _with_angle(bases: list[int], q: int) -> list[int]:
-    """Pairwise coprime numbers such that q, and each of the bases, divides one of them."""
-    merged = [lcm(q, *(b for b in bases if gcd(b, q) > 1)), *(b for b in bases if gcd(b, q) == 1)]
-    if prod(map(_cosine_degree, merged)) > limits.MAX_DEGREE:
-        raise InputError(_DEGREE)
-    return merged
 
 
 def _parse(text: str) -> Tree:
@@ -401,8 +307,8 @@ def read_numbers(texts: Sequence[str], where: Callable[[int], str]) -> tuple[Ent
                 parser = Parser(text)
                 trees[text] = parser.parse()
                 room -= parser.bits
-                for q in _denominators(trees[text]):
-                    bases = _with_angle(bases, q)
+                for q in denominators(trees[text]):
+                    bases = with_angle(bases, q)
             else:
                 values[text] = plain
                 room -= held(text, plain.height_bits())

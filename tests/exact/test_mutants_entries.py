@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from flint import arb, ctx, fmpq, fmpz_poly
 
-from certify.exact import clock, entries, field, grammar, limits, linalg, surd
+from certify.exact import clock, field, grammar, limits, linalg, surd
+from certify.exact.angles import cosine_degree
 from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError, OutOfTime
 from certify.exact.grammar import Parser
@@ -188,7 +189,7 @@ def test_field_refines_a_root_whose_polynomial_cancels():
 
 
 def test_entries_allow_a_large_denominator_of_a_small_degree():
-    assert entries._cosine_degree(525) == 120
+    assert cosine_degree(525) == 120
 
 
 def test_clock_stops_work_only_once_the_limit_has_passed(monkeypatch):

@@ -1,0 +1,91 @@
+"""The angles in written entries, and the degree of the field that their cosines need."""
+
+from collections.abc import Iterator
+from math import gcd, lcm, prod
+
+from flint import fmpq, fmpz
+
+from certify.exact import limits
+from certify.exact.bounded import bounded, integer_power, reciprocal
+from certify.exact.errors import InputError
+from certify.exact.grammar import (
+    Node,
+    Tree,
+)
+
+HALF = fmpq(1, 2)
+TRIGONOMETRIC = ("cos", "sin", "tan", "cot", "sec", "csc")
+
+_BAD_ANGLE = "an angle is not a rational multiple of pi. Write it in radians, like cos(2*pi/7)"
+DEGREE_TOO_HIGH = (
+    f"with it the entries need a number field past the limit of degree {limits.MAX_DEGREE}. "
+    "Use fewer different roots and angles (atoms need not have unit length), or write decimals"
+)
+
+
+def _in_pi(tree: Tree) -> tuple[fmpq, fmpq]:
+    """The rationals a and b of an angle a + b·pi."""
+    if isinstance(tree, str):
+        if tree != "pi":
+            raise InputError(_BAD_ANGLE)
+        return fmpq(0), fmpq(1)
+    if not isinstance(tree, Node):
+        return tree, fmpq(0)
+    operator, operands = tree
+    a, b = _in_pi(operands[0])
+    if operator == "-":
+        return -a, -b
+    if operator == "/" and not b:
+        return reciprocal(a), b
+    if len(operands) == 1:
+        raise InputError(_BAD_ANGLE)
+    for c, d in map(_in_pi, operands[1:]):
+        if operator == "+":
+            a, b = bounded(a + c), bounded(b + d)
+        elif operator == "*" and not (b and d):
+            a, b = bounded(a * c), bounded(a * d + b * c)
+        elif operator == "**" and not (b or d) and c.q == 1:
+            a = integer_power(a, c.p)
+        else:
+            raise InputError(_BAD_ANGLE)
+    return a, b
+
+
+def cosine_angles(call: Node) -> list[fmpq]:
+    """The multiples of pi, in [0, 1], whose cosines give a trigonometric function's value.
+
+    sin x = cos(pi/2 − x); tan x and cot x are sin 2x/(1 ± cos 2x), which needs no larger field than they do.
+    """
+    radians, x = _in_pi(call.operands[0])
+    if radians:
+        raise InputError(_BAD_ANGLE)
+    if call.operator in ("tan", "cot"):
+        angles = [2 * x, HALF - 2 * x]
+    else:
+        angles = [x if call.operator in ("cos", "sec") else HALF - x]
+    return [abs(angle - 2 * ((angle + 1) / 2).floor()) for angle in angles]
+
+
+def denominators(tree: Tree) -> Iterator[int]:
+    """The denominator of each angle in the tree whose cosine is irrational."""
+    if isinstance(tree, Node):
+        if tree.operator in TRIGONOMETRIC:
+            yield from (int(angle.q) for angle in cosine_angles(tree) if angle.q > 3)
+        else:
+            for operand in tree.operands:
+                yield from denominators(operand)
+
+
+def cosine_degree(q: int) -> int:
+    """The degree of cos(pi/q), which is at least √q/2; a huge q is refused without being factored."""
+    if q > 4 * limits.MAX_DEGREE**2:
+        raise InputError(DEGREE_TOO_HIGH)
+    return int(fmpz(2 * q).euler_phi()) // 2
+
+
+def with_angle(bases: list[int], q: int) -> list[int]:
+    """Pairwise coprime numbers such that q, and each of the bases, divides one of them."""
+    merged = [lcm(q, *(b for b in bases if gcd(b, q) > 1)), *(b for b in bases if gcd(b, q) == 1)]
+    if prod(map(cosine_degree, merged)) > limits.MAX_DEGREE:
+        raise InputError(DEGREE_TOO_HIGH)
+    return merged
