@@ -20,6 +20,7 @@ from certify.questions.rounding.cluster import Doubts, within_rounding
 from certify.questions.run import Run
 from certify.questions.showing import showable
 from certify.report import origin, printable
+from certify.search import progress
 from certify.search.cluster import ClusterSearch
 from certify.search.enumeration import check_engine
 
@@ -101,8 +102,9 @@ def answer(problem: Problem, options: Options, run: Run) -> ClusterResult:
         each=not options.verdicts_only,
         engine=options.engine,
     )
-    run.search(search.run)
-    doubts = within_rounding(proof, search.verdicts, problem.rounded, run) if problem.rounded else None
+    with progress.provisional(bool(problem.rounded)):
+        run.search(search.run)
+        doubts = within_rounding(proof, search.verdicts, problem.rounded, run) if problem.rounded else None
     result = ClusterResult(
         proof,
         names=[name for name in VERDICTS if name in asked],

@@ -10,18 +10,22 @@ from certify.exact.clock import tick
 from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.kernel.node import JSON, Node
 from certify.kernel.partition import Geometry, Partition
+from certify.kernel.statement import Statement
+from certify.questions.answers import Verdict
 from certify.questions.files import check_writable
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition
 from certify.questions.result import Result
 from certify.questions.rounding import settle, stand_in
-from certify.questions.rounding.partition import within_rounding
+from certify.questions.rounding.partition import doubts, within_rounding
 from certify.questions.run import GRACE, Run
 from certify.questions.showing import showable
 from certify.report import origin
 from certify.report.points import ListedPoint, listed_points
+from certify.search import progress
 from certify.search.enumeration import check_engine
 from certify.search.partition import PartitionSearch, sides_of
+from certify.search.rounded import Rounded
 
 
 class PartitionResult(Result):
@@ -29,7 +33,18 @@ class PartitionResult(Result):
 
     proof: Partition
     listing = False
+    rounded: Rounded | None = None
     _cut: str | None = None  # once the points have been gone through: the note on a list that is cut short, or ""
+
+    @cached_property
+    def _in_doubt(self) -> list[str]:
+        """A statement may rest on verdicts that were not asked, and so were not compared with the rounding."""
+        unasked = [name for name in self.proof.verdict_names if name not in (*self.names, *self.withheld)]
+        reasons = doubts(self.proof, unasked, self.rounded, self.run) if self.rounded else {}
+        return [*self.withheld, *filter(reasons.get, reasons)]
+
+    def satisfies(self, statement: str | Statement) -> Verdict:
+        return Result(self.proof, (), self.run, withheld=self._in_doubt).satisfies(statement)
 
     def points(self) -> Iterator[ListedPoint]:
         """All the dual points, exactly."""
@@ -126,8 +141,10 @@ def answer(
         engine=options.engine,
         digits=options.digits,
     )
-    run.search(search.run)
-    withheld = within_rounding(proof, verdicts, problem.rounded, run) if problem.rounded else {}
+    with progress.provisional(bool(problem.rounded)):
+        run.search(search.run)
+    guarded = [name for name in proof.verdict_names if name in verdicts or mentioned.issuperset(sides_of(name))]
+    withheld = within_rounding(proof, guarded, problem.rounded, run) if problem.rounded else {}
     result = PartitionResult(
         proof,
         names={*verdicts, *values, *(side for verdict in verdicts for side in sides_of(verdict))},
@@ -140,7 +157,7 @@ def answer(
         withheld=withheld,
         distance=problem.distance,
     )
-    result.listing = listing
+    result.listing, result.rounded = listing, problem.rounded
     result.finish(options)
     return result
 

@@ -10,6 +10,7 @@ from typing import Any
 from certify.exact.errors import InputError, Undecided
 from certify.kernel.node import JSON, Node
 from certify.kernel.sparsity import Sparsity
+from certify.kernel.statement import Statement
 from certify.questions.answers import Verdict
 from certify.questions.files import check_writable
 from certify.questions.options import Options
@@ -21,7 +22,7 @@ from certify.questions.run import Run
 from certify.questions.showing import showable
 from certify.report import origin
 from certify.report.sparsity import Failure, failures
-from certify.search import workers
+from certify.search import progress, workers
 from certify.search.sparsity import SparsitySearch
 
 CLUSTER_CORES = 64  # assumed of a cluster, when judging what is out of reach
@@ -60,6 +61,10 @@ class SparsityResult(Result):
         if self.firm:
             _ = self.claims  # they alone leave open the ties that the rounding decides
         return super().verdicts
+
+    def satisfies(self, statement: str | Statement) -> Verdict:
+        """Only firm findings count, since a statement may name a tie, or a level that was not asked."""
+        return Result(self.firm or self.proof, (), self.run, withheld=self.withheld).satisfies(statement)
 
     @property
     def spark(self) -> int | None:
@@ -135,7 +140,7 @@ def sparsity(dictionary: Any, level: int | None = None, **options: Any) -> Spars
     )
     data, firm, withheld = problem.rounded, None, dict[str, str]()
     proof.room = partial(room, data) if data else None
-    with workers.spread(given.jobs, given.scheduler):
+    with workers.spread(given.jobs, given.scheduler), progress.provisional(bool(data)):
         run.search(search.run)
         if data:
             firm, withheld = within_rounding(proof, search.levels, verdicts, data, run)

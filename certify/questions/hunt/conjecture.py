@@ -84,7 +84,7 @@ class Conjecture:
         ask = resolve_name(f"certify.questions.{QUESTIONS[self.question]}:{self.question}")
         atoms, posed = np.array(matrix(example).T, object), self.posed(example)
         require = self.statement and self.statement.text
-        with progress.listening(lambda text, lasting: None):
+        with progress.silent():
             result: Result = ask(atoms, **posed, normalize=self.normalize, require=require, jobs=1, **options)
         vars(result).update(posed, matrix=atoms.astype(int))
         return result
@@ -102,7 +102,7 @@ class Conjecture:
         search = PartitionSearch(
             proof, verdicts, values, "tie" in names, False, "dual_points" in names, "rank" in names
         )
-        with progress.listening(lambda text, lasting: None):
+        with progress.silent():
             search.run()
         return statement.decide(proof)
 
@@ -111,7 +111,7 @@ class Conjecture:
         try:
             truth = self._stated(example, self.statement) if self.statement else True
             if truth and self.function:
-                with progress.listening(lambda text, lasting: None):
+                with progress.silent():
                     answer = self.function(self.ask(example))
                 truth = None if answer is None else bool(answer) == self.wanted
         except (Undecided, Rejected):

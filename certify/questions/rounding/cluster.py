@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,13 +10,13 @@ import numpy as np
 
 from certify.exact.clock import tick
 from certify.exact.decide import Rows
-from certify.exact.errors import OutOfTime, Undecided
 from certify.exact.tiers import ARBS
 from certify.kernel.cluster import Cluster
 from certify.kernel.cluster.classes import LEFT_SIDES, PURSUITS, VALUES, Class, components
 from certify.kernel.node import JSON
 from certify.kernel.proof import Standing, Value
-from certify.questions.rounding.partition import UNCHECKED, Guard, Shape, known_points, thin
+from certify.questions.rounding.examination import UNCHECKED, examined
+from certify.questions.rounding.partition import Guard, Shape, known_points, thin
 from certify.questions.rounding.pursuit import FACTS, NEAR_SPAN, Atoms, Outcome, PursuitGuard
 from certify.questions.run import GRACE, Run
 from certify.report.common import printable
@@ -206,14 +205,12 @@ def _examine(proof: Cluster, data: Rounded, run: Run) -> Doubts:
     def work() -> None:
         atoms = Atoms(data)
         for label, part in proof.classes.items():
-            with np.errstate(all="ignore"):
-                own, points = _ClassGuard(part, atoms).examine()
+            own, points = _ClassGuard(part, atoms).examine()
             tick()  # a comparison that was cut short may yet succeed when the claims are written
             doubts.classes[label] = own
             doubts.points |= points
 
-    with suppress(OutOfTime, Undecided, KeyboardInterrupt):
-        run.do(work, at_least=3 * GRACE)
+    examined(run, work)
     unchecked = dict.fromkeys(proof.verdict_names, UNCHECKED)
     for name in proof.verdict_names:
         each = (
@@ -225,11 +222,15 @@ def _examine(proof: Cluster, data: Rounded, run: Run) -> Doubts:
     return doubts
 
 
+def _steps(proof: Cluster) -> int:
+    return sum(len(group["evidence"]) for group in proof.evidence)
+
+
 def within_rounding(proof: Cluster, asked: Collection[str], data: Rounded, run: Run) -> Doubts:
     """What is to be withheld. If that is a verdict that was asked, fuller evidence may show a wider margin."""
-    doubts, steps = _examine(proof, data, run), sum(len(group["evidence"]) for group in proof.evidence)
+    doubts, steps = _examine(proof, data, run), _steps(proof)
     if doubtful := doubts.overall.keys() & set(asked):
         run.search(ClusterSearch(proof, {*doubtful, "ssc_bp", "ssc_omp"}, VALUES, each=True).run)
-        if sum(len(group["evidence"]) for group in proof.evidence) > steps:
+        if _steps(proof) > steps:
             return _examine(proof, data, run)
     return doubts

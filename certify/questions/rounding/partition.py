@@ -10,7 +10,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
 from copy import copy
 from functools import cached_property
 
@@ -19,7 +18,6 @@ import numpy as np
 from certify.exact.balls import Doubles, approximate_inverse
 from certify.exact.clock import tick
 from certify.exact.decide import in_parts
-from certify.exact.errors import OutOfTime, Undecided
 from certify.exact.real import Real
 from certify.exact.tiers import ARBS
 from certify.kernel.cells import Cells
@@ -28,6 +26,7 @@ from certify.kernel.node import Node
 from certify.kernel.partition import LADDER, Partition
 from certify.kernel.points import Points
 from certify.kernel.proof import Value
+from certify.questions.rounding.examination import UNCHECKED, examined
 from certify.questions.run import GRACE, Run
 from certify.search import progress
 from certify.search.partition import PartitionSearch, sides_of
@@ -36,7 +35,6 @@ from certify.search.rounded import DOUBLE, SAFETY, Rounded, margin
 CHAIN = ("theorem14", *LADDER)
 NEAR_INLIERS = "it rests on a dual point that nearly dependent inliers leave ill-determined"
 NEAR_OUTLIERS = "it rests on a near-dependence between the outliers and the inliers' span"
-UNCHECKED = "time ran out before its margin was compared with the data's precision"
 
 
 class Shape:
@@ -186,7 +184,7 @@ class Guard:
         dictionary = Dictionary([list(map(repr, atom)) for atom in atoms.tolist()], normalize=False)
         ideal = Partition(dictionary, Node(proof.question, "question"))
         for wanted in ((), ("bp_ratio",)):
-            with progress.listening(lambda *_: None):  # its verdict is not the user's
+            with progress.silent():
                 PartitionSearch(ideal, ["bp"], wanted, digits=6).run()
             if ideal.standing("bp").verdict != "holds":
                 return False
@@ -207,27 +205,27 @@ def tighten(proof: Partition, names: Collection[str]) -> None:
     PartitionSearch(proof, (), {side for name in rungs for side in sides_of(name)}, digits=6).run()
 
 
-def within_rounding(proof: Partition, names: Collection[str], data: Rounded, run: Run) -> dict[str, str]:
-    """The proved verdicts among `names` that are to be withheld, each with its reason."""
-    reasons: dict[str, str] = {}
-    robust: set[str] = set()
+def doubts(proof: Partition, names: Collection[str], data: Rounded, run: Run) -> dict[str, str | None]:
+    """For each of `names` that is decided, why the evidence so far leaves it in doubt; None if it is robust."""
+    guard = Guard(proof, data)
+    reasons: dict[str, str | None] = dict.fromkeys(names, UNCHECKED)
 
     def examine() -> None:
-        guard = Guard(proof, data)
-        reasons.update({name: UNCHECKED for name in names if name not in robust})
-        for name in list(reasons):
+        for name in names:
             if proof.standing(name).verdict == "undecided":
                 tick()  # a comparison that was cut short may yet succeed when the claims are written
                 del reasons[name]
-            elif reason := guard.reason(name):
-                reasons[name] = reason
             else:
-                robust.add(name)
-                del reasons[name]
+                reasons[name] = guard.reason(name)
 
-    with suppress(OutOfTime, Undecided, KeyboardInterrupt):
-        run.do(examine, at_least=GRACE)
-        if reasons.keys() - {"theorem14"}:
-            run.search(lambda: tighten(proof, reasons))
-            run.do(examine, at_least=GRACE)
-    return {name: reasons[name] for name in names if name in reasons}
+    examined(run, examine, GRACE)
+    return reasons
+
+
+def within_rounding(proof: Partition, names: Collection[str], data: Rounded, run: Run) -> dict[str, str]:
+    """The proved verdicts among `names` that are to be withheld, each with its reason."""
+    reasons = doubts(proof, names, data, run)
+    if doubtful := [name for name, reason in reasons.items() if reason and name != "theorem14"]:
+        run.search(lambda: tighten(proof, doubtful))
+        reasons = doubts(proof, [name for name in names if reasons.get(name, UNCHECKED)], data, run)
+    return {name: reason for name, reason in reasons.items() if reason}

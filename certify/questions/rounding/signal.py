@@ -9,12 +9,11 @@ from decimal import Decimal, InvalidOperation
 
 import numpy as np
 
-from certify.exact.errors import OutOfTime, Undecided
 from certify.exact.tiers import ARBS, Array, Tier
 from certify.kernel.pursuit import Pursuit
-from certify.questions.rounding.partition import UNCHECKED
+from certify.questions.rounding.examination import UNCHECKED, examined
 from certify.questions.rounding.pursuit import FACTS, Atoms, PursuitGuard
-from certify.questions.run import GRACE, Run
+from certify.questions.run import Run
 from certify.read.cells import PLAIN
 from certify.read.entries import Entries
 from certify.read.precision import EXACT_PLACES, Precision
@@ -94,6 +93,5 @@ def within_rounding(
 
     if not any(proof.target.row):
         return {}, []
-    with suppress(OutOfTime, Undecided, KeyboardInterrupt), np.errstate(all="ignore"):
-        run.do(examine, at_least=3 * GRACE)
+    examined(run, examine)
     return reasons, advice

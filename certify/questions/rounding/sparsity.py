@@ -12,7 +12,7 @@ from flint import fmpq
 
 from certify.exact.clock import remaining, tick
 from certify.exact.decide import Rows, evaluate, in_parts
-from certify.exact.errors import OutOfTime, Rejected, Undecided
+from certify.exact.errors import OutOfTime, Rejected
 from certify.exact.tiers import ARBS, FLOATS, Array, Tier
 from certify.kernel.cells import Cells, read_cells
 from certify.kernel.node import JSON, Node
@@ -25,8 +25,9 @@ from certify.kernel.sparsity.margins import MARGINS
 from certify.kernel.sparsity.spark import at_least
 from certify.kernel.sparsity.sweep import MOST_CLOSE, Room, Sweep, largest_size
 from certify.kernel.subspace import Subspace
-from certify.questions.rounding.partition import UNCHECKED, Guard, tighten
-from certify.questions.run import GRACE, Run
+from certify.questions.rounding.examination import UNCHECKED, examined
+from certify.questions.rounding.partition import Guard, tighten
+from certify.questions.run import Run
 from certify.report.common import index_list
 from certify.search import progress
 from certify.search.rounded import DOUBLE, SAFETY, Rounded
@@ -47,11 +48,12 @@ def room(data: Rounded, name: str, size: int) -> Room:
 
 
 class Firm(Sparsity):
-    """The same question, with only the findings that the rounding leaves standing. It states nothing itself."""
+    """The same question, with only the findings that the rounding leaves standing."""
 
     def __init__(self, proof: Sparsity) -> None:
         super().__init__(proof.dictionary, Node(proof.question, "question"))
-        self.findings: list[Finding] = proof.found("null vector")  # an exact dependence is the data's own
+        # An exact dependence is the data's own, and values are never withheld.
+        self.findings: list[Finding] = proof.found("null vector") + proof.found("coherence")
 
     def found(self, name: str) -> list[Finding]:
         return [finding for finding in self.findings if finding.name == name]
@@ -94,7 +96,7 @@ class _Guard:
         if Guard(witness, self.data).reason(name) is None:
             return True
         fuller = Partition(witness.dictionary, Node(witness.question, "question"))  # the witness stays as certified
-        with progress.listening(lambda *_: None):
+        with progress.silent():
             tighten(fuller, [name])
         return fuller.standing(name).verdict == "fails" and Guard(fuller, self.data).reason(name) is None
 
@@ -189,14 +191,11 @@ def within_rounding(
 
     The proof must have been made with `room`.
     """
-    guard, finished = _Guard(proof, data), False
+    guard = _Guard(proof, data)
     firm, wanted = guard.firm, proof.spark_bounds()[0]
-    if "spark" not in levels:
+    if "spark" not in levels and wanted <= proof.dictionary.count:  # then only `unique` rests on the spark
         sizes = [proof.level_bounds(name)[0] for name in levels] + [proof.size or 0] * bool(verdicts)
-        matters = {"unique"} & {*levels, *verdicts} or wanted > proof.dictionary.count
-        wanted = (
-            wanted if wanted > proof.dictionary.count else min(wanted, 2 * max(sizes, default=0) + 1) * bool(matters)
-        )
+        wanted = min(wanted, 2 * max(sizes) + 1) if "unique" in (*levels, *verdicts) else 0
 
     def examine() -> None:
         for stage in (guard.by_pairs, guard.by_sweeps, guard.by_null_space, guard.by_supports):
@@ -204,9 +203,7 @@ def within_rounding(
         guard.by_independence(wanted)
         guard.by_further_sweeps(levels, verdicts)
 
-    with suppress(OutOfTime, Undecided, KeyboardInterrupt), np.errstate(all="ignore"):
-        run.do(examine, at_least=3 * GRACE)
-        finished = True
+    finished = examined(run, examine)
     proved, kept = proof.facts()["bounds"], firm.facts()["bounds"]
     lost = {name for name in levels if _narrower(proved[name], kept[name])}
     lost |= {name for name in verdicts if "undecided" != proof.standing(name).verdict != firm.standing(name).verdict}

@@ -57,7 +57,7 @@ def offer_support(proof: Sparsity, name: str, support: Rows, ties: bool, signals
     if offer_dependence(proof, support):
         return True
     partition = _partition(proof, support)
-    with progress.listening(lambda *_: None):  # its verdicts are not the question's
+    with progress.silent():
         values = sides_of(name) if signals and name in ("prc", "drc") and len(support) <= MOST_SIGNS else ()
         PartitionSearch(partition, [name], values, ties=ties, signals=signals, digits=6).run()
     return partition.standing(name).verdict == "fails" and _offer(proof, name, support, partition.evidence)
