@@ -42,15 +42,19 @@ def from_flint(matrix: Any) -> Objects:
 
 
 def product(a: Objects, b: Objects) -> Objects:
-    """The product of two matrices."""
-    if _rational(a, b):
+    """The product of two matrices, either of which may be a batch.
+
+    Exact arithmetic can raise, as when time runs out. NumPy's `@` and `dot` on objects then free memory twice or carry
+    on regardless, so they must never be given exact numbers.
+    """
+    if a.ndim == b.ndim == 2 and _rational(a, b):
         if bits := _long_bits(a, b):
             afford(len(a) * b.shape[1] * (len(b) + 100), 2 * bits / (a.size + b.size))
         return from_flint(to_flint(fmpq_mat, a) * to_flint(fmpq_mat, b))
-    result = np.full((len(a), b.shape[1]), fmpq(0))
-    for i, row in enumerate(a):
+    result = np.full((*np.broadcast_shapes(a.shape[:-2], b.shape[:-2]), a.shape[-2], b.shape[-1]), fmpq(0))
+    for i in range(a.shape[-2]):
         tick()
-        result[i] += row @ b
+        result[..., i, :] += (a[..., i, :, None] * b).sum(-2)
     return result
 
 

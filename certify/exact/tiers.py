@@ -1,7 +1,7 @@
 """The three tiers of arithmetic behind one interface, so that each formula is written once.
 
 A formula takes a tier and computes with that tier's arrays: `Balls`, or NumPy arrays of Arb balls or of exact
-numbers. All have + − * / @, indexing, `.mT` and `.sum`, and mix with integer arrays; the tier has the rest.
+numbers. All have + − * /, indexing, `.mT` and `.sum`, and mix with integer arrays; the tier has the rest.
 """
 
 from __future__ import annotations
@@ -75,7 +75,7 @@ class Tier:
         return np.concatenate(arrays, axis)
 
     def dot(self, a: Array, b: Array) -> Array:
-        """a @ b for two matrices, done faster."""
+        """a @ b for matrices or batches. A formula must not use `@` itself: see `linalg.product`."""
         return linalg.product(a, b)
 
     def solve(self, a: Array, b: Array) -> Array:
@@ -125,8 +125,8 @@ class Arbs(Tier):
         return _larger_ball.reduce(x, axis=-1)
 
     def dot(self, a: Array, b: Array) -> Array:
-        if 0 < a.size * b.shape[1] < 128:  # too small to pay for the conversion
-            return a @ b
+        if a.ndim + b.ndim > 4 or 0 < a.size * b.shape[1] < 128:  # too small to pay for the conversion
+            return a @ b  # Arb's arithmetic does not raise
         afford(2 * a.size * b.shape[1], self.bits)
         return linalg.from_flint(linalg.to_flint(arb_mat, a) * linalg.to_flint(arb_mat, b))
 
