@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from certify import catalogue
@@ -13,6 +14,15 @@ from certify.questions.files import check_writable, write_atomically
 def labels_path(output: str | os.PathLike[str]) -> Path:
     """Where the labels of a saved dictionary go."""
     return Path(output).with_suffix(".labels.txt")
+
+
+def save_atoms(path: str | os.PathLike[str], table: str, labels: Sequence[str] | None) -> None:
+    """Write a table of atoms, and any labels beside it. If the labels have no place, neither is written."""
+    if labels:
+        check_writable(labels_path(path))
+    write_atomically(path, table)
+    if labels:
+        write_atomically(labels_path(path), "".join(f"{label}\n" for label in labels))
 
 
 def catalog(
@@ -31,7 +41,5 @@ def catalog(
     check_writable(output)
     entry = catalogue.build(name, sizes, seed)
     if output is not None:
-        write_atomically(output, entry.csv())
-        if entry.labels:
-            write_atomically(labels_path(output), "".join(f"{label}\n" for label in entry.labels))
+        save_atoms(output, entry.csv(), entry.labels)
     return entry

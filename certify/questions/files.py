@@ -10,6 +10,11 @@ from typing import Any
 from certify.exact.errors import InputError
 
 
+def destination(path: str | os.PathLike[str]) -> str:
+    """The file that writing to a path replaces."""
+    return os.path.realpath(os.path.expanduser(path))
+
+
 def _same(target: str, other: str | int) -> bool:
     """Whether a path or a file descriptor is this very file."""
     with suppress(OSError, ValueError):
@@ -21,7 +26,7 @@ def check_writable(path: str | os.PathLike[str] | None, *inputs: Any) -> None:
     """Refuse, before any work is done, a path that cannot be written or that holds an input or the report."""
     if path is None:
         return
-    name, target = ascii(str(path)), os.path.realpath(os.path.expanduser(path))
+    name, target = ascii(str(path)), destination(path)
     if os.path.isdir(target) or not (os.path.exists(path) or os.path.isdir(os.path.dirname(target))):
         raise InputError(f"Cannot write {name}: it is a folder, or its folder does not exist. Choose another path.")
     if not os.path.isfile(target):
@@ -42,7 +47,7 @@ def check_writable(path: str | os.PathLike[str] | None, *inputs: Any) -> None:
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Write beside the target and then rename, so that a failure leaves any earlier file as it was."""
     data = content.encode() if isinstance(content, str) else content
-    target = Path(os.path.realpath(os.path.expanduser(path)))
+    target = Path(destination(path))
     draft = target.parent / f".certify-{os.urandom(6).hex()}.tmp"
     try:
         if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe must not be replaced

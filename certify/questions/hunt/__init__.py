@@ -12,8 +12,8 @@ from certify.kernel import theorems
 from certify.kernel.box import flaw
 from certify.kernel.node import JSON
 from certify.kernel.statement import Statement
-from certify.questions.catalog import labels_path
-from certify.questions.files import check_writable, write_atomically
+from certify.questions.catalog import labels_path, save_atoms
+from certify.questions.files import check_writable, destination
 from certify.questions.hunt import ways
 from certify.questions.hunt.conjecture import QUESTIONS, Conjecture, question_of
 from certify.questions.hunt.result import HuntResult
@@ -72,10 +72,15 @@ def _certified(conjecture: Conjecture, outcome: ways.Outcome, options: Options) 
     return facts | conjecture.posed(example) | {"degenerate": reason}, result
 
 
-def _save_matrix(path: str | os.PathLike[str], facts: JSON) -> None:
-    write_atomically(path, "".join(",".join(map(str, row)) + "\n" for row in facts["matrix"]))
-    if "labels" in facts:
-        write_atomically(labels_path(path), "".join(f"{label}\n" for label in facts["labels"]))
+def _check_paths(output: str | os.PathLike[str] | None, csv: str | os.PathLike[str] | None, labelled: bool) -> None:
+    paths = [path for path in (output, csv) if path is not None]
+    for path in paths:
+        check_writable(path)
+    if labelled and csv is not None:
+        paths.append(labels_path(csv))
+        check_writable(paths[-1])
+    if len(set(map(destination, paths))) < len(paths):
+        raise InputError("-o and --csv write the same file. Give the certificate and the matrix a path each.")
 
 
 @showable
@@ -124,10 +129,7 @@ def hunt(
     sizes["classes"] = classes
     like, fewest = conjecture.probe()
     box = box_of(conjecture, fewest, sizes, max_entry, exhaustive)
-    check_writable(output)
-    check_writable(csv)
-    if output is not None and csv is not None and os.path.realpath(output) == os.path.realpath(csv):
-        raise InputError("-o and --csv name the same file. Give the certificate and the matrix a path each.")
+    _check_paths(output, csv, conjecture.question == "cluster")
 
     laws = theorems.refuting(conjecture.statement, like) if conjecture.statement else None
     if laws is not None:
@@ -164,5 +166,5 @@ def hunt(
     if result and output is not None:
         result.save(output)
     if result and csv is not None:
-        _save_matrix(csv, found)
+        save_atoms(csv, "".join(",".join(map(str, row)) + "\n" for row in found["matrix"]), found.get("labels"))
     return HuntResult(facts | outcome.facts | found, result)
