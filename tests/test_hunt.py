@@ -181,7 +181,7 @@ def test_the_screen_agrees_with_the_kernel(question, groups, level, texts):
         batch[:, :4, 2], batch[:, 4:, 2] = 0, 3
         batch[:, 5] = batch[:, 4]
     batch = batch[batch.any(2).all(1)]
-    examples = [tuple(tuple(map(tuple, group.tolist())) for group in split(atoms, groups, 0)) for atoms in batch]
+    examples = [tuple(tuple(map(tuple, group[0].tolist())) for group in split(atoms[None], groups)) for atoms in batch]
     results = [Conjecture(question, None, None, True, level, True).ask(example) for example in examples]
     if question == "sparsity":
         results = [certify.sparsity(atoms.T, level, require=" or ".join(texts), jobs=1) for atoms in batch]

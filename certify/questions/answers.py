@@ -69,9 +69,13 @@ class Quantity:
         return lower == upper or (lower > 0 and (upper - lower).scaleb(digits - 1 - upper.adjusted()) <= 2)
 
     def __float__(self) -> float:
-        if not self.narrow(min(15, max(len(Decimal(text).as_tuple().digits) for text in (self.lower, self.upper)))):
+        lower, upper = Decimal(self.lower), Decimal(self.upper)
+        written = max(len(bound.as_tuple().digits) for bound in (lower, upper))
+        if self.narrow(min(max(written, 6), 15)):  # short bounds, such as 0.5 and 1, may be wide
+            return float((lower + upper) / 2)
+        if (number := self.expr) is None:
             raise Undecided(f"only bounds are proved: {self}")
-        return float((Decimal(self.lower) + Decimal(self.upper)) / 2)
+        return float(number)
 
     def __repr__(self) -> str:
         return shown(self._claim)

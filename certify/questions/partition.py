@@ -145,6 +145,8 @@ def answer(
         run.search(search.run)
     guarded = [name for name in proof.verdict_names if name in verdicts or mentioned.issuperset(sides_of(name))]
     withheld = within_rounding(proof, guarded, problem.rounded, run) if problem.rounded else {}
+    if listing and not (proof.fact("dual points") or search.notes or run.notes):  # their number needed no list
+        search.notes.append("The dual points are too many to list.")
     result = PartitionResult(
         proof,
         names={*verdicts, *values, *(side for verdict in verdicts for side in sides_of(verdict))},

@@ -20,6 +20,8 @@ from certify.questions.options import Options
 from certify.read import Source, indices, load, load_labels
 from certify.search.rounded import Rounded
 
+DIVIDED = "atoms divided by their irrational common factors, also where a sum names them"
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -95,8 +97,7 @@ def _without_common_factors(source: Source) -> Source:
         ratios = [x / lead for x in numbers]
         rational = isinstance(lead, Algebraic) and not any(isinstance(x, Algebraic) for x in ratios)
         atoms.append(list(map(str, ratios)) if rational else atom)
-    note = "atoms divided by their irrational common factors"
-    return source if atoms == source.atoms else replace(source, atoms=atoms, notes=(*source.notes, note))
+    return source if atoms == source.atoms else replace(source, atoms=atoms, notes=(*source.notes, DIVIDED))
 
 
 def _first_of_each(dictionary: Dictionary, labels: tuple[str, ...] | None) -> list[Any]:
@@ -127,7 +128,8 @@ def read_partition(
     if (labelled and class_ is None) or (class_ is not None and not labelled and not isinstance(given, Entry)):
         raise InputError("--class picks the inliers from --labels or --label-column. Give both, or neither.")
     if outliers is not None:
-        problem, class_ = _exact(_joined(_load(given, options), _load(outliers, options)), options, extra), "in"
+        joined = _joined(_load(given, options), _load(outliers, options), options)
+        problem, class_ = _exact(joined, options, extra), "in"
     else:
         problem = read_problem(given, options, labels, label_column, extra)
     if class_ is None:
@@ -140,8 +142,8 @@ def read_partition(
     return problem, [j for j, label in enumerate(classes) if label == wanted]
 
 
-def _joined(phi: Source, psi: Source) -> Source:
-    if phi.gram:
+def _joined(phi: Source, psi: Source, options: Options) -> Source:
+    if phi.gram or psi.gram:
         raise InputError(
             "--outliers cannot be joined to a Gram matrix. Give one Gram matrix of all atoms, and --inliers."
         )
@@ -151,7 +153,7 @@ def _joined(phi: Source, psi: Source) -> Source:
             "Give both with one atom a column, or both with one a row and --rows."
         )
     for part in (phi, psi):  # so that a bad entry is named in its own file
-        Dictionary(part.atoms, where=part.where)
+        _exact(part, options)
     return replace(
         max(phi, psi, key=lambda part: part.precision or 0),
         atoms=phi.atoms + psi.atoms,

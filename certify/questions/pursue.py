@@ -19,7 +19,7 @@ from certify.kernel.pursuit import Pursuit
 from certify.kernel.signal_rules import Signal
 from certify.questions.files import check_writable
 from certify.questions.options import Options
-from certify.questions.problem import Problem, read_partition
+from certify.questions.problem import DIVIDED, Problem, read_partition
 from certify.questions.result import Result
 from certify.questions.rounding import settle
 from certify.questions.rounding.signal import within_rounding
@@ -33,6 +33,7 @@ from certify.report import origin
 from certify.report import pursue as shown
 from certify.report.pursue import Branch, Minimiser, Step
 from certify.search import progress, pursuit
+from certify.search.basis import span_of
 from certify.search.entry_text import entry_text
 from certify.search.rounded import Rounded
 
@@ -123,7 +124,7 @@ def _witness(given: Any, which: str | None, options: Options) -> tuple[Partition
 
 
 def _search(proof: Pursuit, asked: Collection[str]) -> None:
-    space = pursuit.span_of(proof.dictionary, proof.dictionary.atoms)
+    space = span_of(proof.dictionary, proof.dictionary.atoms)
     proof.accept({"rule": "span", "basis": space.basis.tolist()})
     if "omp" in asked:
         progress.report("running OMP")
@@ -223,10 +224,17 @@ def pursue(
         if any(name is not None for name in naming[1:]):
             raise InputError("--outliers, --labels and --class describe FILE. Give that too, or use --inliers.")
         d = certified.dictionary
+        if given.distinct or (d.normalize and not given.normalize):
+            raise InputError("--from takes the certificate's atoms as they are. Drop --distinct and --no-normalize.")
         problem = Problem(Source(d.texts, "the certificate", gram=d.is_gram), d, texts_of(forms))
         chosen = None if inliers is None else sorted(indices(inliers, d.count, "--inliers"))
     else:
         problem, chosen = run.read(lambda: read_partition(dictionary, given, *naming, extra=texts_of(forms)))
+    if not certified and DIVIDED in problem.source.notes and all("atoms" in form for form in forms):
+        raise InputError(
+            "--signal: the atoms have so many square roots that their common factors were divided out, which leaves "
+            "a sum of them ambiguous. Give the signal's coordinates, or write the atoms without those factors."
+        )
     if certified and chosen is None:
         chosen = certified.inliers.tolist()
     if certified and certified.dictionary.count != problem.dictionary.count:

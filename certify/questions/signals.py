@@ -26,7 +26,7 @@ def _combination(text: str) -> JSON:
     terms: dict[int, list[str]] = {}
     for k, (factor, atom) in enumerate(zip(map(str.strip, pieces[::2]), pieces[1::2], strict=True)):
         depths = list(accumulate((c == "(") - (c == ")") for c in factor))
-        loose = re.finditer(r"(?<=[0-9)])\s*[-+]", factor)  # a term with no atom in it
+        loose = re.finditer(r"(?<=[\w.)])(?<![0-9.][eE])\s*[-+]", factor)  # a term with no atom in it
         whole = not any(depths[-1:]) and not any(depths[found.end() - 1] == 0 for found in loose)
         if tail.strip() or not whole or (k and factor[:1] not in ("+", "-")):
             raise InputError(f"--signal: cannot read {quote(text)}. Write a sum of atoms like 2*a0 - (1/2)*a3.")

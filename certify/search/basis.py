@@ -10,6 +10,7 @@ from certify.exact.clock import tick
 from certify.exact.decide import Rows
 from certify.exact.linalg import Objects
 from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import Node
 from certify.kernel.subspace import Subspace
 from certify.search.precision import DOUBLES, Precision, Stuck, refine, scatter
 
@@ -48,6 +49,10 @@ def extend(dictionary: Dictionary, candidates: Rows, known: Rows = _NONE) -> Row
     if not refine(attempt):
         picks[:] = linalg.echelon(dictionary.matrix[atoms].T)[1]
     return np.sort(atoms[picks[len(known) :]])
+
+
+def span_of(d: Dictionary, atoms: Rows) -> Subspace:
+    return Subspace(d, atoms, Node(extend(d, atoms).tolist(), "basis"))
 
 
 def null_vector(d: Dictionary, atoms: Rows) -> Objects | None:

@@ -19,11 +19,11 @@ from certify.kernel.proof import Standing
 from certify.kernel.pursuit.target import Target
 from certify.kernel.subspace import Subspace
 from certify.search import leave_one_out, progress, pursuit, walk, witnesses
-from certify.search.basis import extend
+from certify.search.basis import extend, span_of
 from certify.search.enumeration import Enumeration
 from certify.search.nearest import nearest
 from certify.search.partition import AT_ONCE, PartitionSearch
-from certify.search.precision import DOUBLES, Precision, Stuck, refine
+from certify.search.precision import DOUBLES, Precision, Stuck, hopefully, refine
 
 LEMMA_2_FROM = 10  # the rank from which a class of rank + 1 points is quicker by Lemma 2, point by point
 
@@ -52,8 +52,7 @@ def offer_direction(part: Class, point: int, p: Precision) -> bool:
 def offer_bounds(part: Class) -> None:
     """Good dual points of the whole class, and equal weights, which lean on no single point."""
     space = part.fact("subspace")
-    with suppress(Stuck, Rejected, np.linalg.LinAlgError):
-        DOUBLES.run(lambda _: witnesses.good_points(part, 16))
+    hopefully(witnesses.good_points, part, 16)
     with suppress(Stuck, Rejected, np.linalg.LinAlgError, ValueError, OverflowError), np.errstate(all="ignore"):
         x = DOUBLES.of(space.coordinates)[part.inliers]
         weight = np.linalg.eigvals(np.linalg.solve(x.T @ x, DOUBLES.of(space.metric))).real.max() * (1 + 1e-6)
@@ -123,7 +122,7 @@ class ClusterSearch:
 
     @cached_property
     def _space(self) -> Subspace:
-        return pursuit.span_of(self.proof.dictionary, self.proof.dictionary.atoms)
+        return span_of(self.proof.dictionary, self.proof.dictionary.atoms)
 
     def _pursue(self, part: Class, point: int, kind: str) -> Standing:
         proof = part.pursuit(point)
@@ -152,7 +151,7 @@ class ClusterSearch:
             elif self._open(part, f"ssc_{kind}"):
                 self._until_failure(part, kind)
         if crowded := sum(not proof.branches for proof in part.pursuits.values() if proof.greedy.known):
-            self.notes.append(f"On {crowded} points of class {part.label}, OMP has too many ties to follow them all.")
+            self.notes.append(f"OMP has too many ties to follow at {crowded} of the points of class {part.label}.")
 
     def _directions(self, part: Class) -> None:
         if part.spanned and (self._inexact(part, "direction_coherence") or self._open(part, "dual_directions")):
@@ -180,8 +179,8 @@ class ClusterSearch:
         seconds = size * 2.0 ** min(rank, 99) * 6e-9 * (rank + len(part.outliers) / 3) if by_lemma else None
         if not (leave_one_out.seconds(plan) if seconds is None else seconds) < min(remaining(), 1e7):
             self.notes.append(
-                f"Class {part.label} has about {2 * plan.cells * (rank + 1):.1g} leave-one-out dual points, "
-                "too many to list, so some of its values have bounds only."
+                f"In general position, class {part.label} would have about {2 * plan.cells * (rank + 1):.1g} "
+                "leave-one-out dual points, too many to list, so some of its values have bounds only."
             )
         elif by_lemma or self.engine == "cdd" or not self._together(part, plan):
             for point in part.members:

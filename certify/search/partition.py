@@ -132,8 +132,9 @@ class PartitionSearch:
                 f"No list of the dual points was found by {plan.method}, so some values have bounds only."
             )
         elif listed or self._needs("inradius", "dual_coherence", "bp_ratio"):
-            count = f"2^{self._space.rank}" if self._space.independent else f"about {2 * plan.cells:.1g}"
-            self.notes.append(f"There are {count} dual points, too many to list, so some values have bounds only.")
+            guess = f"Inliers in general position would have about {2 * plan.cells:.1g}"
+            count = f"There are 2^{self._space.rank}" if self._space.independent else guess
+            self.notes.append(f"{count} dual points, too many to list, so some values have bounds only.")
 
     def _without_enumeration(self) -> None:
         proof, space = self.proof, self._space

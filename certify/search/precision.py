@@ -54,7 +54,7 @@ class Precision:
     def of(self, formula: Callable[[Tier], Array]) -> Array:
         """The value of one of the kernel's formulas."""
         x = self.tier.run(formula)
-        if not (np.isfinite(x.mid + x.rad).all() if self.doubles else all(map(arb.is_finite, x.flat))):
+        if not ((np.isfinite(x.mid) & np.isfinite(x.rad)).all() if self.doubles else all(map(arb.is_finite, x.flat))):
             raise Stuck
         return x.mid if self.doubles else np.frompyfunc(arb.mid, 1, 1)(x)
 

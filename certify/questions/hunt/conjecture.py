@@ -66,7 +66,8 @@ class Conjecture:
 
     def probe(self) -> tuple[Sketch, int]:
         """A stand-in that knows the statement's names, and the fewest classes that its labels need."""
-        for classes in range(1, MOST_CLASSES + 1):
+        classes = 1
+        while True:
             proof = self.proof((((1,),) * (self.level or 1),) * classes)
             try:
                 if self.statement:
@@ -77,7 +78,7 @@ class Conjecture:
                     raise InputError(f"{error} A verdict on supports needs --level M; level(omp) does not.") from None
                 if self.question != "cluster" or classes == MOST_CLASSES:
                     raise
-        raise InputError(f"A hunt has at most {MOST_CLASSES} classes.")
+            classes += 1
 
     def ask(self, example: Example, **options: Any) -> Result:
         """The result that a user would get. A function finds the atoms in its `matrix`, one a column."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from certify.search.hunt.target import Shape, Target
 
+MOST_SHAPES = 3000
 _ROUND = (8, 12, 16, 24, 32, 48)
 
 
@@ -41,7 +42,7 @@ def _weight(question: str, d: Any, groups: list[Any], ranks: list[Any]) -> Any:
     return weight + sum(4 * (m == s) + 2 * (s == d) + (m - s) / s for m, s in pairs) + 8 * (len(groups) == 1)
 
 
-def shapes(target: Target, most: int = 3000) -> list[Shape]:
+def shapes(target: Target) -> list[Shape]:
     found: dict[Shape, float] = {}
     for d, groups, ranks in _grids(target):
         fits = target.allowed(d, groups, ranks)
@@ -50,8 +51,8 @@ def shapes(target: Target, most: int = 3000) -> list[Shape]:
         fits, weight, *columns = np.broadcast_arrays(
             fits, _weight(target.box.question, d, groups, ranks), d, *groups, *ranks
         )
-        best = np.argsort(weight[fits], kind="stable")[:most]
+        best = np.argsort(weight[fits], kind="stable")[:MOST_SHAPES]
         rows = np.stack([column[fits][best] for column in columns], 1).tolist()
         for (dimension, *rest), score in zip(rows, weight[fits][best].tolist(), strict=True):
             found[Shape(dimension, tuple(rest[: len(groups)]), tuple(rest[len(groups) :]))] = score
-    return sorted(found, key=found.__getitem__)[:most]
+    return sorted(found, key=found.__getitem__)[:MOST_SHAPES]

@@ -47,8 +47,8 @@ def matrix(example: Example) -> Any:
     return np.array([atom for group in example for atom in group])
 
 
-def split(atoms: Any, groups: Sequence[int], axis: int = 1) -> list[Any]:
-    return np.split(atoms, np.cumsum(groups)[:-1], axis)
+def split(atoms: Any, groups: Sequence[int]) -> list[Any]:
+    return np.split(atoms, np.cumsum(groups)[:-1], 1)
 
 
 @dataclass(frozen=True)

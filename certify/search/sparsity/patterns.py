@@ -12,12 +12,11 @@ import numpy as np
 from certify.exact.decide import Rows, in_parts
 from certify.exact.tiers import Array
 from certify.kernel.cells import Cells, write_cells
-from certify.kernel.node import Node
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.duals import PatternSweep, residuals, spread_out
 from certify.kernel.subspace import Subspace
 from certify.kernel.workers import each
-from certify.search.basis import extend, null_vector
+from certify.search.basis import null_vector, span_of
 from certify.search.precision import DOUBLES, Precision, refine, scatter
 from certify.search.simplex import least_l1
 from certify.search.sparsity.failures import NEARLY, offer_dependence, offer_heavy
@@ -59,8 +58,8 @@ class Patterns:
 
     def __init__(self, proof: Sparsity) -> None:
         self.proof, self.dictionary = proof, proof.dictionary
-        self.basis = extend(self.dictionary, self.dictionary.atoms).tolist()
-        self.space = Subspace(self.dictionary, self.dictionary.atoms, Node(self.basis, "basis"))
+        self.space = span_of(self.dictionary, self.dictionary.atoms)
+        self.basis = self.space.basis.tolist()
         s = len(self.basis)
         self.seconds = 1e-8 * s * (s * s * (1 + s / 200) + self.dictionary.count + 200)  # for one program
 
