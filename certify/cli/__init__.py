@@ -6,11 +6,11 @@ import io
 import os
 import sys
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
-from certify.exact.errors import InputError, OutOfTime
+from certify.exact.errors import InputError, OutOfTime, Undecided
 
 COMMANDS = ("check", "geometry", "sparsity", "cluster", "pursue", "hunt", "verify", "catalog")
 DECIDED, FALSE, BAD_INPUT, UNDECIDED, REJECTED = range(5)  # exit statuses
@@ -22,6 +22,11 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"certify.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] == "verify":
+            import_module("certify.questions.confined").prepare()  # its child loads the libraries while we do
+        return super().resolve_command(ctx, args)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -45,6 +50,8 @@ def _run() -> int:
     except (OutOfTime, click.Abort, MemoryError) as error:
         cause = {OutOfTime: "Time ran out", MemoryError: "Memory ran out"}.get(type(error), "Interrupted")
         message, status = f"{cause} before there was anything to report.", UNDECIDED
+    except Undecided as error:
+        message, status = f"There is no more to report: {error}.", UNDECIDED
     except OSError as error:
         message, status = f"Cannot write the report: {error.strerror}.", BAD_INPUT
     from certify.report import printable
@@ -55,6 +62,7 @@ def _run() -> int:
 
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # batches of small matrices use threads of their own
+    os.environ.setdefault("PYTHONSAFEPATH", "1")  # workers would otherwise import from the working folder
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

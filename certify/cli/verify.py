@@ -1,6 +1,9 @@
 """`certify verify`."""
 
 import json
+import os
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import click
@@ -19,14 +22,32 @@ from certify.cli.shared import (
     say,
 )
 from certify.exact.errors import InputError
+from certify.questions.confined import confined
+from certify.questions.options import seconds
 from certify.questions.showing import SHOWING, Showing
-from certify.questions.verify import verify
+from certify.questions.verify import Verification, verified
+
+DRAWING = 30  # seconds beyond the time limit, as Matplotlib may first have to list the fonts
+
+
+def _report(showing: Showing, as_json: bool, checked: Verification) -> tuple[Any, int, Verification | None]:
+    """What to print, the exit status, and what to draw."""
+    showing.choose(checked)
+    line, status = requirement(checked.result) if checked.result else ("", UNDECIDED)
+    answer = checked.to_json() if as_json else printed(checked, showing) + f"\n{line}" * bool(line)
+    return answer, REJECTED if checked.valid is False else status, checked if showing.plot and checked.valid else None
 
 
 @click.command("verify")
 @click.argument("certificates", nargs=-1, required=True)
 @click.option("--against", metavar="FILE", help="Confirm that the certificate is about this dictionary.")
 @click.option("--signal", metavar="VECTOR", help="Confirm that a certificate of pursue is about this signal.")
+@click.option(
+    "--memory-limit",
+    type=float,
+    metavar="GB",
+    help="Gigabytes; by default 1, and more for a large certificate; 0 for none.",
+)
 @inlier_options
 @outliers_option
 @options("require", "time_limit", *SHOWING, *WORKERS, *ROUNDING, *READING)
@@ -38,16 +59,16 @@ def command(certificates: tuple[str, ...], as_json: bool, **given: Any) -> int:
     answers, statuses = [], set()
     for path in certificates:
         with progress_shown():
-            checked = verify(path, **given)
-            showing.choose(checked)
-            line, status = requirement(checked.result) if checked.result else ("", UNDECIDED)
-            answers.append(checked.to_json() | {"certificate": path} if as_json else {})
-        statuses.add(REJECTED if checked.valid is False else status)
+            answer, status, to_draw = verified(path, partial(_report, showing, as_json), **given)
+        statuses.add(status)
+        answers.append(answer | {"certificate": path} if as_json else {})
         if not as_json:
-            say("\n" * (len(answers) > 1) + printed(checked, showing) + f"\n{line}" * bool(line))
+            say("\n" * (len(answers) > 1) + answer)
     if as_json:
         valid = [answer["valid"] for answer in answers]
         whole = {"valid": False if False in valid else None if None in valid else True, "certificates": answers}
         say(json.dumps(answers[0] if len(answers) == 1 else whole, indent=1))
-    showing.draw(checked)
+    if to_draw is not None and showing.plot is not None:
+        draw = replace(showing, plot=os.path.abspath(showing.plot)).draw
+        confined(to_draw, [(draw, seconds(given["time_limit"]) + DRAWING)], given["memory_limit"])
     return REJECTED if REJECTED in statuses else min(statuses - {0}, default=0)

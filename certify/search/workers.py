@@ -35,6 +35,19 @@ def _remotely(packed: bytes, part: Any, seconds: float) -> Any:
         return _unpacked(packed)(part)
 
 
+def _serve(owner: int) -> None:
+    """Make this worker leave Ctrl-C to its owner, and end with it even if that is killed."""
+    import psutil
+
+    def follow() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(owner).wait()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow, daemon=True).start()
+
+
 class _Processes:
     """joblib's process pool, which neither forks nor imports the user's script again."""
 
@@ -56,10 +69,7 @@ class _Processes:
         from joblib.externals.loky import ProcessPoolExecutor
 
         self._pool = self._pool or ProcessPoolExecutor(
-            self.size(),
-            initializer=signal.signal,  # Ctrl-C is this process's to handle
-            initargs=(signal.SIGINT, signal.SIG_IGN),
-            env=ENVIRONMENT,
+            self.size(), initializer=_serve, initargs=(os.getpid(),), env=ENVIRONMENT
         )
         future = self._pool.submit(_remotely, *arguments)
         while not (future.running() or future.done()):  # loky stumbles if it is killed with parts still to queue

@@ -1,0 +1,161 @@
+"""Run work in a child process that is ended at a time and a memory limit.
+
+Nothing can interrupt a call to FLINT, and FLINT aborts if an allocation fails, so only a process can be held to limits.
+This module imports little, so that the child can start while its parent is still loading.
+"""
+
+from __future__ import annotations
+
+import atexit
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from certify.exact.errors import OutOfTime, Rejected, Undecided
+
+# A function of the previous stage's result, and the seconds after the first stage began by which it must end.
+Stage: TypeAlias = tuple[Callable[[Any], Any], float]
+
+GIGABYTE = 10**9
+BYTES_A_BYTE = 200  # by default work may take a gigabyte, this much for each byte of its input,
+BYTES_A_WORKER = GIGABYTE // 5  # this much for each process that it starts,
+SHARE = 0.75  # and at most this share of the memory that was free
+BYTES_KEPT = GIGABYTE // 4  # a child that has grown past this is not used again
+POLL_SECONDS = 0.05
+TIMED_OUT = 1  # the exit status that `faulthandler` gives
+
+
+class _Child:
+    def __init__(self) -> None:
+        # The working folder is left out, as it may hold a stranger's modules beside the stranger's certificate.
+        path, home = [entry for entry in sys.path if os.path.isabs(entry)], str(Path(__file__).parents[3])
+        path = path if home in path else [home, *path]
+        settings = {"PYTHONPATH": os.pathsep.join(path), "PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
+        self._process: Any = subprocess.Popen(
+            [sys.executable, "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | settings,
+        )
+        self._family: list[Any] = []  # the child and its workers, as last seen
+        self._peak = 0
+
+    @property
+    def usable(self) -> bool:
+        return self._process.poll() is None and self._peak < BYTES_KEPT
+
+    def _measure(self) -> int:
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            child = psutil.Process(self._process.pid)
+            self._family = list({*self._family, child, *child.children(recursive=True)})
+        sizes = []
+        for member in self._family:
+            with suppress(psutil.NoSuchProcess):
+                sizes.append(member.memory_info().rss)
+        self._peak = max(self._peak, sum(sizes))
+        return sum(sizes)
+
+    def _exchange(self, request: bytes, replies: list[bytes]) -> None:
+        with suppress(OSError, EOFError, ValueError, pickle.UnpicklingError):  # the child has ended
+            pickle.dump(request, self._process.stdin)
+            self._process.stdin.flush()
+            replies.append(pickle.load(self._process.stdout))
+
+    def ask(self, request: bytes, gigabytes: float | None) -> bytes:
+        replies: list[bytes] = []
+        exchange = threading.Thread(target=self._exchange, args=(request, replies), daemon=True)
+        exchange.start()
+        exchange.join(POLL_SECONDS)
+        free = None
+        while exchange.is_alive():
+            import psutil
+
+            used = self._measure()
+            free = free or used + psutil.virtual_memory().available
+            default = GIGABYTE + BYTES_A_BYTE * len(request) + BYTES_A_WORKER * (len(self._family) - 1)
+            if gigabytes != 0 and used > (gigabytes * GIGABYTE if gigabytes else min(default, SHARE * free)):
+                raise MemoryError
+            exchange.join(POLL_SECONDS)
+        if replies:
+            self._family.clear()
+            return replies[0]
+        if (status := self._process.wait()) == TIMED_OUT:
+            raise OutOfTime
+        raise Undecided(f"the process that did the work ended with status {status}, perhaps for lack of memory")
+
+    def end(self) -> None:
+        self._process.kill()
+        for member in self._family:
+            import psutil
+
+            with suppress(psutil.NoSuchProcess):
+                member.terminate()  # joblib's tracker ignores this, and lives to tidy up
+        with suppress(OSError), self._process:
+            pass  # closes the pipes and waits
+
+
+_idle: defaultdict[int, list[_Child]] = defaultdict(list)  # by process, as a fork must not share its parent's
+
+
+@atexit.register
+def _end_idle() -> None:
+    for child in _idle.pop(os.getpid(), ()):
+        child.end()
+
+
+def _take() -> _Child:
+    with suppress(IndexError):
+        while not (child := _idle[os.getpid()].pop()).usable:
+            child.end()
+        return child
+    return _Child()
+
+
+def prepare() -> None:
+    """Have a child start now, for work that is to come."""
+    _idle[os.getpid()].append(_take())
+
+
+def unconfined(given: Any, stages: Sequence[Stage], gigabytes: float | None = None) -> Any:
+    """Like `confined`, but in this process and with no limits."""
+    for work, _ in stages:
+        given = work(given)
+    return given
+
+
+def confined(given: Any, stages: Sequence[Stage], gigabytes: float | None = None) -> Any:
+    """Pass `given` through the stages in a child, and return the last one's result or raise its error.
+
+    `gigabytes` is for the child and its workers together; 0 is no limit. Raise OutOfTime or MemoryError at a limit, and
+    Undecided if the child ends in any other way.
+    """
+    from certify.questions.confined.packing import pack
+
+    try:
+        request = pack((given, stages))
+    except (pickle.PicklingError, TypeError):
+        raise Rejected("certificate: it is nested too deeply, or is not JSON") from None
+    child = _take()
+    try:
+        reply = child.ask(request, gigabytes)
+    except BaseException:
+        child.end()
+        raise
+    if child.usable:
+        _idle[os.getpid()].append(child)
+    else:
+        child.end()
+    result, error = pickle.loads(reply)
+    if error is not None:
+        raise error
+    return result

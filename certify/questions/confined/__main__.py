@@ -1,0 +1,63 @@
+"""The child. It answers its parent's requests, one at a time, until the parent is gone."""
+
+from __future__ import annotations
+
+import faulthandler
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import traceback
+from importlib import import_module
+from queue import SimpleQueue
+
+LONGEST = 1e6  # seconds; a longer limit is none, and would overflow the timer on Windows
+
+
+def _listen(requests: SimpleQueue[bytes]) -> None:
+    try:
+        with open(os.dup(0), "rb") as pipe:
+            while True:
+                requests.put(pickle.load(pipe))
+    finally:
+        os._exit(0)
+
+
+def _answer(request: bytes) -> bytes:
+    from certify.questions.confined.packing import pack
+
+    try:
+        given, stages = pickle.loads(request)
+        began = time.monotonic()
+        for work, seconds in stages:
+            if (left := began + seconds - time.monotonic()) < LONGEST:
+                # This timer is a thread that needs no interpreter lock, so it ends the process even inside FLINT.
+                faulthandler.dump_traceback_later(max(left, 1e-3), exit=True)
+            given = work(given)
+        return pack((given, None))
+    except Exception as error:
+        error.add_note(f"In the child process:\n{''.join(traceback.format_tb(error.__traceback__))}")
+        return pack((None, error))
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    try:
+        with open(os.dup(1), "wb") as replies:
+            os.dup2(sys.stderr.fileno(), 1)  # FLINT prints its complaints there
+            import_module("certify.questions.verify")
+            threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+            while True:
+                pickle.dump(_answer(requests.get()), replies)
+                replies.flush()
+    finally:
+        os._exit(2)  # Python's own status for an error would pass for the timer's
+
+
+if __name__ == "__main__":
+    main()

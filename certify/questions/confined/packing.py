@@ -1,0 +1,57 @@
+"""Pickle problems and proofs, with their formulas and enclosures, for another process of this same program.
+
+Users' input is only ever data within such a pickle.
+"""
+
+from __future__ import annotations
+
+from io import BytesIO
+from pkgutil import resolve_name
+from typing import Any
+
+import cloudpickle
+from flint import arb, fmpq
+
+from certify.exact.tiers import Constant, Floats, Tier
+from certify.kernel.pursuit.omp import Branches
+
+
+def _ball(x: arb) -> tuple[Any, ...]:
+    """The middle is kept exactly, and the radius is rounded up, if at all."""
+    if not x.is_finite():
+        return arb, ("nan",)
+    return arb, (tuple(map(int, x.mid().man_exp())), tuple(map(int, x.rad().man_exp())))
+
+
+def _constant(x: Constant) -> tuple[Any, ...]:
+    """Its arrays take longer to send than to compute again, and are seldom needed."""
+    return object.__new__, (Constant,), vars(x) | {"_known": {}}
+
+
+def _after(_: object, kind: type) -> object:
+    return object.__new__(kind)
+
+
+def _branches(x: Branches) -> tuple[Any, ...]:
+    """The last state goes first, as pickle would otherwise recurse once for each step of OMP."""
+    return _after, (x.states[::-1], Branches), vars(x)
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    dispatch_table = {  # noqa: RUF012
+        **cloudpickle.Pickler.dispatch_table,
+        arb: _ball,
+        fmpq: lambda x: (fmpq, (int(x.p), int(x.q))),
+        Constant: _constant,
+        Branches: _branches,
+        # Formulas know these two tiers by identity.
+        Tier: lambda _: (resolve_name, ("certify.exact.tiers:EXACT",)),
+        Floats: lambda _: (resolve_name, ("certify.exact.tiers:FLOATS",)),
+    }
+
+
+def pack(value: Any) -> bytes:
+    """What `pickle.loads` turns back into the value."""
+    buffer = BytesIO()
+    _Pickler(buffer).dump(value)
+    return buffer.getvalue()
