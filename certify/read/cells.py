@@ -8,6 +8,8 @@ PLAIN = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 FRACTION = re.compile(r"[+-]?[0-9]+/[0-9]+")
 # Digits with decimal commas or grouped thousands; which is which is settled for the whole table at once.
 MARKED = re.compile(r"[+-]?(?=[.,]?[0-9])[0-9.,'’\u00a0\u202f\u2009]*[0-9.](?:[eE][+-]?[0-9]+)?")
+# What follows the # of a spreadsheet's error, in any language: DIV/0!, ¡VALOR!, NAME?, and the forms of N/A.
+SHEET_ERROR = r"(?:N/[ABD]|NV\b|Н/Д|[^\sa-z,;#]+[!?])"
 
 _FULL_WIDTH = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~") + 1)}
 _SPELLINGS = _FULL_WIDTH | dict.fromkeys(map(ord, "−–‐‑"), "-") | {ord("×"): "*", 0x200B: "", 0xFEFF: ""}
@@ -27,7 +29,7 @@ _FAULTS = {
         r"[+-]?(nan|na|n/a|<na>|null|none|missing|nat|\?|-+|\.)": "marks a missing value. Fill it in or drop that atom",
         r"[+-]?(inf|infinity|∞)": "is infinite. Entries must be finite",
         r"true|false": "is a truth value, not a number. Write 1 or 0",
-        r"#(n/a|[a-z/0]+[!?]|#+)": "is a spreadsheet error. Mend that cell and save again",
+        rf"#((?-i:{SHEET_ERROR})|n/a|#+)": "is a spreadsheet error. Mend that cell and save again",
         r"\d{4}-\d\d-\d\d.*|\d\d?([-/.])\d\d?\1(\d\d){1,2}|\d\d?[-. ]+(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
         r"[-\d ]*|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)-\d+": (
             "is a date. Spreadsheets turn fractions such as 1/2 into dates: format the cells as text and retype them"
@@ -39,6 +41,7 @@ _FAULTS = {
             "holds a separator. Separate all entries alike, or pass --delimiter"
         ),
         r"\([\d.,]+\)|[\d.,]+-": "may be a negative number as accountants write it. Put the sign in front, as in -2",
+        r"[+-]?\d?\.\d{4,}[+-]\d{3}": "may have Fortran's exponent of three digits. Put an e before it",
         r"=.+": "is a formula without a value. Open the file in a spreadsheet and save it again",
     }.items()
 }

@@ -14,14 +14,14 @@ from certify.read.json_files import json_table
 from certify.read.layout import Layout
 from certify.read.limits import MAX_FILE_BYTES, check_unpacked
 from certify.read.market import market_table
-from certify.read.matlab import hdf5_variables, mat_variables, octave_variables
+from certify.read.matlab import mat_table
 from certify.read.numpy_files import npy_table, npz_variables
+from certify.read.octave import octave_variables
 from certify.read.polytopes import polytope_table
 from certify.read.table import Table
 from certify.read.variables import choose, library_errors
 from certify.read.workbook import workbook_table
 
-_HDF5 = b"\x89HDF\r\n\x1a\n"
 _UNREAD = {
     rb"\x80[\x02-\x05]": "a pickle, which is never loaded since it can run code. Save the array with numpy.save",
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook. Save it as plain .xlsx or CSV",
@@ -50,14 +50,9 @@ def _binary(name: str, data: bytes, layout: Layout, vector: bool) -> Table | Non
             raise InputError(f"{name} is {what}.")
     if data.startswith(b"PK\x03\x04"):
         return _zipped(name, data, layout, vector)
-    if _HDF5 in (data[:8], data[512:520]):
-        with library_errors(name, "a MAT or HDF5 file"), hdf5_variables(name, data) as variables:
-            return choose(name, variables, layout.variable, vector)
-    # Version 4 has no signature, only a header of small integers.
-    if (data.startswith(b"MATLAB") and b"MAT-file" in data[:30]) or (name.endswith(".mat") and b"\0\0" in data[:4]):
-        with library_errors(name, "a MAT file"):
-            return choose(name, mat_variables(name, data), layout.variable, vector)
-    return _alone(npy_table(name, data), layout) if data.startswith(b"\x93NUMPY") else None
+    if data.startswith(b"\x93NUMPY"):
+        return _alone(npy_table(name, data), layout)
+    return mat_table(name, data, layout.variable, vector)
 
 
 def vector_table(spec: str | os.PathLike[str]) -> tuple[Table, str | None]:
@@ -94,7 +89,7 @@ def _zipped(name: str, data: bytes, layout: Layout, vector: bool) -> Table:
         check_unpacked(sum(member.file_size for member in archive.infolist()), name)
         members = archive.namelist()
         if "[Content_Types].xml" in members:
-            return workbook_table(name, data, layout)
+            return workbook_table(name, data, archive, layout)
         if members and all(member.endswith(".npy") for member in members):
             return choose(name, npz_variables(name, data), layout.variable, vector)
     raise InputError(f"{name} is a zip archive, but not .xlsx or .npz. Unpack it, or save the matrix as CSV or .npy.")

@@ -35,8 +35,14 @@ def short_decimals(values: Collection[Float]) -> dict[Float, str] | None:
     >>> short_decimals([0.2, 3.0]), short_decimals([np.float32(0.2)]), short_decimals([0.2, 1 / 3])
     ({0.2: '0.2', 3.0: '3'}, {np.float32(0.2): '0.2'}, None)
     """
-    # Doubles come second, for the dyadic values, such as 1/1024, that fit a float32 but are longer than 6 digits.
-    return _short_as(values, float_type(values)) or _short_as(values, np.float64)
+    doubles, kind = _short_as(values, np.float64), float_type(values)
+    if kind is np.float64:
+        return doubles
+    # Doubles that fit a float32 may have been widened from one, unless they are short decimals to the last bit.
+    stored_as_doubles = all(isinstance(value, float) for value in values)
+    if doubles and stored_as_doubles and all(Decimal(text) == Decimal(float(value)) for value, text in doubles.items()):
+        return doubles
+    return _short_as(values, kind) or doubles
 
 
 def _short_as(values: Collection[Float], kind: type[np.floating]) -> dict[Float, str] | None:

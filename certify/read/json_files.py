@@ -11,8 +11,7 @@ from certify.exact.errors import InputError
 from certify.read.cells import is_number, is_word
 from certify.read.layout import Layout
 from certify.read.objects import object_table
-from certify.read.table import Table, quote
-from certify.read.text import Line
+from certify.read.table import Line, Table, quote
 from certify.read.variables import Variable, choose
 
 
@@ -43,8 +42,10 @@ def _object(name: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for key, count in Counter(key for key, _ in pairs).items():
         if count > 1:
             raise InputError(f"{name} has the key {quote(key)} twice in one object. Remove or rename one.")
-    if all(key.isascii() and key.isdigit() and len(key) < 10 for key, _ in pairs):
-        pairs.sort(key=lambda pair: int(pair[0]))  # A writer that sorts its keys puts "10" before "2".
+    keys = [key for key, _ in pairs]
+    # A writer that sorts its keys puts "10" before "2". Any other order, such as a shuffled frame's, is meant.
+    if keys == sorted(keys) and all(key.isascii() and key.isdigit() and len(key) < 10 for key in keys):
+        pairs.sort(key=lambda pair: int(pair[0]))
     return dict(pairs)
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from certify.exact.errors import InputError
 from certify.read.cells import PLAIN, complaint, is_zero, negated, tidy
 from certify.read.limits import check_shape
-from certify.read.table import Cell, Table
-from certify.read.text import Line, without_comments
+from certify.read.table import Cell, Line, Table
+from certify.read.text import without_comments
 
 _BANNER = re.compile(
     r"%%?matrixmarket\s+matrix\s+(array|coordinate)\s+(real|double|integer|unsigned-integer|complex|pattern)\s+"

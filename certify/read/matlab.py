@@ -1,9 +1,9 @@
-"""The variables of MATLAB's files (versions 4 to 7.3), of plain HDF5 files, and of Octave's text files."""
+"""The variables of MATLAB's files (versions 4 to 7.3) and of plain HDF5 files."""
 
 import io
-import re
+import warnings
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, Literal
@@ -11,23 +11,44 @@ from typing import Any, Literal
 import numpy as np
 
 from certify.exact.errors import InputError
-from certify.read.cells import PLAIN
+from certify.read.isolated import in_a_process
 from certify.read.limits import MAX_UNPACKED_BYTES, check_shape, check_unpacked
 from certify.read.objects import object_table
-from certify.read.table import Table, line_table, quote
-from certify.read.text import Line
-from certify.read.variables import Variable
+from certify.read.table import Table
+from certify.read.variables import Variable, choose, library_errors
 
+_HDF5 = b"\x89HDF\r\n\x1a\n"
 _COMPRESSED = 15
 
 
-def mat_variables(name: str, data: bytes) -> dict[str, Variable]:
+def mat_table(name: str, data: bytes, wanted: str | None, vector: bool) -> Table | None:
+    """The chosen array of a MAT or HDF5 file; None for any other file."""
+    if _HDF5 in (data[:8], data[512:520]):
+        return in_a_process(partial(_chosen_of_hdf5, wanted, vector), name, data, "a MAT or HDF5 file")
+    if data.startswith(b"MATLAB") and b"MAT-file" in data[:30]:
+        with library_errors(name, "a MAT file"):
+            _check_unpacked_size(name, data)
+    elif not (name.endswith(".mat") and b"\0\0" in data[:4]):  # Version 4 has no signature, only small integers.
+        return None
+    return in_a_process(partial(_chosen_of_mat, wanted, vector), name, data, "a MAT file")
+
+
+def _chosen_of_mat(wanted: str | None, vector: bool, name: str, data: bytes) -> Table:
+    return choose(name, _mat_variables(name, data), wanted, vector)
+
+
+def _chosen_of_hdf5(wanted: str | None, vector: bool, name: str, data: bytes) -> Table:
+    with _hdf5_variables(name, data) as variables:
+        return choose(name, variables, wanted, vector)
+
+
+def _mat_variables(name: str, data: bytes) -> dict[str, Variable]:
     """Every array of a MAT file up to version 7, under the name that MATLAB would use: D, res.D, C{2}."""
     from scipy.io import loadmat
 
-    if data.startswith(b"MATLAB"):
-        _check_unpacked_size(name, data)
-    contents = loadmat(io.BytesIO(data))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", "We do not support byte ordering")  # VAX and Cray floats, read as IEEE's
+        contents = loadmat(io.BytesIO(data))
     return {
         path: Variable(value.shape, partial(object_table, value, name), value.dtype.kind in "iufc")
         for key, top in contents.items()
@@ -67,7 +88,7 @@ def _leaves(path: str, value: Any) -> Iterator[tuple[str, Any]]:
 
 
 @contextmanager
-def hdf5_variables(name: str, data: bytes) -> Iterator[dict[str, Variable]]:
+def _hdf5_variables(name: str, data: bytes) -> Iterator[dict[str, Variable]]:
     """Every array of a MAT file of version 7.3. MATLAB stores them transposed; other HDF5 files do not."""
     import h5py
 
@@ -122,39 +143,3 @@ def _hdf5_sparse(name: str, group: Any, shape: tuple[int, int]) -> Table:
     check_shape(shape, name)
     parts = (_values(name, group[key]).ravel() for key in ("data", "ir", "jc"))
     return object_table(csc_array(tuple(parts) if "data" in group else shape, shape=shape), name)
-
-
-def octave_variables(name: str, lines: Sequence[Line]) -> dict[str, Variable]:
-    """The variables that Octave's `save` writes as text; none for any other text."""
-    starts = [
-        k
-        for k, (_, line) in enumerate(lines[:-1])
-        if line.startswith("# name: ") and lines[k + 1][1].startswith("# type: ")
-    ]
-    variables = {}
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
-        block = lines[start:end]
-        fields = {match[1]: match[2] for _, line in block if (match := re.fullmatch(r"# (\w+): (.*?)\s*", line))}
-        key = fields["name"] if fields["name"] not in variables else f"{fields['name']}@{block[0][0]}"
-        rows = [(number, line.split()) for number, line in block if not line.startswith("#")]
-        shape = tuple(int(size) for size in re.findall(r"\d{1,9}", f"{fields.get('rows')} {fields.get('columns')}"))
-        variables[key] = Variable(shape, partial(_octave_table, name, fields, rows, shape))
-    return variables
-
-
-def _octave_table(
-    name: str, fields: dict[str, str], rows: list[tuple[int, list[str]]], shape: tuple[int, ...]
-) -> Table:
-    # A diagonal, sparse or permutation matrix is not written row by row.
-    if fields["type"] not in ("matrix", "float matrix") or len(shape) != 2:
-        raise InputError(
-            f"{name}: {quote(fields['name'])} is of Octave's type {quote(fields['type'])}, not a full real matrix. "
-            "Save full(A), or use save -v7."
-        )
-    check_shape(shape, name)
-    if len(rows) != shape[0]:
-        raise InputError(
-            f"{name}: {quote(fields['name'])} should have {shape[0]} rows, not {len(rows)}. Save it again."
-        )
-    kind = float if fields["type"] == "matrix" else np.float32
-    return line_table(name, [(k, [kind(x) if PLAIN.fullmatch(x) else x for x in row]) for k, row in rows])

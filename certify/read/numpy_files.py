@@ -29,7 +29,9 @@ def npy_table(name: str, data: bytes) -> Table:
                 "Save the array with .astype(float), or with .astype(str) for exact entries."
             )
         check_shape(shape, name)
-        array = np.load(io.BytesIO(data), allow_pickle=False)
+        array = np.load(file := io.BytesIO(data), allow_pickle=False)
+    if file.read(1):
+        raise InputError(f"{name} goes on after its array, so it holds several or is damaged. Save one by itself.")
     return object_table(array, name)
 
 

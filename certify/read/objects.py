@@ -34,10 +34,7 @@ def object_table(value: Any, name: str) -> Table:
     if "pandas" in library and hasattr(value, "columns"):
         return _data_frame(value, name)
     if "scipy" in library and hasattr(value, "toarray"):
-        check_shape(value.shape, name)
-        if hasattr(value, "check_format"):
-            value.check_format()  # SciPy would follow a damaged file's indices out of bounds.
-        value = value.toarray()
+        value = _dense(value, name)
     elif library & {"sympy", "flint", "mpmath"} and hasattr(value, "tolist"):
         check_shape((value.nrows(), value.ncols()) if "flint" in library else getattr(value, "shape", ()), name)
         value = value.tolist()
@@ -55,13 +52,25 @@ def object_table(value: Any, name: str) -> Table:
     return _nested(rows, name)
 
 
+def _dense(sparse: Any, name: str) -> Any:
+    check_shape(sparse.shape, name)
+    # SciPy would follow a damaged file's indices out of bounds. Its own check passes any pointers that end in 0.
+    if hasattr(sparse, "check_format"):
+        sparse.check_format()
+        if (np.diff(sparse.indptr) < 0).any():
+            raise InputError(f"{name} is a sparse matrix whose pointers decrease. It may be damaged: save it again.")
+    return sparse.toarray()
+
+
 def _row(row: Any) -> Sequence[Any]:
     """A row may itself be a vector of another library, with one column or one row."""
     if isinstance(row, Sequence) and not isinstance(row, str | bytes):
         return row
     if not _is_row(row):
         return [row]
-    array = np.asarray(row if isinstance(row, np.ndarray) or "pandas" in _library(row) else row.tolist())
+    array = row
+    if not isinstance(row, np.ma.MaskedArray):  # `asarray` would drop the mask
+        array = np.asarray(row if isinstance(row, np.ndarray) or "pandas" in _library(row) else row.tolist())
     return list(array.ravel() if array.size == max(array.shape) else array)
 
 
@@ -122,7 +131,7 @@ def to_cell(item: Any, name: str) -> Cell:
     if isinstance(item, bytes):
         return tidy(item.decode("utf-8", "backslashreplace"))
     if isinstance(item, np.ndarray) and item.ndim == 0:
-        return to_cell(item[()], name)
+        return "NA" if np.ma.is_masked(item) else to_cell(item[()], name)
     if _is_row(item) or isinstance(item, dict):
         raise InputError(f"{name} nests lists more than two deep; expected a matrix, as a list of rows of numbers.")
     library = _library(item)
@@ -130,13 +139,23 @@ def to_cell(item: Any, name: str) -> Cell:
         return _sympy_cell(item)
     if "flint" in library:
         raise InputError(f"{name}: {quote(item)} is a {type(item).__name__}. Give an fmpz_mat or an fmpq_mat.")
-    return float(item) if "mpmath" in library and hasattr(item, "_mpf_") and item == float(item) else str(item)
+    return _mpmath_cell(item) if "mpmath" in library and hasattr(item, "_mpf_") else str(item)
+
+
+def _mpmath_cell(item: Any) -> Cell:
+    from mpmath.libmp import repr_dps, to_str
+
+    if item == float(item):
+        return float(item)
+    # `str` rounds to the present precision, which may be less than the one that the number was made with.
+    bits = item._mpf_[3]
+    return str(to_str(item._mpf_, repr_dps(bits)) if bits > item.context.prec else item)
 
 
 def _sympy_cell(item: Any) -> Cell:
     import sympy
 
-    if isinstance(item, sympy.Float) and item._prec <= 53:
+    if isinstance(item, sympy.Float) and item._prec <= 53 and (item.is_zero or 1e-307 < abs(item) < 1e308):
         return float(item)
     if isinstance(item, sympy.Expr):
         item = item.subs(sympy.GoldenRatio, (1 + sympy.sqrt(5)) / 2)

@@ -16,8 +16,7 @@ from certify.read.cells import FRACTION, PLAIN, negated, tidy
 from certify.read.entries import Entries
 from certify.read.limits import check_shape
 from certify.read.precision import of_texts
-from certify.read.table import Cell, Table, quote
-from certify.read.text import Line
+from certify.read.table import Cell, Line, Table, quote
 
 
 def polytope_table(name: str, lines: Sequence[Line]) -> Table | None:

@@ -10,6 +10,7 @@ from certify.exact import grammar
 from certify.exact.errors import InputError
 
 Cell = str | float | np.floating
+Line = tuple[int, str]  # A line of text, after its number.
 
 
 @dataclass(frozen=True)
@@ -92,4 +93,10 @@ def quote(cell: object) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun.removesuffix('y')}{'ies' if noun[-1] == 'y' else 's'}"
+    """A count with its noun.
+
+    >>> plural(1, "atom"), plural(1200, "entry")
+    ('1 atom', '1,200 entries')
+    """
+    nouns = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{count:,} {noun if count == 1 else nouns}"

@@ -5,20 +5,18 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate
 
 from certify.exact.clock import tick
 from certify.exact.errors import InputError
-from certify.read.cells import is_number, is_word, tidy
+from certify.read.brackets import without_brackets
+from certify.read.cells import SHEET_ERROR, is_number, is_word, tidy
 from certify.read.layout import DELIMITERS, Layout
 from certify.read.limits import MAX_ENTRIES, check_shape
-from certify.read.table import Table, line_table, plural, quote
-
-Line = tuple[int, str]
+from certify.read.table import Line, Table, line_table, plural, quote
 
 # Markdown's fences and rules count as comments.
 # Not comments: a spreadsheet's #N/A or ####, and a header whose first column is called #.
-_COMMENT = re.compile(r"""\s*"?(?:#(?!N/A|[A-Z/0]+[!?]|#+[,;\t][-\d.]|[,;]\w)|%|//|```|\|[-:| ]*--[-:| ]*$)""")
+_COMMENT = re.compile(rf"""\s*"?(?:#(?!{SHEET_ERROR}|#+[,;\t][-\d.]|[,;]\w)|%|//|```|\|[-:| ]*--[-:| ]*$)""")
 _TRAILING_COMMENT = re.compile(r"(?<=[\d.)\];])\s+(?:#(?![A-Z#])|% |//).*")
 _SEP = re.compile(r'"?sep=(.)"?[,;\t]*')
 _TOKEN = re.compile(r'"(?:[^"]|"")*"|\S+')
@@ -52,7 +50,7 @@ def text_table(name: str, lines: Sequence[Line], layout: Layout) -> Table:
         delimiter, lines = delimiter or sep[1], lines[1:]
     if signs := _sign_rows(name, lines):
         return signs
-    lines = _without_brackets(name, lines)
+    lines = without_brackets(name, lines)
     stated = delimiter or layout.decimal
     delimiter = delimiter or _delimiter([line for _, line in lines], layout.decimal)
     if delimiter != " ":
@@ -81,28 +79,6 @@ def _sign_rows(name: str, lines: Sequence[Line]) -> Table | None:
     check_shape((len(rows), max(len(row) for _, row in rows)), name)
     table = line_table(name, [(number, ["1" if sign == "+" else "-1" for sign in row]) for number, row in rows[start:]])
     return table.noting(*["skipped a title"] * (start > 0), "+ and - read as 1 and -1")
-
-
-def _without_brackets(name: str, lines: Sequence[Line]) -> Sequence[Line]:
-    """The rows of a matrix as NumPy prints it, or as Python, MATLAB, Julia or Mathematica write it."""
-    start = (
-        re.match(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\(\s*)?(?=[\[{]\s*(?![A-Za-z]+[\]}]))", lines[0][1]) if lines else None
-    )
-    if not start:
-        return lines
-    lines = [(lines[0][0], lines[0][1][start.end() :]), *lines[1:]]
-    depths = list(accumulate(1 if c in "[{" else -1 for _, line in lines for c in re.findall(r"[][{}]", line)))
-    if max(depths) > 2 or min(depths) < 0 or depths[-1]:
-        raise InputError(f"{name}: its brackets do not pair up, or nest more than two deep. Expected a list of rows.")
-    rows: list[Line] = []
-    pending = ""
-    for number, line in lines:
-        # Where every row has its own brackets, a row may run over several lines.
-        *ended, pending = re.split(r"[\]};\n]", f"{pending} {line}" + ("" if len(depths) > 2 else "\n"))
-        rows += [(number, text.replace("'", '"')) for row in ended if (text := row.strip(" \t,[{")).strip(")")]
-    if pending.strip(" \t),") and not re.fullmatch(r",\s*dtype=[\w.]+\)\s*", pending):
-        raise InputError(f"{name}, line {lines[-1][0]}: {quote(pending.strip())} follows the last bracket. Remove it.")
-    return rows
 
 
 def _delimiter(lines: list[str], decimal: str | None) -> str:

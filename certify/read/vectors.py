@@ -51,7 +51,7 @@ def _is_path(spec: str) -> bool:
 
 
 def _typed(spec: str) -> Table:
-    text = " ".join(spec.split())
+    text = " ".join(spec.split()).replace("]'", "]")  # A row and a column are the same signal.
     # The outer parentheses of (1, 2) are the vector's; those of (1+sqrt(5))/2, (1) are the entries'.
     if text[:1] + text[-1:] == "()" and all(accumulate((c == "(") - (c == ")") for c in text[:-1])):
         text = text[1:-1]

@@ -2,6 +2,8 @@
 
 import datetime
 import io
+import re
+import zipfile
 from typing import Any
 
 from certify.exact.clock import tick
@@ -13,7 +15,7 @@ from certify.read.objects import to_cell
 from certify.read.table import Cell, Table, quote
 
 
-def workbook_table(name: str, data: bytes, layout: Layout) -> Table:
+def workbook_table(name: str, data: bytes, archive: zipfile.ZipFile, layout: Layout) -> Table:
     """The sheet that `layout.variable` names, or else the only one with a table of numbers."""
     from openpyxl import load_workbook
 
@@ -25,7 +27,8 @@ def workbook_table(name: str, data: bytes, layout: Layout) -> Table:
             listed = ", ".join(map(quote, titles))
             raise InputError(f"{name} has no sheet called {quote(layout.variable)}. Its sheets are {listed}.")
         titles = [layout.variable]
-    tables = {title: _sheet(name, values[title], formulas[title], layout.skip or 0) for title in titles}
+    pending = _awaits_calculation(archive)
+    tables = {title: _sheet(name, values[title], formulas[title], layout.skip or 0, pending) for title in titles}
     filled = [title for title in titles if tables[title].cells]
     numeric = [title for title in filled if sum(is_number(c) for row in tables[title].cells[-50:] for c in row) > 1]
     chosen = numeric or filled
@@ -36,7 +39,13 @@ def workbook_table(name: str, data: bytes, layout: Layout) -> Table:
     return tables[chosen[0]].noting(*[f"read the sheet {quote(chosen[0])}"] * (len(values.worksheets) > 1))
 
 
-def _sheet(name: str, values: Any, formulas: Any, skip: int) -> Table:
+def _awaits_calculation(archive: zipfile.ZipFile) -> bool:
+    """XlsxWriter saves 0 for every formula, and sets this flag. openpyxl reports it as set when it is absent."""
+    book = "xl/workbook.xml"
+    return book in archive.namelist() and bool(re.search(rb'fullCalcOnLoad="(1|true)"', archive.read(book)))
+
+
+def _sheet(name: str, values: Any, formulas: Any, skip: int, pending: bool) -> Table:
     from openpyxl.utils import get_column_letter
 
     # Some programs state a wrong size for the sheet.
@@ -47,7 +56,7 @@ def _sheet(name: str, values: Any, formulas: Any, skip: int) -> Table:
     for number, (saved, typed) in enumerate(zip(values.values, formulas.values, strict=True), 1):
         tick()
         check_shape((number,), name)
-        row = [_cell(value, formula, name) for value, formula in zip(saved, typed, strict=True)]
+        row = [_cell(value, formula, name, pending) for value, formula in zip(saved, typed, strict=True)]
         while row and row[-1] == "":
             row.pop()
         if row and number > skip:
@@ -63,8 +72,8 @@ def _sheet(name: str, values: Any, formulas: Any, skip: int) -> Table:
     )
 
 
-def _cell(value: Any, formula: Any, name: str) -> Cell:
-    if value is None:
+def _cell(value: Any, formula: Any, name: str, pending: bool) -> Cell:
+    if value is None or (pending and value == 0 and formula != 0):
         return "" if formula is None else str(getattr(formula, "text", formula))
     if isinstance(value, datetime.date):
         return value.isoformat()[:10]

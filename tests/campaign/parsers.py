@@ -1,4 +1,4 @@
-"""Any text is read, or refused in one line, soon. None is run as code, and what is read has the right value."""
+"""Any text or file is read, or refused in one line, soon. None is run as code, and what is read has the right value."""
 
 import builtins
 import json
@@ -14,9 +14,9 @@ from certify.exact.entries import read_numbers
 from certify.exact.real import Real
 from certify.questions.options import Options
 from certify.questions.problem import read_problem
-from certify.read import Source, indices, load_labels
+from certify.read import Layout, Source, indices, load, load_labels
 from tests import oracle
-from tests.campaign import edits, problems
+from tests.campaign import binaries, edits, problems
 from tests.campaign.trials import Fault
 from tests.campaign.truth import false_claims
 
@@ -216,6 +216,20 @@ def table(trial):
         read_problem(path, Options.of(layout), label_column=rng.choice([None] * 8 + ["class", 0]))
 
 
+def binary_file(trial):
+    """Each MAT file takes a process, so they are few."""
+    rng, mat = trial.rng, trial.rng.random() < 0.1
+    name = rng.choice([name for name in binaries.WRITERS if name.endswith(".mat") == mat])
+    within = binaries.valid(name).startswith(b"PK") and rng.random() < 0.5
+    data = (binaries.damaged_within if within else binaries.damaged)(rng, binaries.valid(name))
+    trial.subject = name, data
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, name)).write_bytes(data)
+        found = load(path, Layout(variable="D" if name == "dense.npz" else None)).atoms
+    if name in binaries.CHECKSUMMED and not within and found != binaries.ATOMS:
+        raise Fault(f"it is read as {found}, though its checksum shows the damage")
+
+
 def labels(trial):
     text = trial.rng.choice(["a\na\nb\n", "label\n1\n1.0\n2\n", "x,y,y\n", '["a", "b", 3]', ",0\n0,a\n1,b\n2,b\n"])
     with tempfile.TemporaryDirectory() as folder:
@@ -224,7 +238,7 @@ def labels(trial):
         raise Fault(f"it is read as {found}")
 
 
-PARSERS = (number, table, statement, table, index_list, number, table, certificate, signal, labels)
+PARSERS = (number, table, statement, table, index_list, number, table, certificate, signal, labels, binary_file)
 
 
 def campaign(trial):

@@ -106,6 +106,11 @@ def test_json_keys_that_count_are_taken_in_order(read):
     assert read(json.dumps({str(j): [j] for j in range(12)}, sort_keys=True)).atoms == [[str(j)] for j in range(12)]
 
 
+def test_a_shuffled_frame_keeps_its_order(read):
+    frame = pd.DataFrame(A.T).iloc[[2, 0, 1]]
+    assert read(frame.to_json(), rows=True).atoms == [["0.2", "0.9"], ["1.0", "0.0"], ["0.0", "-1.5"]]
+
+
 def test_two_matrices_need_a_name(tmp_path):
     scipy.io.savemat(tmp_path / "a.mat", {"B": A.T, "res": {"D": A}})
     mat73(tmp_path / "b.mat", lambda file: file.update({"B": A, "res/D": A.T}))

@@ -6,6 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import flint
+import mpmath
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,7 +14,7 @@ import scipy.sparse
 import sympy
 
 from certify.exact.errors import InputError
-from certify.read import Layout, load
+from certify.read import Layout, load, load_vector
 
 ROWS = [[1, 0, 2], [0, -1, 3]]
 
@@ -57,6 +58,24 @@ def test_every_kind_of_entry():
         "1" + "0" * 5000: 10**5000,
     }
     assert load([list(entries.values())], Layout(rows=True)).atoms == [list(entries)]
+
+
+def test_long_floats_keep_what_a_double_would_lose():
+    with mpmath.workdps(50):
+        near_one = 1 + mpmath.mpf(2) ** -100
+    (text,), (tiny,) = load([[near_one, sympy.Float("1e-400")]]).atoms
+    assert (round((Fraction(text) - 1) * 2**100), Fraction(tiny)) == (1, Fraction(1, 10**400))
+
+
+def test_masked_rows_are_refused():
+    row = np.ma.array([1, 2], mask=[False, True])
+    for rows in ([row, row], [list(row), list(row)]):
+        with pytest.raises(InputError, match=r"column 1.*missing"):
+            load(rows)
+
+
+def test_a_typed_signal_may_be_transposed():
+    assert load_vector("[1 2 3]';") == ["1", "2", "3"]
 
 
 def test_a_data_frame_keeps_its_names_and_its_columns_types():

@@ -95,6 +95,12 @@ def test_floats_are_decimals_only_if_all_are_short():
     assert load([[1e-10, 1e23, -0.0, 1 / 1024]]).atoms == [["1e-10"], ["1e+23"], ["0"], ["0.0009765625"]]
 
 
+def test_a_short_double_is_not_taken_for_a_widened_float32():
+    assert load([[12345.599609375, 30000001024.0]]).atoms == [["12345.599609375"], ["30000001024"]]
+    assert load(np.float32([[12345.6, 3e10]])).atoms == [["12345.6"], ["3e+10"]]
+    assert load(np.float32([[0.7]]).astype(float)).atoms == [["0.7"]]  # as a double, 0.699999988079071
+
+
 def test_rounded_floats_have_the_precision_of_their_decimals(read):
     assert load(X.round(5)).precision == pytest.approx(read(printed(X, "%.5f")).precision)
     assert load(X.round(5)).exactness == "decimals to 5 places"
