@@ -8,10 +8,7 @@ from flint import fmpq, fmpz
 from certify.exact import limits
 from certify.exact.bounded import bounded, integer_power, reciprocal
 from certify.exact.errors import InputError
-from certify.exact.grammar import (
-    Node,
-    Tree,
-)
+from certify.exact.grammar import Node, Tree
 
 HALF = fmpq(1, 2)
 TRIGONOMETRIC = ("cos", "sin", "tan", "cot", "sec", "csc")

@@ -5,14 +5,8 @@ from flint import fmpq, fmpz
 from certify.exact import limits
 from certify.exact.clock import tick
 from certify.exact.errors import InputError
-from certify.exact.field import (
-    Algebraic,
-    Number,
-    height,
-)
-from certify.exact.grammar import (
-    DIVISION_BY_ZERO,
-)
+from certify.exact.field import Algebraic, Number, height
+from certify.exact.grammar import DIVISION_BY_ZERO
 
 _TOO_LARGE = f"working it out needs a number past the limit of {limits.MAX_BITS:,} bits. Simplify or round it"
 

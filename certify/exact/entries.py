@@ -32,23 +32,11 @@ from certify.exact.field import (
     coordinates,
     field_of,
     height,
-    minimal_polynomial,
     multiplication_matrix,
     sign,
     square_root,
 )
-from certify.exact.grammar import (
-    COMPLEX,
-    IMAGINARY_UNITS,
-    TOO_MUCH,
-    Node,
-    Parser,
-    Tree,
-    plain_number,
-    quote,
-)
-
-__all__ = ["Entries", "as_fraction", "minimal_polynomial", "read_numbers"]
+from certify.exact.grammar import COMPLEX, IMAGINARY_UNITS, TOO_MUCH, Node, Parser, Tree, plain_number, quote
 
 _ROOTS = {"sqrt": HALF, "cbrt": fmpq(1, 3)}
 _RATIONAL_COSINES = {fmpq(0): fmpq(1), fmpq(1, 3): HALF, HALF: fmpq(0), fmpq(2, 3): -HALF, fmpq(1): fmpq(-1)}

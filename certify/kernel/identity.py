@@ -24,7 +24,8 @@ def in_one_field(a: Dictionary, b: Dictionary) -> tuple[Dictionary, Dictionary]:
 def confirm_dictionary(certified: Dictionary, given: Dictionary) -> None:
     """Raise Rejected unless both have the same atoms in the same order, up to positive scaling when normalised.
 
-    Where one is a Gram matrix, their inner products are compared: every result depends on those alone.
+    Where one is a Gram matrix, their inner products are compared: every verdict and value depends on those alone.
+    Their `dimension` may then differ, since that of a Gram matrix is its rank.
     """
     if certified.normalize != given.normalize:
         use = "without" if certified.normalize else "with"

@@ -5,9 +5,9 @@ import pytest
 import sympy
 from flint import arb, ctx, fmpq, fmpz_poly
 
-from certify.exact.entries import as_fraction, minimal_polynomial, read_numbers
+from certify.exact.entries import as_fraction, read_numbers
 from certify.exact.errors import InputError
-from certify.exact.field import ball
+from certify.exact.field import ball, minimal_polynomial
 from certify.exact.limits import MAX_NESTING
 from certify.search.entry_text import entry_text
 
