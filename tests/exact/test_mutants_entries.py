@@ -13,10 +13,7 @@ from certify.exact.angles import cosine_degree
 from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError, OutOfTime
 from certify.exact.grammar import Parser
-
-
-def read(*texts):
-    return read_numbers(texts, str)[1]
+from tests.mutation.support import read
 
 
 @pytest.mark.parametrize(

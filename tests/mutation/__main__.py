@@ -31,8 +31,8 @@ LEFT_OUT = ["tests/read", "tests/campaign", *(f"tests/test_{name}.py" for name i
 DEAD = ("killed", "stopped")
 
 
-def harmless():
-    """The keys of the survivors that have a reason to survive."""
+def equivalent():
+    """The keys of the mutants that are listed as equivalent."""
     listed = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text("utf-8"))
     return {f"{module} {key}" for module, groups in listed.items() for group in groups for key in group["mutants"]}
 
@@ -41,7 +41,7 @@ class Campaign:
     """A pytest plugin that takes over once the tests are collected."""
 
     def __init__(self, options):
-        self.options, self.trial, self.harmless = options, Trial(), harmless()
+        self.options, self.trial, self.listed = options, Trial(), equivalent()
         self.state = {"tests": {}, "imports": [], "mutants": {}, "killers": {}}
         if options.state and options.state.exists():
             self.state |= json.loads(options.state.read_text("utf-8"))
@@ -130,15 +130,20 @@ class Campaign:
         return [(self.items[name], seconds[name]) for name in sorted(cost, key=cost.get)]
 
     def judge(self, mutant, tree):
-        """How a mutant ends, and the tests that it has passed or the one that it fails."""
+        """How a mutant ends, and the tests that it has passed or the one that it fails.
+
+        Unless it is listed it meets every test that reaches it, so its fate does not depend on their order.
+        """
         result = self.state["mutants"].get(mutant.key, {"ending": "survived", "tried": []})
-        if result["ending"] != "survived" or (result["tried"] and mutant.key in self.harmless):
+        if result["ending"] != "survived" or (result["tried"] and mutant.key in self.listed):
             return result
         while tests := self.tests_for(mutant, {*result["tried"], *self.unreliable}):
             tried, ending = self.trial.attack(mutant, tree, tests, self.options.budget)
             if ending not in DEAD:
-                return {"ending": ending, "tried": result["tried"] + tried}
-            if self.passes_unmutated(mutant, tree, tests[len(tried) - 1]):
+                result = {"ending": ending, "tried": result["tried"] + tried}
+                if ending == "invalid" or mutant.key in self.listed or self.options.quick:
+                    break
+            elif self.passes_unmutated(mutant, tree, tests[len(tried) - 1]):
                 self.credit(mutant.key, result := {"ending": ending, "tried": tried[-1:]})
                 break
         return result
@@ -155,16 +160,23 @@ class Campaign:
 
     def mutate(self, module):
         tree, counts = ast.parse((SOURCE / module).read_text("utf-8")), Counter()
-        for mutant in mutants(module, tree):
+        found = list(mutants(module, tree))
+        for mutant in found:
             result = self.state["mutants"][mutant.key] = self.judge(mutant, tree)
-            ending = "harmless" if result["ending"] == "survived" and mutant.key in self.harmless else result["ending"]
+            ending = "listed" if result["ending"] == "survived" and mutant.key in self.listed else result["ending"]
             counts[ending] += 1
             if ending in ("survived", "invalid"):
-                self.unexplained += 1
-                print(f"  {ending} {len(result['tried'])} tests, line {mutant.node.lineno}: {mutant.key}", flush=True)
-            elif ending != "harmless" and mutant.key in self.harmless:
-                print(f"  listed as harmless, but {ending}: {mutant.key}", flush=True)
+                self.complain(f"{ending} {len(result['tried'])} tests, line {mutant.node.lineno}: {mutant.key}")
+            elif ending != "listed" and mutant.key in self.listed:
+                self.complain(f"listed, but {ending} by {result['tried'][-1]}: {mutant.key}")
+        for key in sorted(self.listed - {mutant.key for mutant in found}):
+            if key.startswith(f"{module} "):
+                self.complain(f"listed, but there is no such mutant: {key}")
         print(f"{module}: {counts.total()} mutants, {dict(counts)}", flush=True)
+
+    def complain(self, line):
+        self.unexplained += 1
+        print(f"  {line}", flush=True)
 
 
 def _without_python(run):
@@ -179,7 +191,8 @@ def _without_python(run):
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.mutation")
     parser.add_argument("modules", nargs="*", help="such as kernel/cover.py; by default all the trusted code")
-    parser.add_argument("--budget", type=float, default=2, help="CPU seconds of tests for each mutant")
+    parser.add_argument("--budget", type=float, default=1, help="CPU seconds of tests for each listed mutant")
+    parser.add_argument("--quick", action="store_true", help="give the other mutants no more than that either")
     parser.add_argument("--state", type=Path, help="a file of results; a further run gives survivors untried tests")
     parser.add_argument("--ignore", action="append", default=LEFT_OUT, help="a test file to leave out")
     options = parser.parse_args()

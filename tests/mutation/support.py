@@ -1,9 +1,13 @@
 """What the tests that kill mutants share."""
 
+from contextlib import contextmanager
+from types import SimpleNamespace
+
 import pytest
 from flint import fmpq
 
-from certify.exact import decide
+from certify.exact import clock, decide
+from certify.exact.entries import read_numbers
 from certify.exact.errors import Undecided
 from certify.exact.real import ROUGH, Real
 from certify.exact.tiers import ARBS, EXACT
@@ -15,6 +19,48 @@ from certify.kernel.proof import Finding
 @pytest.fixture(params=[0, 10**30], ids=["with tier 1", "without"])
 def tiers(request, monkeypatch):
     monkeypatch.setattr(decide, "FLOATS_FROM", request.param)
+
+
+@pytest.fixture
+def stopped_clock(monkeypatch):
+    monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=lambda: 0))
+
+
+@contextmanager
+def calls(owner, name):
+    """The positional arguments of each call of a module's function or a class's method. The calls still take place."""
+    made, function = [], getattr(owner, name)
+
+    def noted(*arguments, **options):
+        made.append(arguments)
+        return function(*arguments, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(owner, name, noted)
+        yield made
+
+
+@contextmanager
+def never(owner, name):
+    """The enclosed work must do without this function."""
+    with calls(owner, name) as made:
+        yield
+    assert not made, f"{name} was called"
+
+
+def watched(formula):
+    """A formula, and the tiers in which it has been evaluated."""
+    used = []
+    return lambda t, *rest: used.append(t) or formula(t, *rest), used
+
+
+def read(*texts):
+    return read_numbers(texts, str)[1]
+
+
+def field_of(*texts):
+    """The entries that these texts generate, for reading further ones."""
+    return read_numbers(texts, str)[0]
 
 
 def dictionary(atoms, **options):
