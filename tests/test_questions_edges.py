@@ -97,3 +97,10 @@ def test_numbers_beyond_doubles_end_an_attempt_without_a_warning(recwarn):
     with pytest.raises(Stuck):
         DOUBLES.of(lambda t: SimpleNamespace(mid=np.array([-np.inf]), rad=np.array([np.inf])))
     assert not recwarn
+
+
+def test_counts_below_the_box_are_not_sent_to_a_larger_one():
+    swept = certify.hunt("atoms == 1", exhaustive=True, jobs=1)
+    assert (swept.found, swept.box["decided"]) == (False, 0)
+    assert swept.notes == ["No dictionary in this box has the statement's own counts. Give sizes that hold them."]
+    assert certify.hunt("atoms == 1", exhaustive=True, outliers=0, jobs=1).found

@@ -121,7 +121,7 @@ def sweep(conjecture: Conjecture, like: Sketch, box: Box, degenerate: bool) -> O
         )
     outcome.none = finished and not outcome.example and not unsure
     if outcome.none and not swept.decided:
-        outcome.notes.append("The statement's own counts lie outside this box. Give larger sizes to sweep them.")
+        outcome.notes.append("No dictionary in this box has the statement's own counts. Give sizes that hold them.")
     outcome.facts["smallest"] = bool(outcome.example) and not unsure
     outcome.facts["box"] = {
         "sizes": {name: [span[0], span[-1]] for name, span in box.sizes.items()},
