@@ -55,6 +55,16 @@ def _confirm_atoms(answered: Dictionary, distance: Distance | None, given: Dicti
     return f"The numbers as read are those of {name}, so the stated distance holds from it."
 
 
+def _confirm_dimension(answered: Dictionary, given: Dictionary) -> None:
+    """The dimension of a Gram matrix is its rank, so equal inner products do not make the dimensions equal."""
+    dimension = answered.rank(answered.atoms) if given.is_gram else given.dimension
+    if dimension != answered.dimension:
+        raise Rejected(
+            f"dictionary: its dimension, which --require names, is {answered.dimension}, "
+            f"but that of the one given is {dimension}"
+        )
+
+
 def _confirm_signal(proof: Proof, forms: list[JSON], given: Dictionary | None) -> str:
     """Compare the two signals as vectors, in a field that holds both.
 
@@ -122,6 +132,8 @@ class Own:
             confirmed.append(_confirm_atoms(d, distance, problem.dictionary, printable(problem.source.name)))
             if distance:
                 _confirm_move(distance, problem, options)
+            elif (statement := options.statement) and "dimension" in statement.names:
+                _confirm_dimension(d, problem.dictionary)
         if self.inliers is not None:
             if sorted(indices(self.inliers, d.count, "--inliers")) != sorted(proof.question.get("inliers", [])):
                 raise Rejected("question.inliers: the certificate is about other inliers than those given")

@@ -170,3 +170,13 @@ def test_the_support_that_is_shown_fails_even_in_a_near_tie():
     document = written("sparsity", atoms, {"level": 2}, [step], claims)
     document["dictionary"]["normalize"] = False
     assert certify.verify(document).to_json()["breaks"]["bp"]["support"] == [0, 3]
+
+
+def test_a_gram_matrix_does_not_lend_its_dimension_to_coordinates():
+    plane, space = [[1, 0], [0, 1]], [[1, 0], [0, 1], [0, 0]]
+    by_gram, by_coordinates = certify.check(plane, [0], gram=True), certify.check(space, [0])
+    assert "but that of the one given is 3" in certify.verify(by_gram, space, require="dimension == 2").reason
+    assert "given is 2" in certify.verify(by_coordinates, plane, gram=True, require="dimension == 3").reason
+    assert certify.verify(by_gram, space, require="prc").required
+    assert certify.verify(by_gram, plane, require="dimension == 2").required
+    assert certify.verify(by_gram, plane, gram=True, require="dimension == 2").required
