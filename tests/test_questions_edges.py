@@ -9,6 +9,7 @@ import pytest
 
 import certify
 from certify.questions.answers import Quantity
+from certify.search import enumeration, walk
 from certify.search.precision import DOUBLES, Stuck
 
 PAIRS = [(1, 1), (1, 2), (2, 3), (1, 4), (2, 5), (1, 6), (4, 5), (2, 7), (5, 6), (3, 8)]
@@ -21,6 +22,30 @@ def test_a_sum_of_atoms_that_were_divided_is_refused():
         certify.pursue(UNITS.tolist(), "a0")
     assert certify.pursue(UNITS.tolist(), "1/sqrt(2), 1/sqrt(2)").l1_norm.exact == "1"
     assert certify.pursue(UNITS.tolist(), "(1, 1) = a0").support == [0]
+
+
+def test_such_a_sum_is_not_confirmed_either():
+    result = certify.pursue(UNITS.tolist(), "(1, 1) = a0")
+    assert certify.verify(result, UNITS.tolist(), signal="1, 1").valid
+    with pytest.raises(certify.InputError, match="ambiguous"):
+        certify.verify(result, UNITS.tolist(), signal="a0")
+
+
+def test_the_list_of_the_catalogue_cannot_be_saved(tmp_path):
+    with pytest.raises(certify.InputError, match="Name the dictionary"):
+        certify.catalog(output=tmp_path / "list.csv")
+
+
+def test_a_subcover_that_is_too_large_is_left_out(monkeypatch):
+    def too_large(*_):
+        begun.append(True)
+        raise walk.TooLarge
+
+    begun = []
+    monkeypatch.setattr(enumeration.Enumeration, "within_reach", False)
+    monkeypatch.setattr(walk, "covers", too_large)
+    result = certify.geometry(np.random.default_rng(0).integers(-9, 9, (4, 20)), time_limit=0)
+    assert begun and not result.decided
 
 
 def test_atoms_normalised_by_hand_may_have_their_outliers_apart():

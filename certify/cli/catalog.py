@@ -6,7 +6,6 @@ from dataclasses import asdict
 import click
 
 from certify.cli.shared import options, say
-from certify.exact.errors import InputError
 from certify.questions.catalog import catalog, labels_path
 from certify.report import printable
 from certify.report.common import table
@@ -19,8 +18,6 @@ from certify.report.common import table
 @options()
 def command(words: tuple[str, ...], seed: int, output: str | None, as_json: bool) -> None:
     """List the classical dictionaries, or print one."""
-    if output and not words:
-        raise InputError("Name the dictionary to save, as in: certify catalog icosahedron -o FILE.")
     found = catalog(" ".join(words) or None, seed=seed, output=output)
     if isinstance(found, list):
         rows = [(f"{family.name} {family.sizes}", family.summary) for family in found]

@@ -20,7 +20,7 @@ from certify.kernel.proof import Proof
 from certify.kernel.pursuit import Pursuit
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition, read_problem
-from certify.questions.signals import fitting_form, read_signal, texts_of
+from certify.questions.signals import check_sum, fitting_form, read_signal, texts_of
 from certify.read import indices
 from certify.report import printable
 
@@ -143,6 +143,8 @@ class Own:
                 raise Rejected("question.labels: the certificate is about other labels than those given")
             confirmed.append("The labels are those given.")
         if self.signal is not None:
+            if problem:
+                check_sum(self.signal, problem)
             same = problem.dictionary if problem and not distance else None
             confirmed.append(_confirm_signal(proof, self.signal, same))
         return confirmed

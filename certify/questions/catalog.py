@@ -8,6 +8,7 @@ from pathlib import Path
 
 from certify import catalogue
 from certify.catalogue import Entry, Listed
+from certify.exact.errors import InputError
 from certify.questions.files import check_writable, write_atomically
 
 
@@ -36,6 +37,8 @@ def catalog(
     >>> geometry(catalog("icosahedron")).dual_points
     20
     """
+    if name is None and output is not None:
+        raise InputError("Name the dictionary to save, as in: certify catalog icosahedron -o FILE.")
     if name is None:
         return catalogue.listing()
     check_writable(output)

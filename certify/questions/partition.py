@@ -10,8 +10,7 @@ from certify.exact.clock import tick
 from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.kernel.node import JSON, Node
 from certify.kernel.partition import Geometry, Partition
-from certify.kernel.statement import Statement
-from certify.questions.answers import Verdict
+from certify.kernel.proof import Proof
 from certify.questions.files import check_writable
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition
@@ -37,14 +36,11 @@ class PartitionResult(Result):
     _cut: str | None = None  # once the points have been gone through: the note on a list that is cut short, or ""
 
     @cached_property
-    def _in_doubt(self) -> list[str]:
+    def _firm(self) -> tuple[Proof, list[str]]:
         """A statement may rest on verdicts that were not asked, and so were not compared with the rounding."""
         unasked = [name for name in self.proof.verdict_names if name not in (*self.names, *self.withheld)]
         reasons = doubts(self.proof, unasked, self.rounded, self.run) if self.rounded else {}
-        return [*self.withheld, *filter(reasons.get, reasons)]
-
-    def satisfies(self, statement: str | Statement) -> Verdict:
-        return Result(self.proof, (), self.run, withheld=self._in_doubt).satisfies(statement)
+        return self.proof, [*self.withheld, *filter(reasons.get, reasons)]
 
     def points(self) -> Iterator[ListedPoint]:
         """All the dual points, exactly."""

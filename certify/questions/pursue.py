@@ -19,13 +19,13 @@ from certify.kernel.pursuit import Pursuit
 from certify.kernel.signal_rules import Signal
 from certify.questions.files import check_writable
 from certify.questions.options import Options
-from certify.questions.problem import DIVIDED, Problem, read_partition
+from certify.questions.problem import Problem, read_partition
 from certify.questions.result import Result
 from certify.questions.rounding import settle
 from certify.questions.rounding.signal import within_rounding
 from certify.questions.run import GRACE, Run
 from certify.questions.showing import showable
-from certify.questions.signals import fitting_form, read_signal, texts_of
+from certify.questions.signals import check_sum, fitting_form, read_signal, texts_of
 from certify.questions.verify import verify
 from certify.read import Source, indices
 from certify.read.precision import Precision
@@ -230,11 +230,8 @@ def pursue(
         chosen = None if inliers is None else sorted(indices(inliers, d.count, "--inliers"))
     else:
         problem, chosen = run.read(lambda: read_partition(dictionary, given, *naming, extra=texts_of(forms)))
-    if not certified and DIVIDED in problem.source.notes and all("atoms" in form for form in forms):
-        raise InputError(
-            "--signal: the atoms have so many square roots that their common factors were divided out, which leaves "
-            "a sum of them ambiguous. Give the signal's coordinates, or write the atoms without those factors."
-        )
+    if not certified:
+        check_sum(forms, problem)
     if certified and chosen is None:
         chosen = certified.inliers.tolist()
     if certified and certified.dictionary.count != problem.dictionary.count:

@@ -12,6 +12,7 @@ from certify.exact.grammar import quote
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.pursuit import Pursuit
+from certify.questions.problem import DIVIDED, Problem
 from certify.questions.rounding.signal import precision_of
 from certify.read.precision import Precision
 from certify.read.vectors import vector_entries
@@ -63,6 +64,15 @@ def read_signal(signal: Any) -> tuple[list[JSON], Precision | None]:
 def texts_of(forms: list[JSON]) -> tuple[str, ...]:
     """The entries that the dictionary's field must hold."""
     return tuple(text for form in forms for text in form.get("coordinates") or form["coefficients"])
+
+
+def check_sum(forms: list[JSON], problem: Problem) -> None:
+    """Refuse a sum, with no coordinates beside it, of atoms that were rescaled as they were read."""
+    if DIVIDED in problem.source.notes and all("atoms" in form for form in forms):
+        raise InputError(
+            "--signal: the atoms have so many square roots that their common factors were divided out, which leaves "
+            "a sum of them ambiguous. Give the signal's coordinates, or write the atoms without those factors."
+        )
 
 
 def fitting_form(forms: list[JSON], d: Dictionary) -> JSON:

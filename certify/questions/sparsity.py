@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 from functools import cached_property, partial
 from numbers import Integral
 from typing import Any
 
 from certify.exact.errors import InputError, Undecided
 from certify.kernel.node import JSON, Node
+from certify.kernel.proof import Proof
 from certify.kernel.sparsity import Sparsity
-from certify.kernel.statement import Statement
 from certify.questions.answers import Verdict
 from certify.questions.files import check_writable
 from certify.questions.options import Options
@@ -62,9 +63,10 @@ class SparsityResult(Result):
             _ = self.claims  # they alone leave open the ties that the rounding decides
         return super().verdicts
 
-    def satisfies(self, statement: str | Statement) -> Verdict:
+    @cached_property
+    def _firm(self) -> tuple[Proof, Collection[str]]:
         """Only firm findings count, since a statement may name a tie, or a level that was not asked."""
-        return Result(self.firm or self.proof, (), self.run, withheld=self.withheld).satisfies(statement)
+        return self.firm or self.proof, self.withheld
 
     @property
     def spark(self) -> int | None:

@@ -222,6 +222,6 @@ class PartitionSearch:
             nearness = np.abs(DOUBLES.of(lambda t: d.gram(t, plan.atoms, np.array(atoms)))).max(1)
             atoms.append(int(plan.atoms[np.where(np.isin(plan.atoms, atoms), math.inf, nearness).argmin()]))
         if len(atoms) > 2 * space.rank:  # with fewer, the weights do better
-            cells = next(walk.covers(space, np.sort(atoms)), None)
-            if cells is not None:
-                self.proof.accept({"rule": "subcover", "cells": write_cells(cells, d.count)})
+            with suppress(walk.TooLarge):
+                if (cells := next(walk.covers(space, np.sort(atoms)), None)) is not None:
+                    self.proof.accept({"rule": "subcover", "cells": write_cells(cells, d.count)})

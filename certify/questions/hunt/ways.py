@@ -14,7 +14,7 @@ from certify.kernel.box import Box, Example, Size, Sweep
 from certify.kernel.node import JSON
 from certify.kernel.theorems import Sketch
 from certify.questions.hunt.conjecture import Conjecture
-from certify.report.common import plural
+from certify.read import plural
 from certify.report.hunt import size_text
 from certify.search import progress
 from certify.search.hunt import Hunt

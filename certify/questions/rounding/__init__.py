@@ -19,7 +19,8 @@ from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Distance, Reading
 from certify.questions.options import Options
 from certify.questions.problem import Problem
-from certify.report.common import plural, printable
+from certify.read import plural
+from certify.report.common import printable
 from certify.search.rounded import CLEAR_GAP, SAFETY, Rounded
 
 Groups = Mapping[str, Rows]
