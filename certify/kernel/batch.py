@@ -43,7 +43,7 @@ def _values(batch: Any, inliers: int, normalize: bool) -> tuple[dict[str, Balls]
     g, u = gram[:, :inliers, inliers:], Balls.of(sign_vectors(inliers))
     q = gram[:, :inliers, :inliers].solve(Balls.of(np.eye(inliers, dtype=int)))
     fit = Fit(g, q, q @ g, np.ones((1, count - inliers), np.intp))  # g has the outliers' columns alone
-    lengths = fit.norms(u).sqrt()
+    lengths = fit.norms(FLOATS, u).sqrt()
     disjoint = _finite(gram.solve(Balls.of(np.ones((count, 1), int)))).all((1, 2))  # since all atoms are independent
     return {
         "inradius": 1 / lengths.maximum(),

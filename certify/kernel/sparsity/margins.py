@@ -39,7 +39,7 @@ class Fit(NamedTuple):
         outside = np.ones((len(supports), d.count), np.intp)
         np.put_along_axis(outside, supports, 0, axis=1)
         g = rows[at]
-        return Fit(g, q, q @ g, outside)
+        return Fit(g, q, t.dot(q, g), outside)
 
     def costs(self, t: Tier) -> Array:
         """‖X_j‖₁ for each outlier, and 0 for each inlier."""
@@ -49,13 +49,13 @@ class Fit(NamedTuple):
         """‖Pφ_j‖² for each outlier, and 0 for each inlier."""
         return (self.g * self.x).sum(-2) * self.outside
 
-    def norms(self, u: Array) -> Array:
+    def norms(self, t: Tier, u: Array) -> Array:
         """‖ω‖² for each row of signs."""
-        return (u @ self.q * u).sum(-1)
+        return (t.dot(u, self.q) * u).sum(-1)
 
     def reach(self, t: Tier, u: Array) -> Array:
         """The largest |ψ·ω| for each row of signs."""
-        return t.maximum(t.abs(u @ self.x) * self.outside[:, None])
+        return t.maximum(t.abs(t.dot(u, self.x)) * self.outside[:, None])
 
 
 def sign_vectors(size: int) -> Rows:
@@ -74,13 +74,13 @@ def omp(t: Tier, fit: Fit) -> Array:
 
 def prc(t: Tier, fit: Fit) -> Array:
     """(subspace_coherence/r)² − 1."""
-    return t.maximum(fit.shadows()) * t.maximum(fit.norms(_signs(t, fit))) - 1
+    return t.maximum(fit.shadows()) * t.maximum(fit.norms(t, _signs(t, fit))) - 1
 
 
 def drc(t: Tier, fit: Fit) -> Array:
     """The largest (ψ·ω)²R² − ‖ω‖², which has the sign of dual_coherence − r."""
     u = _signs(t, fit)
-    norms, reach = fit.norms(u), fit.reach(t, u)
+    norms, reach = fit.norms(t, u), fit.reach(t, u)
     return t.maximum(reach * reach * t.maximum(norms)[:, None] - norms)
 
 
