@@ -21,6 +21,8 @@ from certify.kernel.workers import each
 Atom: TypeAlias = tuple[int, ...]
 Group: TypeAlias = tuple[Atom, ...]
 Example: TypeAlias = tuple[Group, ...]  # the inliers and the outliers; or the classes; or all the atoms as one group
+BATCH = 2**16  # entries of Gram matrices worked out at once
+PART = 32  # examples in one part for a worker
 
 
 class Size(NamedTuple):
@@ -143,7 +145,7 @@ def representatives(groups: tuple[int, ...], dimension: int, entry: int, normali
     table = np.array(atoms, np.int64)
     for lead in (i for i, atom in enumerate(atoms) if atom == _pattern(atom)):
         choices = _choices(len(atoms), (groups[0] - 1, *groups[1:]), lead)
-        while chosen := [(lead, *rest) for rest in islice(choices, 1 + 2**16 // sum(groups) ** 2)]:
+        while chosen := [(lead, *rest) for rest in islice(choices, 1 + BATCH // sum(groups) ** 2)]:
             tick()
             batch = table[np.array(chosen)]
             if len(batch := batch[abs(batch).max((1, 2)) == entry]):
@@ -211,7 +213,7 @@ class Sweep:
 
 
 def _parts(examples: Iterator[Example]) -> Iterator[list[Example]]:
-    while part := list(islice(examples, 32)):
+    while part := list(islice(examples, PART)):
         yield part
 
 

@@ -5,12 +5,12 @@ import random
 from contextlib import suppress
 from functools import lru_cache
 
-import certify
 from certify.exact.errors import Rejected, Undecided
 from certify.kernel import certificate as kernel
-from tests.campaign import edits, problems
+from tests.campaign import edits, inventions, problems
+from tests.campaign.boundaries import small_parts
 from tests.campaign.originals import original, rules_in, stated
-from tests.campaign.trials import Fault, tier_1
+from tests.campaign.trials import Fault, tier_1, verified_here
 from tests.campaign.truth import false_claims
 
 COMMANDS = ("check", "sparsity", "pursue", "check", "cluster", "geometry", "pursue")
@@ -67,9 +67,14 @@ def _mutate(trial, mutant, parts):
             edits.change(rng, mutant[part], count, rank)
 
 
+def _bare(mutant):
+    """The proof of the mutant's problem, with no evidence yet."""
+    return kernel.replay(mutant | {"evidence": [], "claims": {}})
+
+
 def _restate(mutant):
     """Keep the steps that the kernel accepts, and claim all that it derives. Return whether it accepts every step."""
-    proof, whole = kernel.replay(mutant | {"evidence": [], "claims": {}}), True
+    proof, whole = _bare(mutant), True
     for step in mutant["evidence"]:
         try:
             proof.accept(step)
@@ -85,7 +90,7 @@ def _judge(mutant):
 
 
 def _as_it_stands(trial, mutant):
-    checked = certify.verify(mutant, jobs=1)
+    checked = verified_here(mutant)
     if checked.valid is None:
         raise Fault(checked.reason)
     if checked.valid:
@@ -111,9 +116,20 @@ def _restated(trial, mutant):
     return "restated: problem rejected"
 
 
-def campaign(trial):
-    rng, (text, kinds) = trial.rng, _original(trial.seed, trial.number // EACH)
-    restated = rng.random() < 0.4
+def _invent(trial, mutant):
+    """Give the problem, perhaps edited, steps that no search made. What the kernel derives from them must be true."""
+    if trial.rng.random() < 0.5:
+        _mutate(trial, mutant, ["problem"])
+    with suppress(Rejected):
+        mutant["evidence"] = inventions.evidence(trial.rng, _bare(mutant), mutant["evidence"])
+        _restate(mutant)
+        _judge(mutant)
+        return "invented: true"
+    return "invented: problem rejected"
+
+
+def _edited(trial, text, restated):
+    rng = trial.rng
     trial.subject = mutant = unchanged = json.loads(text)
     while mutant == unchanged:
         trial.subject = mutant = json.loads(text)
@@ -121,9 +137,19 @@ def campaign(trial):
             _thin(rng, mutant["evidence"])
         weights = {"problem": 3, "evidence": 6, "claims": 0 if restated else 2}
         _mutate(trial, mutant, rng.choices(list(weights), weights.values(), k=rng.choice([1, 1, 1, 2, 3])))
-    with tier_1(rng.random() < 0.25):
-        if restated:
-            trial.count(_restated(trial, mutant))
+    return mutant
+
+
+def campaign(trial):
+    rng, (text, kinds) = trial.rng, _original(trial.seed, trial.number // EACH)
+    way, shrunk = rng.random(), rng.random() < 0.2
+    with tier_1(rng.random() < 0.25 + 0.35 * shrunk), small_parts(rng, shrunk):
+        if way < 0.1:
+            trial.subject = json.loads(text)
+            trial.count(_invent(trial, trial.subject))
+        elif way < 0.45:
+            trial.count(_restated(trial, _edited(trial, text, restated=True)))
         else:
-            trial.count("as edited: " + ("true" if _as_it_stands(trial, mutant) else "rejected"))
-    trial.count(*(f"from {kind}" for kind in kinds))
+            valid = _as_it_stands(trial, _edited(trial, text, restated=False))
+            trial.count("as edited: " + ("true" if valid else "rejected"))
+    trial.count(*(f"from {kind}" for kind in kinds), *["in small parts"] * shrunk)

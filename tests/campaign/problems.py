@@ -90,6 +90,9 @@ def _cluster(rng):
         rank = min(rng.choice([1, 2, 2, 3]), dimension)
         own = flat(rng, dimension, rank, rng.choice([1, 2, 2]))[: 7 - len(atoms)]
         atoms, labels = atoms + own, labels + [label] * len(own)
+    if rng.random() < 0.2:  # classes that interleave, have isolated points or are one point
+        atoms = atoms[: rng.randint(1, len(atoms))]
+        labels = rng.choices("aab", k=len(atoms))
     return atoms, {"labels": labels}
 
 

@@ -6,7 +6,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from unittest.mock import patch
 
+import certify
 from certify.exact import decide
+from certify.exact.clock import time_limit
 
 
 class Fault(Exception):
@@ -32,6 +34,12 @@ class Trial:
 def tier_1(forced):
     """Small problems skip the floating-point tier unless it is forced on."""
     return patch.object(decide, "FLOATS_FROM", 0 if forced else decide.FLOATS_FROM)
+
+
+def verified_here(certificate):
+    """`verify` in this process, since a child would not see what a trial has patched."""
+    with time_limit(60):
+        return certify.verify(certificate, jobs=1, time_limit=0, memory_limit=0)
 
 
 def faults(campaign, seed, numbers, outcomes):

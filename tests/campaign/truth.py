@@ -72,7 +72,8 @@ def _sparsity(o, atoms, normalize, question):
 def _pursuits(o, vs, among, signal, inliers):
     """The facts on a signal that the atoms `among` represent, the signs of both pursuits, and what they always use."""
     some = [vs[j] for j in among]
-    orders = [{among[i] for i in order} for order in o.omp_branches(some, signal, normalize=False)]
+    branches = o.omp_branches(some, signal, normalize=False) if some else [()]
+    orders = [{among[i] for i in order} for order in branches]
     best = o.bp_minimisers(some, signal, normalize=False) or {"vertices": [], "unique": False, "value": o.mp.inf}
     supports = [{among[i] for i, x in enumerate(vertex) if x} for vertex in best["vertices"]]
 
