@@ -72,6 +72,11 @@ def test_linalg_forecasts_work_for_each_column(work):
     assert order(lambda n: forecast(linalg, work, long_matrix(2, 2), long_matrix(2, n))[0], 2) == 1
 
 
+@pytest.mark.parametrize("work", [linalg.rank, linalg.echelon])
+def test_linalg_forecasts_work_for_each_entry_of_an_elimination(work):
+    assert order(lambda n: forecast(linalg, work, long_matrix(n, n))[0], 2) == 2
+
+
 def test_tiers_forecast_a_product_and_a_solve_as_the_same_cubic_work():
     def cost(work, n, columns):
         products, bits = forecast(tiers, work, ones(n, n), ones(n, columns))

@@ -197,6 +197,11 @@ def test_tiers_convert_only_large_products_for_arb(rows, inner, columns, convert
     assert len(made) == converted and (product == inner).all()
 
 
+@pytest.mark.parametrize(("left", "right"), [((2, 8, 8), (8, 8)), ((8, 8), (2, 8, 8)), ((2, 8, 8), (2, 8, 8))])
+def test_tiers_multiply_large_batches_in_arb(left, right):
+    assert (ARBS.dot(np.full(left, arb(1)), np.full(right, arb(1))) == np.full((2, 8, 8), 8)).all()
+
+
 def test_tiers_lift_integers_to_doubles_exactly():
     assert FLOATS.lift(np.array([3, -(2**40)])).rad.tolist() == [TINY, TINY]
 
