@@ -68,6 +68,8 @@ class Campaign:
         settings.load_profile("no shrinking")
 
     def pytest_runtestloop(self, session):
+        if session.testsfailed:  # pytest then reports the files that it could not collect
+            return None
         self.items = {item.nodeid: item for item in session.items}
         self.record()
         for key, result in self.state["mutants"].items():
@@ -200,6 +202,7 @@ def main():
     subprocess.run = _without_python(subprocess.run)
     campaign = Campaign(options)
     words = ["tests", "-p", "no:cacheprovider", "-p", "no:faulthandler", "-qq", "--tb=no", "--capture=sys"]
+    words += ["-m", "not confined"]  # their child processes would not have the mutant
     status = pytest.main([*words, *(f"--ignore={path}" for path in options.ignore)], [campaign, campaign.trial])
     return status or int(campaign.unexplained > 0)
 
