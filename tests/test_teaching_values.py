@@ -107,7 +107,7 @@ def test_a_report_that_cannot_be_finished_still_has_the_verdicts(monkeypatch, st
 
     monkeypatch.setattr(results, "text", slow)
     text = " ".join(repr(example("three lines")).split())
-    assert "drc fails (tie)" in text and "bp holds" in text and "sqrt(3)/2" in text and "no time" in text
+    assert "drc not met (tie) omp fails (tie) bp holds" in text and "sqrt(3)/2" in text and "no time" in text
 
 
 @pytest.mark.parametrize("stop", [OutOfTime, KeyboardInterrupt])

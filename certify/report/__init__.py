@@ -19,7 +19,7 @@ def text(report: Report) -> str:
 def summary(report: Report) -> str:
     """The claims alone, which take no time to write."""
     claims = report.claims
-    rows = [(name, report.word(name, False)) for name in claims.get("verdicts", ())]
+    rows = [(name, report.word(name)) for name in claims.get("verdicts", ())]
     rows += [(f"level({name})", str(level)) for name, level in claims.get("levels", {}).items() if level is not None]
     rows += [(name, str(claims[name])) for name in ("rank", "dual_points", "spark") if claims.get(name)]
     short = "There was no time for the full report. --json and -o give all that is proved."

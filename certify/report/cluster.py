@@ -7,7 +7,8 @@ from typing import cast
 
 from certify.kernel.cluster import Cluster
 from certify.kernel.node import JSON
-from certify.report.common import Report, heading, index_list, notes, paragraph, plural, printable, table
+from certify.read import plural
+from certify.report.common import SUFFICIENT, Report, heading, index_list, notes, paragraph, printable, table
 from certify.report.numbers import value_table
 
 TITLES = {
@@ -16,7 +17,6 @@ TITLES = {
     "ssc_bp": ("SSC-BP", "every minimiser of every point uses only that point's class"),
     "ssc_omp": ("SSC-OMP", "OMP selects only from each point's class, however ties are broken"),
 }
-SUFFICIENT = ("theorem15", "dual_directions")
 MOST_POINTS = 40  # rows of the table of points
 _MET = {"holds": "met", "fails": "not met"}
 
@@ -50,7 +50,7 @@ def _connection(claim: JSON, kind: str) -> Iterator[str]:
 def _class(claim: JSON, label: str, members: list[int], points: list[JSON]) -> Iterator[str]:
     rank = f" of rank {claim['rank']}" if claim.get("rank") else ""
     yield from ("", f"Class {printable(label)}: point{'s' * (len(members) > 1)} {index_list(members)}{rank}.")
-    verdicts, own = claim.get("verdicts", {}), {j: points[j] for j in members if points}
+    verdicts, own = claim.get("verdicts", {}), {j: points[j] if points else {} for j in members}
     if isolated := claim.get("isolated"):
         which = f"Point {isolated[0]} is" if len(isolated) == 1 else f"Points {index_list(isolated)} are each"
         yield from paragraph(
@@ -59,7 +59,8 @@ def _class(claim: JSON, label: str, members: list[int], points: list[JSON]) -> I
             2,
         )
     yield from value_table(claim.get("values", {}))
-    sentences = [] if isolated else [f"{TITLES[n][0]} is {_MET[verdicts[n]]}." for n in SUFFICIENT if n in verdicts]
+    stated = [] if isolated else [name for name in TITLES if name in SUFFICIENT and name in verdicts]
+    sentences = [f"{TITLES[name][0]} is {_MET[verdicts[name]]}." for name in stated]
     yield from paragraph(" ".join([*sentences, *_tally("drc", own, "The DRC is", "met", "not met")]), 2)
     for kind in ("bp", "omp"):
         tally = _tally(f"ssc_{kind}", own, f"SSC-{kind.upper()}", "keeps to the class", "fails")
@@ -123,7 +124,7 @@ def lines(report: Report) -> Iterator[str]:
     yield from paragraph(f"{heading(report)}; {classes}, with points counting from 0.")
     if report.method:
         yield f"The leave-one-out dual points are listed by {report.method}."
-    rows = [(title, report.word(n, n in SUFFICIENT), text) for n, (title, text) in TITLES.items() if report.verdict(n)]
+    rows = [(title, report.word(n), text) for n, (title, text) in TITLES.items() if report.verdict(n)]
     yield from ["", *table(rows)] if rows else []
     for claim, (label, part) in zip(report.claims.get("subspaces", ()), proof.classes.items(), strict=False):
         yield from _class(claim, label, part.members, points)

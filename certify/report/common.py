@@ -13,10 +13,11 @@ from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Distance
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof
-from certify.read import Source
+from certify.read import Source, plural
 
 WIDTH = 110
 _SIGNAL = re.compile(r"(?<=the signal )(?=[-(\d]|a\d|sqrt|cos|sin)[^.:]+")
+SUFFICIENT = frozenset({"theorem14", "babel", "prc", "drc", "theorem15", "dual_directions"})
 RELATIONS = {"holds": "<", "undecided": "?"}
 
 
@@ -40,20 +41,16 @@ class Report:
         tied = "=" if name in self.claims["ties"] else ">=" if name in self.claims["ties_undecided"] else ">"
         return RELATIONS.get(self.claims["verdicts"][name], tied)
 
-    def word(self, name: str, sufficient: bool) -> str:
+    def word(self, name: str) -> str:
         """A sufficient condition that fails is "not met", so that no one takes the theorem itself to be false."""
         verdict: str = self.claims["verdicts"][name]
         tie = " (tie)" if name in self.claims["ties"] else ""
-        return ("not met" if sufficient and verdict == "fails" else verdict) + tie
+        return ("not met" if name in SUFFICIENT and verdict == "fails" else verdict) + tie
 
 
 def printable(text: str) -> str:
     """A user's text with every control character escaped, so that it stays text in a terminal."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def index_list(atoms: Iterable[int], most: int = 12) -> str:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import cast
 
 from certify.kernel.partition import Partition
-from certify.report.common import Report, heading, index_list, notes, paragraph, plural
+from certify.read import plural
+from certify.report.common import Report, heading, index_list, notes, paragraph
 from certify.report.numbers import value_table
 
 
 def opening(report: Report) -> Iterator[str]:
     """What was read, which atoms are inliers, and who found the dual points."""
-    proof, rank, count = report.proof, report.claims.get("rank"), report.claims.get("dual_points")
-    inliers = proof.inliers.tolist() if isinstance(proof, Partition) else []
+    proof = cast(Partition, report.proof)
+    facts, inliers = proof.facts(), proof.inliers.tolist()
+    rank, count = facts["rank"], facts["dual_points"]
     span = f" of rank {rank}" if rank else ""
     yield from paragraph(
         f"{heading(report)}; inlier{'s' * (len(inliers) > 1)} {index_list(inliers)}{span}, counting from 0."

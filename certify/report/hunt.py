@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from certify.kernel.node import JSON
-from certify.report.common import index_list, notes, paragraph, plural, printable
+from certify.read import plural
+from certify.report.common import index_list, notes, paragraph, printable
 
 _SOUGHT = {
     "example": "Looking for an EXAMPLE: a dictionary for which {} is true.",

@@ -12,23 +12,22 @@ from flint import arb
 from certify.exact.clock import time_limit
 from certify.exact.decide import Rows, tier_signs
 from certify.exact.errors import OutOfTime, Undecided
-from certify.exact.real import Maximum
+from certify.exact.real import Maximum, Real
 from certify.exact.tiers import EXACT, FLOATS, Array, Tier
 from certify.kernel.claims import enclose, fraction_claim
 from certify.kernel.node import JSON
 from certify.kernel.partition import LEFT_SIDES, Partition
 from certify.kernel.points import Points
-from certify.kernel.proof import Finding
+from certify.kernel.proof import Finding, Value
 from certify.kernel.signal_rules import Signal
 from certify.kernel.subspace import Subspace
-from certify.report.common import Report, index_list, notes, paragraph
+from certify.report.common import SUFFICIENT, Report, index_list, notes, paragraph
 from certify.report.geometry import opening
 from certify.report.numbers import shown, telling_digits, value_table
 from certify.report.points import point_phrase, signal_phrase
 from certify.search.closed_forms import FINE
 
 TITLES = {"theorem14": "Theorem 14", "prc": "PRC", "drc": "DRC", "omp": "OMP", "bp": "BP"}
-SUFFICIENT = ("theorem14", "prc", "drc")
 MARGIN = 28
 
 
@@ -58,30 +57,36 @@ def _best(findings: list[Finding], kind: type, upper: bool = False) -> Finding |
     return best[1] if best else None
 
 
+def _largest_row(maximum: Real | None) -> int:
+    """A rough evaluation, which may be all that a verdict needed, can leave a near rival in front."""
+    cast(Maximum, maximum).at(FINE)
+    return cast(Maximum, maximum).row
+
+
 def _nearest(atoms: Rows, products: Array) -> int:
     """The atom with the largest of the products that a formula gives as one row."""
 
     def size(t: Tier, rows: Rows) -> Array:
         return t.abs(products(t, atoms[rows])[0])
 
-    largest = Maximum(size, len(atoms), 1)
-    largest.enclosure(400)
-    return int(atoms[largest.row])
+    return int(atoms[_largest_row(Maximum(size, len(atoms), 1))])
 
 
 def reason(proof: Partition, name: str) -> str:
     """The witness of a failure, in one sentence; empty if the failure only follows from a lower rung."""
     d, outliers = proof.dictionary, proof.outliers
     if name == "theorem14":
-        i = cast(Maximum, d.coherence).row
+        i = _largest_row(d.coherence)
         j = _nearest(np.delete(d.atoms, i), lambda t, atoms: d.gram(t, d.atoms[[i]], atoms))
         return f"Atoms {min(i, j)} and {max(i, j)} are the closest pair."
     if name == "prc" and (found := _best(proof.found("inradius"), Points, upper=True)):
-        outlier = outliers[cast(Maximum, proof.found("subspace_coherence")[0].lower).row]
-        point = point_phrase(found.source, found.source.longest.row)
+        outlier = outliers[_largest_row(proof.found("subspace_coherence")[0].lower)]
+        point = point_phrase(found.source, _largest_row(found.source.longest))
         return f"Outlier {outlier} is nearest to the subspace. The inradius is limited by {point}."
     if name == "drc" and (found := _best(proof.found("dual_coherence"), Points)):
-        points, row = found.source, cast(Maximum, found.lower).row
+        if Value(cast(Real, found.lower)).against(proof.value("inradius")).least < 0:
+            return ""
+        points, row = found.source, _largest_row(found.lower)
         rows = np.array([row])
         outlier = _nearest(outliers, lambda t, atoms: points.subspace.correlations(t, points.at(t, rows), atoms))
         return f"Outlier {outlier} is too close to {point_phrase(points, row)}."
@@ -112,7 +117,7 @@ def _rung(report: Report, name: str, last: bool) -> Iterator[str]:
     if name in report.claims.get("within_rounding", ()):
         why = "Within rounding: see below."
     details = [f"{shown(left, digits)}  {relation}  {shown(right, digits)}", *paragraph(why, MARGIN)]
-    yield f"{TITLES[name]:12}{report.word(name, name in SUFFICIENT):16}{left_name} {relation} {right_name}"
+    yield f"{TITLES[name]:12}{report.word(name):16}{left_name} {relation} {right_name}"
     for k, line in enumerate(details):
         arrow = "" if last else "  v" if k == len(details) - 1 else "  |"
         yield f"{arrow:{MARGIN}}{line.strip()}"
@@ -156,15 +161,22 @@ def _inside(proof: Partition) -> Iterator[str]:
                 yield f"{which} inside the inliers' span{whole}. The paper excludes that, but the verdicts stand."
 
 
+def _legend(names: list[str]) -> str:
+    if len(names) == len(TITLES):
+        return "Each condition implies the next. The first three are only sufficient; the last two are exact."
+    kinds = {
+        "Only sufficient": [TITLES[name] for name in names if name in SUFFICIENT],
+        "Exact": [TITLES[name] for name in names if name not in SUFFICIENT],
+    }
+    sentences = [f"{kind}: {', '.join(titles)}." for kind, titles in kinds.items() if titles]
+    return " ".join(["Each condition implies the next."] * (len(names) > 1) + sentences)
+
+
 def lines(report: Report) -> Iterator[str]:
     yield from opening(report)
     names = [name for name in TITLES if report.verdict(name)]
     if names:
-        yield from (
-            "",
-            "Each condition implies the next. The first three are only sufficient; the last two are exact.",
-            "",
-        )
+        yield from ("", _legend(names), "")
     for name in names:
         yield from _rung(report, name, last=name == names[-1])
     yield ""

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 from typing import Any
 
+from flint import arb
+
 from certify.exact.entries import Entries, as_fraction
+from certify.exact.errors import Undecided
 from certify.exact.real import decimal
 from certify.exact.surd import Exact
 from certify.kernel.node import JSON
@@ -41,15 +44,40 @@ def approximate(claim: JSON, digits: int = 6) -> str:
     lower, upper = decimals(claim)
     low = _rounded(lower, digits, ROUND_FLOOR)
     if low == _rounded(upper, digits, ROUND_FLOOR):
-        figures, e, exponent = _plain(low).partition("e")
-        return figures + ("" if low == Decimal(upper) else "...") + e + exponent
+        if low == Decimal(upper):
+            return _plain(low)
+        # Zeros that only fill places before the point would pass for digits.
+        figures, e, exponent = (f"{low:e}" if low.adjusted() >= digits else _plain(low)).partition("e")
+        return f"{figures}...{e}{exponent}"
     return f"[{_plain(low)}, {_plain(_rounded(upper, digits, ROUND_CEILING))}]"
+
+
+def signed(value: JSON) -> str:
+    """An entry of a vector in few characters: exact, or cut off, or rounded and marked ~, or an interval."""
+    if value["exact"] and len(value["exact"]) <= 24:
+        return str(value["exact"])
+    if value["upper"].startswith("-"):
+        size = signed({"lower": value["upper"][1:], "upper": value["lower"][1:], "exact": None})
+        return f"-{size}".replace("-~", "~-")
+    figures = approximate(value)
+    low, high = (_rounded(value[end], 6, ROUND_HALF_EVEN) for end in ("lower", "upper"))
+    return f"~{_plain(low.normalize())}" if figures.startswith("[") and low == high else figures
+
+
+def rough(ball: arb, digits: int) -> str:
+    """An entry of a `Constant`, rounded. Its error is tiny, so it is next to 0 if its leading digits are unknown."""
+    if ball.rel_one_accuracy_bits() < 4 * digits:
+        raise Undecided("the atoms are too close to dependent")
+    if ball.is_zero() or ball.rel_accuracy_bits() < 4 * digits:
+        return "0"
+    return _plain(Decimal(ball.mid().str(digits, radius=False)).normalize())
 
 
 def shown(claim: JSON, digits: int = 6) -> str:
     """A value with its closed form, where it has one that says more than its digits."""
     figures = approximate(claim, digits)
-    return figures if claim["exact"] in (None, figures) else f"{printable(claim['exact'])} = {figures}"
+    relation = "in" if figures.startswith("[") else "="
+    return figures if claim["exact"] in (None, figures) else f"{printable(claim['exact'])} {relation} {figures}"
 
 
 def telling_digits(left: JSON, right: JSON, least: int = 6) -> int:

@@ -5,31 +5,35 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from certify.exact.clock import time_limit
+from certify.exact.decide import Rows
 from certify.exact.errors import OutOfTime, Undecided
-from certify.exact.tiers import ARBS, EXACT, Array, Tier
+from certify.exact.surd import Surd
+from certify.exact.tiers import ARBS, EXACT, Array, Constant, Tier
 from certify.kernel.cells import cell_text
 from certify.kernel.node import JSON
 from certify.kernel.partition import Partition
 from certify.kernel.points import Points
 from certify.kernel.signal_rules import Signal
-from certify.report.numbers import vector
+from certify.report.numbers import rough, vector
 from certify.search.closed_forms import exact_text
 
 LONGEST = 90  # characters of a vector within a sentence
 
 
-def coordinates(t: Tier, points: Points, row: int) -> Array:
-    """A dual point in the dictionary's coordinates or, for a Gram matrix, as coefficients on all its atoms."""
+def coordinates(t: Tier, points: Points, rows: Rows) -> Array:
+    """Dual points in the dictionary's coordinates or, for a Gram matrix, as coefficients on all its atoms."""
     space, d = points.subspace, points.subspace.dictionary
-    coefficients = t.dot(points.at(t, np.array([row])), space.metric(t)) * d.scales(t)[space.basis]
-    return t.dot(
-        coefficients, t.lift((d.atoms == space.basis[:, None]).astype(int) if d.is_gram else d.matrix[space.basis])
-    )[0]
+    # With the first atom's length taken out, atoms of one length need no root until the last step.
+    scales = d.scales(t)[space.basis]
+    coefficients = t.dot(points.at(t, rows), space.metric(t)) * (scales * d.lengths(t)[space.basis[0]])
+    atoms = (d.atoms == space.basis[:, None]).astype(int) if d.is_gram else d.matrix[space.basis]
+    return t.dot(coefficients, t.lift(atoms)) * scales[:1]
 
 
 @dataclass(frozen=True)
@@ -56,29 +60,46 @@ class ListedPoint:
         return f"  {name}:  {'coefficients on the atoms ' * self.on_atoms}({', '.join(self.coordinates)})"
 
 
+def _batches(count: int) -> Iterator[Rows]:
+    """They grow slowly, so that the first points come at once and a time limit loses few."""
+    first = 0
+    while first < count:
+        rows = np.arange(first, min(first + 1 + min(first // 16, 127), count))
+        yield rows
+        first += len(rows)
+
+
 def listed_points(proof: Partition) -> Iterator[ListedPoint]:
     """Every dual point, each followed by its negative."""
     points: Points = proof.fact("dual points")
     d = proof.dictionary
-    for row in range(points.count):
-        exact, cell = coordinates(EXACT, points, row), np.sort(points.cells(np.array([row]))[0])
-        for side, codes in ((1, cell), (-1, cell ^ 1)):
-            u = [1 - 2 * (code & 1) for code in codes.tolist()] if points.subspace.independent else None
-            yield ListedPoint([exact_text(side * x, d.entries) for x in exact], cell_text(codes), u, d.is_gram)
+
+    @lru_cache(maxsize=1024)  # a symmetric dictionary has the same few coordinates throughout
+    def texts(key: Any) -> tuple[str, str]:
+        x = Surd(dict(key)) if isinstance(key, tuple) else key
+        return exact_text(x, d.entries), exact_text(-x, d.entries)
+
+    for rows in _batches(points.count):
+        for exact, cell in zip(coordinates(EXACT, points, rows), np.sort(points.cells(rows)), strict=True):
+            both = [texts(tuple(x.terms.items()) if isinstance(x, Surd) else x) for x in exact]
+            for written, codes in zip(zip(*both, strict=True), (cell, cell ^ 1), strict=True):
+                u = [1 - 2 * (code & 1) for code in codes.tolist()] if points.subspace.independent else None
+                yield ListedPoint(list(written), cell_text(codes), u, d.is_gram)
 
 
 def point_phrase(points: Points, row: int) -> str:
     """A dual point, by its cell and, where they are short, its coordinates."""
-    d = points.subspace.dictionary
-    cell = cell_text(np.sort(points.cells(np.array([row]))[0]))
+    d, rows = points.subspace.dictionary, np.array([row])
+    cell = cell_text(np.sort(points.cells(rows)[0]))
     name = f"the dual point of cell {cell if len(cell) < LONGEST else cell[:LONGEST].rpartition(' ')[0] + ' ...'}"
     if d.is_gram or d.dimension > 8:
         return name
+    point = Constant(lambda t: coordinates(t, points, rows)[0])
     with suppress(OutOfTime, Undecided), time_limit(1):
         short = all(len(text) < 24 for j in points.subspace.inliers for text in d.texts[j])
-        if short and len(exact := vector(coordinates(EXACT, points, row), d.entries)) <= LONGEST:
+        if short and len(exact := vector(point(EXACT), d.entries)) <= LONGEST:
             return f"{name}, {exact}"
-    return f"{name}, about ({', '.join(f'{float(x):.5g}' for x in ARBS.run(coordinates, points, row))})"
+    return f"{name}, about ({', '.join(rough(x, 5) for x in point(ARBS))})"
 
 
 def combination_text(signal: Signal) -> str:

@@ -19,8 +19,9 @@ from certify.kernel.node import JSON
 from certify.kernel.pursuit import Pursuit
 from certify.kernel.pursuit.omp import MOST_STATES, Order
 from certify.kernel.pursuit.target import Vector
-from certify.report.common import Report, heading, index_list, notes, paragraph, plural, printable, table
-from certify.report.numbers import approximate, shown
+from certify.read import plural
+from certify.report.common import Report, heading, index_list, notes, paragraph, printable, table
+from certify.report.numbers import shown, signed
 from certify.search.closed_forms import LONGEST, exact_text
 
 MOST_ENTRIES, MOST_STEPS, MOST_BRANCHES = 10, 24, 12  # in the text
@@ -74,18 +75,7 @@ class Numbers:
 
     def __repr__(self) -> str:
         values = self.to_json()
-        return f"({', '.join([*map(_entry, values[:MOST_ENTRIES]), *['...'] * (len(values) > MOST_ENTRIES)])})"
-
-
-def _entry(value: JSON) -> str:
-    """A signed value in few characters."""
-    if value["exact"] and len(value["exact"]) <= 24:
-        return str(value["exact"])
-    if value["upper"].startswith("-"):
-        size = _entry({"lower": value["upper"][1:], "upper": value["lower"][1:], "exact": None})
-        return f"-{size}".replace("-~", "~-")
-    figures = approximate(value)
-    return f"~{float(value['upper']):.6g}" if figures.startswith("[") and value["lower"][0] != "-" else figures
+        return f"({', '.join([*map(signed, values[:MOST_ENTRIES]), *['...'] * (len(values) > MOST_ENTRIES)])})"
 
 
 def _scattered(proof: Pursuit, atoms: Array, formula: Callable[[Tier], Array]) -> Numbers:
@@ -214,7 +204,7 @@ def minimiser(proof: Pursuit) -> Minimiser | None:
 def _terms(numbers: Numbers, atoms: list[int], letter: str = "x") -> str:
     listed = atoms[:MOST_STEPS]
     values = Numbers(numbers.proof, lambda t: numbers.formula(t)[listed]).to_json()
-    terms = [f"{letter}{j} = {_entry(value)}" for j, value in zip(listed, values, strict=True)]
+    terms = [f"{letter}{j} = {signed(value)}" for j, value in zip(listed, values, strict=True)]
     return ", ".join(terms + ["..."] * (len(atoms) > MOST_STEPS)) or "all 0"
 
 
@@ -304,7 +294,7 @@ def _verdicts(report: Report, proof: Pursuit) -> Iterator[str]:
                 text = f"At least one {'branch' if name == 'omp' else 'minimiser'} takes an outlier"
             if name == "bp" and proof.fact("in_span") is False:
                 text = "There is no representation at all"
-            rows.append((name.upper(), report.word(name, False), f"{text}." * (verdict != "undecided")))
+            rows.append((name.upper(), report.word(name), f"{text}." * (verdict != "undecided")))
     yield from ["", *table(rows)] if rows else []
 
 

@@ -12,8 +12,9 @@ from certify.exact.errors import OutOfTime, Undecided
 from certify.kernel.node import JSON
 from certify.kernel.signal_rules import Signal
 from certify.kernel.sparsity import Sparsity
+from certify.read import plural
 from certify.report import ladder
-from certify.report.common import Report, heading, index_list, notes, paragraph, plural
+from certify.report.common import SUFFICIENT, Report, heading, index_list, notes, paragraph
 from certify.report.numbers import value_table
 from certify.report.points import combination_text
 from certify.search.closed_forms import exact_text
@@ -25,7 +26,6 @@ TITLES = ladder.TITLES | {
     "drc": "Theorem 13, DRC",
     "unique": "Unique",
 }
-SUFFICIENT = (*ladder.SUFFICIENT, "babel")
 WITHHELD = "Within rounding."
 MARGIN = 34
 LONGEST = 200  # characters of a combination of atoms
@@ -59,6 +59,15 @@ class Failure:
     def to_json(self) -> JSON:
         coefficients = {str(atom): text for atom, text in self.coefficients.items()} if self.coefficients else None
         return {"size": self.size, "support": self.support, "coefficients": coefficients, "signal": self.signal}
+
+
+def level_range(report: Report, name: str) -> tuple[int, int]:
+    """The least and the greatest value that the claims leave for a level."""
+    level, bounds = report.claims["levels"][name], report.claims.get("bounds", {}).get(name, {})
+    if level is not None:
+        return level, level
+    count, upper = report.proof.dictionary.count, bounds.get("upper")
+    return max(bounds.get("lower", 0), 0), count if upper is None else min(upper, count)
 
 
 def _failure(proof: Sparsity, name: str, size: int) -> Failure | None:
@@ -129,12 +138,11 @@ def _level_rows(report: Report, proof: Sparsity) -> Iterator[str]:
     yield from ("", "A level is the largest M such that every support of up to M atoms meets the condition.", "")
     yield from _row("Condition", "Level", "What breaks the next")
     for name, level in report.claims["levels"].items():
-        bounds = report.claims.get("bounds", {}).get(name) or {"lower": level or 0, "upper": level}
-        upper = proof.dictionary.count if bounds["upper"] is None else bounds["upper"]
+        lower, upper = level_range(report, name)
         found = _failure(proof, name, upper + 1)
         why = f"M = {found.size}: {_why(name, found.witness)}" if found else ""
         why = WITHHELD if name in report.claims.get("within_rounding", ()) else why
-        yield from _row(TITLES[name], f"{bounds['lower']} to {upper}" if level is None else str(level), why)
+        yield from _row(TITLES[name], f"{lower} to {upper}" if level is None else str(level), why)
 
 
 def _verdict_rows(report: Report, proof: Sparsity, size: int) -> Iterator[str]:
@@ -145,7 +153,7 @@ def _verdict_rows(report: Report, proof: Sparsity, size: int) -> Iterator[str]:
         if found and found.witness.partition and len(found.support) < size:
             why = f"It fails already at M = {len(found.support)}. {why}"
         why = WITHHELD if name in report.claims.get("within_rounding", ()) else why
-        yield from _row(TITLES[name], report.word(name, name in SUFFICIENT), why)
+        yield from _row(TITLES[name], report.word(name), why)
 
 
 def _spark_row(report: Report, proof: Sparsity) -> Iterator[str]:
@@ -183,5 +191,5 @@ def lines(report: Report) -> Iterator[str]:
         "Theorems 13 and 14 and the Babel bound are only sufficient; the rows for OMP, BP and uniqueness are exact."
     )
     signals = "Signals and null vectors combine the atoms a0, a1, ... as written, before any normalising."
-    yield from notes([*[legend] * bool(stated & set(SUFFICIENT)), *[signals] * bool(stated), *report.notes])
+    yield from notes([*[legend] * bool(stated & SUFFICIENT), *[signals] * bool(stated), *report.notes])
     yield from notes(_conclusion(claims, proof.size))

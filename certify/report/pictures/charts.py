@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from certify.exact.decide import Rows, in_parts
 from certify.kernel.partition import Partition
 from certify.kernel.points import Points
-from certify.report.common import Report
+from certify.report.common import SUFFICIENT, Report
 from certify.report.pictures.style import (
     BLUE,
     GREEN,
@@ -28,6 +28,7 @@ from certify.report.pictures.style import (
     legend,
     span,
 )
+from certify.report.sparsity import TITLES, level_range
 
 MOST_PRODUCTS = 10**8  # of dual points with outliers
 MOST_SHOWN = 512  # atoms of a Gram matrix
@@ -79,7 +80,9 @@ def _ratios(report: Report) -> dict[str, Floats]:
 
 def margins(report: Report) -> Panel:
     ratios, outliers = _ratios(report), cast(Partition, report.proof).outliers
-    worst = np.sort(np.argsort(-list(ratios.values())[-1][1], kind="stable")[:MOST_LABELS])
+    # Each condition's worst outlier is among them, or a condition that fails could seem to hold.
+    standings = [np.argsort(np.argsort(-high, kind="stable")) for _, high in ratios.values()]
+    worst = np.sort(np.argsort(np.min(standings, 0), kind="stable")[:MOST_LABELS])
     most = max(float(ratio.max()) for ratio in ratios.values())
 
     def draw(area: Area) -> None:
@@ -131,9 +134,6 @@ def lengths(report: Report) -> Panel:
 
 
 def levels(report: Report) -> Panel:
-    from certify.report.sparsity import SUFFICIENT, TITLES
-    from certify.report.typeset.sparsity import level_range
-
     ranges = {name: level_range(report, name) for name in report.claims.get("levels", {})}
     verdicts = report.claims.get("verdicts", {})
     if not ranges and not verdicts:
@@ -144,7 +144,7 @@ def levels(report: Report) -> Panel:
         for k, (name, verdict) in enumerate(verdicts.items()):
             mark = {"holds": "✓", "fails": "✗"}.get(verdict, "?")
             axes.barh(k, 1, fc="#BFDFF2" if verdict == "holds" else "white", ec=BLUE if verdict == "holds" else GREY)
-            axes.text(0.03, k, f"{mark} {report.word(name, name in SUFFICIENT)}", va="center")
+            axes.text(0.03, k, f"{mark} {report.word(name)}", va="center")
         axes.set_yticks(range(len(verdicts)), [TITLES[name] for name in verdicts])
         axes.set(xticks=[], ylim=(len(verdicts) - 0.4, -0.6), frame_on=False)
 

@@ -69,7 +69,7 @@ def _graph(axes: Axes, report: Report, key: str) -> None:
         axes.plot(*ring[part.members].T, marker, mfc=colour, mec="black", mew=0.6, ms=7 if few else 3, **named)
     for j in range(len(points) * few):
         axes.text(*1.13 * ring[j], str(j), size=8, ha="center", va="center")
-    verdict = f": {report.word(f'ssc_{name}', False)}" if report.verdict(f"ssc_{name}") else ""
+    verdict = f": {report.word(f'ssc_{name}')}" if report.verdict(f"ssc_{name}") else ""
     missing = sum(key not in point for point in points)
     title = f"SSC-{name.upper()}{verdict}" + f"\n(links of {missing:,} points not known)" * (missing > 0)
     axes.set(xlim=(-1.22, 1.22), ylim=(-1.22, 1.22), aspect="equal", title=title)
@@ -100,6 +100,7 @@ def classes(report: Report) -> Panel:
         for shift, (name, (text, look)) in zip((0, -0.1, 0.1), _VALUES.items(), strict=True):
             if known := [(k + shift, *span(own[name])) for k, own in enumerate(values) if name in own]:
                 y, low, high = np.array(known).T
+                high = np.minimum(high, 1) if report.proof.dictionary.normalize else high
                 axes.hlines(y, low, high, color="black", lw=0.8)
                 axes.plot(low if name == "inradius" else high, y, ls="", label=text, clip_on=False, **look)
         for k in (k for k, own in enumerate(values) if not own):

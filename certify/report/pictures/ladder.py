@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.patches import FancyBboxPatch
 
 from certify.report.common import Report
-from certify.report.ladder import SUFFICIENT, TITLES, sides
+from certify.report.ladder import TITLES, sides
 from certify.report.numbers import approximate, telling_digits
 from certify.report.pictures.style import BLUE, GREY, RED, Area, Axes, NoPicture, Panel
 
@@ -60,7 +60,7 @@ def _box(axes: Axes, report: Report, key: str, numbers: dict[str, str]) -> None:
     verdict = report.verdict(name)
     mark, look = _LOOKS[verdict]
     axes.add_patch(FancyBboxPatch((x - width / 2, y - 0.38), width, 0.76, "round,pad=0,rounding_size=0.06", **look))
-    word = report.word(name, name in SUFFICIENT) if verdict else "not asked"
+    word = report.word(name) if verdict else "not asked"
     word += ": rounding" * (name in report.claims.get("within_rounding", ()))
     figures = numbers.get(name, "") if key in ("theorem14", "prc", "drc", "dual", "bp test") else ""
     centred, drop = {"ha": "center", "va": "center"}, 0 if figures else 0.09

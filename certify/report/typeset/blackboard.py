@@ -16,8 +16,9 @@ from certify.kernel.cells import cell_text
 from certify.kernel.partition import Partition
 from certify.kernel.points import Points
 from certify.kernel.subspace import Subspace
+from certify.read import plural
 from certify.report import ladder
-from certify.report.common import Report, plural
+from certify.report.common import Report
 from certify.report.points import coordinates
 from certify.report.typeset import partition, setting
 from certify.report.typeset.document import Block, Heading, Line, Math, Paragraph, Table, header, math, say
@@ -73,7 +74,7 @@ def _dual_points(points: Points, rows: Rows) -> Iterator[Block]:
     titles, columns = ["Point", "Signed atoms"], [_names(rows), signs]
     if len(d.texts[0]) <= MOST_COORDINATES:
         titles.append("Coefficients on the $a_j$" if d.is_gram else "Coordinates")
-        found = worked(d, lambda t: np.array([coordinates(t, points, row) for row in rows]))
+        found = worked(d, lambda t: coordinates(t, points, rows))
         columns.append(list(map(vector, found)))
     lengths = worked_vector(d, lambda t: space.norms(t, points.at(t, rows)))
     yield Table(header(*titles, r"$\Vert \omega\Vert$"), _cells([*columns, lengths]))

@@ -7,7 +7,7 @@ from typing import cast
 
 from certify.kernel.cluster import Cluster
 from certify.kernel.node import JSON
-from certify.report.cluster import SUFFICIENT, TITLES, conclusion
+from certify.report.cluster import TITLES, conclusion
 from certify.report.common import Report, heading
 from certify.report.typeset import setting
 from certify.report.typeset.document import Block, Heading, Line, Table, header, line, math, say
@@ -72,11 +72,12 @@ def _tables(report: Report) -> Iterator[Block]:
     rows: list[list[Line]] = []
     for _, label, claim in _classes(report):
         values = claim.get("values", {})
-        cells: list[Line] = [[brief(values[name])] if name in values else ["none"] for name in _SYMBOLS]
+        missing = "none" if claim.get("isolated") else "?"
+        cells: list[Line] = [[brief(values[name]) if name in values else missing] for name in _SYMBOLS]
         rows.append([[label], [str(claim.get("rank") or "?")], *cells])
     yield Table(header("Class", "Rank", *(f"${symbol.replace('@', 'i')}$" for symbol in _SYMBOLS.values())), rows)
     verdicts = [
-        [[TITLES[name][0]], [report.word(name, name in SUFFICIENT)], line(meaning)]
+        [[TITLES[name][0]], [report.word(name)], line(meaning)]
         for name, meaning in _MEANINGS.items()
         if report.verdict(name)
     ]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from decimal import Decimal
 from functools import partial
 
 import numpy as np
@@ -21,7 +20,7 @@ from certify.kernel.claims import equals
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON
 from certify.kernel.proof import Value
-from certify.report.numbers import approximate
+from certify.report.numbers import approximate, rough
 from certify.report.typeset.document import Math, joined, math
 from certify.search.closed_forms import guesses
 
@@ -104,18 +103,21 @@ def _digits(claim: JSON, digits: int) -> Math:
     return math("[@, @]", written(lower), written(upper))
 
 
+def _related(left: Math, right: Math) -> Math:
+    return math(r"@ \in @" if right.plain.startswith("[") else "@ = @", left, right)
+
+
 def value(claim: JSON, digits: int = 6) -> Math:
     """A closed form with its digits; or the digits that both bounds share; or an interval."""
     figures = _digits(claim, digits)
     if claim["exact"] in (None, figures.plain):
         return figures
-    return math("@ = @", written(claim["exact"]), figures)
+    return _related(written(claim["exact"]), figures)
 
 
 def equation(symbol: Math, claim: JSON, digits: int = 6) -> Math:
     """What is proved of a symbol's value, and no more."""
-    right = value(claim, digits)
-    return math(r"@ \in @" if right.plain.startswith("[") else "@ = @", symbol, right)
+    return _related(symbol, value(claim, digits))
 
 
 def brief(claim: JSON, digits: int = 6) -> Math:
@@ -148,7 +150,7 @@ def _entry(number: Real, d: Dictionary) -> Math:
     ball = number.at(ARBS)
     text = _closed_form(-number if ball < 0 else number, d)
     if text is None:
-        rounded = written("0" if ball.contains(0) else f"{Decimal(ball.mid().str(6, radius=False)):g}")
+        rounded = written(rough(ball, 6))
         return Math(rf"{{\approx}}{{{rounded.tex}}}", f"~{rounded.plain}")
     if ball < 0:
         text = f"-({text})" if _is(Parser(text).parse(), "+") else f"-{text}"

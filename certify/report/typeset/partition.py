@@ -102,8 +102,7 @@ def statement(report: Report) -> Iterator[Block]:
 
 def verdict_table(report: Report) -> Iterator[Block]:
     rows: list[list[Line]] = [
-        [[ladder.TITLES[n]], [report.word(n, n in ladder.SUFFICIENT)], [condition(report, n)], [comparison(report, n)]]
-        for n in asked(report)
+        [[ladder.TITLES[n]], [report.word(n)], [condition(report, n)], [comparison(report, n)]] for n in asked(report)
     ]
     if rows:
         yield Table(header("", "Verdict", "Because", "In numbers"), rows)

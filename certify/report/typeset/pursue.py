@@ -48,8 +48,8 @@ def _facts(report: Report) -> Iterator[Line]:
     claims, values = report.claims, report.claims.get("values", {})
     if claims.get("in_span") is False:
         yield line(r"The signal lies outside the span of $\Pi$, so BP has no solution.")
-        if "distance" in values:
-            yield ["Its distance from the span is ", *setting.stated(math("d"), values["distance"]), "."]
+        if "residual_norm" in values:
+            yield ["Its distance from the span is ", *setting.stated(math("d"), values["residual_norm"]), "."]
     elif claims.get("in_span") and "support" in claims and "unique" in claims:
         which = "one solution, with support" if claims["unique"] else "many solutions, whose supports have the union"
         yield line("BP has @ $@$.", which, index_set(claims["support"]))

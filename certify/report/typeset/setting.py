@@ -45,7 +45,7 @@ def dictionary(report: Report) -> Iterator[Block]:
     if distance:
         unit = "normalised " * d.normalize
         if distance.method == "rank":
-            what = f"a nearby dictionary of lower rank, made from them by --rank. No {unit}atom moved"
+            what = f"another dictionary, made from them by --rank. No {unit}atom moved"
         else:
             what = f"the exact dictionary that --recognize found behind them. No {unit}inner product changed"
         yield say("(These are not the data as read, but @ by more than $@$.)", what, written(distance.bound))

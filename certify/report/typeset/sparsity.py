@@ -7,7 +7,7 @@ from typing import cast
 
 from certify.kernel.sparsity import Sparsity
 from certify.report.common import Report, heading
-from certify.report.sparsity import SUFFICIENT, TITLES, failures
+from certify.report.sparsity import TITLES, failures, level_range
 from certify.report.typeset import setting
 from certify.report.typeset.document import Block, Heading, Line, Math, Paragraph, Table, header, line, math, say
 from certify.report.typeset.formulas import index_set
@@ -21,15 +21,6 @@ _CONDITIONS = {
     "bp": "every vector with a support of $M$ atoms is the only BP solution for its signal",
     "unique": r"$2M < \operatorname{spark}(\Pi)$",
 }
-
-
-def level_range(report: Report, name: str) -> tuple[int, int]:
-    """The least and the greatest value that the claims leave for a level."""
-    level, bounds = report.claims["levels"][name], report.claims.get("bounds", {}).get(name, {})
-    if level is not None:
-        return level, level
-    upper = bounds.get("upper")
-    return bounds.get("lower", 0), report.proof.dictionary.count if upper is None else upper
 
 
 def _between(symbol: str, lower: int, upper: int | None) -> Math:
@@ -84,7 +75,7 @@ def _tables(report: Report) -> Iterator[Block]:
         rows = [row(name, [_between("L", *level_range(report, name))]) for name in levels]
         yield Table(header("", "Level", r"For every $M \le L$", "Beyond it, broken by atoms"), rows)
     if verdicts := report.claims.get("verdicts"):
-        rows = [row(name, [report.word(name, name in SUFFICIENT)]) for name in verdicts]
+        rows = [row(name, [report.word(name)]) for name in verdicts]
         yield Table(header("", f"$M = {proof.size}$", "Meaning", "Broken by atoms"), rows)
 
 
