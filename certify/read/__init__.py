@@ -6,6 +6,5 @@ from certify.read.matrix import load
 from certify.read.selection import indices
 from certify.read.source import Source
 from certify.read.table import plural
-from certify.read.vectors import load_vector
 
-__all__ = ["Layout", "Source", "indices", "load", "load_labels", "load_vector", "plural"]
+__all__ = ["Layout", "Source", "indices", "load", "load_labels", "plural"]

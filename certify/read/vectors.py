@@ -17,17 +17,12 @@ from certify.read.table import Table, quote
 from certify.read.text import text_table
 
 
-def load_vector(spec: Any) -> list[str]:
-    """The entry texts of a signal, by the rules for a dictionary's entries.
-
-    >>> load_vector("(1, -1/2, 1 + sqrt(2))")
-    ['1', '-1/2', '1 + sqrt(2)']
-    """
-    return [text for row in vector_entries(spec).texts for text in row]
-
-
 def vector_entries(spec: Any) -> Entries:
-    """A signal's texts, as one row or one column, with their precision."""
+    """A signal's texts, as one row or one column, with their precision. The rules are those for a dictionary.
+
+    >>> vector_entries("(1, -1/2, 1 + sqrt(2))").texts
+    [['1', '-1/2', '1 + sqrt(2)']]
+    """
     if isinstance(spec, os.PathLike) or (isinstance(spec, str) and _is_path(spec)):
         table, key = vector_table(spec)
         if key is not None:

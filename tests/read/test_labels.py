@@ -8,9 +8,14 @@ import pytest
 import sympy
 
 from certify.exact.errors import InputError
-from certify.read import Source, indices, load_labels, load_vector
+from certify.read import Source, indices, load_labels
+from certify.read.vectors import vector_entries
 
 FOUR = Source([["1", "0", "0"]] * 4)
+
+
+def load_vector(spec):
+    return [text for row in vector_entries(spec).texts for text in row]
 
 
 @pytest.mark.parametrize(
@@ -119,6 +124,7 @@ def test_signals(spec):
 
 def test_signals_keep_their_own_brackets_and_digits(saved):
     assert load_vector("(1+sqrt(5))/2, (1 - sqrt(2))") == ["(1+sqrt(5))/2", "(1 - sqrt(2))"]
+    assert load_vector("[1 2 3]';") == ["1", "2", "3"]
     assert load_vector("1 + sqrt(2)") == ["1 + sqrt(2)"]
     assert load_vector(np.array([1e-10, 0.2])) == ["1e-10", "0.2"]
     for content in ("0\n1\n2\n3\n4\n5\n", "x\n0\n1\n2\n3\n4\n5\n", "0,1,2,3,4,5"):

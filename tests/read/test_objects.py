@@ -14,7 +14,7 @@ import scipy.sparse
 import sympy
 
 from certify.exact.errors import InputError
-from certify.read import Layout, load, load_vector
+from certify.read import Layout, load
 
 ROWS = [[1, 0, 2], [0, -1, 3]]
 
@@ -72,10 +72,6 @@ def test_masked_rows_are_refused():
     for rows in ([row, row], [list(row), list(row)]):
         with pytest.raises(InputError, match=r"column 1.*missing"):
             load(rows)
-
-
-def test_a_typed_signal_may_be_transposed():
-    assert load_vector("[1 2 3]';") == ["1", "2", "3"]
 
 
 def test_a_data_frame_keeps_its_names_and_its_columns_types():
