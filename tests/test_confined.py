@@ -16,13 +16,14 @@ import pytest
 from flint import arb, ctx, fmpq, fmpz, fmpz_mat
 
 import certify
+from certify import confined as confinement
+from certify.confined import confined
+from certify.confined.packing import pack
+from certify.exact.clock import time_limit
 from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.exact.tiers import ARBS, EXACT, FLOATS
 from certify.kernel.workers import each
-from certify.questions import confined as confinement
 from certify.questions import verify as verification
-from certify.questions.confined import confined
-from certify.questions.confined.packing import pack
 from certify.search import workers
 from tests.kernel.test_referee_forgeries import written
 from tests.support import ROOT, run
@@ -64,6 +65,24 @@ def await_end(*pids):
 def test_stages_feed_each_other_and_a_child_is_used_again():
     assert confined(3, [(lambda x: x + 1, AMPLE), (lambda x: 2 * x, 1e300)]) == 8
     assert child_pid() == child_pid() != os.getpid()
+
+
+def test_work_that_is_alone_shares_its_process_with_no_other():
+    before = child_pid()
+    alone = confined(None, [(lambda _: os.getpid(), AMPLE)], alone=True)
+    assert before == child_pid() != alone and not psutil.pid_exists(alone)
+
+
+def test_the_callers_time_limit_ends_the_child_too():
+    pid = child_pid()
+    with pytest.raises(OutOfTime), time_limit(0.1):
+        confined(None, [(stuck, AMPLE)])
+    assert not psutil.pid_exists(pid)
+
+
+def test_an_answer_that_cannot_come_back_is_undecided():
+    with pytest.raises(Undecided, match="could not leave"):
+        confined(None, [(lambda _: (x for x in "x"), AMPLE)])
 
 
 def test_a_call_that_cannot_be_interrupted_is_ended():

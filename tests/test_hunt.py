@@ -81,7 +81,7 @@ def test_degenerate_examples_come_last():
 def test_none_in_a_box_differs_from_none_found():
     none = hunt("drc and not prc", exhaustive=True, dimension="1-2", max_entry=1)
     assert not none and none.box["sizes"]["dimension"] == [1, 2]
-    assert "lie outside this box" in repr(hunt("atoms > 9", exhaustive=True))
+    assert "has the statement's own counts" in repr(hunt("atoms > 9", exhaustive=True))
     undefined = hunt("1/bp_ratio < 0", exhaustive=True, atoms=2, max_entry=1)
     out_of_time = hunt("drc and not prc", exhaustive=True, time_limit=1e-9)
     for unsure in (undefined, out_of_time, hunt("drc and not prc", dimension=2, time_limit=0.1)):

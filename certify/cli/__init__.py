@@ -25,7 +25,8 @@ class Commands(click.Group):
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] == "verify":
-            import_module("certify.questions.confined").prepare()  # its child loads the libraries while we do
+            # Its child loads the libraries while we do.
+            import_module("certify.confined").prepare("certify.cli.verify")
         return super().resolve_command(ctx, args)
 
 

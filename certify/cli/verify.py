@@ -21,8 +21,8 @@ from certify.cli.shared import (
     requirement,
     say,
 )
+from certify.confined import confined
 from certify.exact.errors import InputError
-from certify.questions.confined import confined
 from certify.questions.options import seconds
 from certify.questions.showing import SHOWING, Showing
 from certify.questions.verify import Verification, verified

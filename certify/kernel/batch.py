@@ -16,9 +16,10 @@ import numpy as np
 from certify.exact.balls import Balls
 from certify.exact.grammar import Node, Tree
 from certify.exact.tiers import FLOATS, UNKNOWN
+from certify.kernel.cells import sign_vectors
 from certify.kernel.partition import LEFT_SIDES
 from certify.kernel.proof import Standing
-from certify.kernel.sparsity.margins import Fit, sign_vectors
+from certify.kernel.sparsity.margins import Fit
 from certify.kernel.statement import RELATIONS, Statement, constant, words
 from certify.kernel.theorems import Sketch
 

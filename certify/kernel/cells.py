@@ -26,6 +26,17 @@ def both_signs(atoms: Rows) -> Rows:
     return (2 * atoms[:, None] + np.arange(2)).ravel()
 
 
+def signs_of(codes: Cells) -> Rows:
+    """1 or −1 for each code."""
+    return 1 - 2 * (codes & 1).astype(np.intp)
+
+
+def sign_vectors(size: int, rows: Rows | None = None) -> Rows:
+    """Every u with u_0 = 1, or those with these numbers. In vector i, u_b is −1 where bit b − 1 of i is set."""
+    rows = np.arange(2 ** (size - 1)) if rows is None else rows
+    return 1 - 2 * (2 * rows[:, None] >> np.arange(size) & 1)
+
+
 def write_cells(cells: Cells, count: int) -> str:
     """The codes in hexadecimal, cell after cell."""
     return cells.astype(code_type(count).newbyteorder(">")).tobytes().hex()

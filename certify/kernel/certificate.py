@@ -54,7 +54,7 @@ def parse(data: bytes | str) -> Any:
         raise InputError(f"it is not valid JSON: {error}") from None
 
 
-def replay(certificate: Any) -> Proof:
+def replay(certificate: Any) -> tuple[Proof, Distance | None]:
     """Check every step and every claim. Raise Rejected or OutOfTime unless all of them are proved."""
     root = Node(certificate, "certificate")
     root["format"].choice(FORMAT)
@@ -63,8 +63,9 @@ def replay(certificate: Any) -> Proof:
     try:
         kind: type[Proof] = resolve_name(PROOFS[root["command"].choice(*PROOFS)])
         proof = kind.read(root["dictionary"], root["question"])
-        if "rounding" in root:
-            Distance.from_json(root["rounding"]).confirm(proof.dictionary)
+        distance = Distance.from_json(root["rounding"]) if "rounding" in root else None
+        if distance:
+            distance.confirm(proof.dictionary)
         for step in root["evidence"].items():
             tick()
             proof.accept(step.value)
@@ -74,4 +75,4 @@ def replay(certificate: Any) -> Proof:
         raise
     except Undecided as error:
         root.reject(f"it cannot be checked: {error}")
-    return proof
+    return proof, distance

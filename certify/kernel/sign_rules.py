@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from flint import fmpq
 
 from certify.exact.clock import tick
-from certify.exact.decide import Rows, semidefinite
+from certify.exact.decide import semidefinite
 from certify.exact.real import Real
 from certify.exact.tiers import ARBS, EXACT, Array, Tier
-from certify.kernel.cells import Cells
+from certify.kernel.cells import Cells, sign_vectors
 from certify.kernel.node import Node
 from certify.kernel.points import SignPoints
 from certify.kernel.polar_rules import measure
@@ -23,6 +24,7 @@ MOST_LISTED = 32  # inliers whose sign vectors are all visited
 MOST_IN_TREE = 1024
 MOST_LEAVES = 2**18
 LARGEST_FACTOR = 2**20
+PREFIXES = 2**14  # of sign vectors, extended at a time
 
 
 def _independent(proof: Split, step: Node, most: int) -> Subspace:
@@ -33,16 +35,12 @@ def _independent(proof: Split, step: Node, most: int) -> Subspace:
 
 
 def lemma2(proof: Split, step: Node) -> list[Finding]:
-    """Rule `lemma2`: visit every u with u_0 = 1. In point i, u_b is −1 where bit b − 1 of i is set."""
+    """Rule `lemma2`: visit every u with u_0 = 1."""
     step.keys("rule")
     space = _independent(proof, step, MOST_LISTED)
     if proof.fact("dual points"):  # a short step must not fill memory by being repeated
         return []
-
-    def signs(rows: Rows) -> Cells:
-        return 1 - 2 * (2 * rows[:, None] >> np.arange(space.rank) & 1)
-
-    points = SignPoints(space, 2 ** (space.rank - 1), signs)
+    points = SignPoints(space, 2 ** (space.rank - 1), partial(sign_vectors, space.rank))
     return [Finding("dual points", source=points), *measure(proof, points)]
 
 
@@ -65,7 +63,7 @@ def _leaves(factor: Cells, budget: int) -> Iterator[Cells]:
 
     No integer overflows: each square is at most (2^10·2^20)², and a sum goes on only while it is below 2^62.
     """
-    n = min(2**14, 2**27 // len(factor) ** 2)  # prefixes at a time; the stack holds about n·s² bytes
+    n = min(PREFIXES, 2**27 // len(factor) ** 2)  # the stack holds about n·s² bytes
     stack = [(np.ones((1, 1), np.int8), factor[0, :1] ** 2)]
     while stack:
         tick()

@@ -11,7 +11,7 @@ from certify.exact.decide import Rows, in_parts
 from certify.exact.linalg import Objects
 from certify.exact.real import Maximum, largest
 from certify.exact.tiers import Array, Constant, Tier
-from certify.kernel.cells import read_cells
+from certify.kernel.cells import read_cells, signs_of
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.proof import ZERO, Finding, exactly
@@ -135,7 +135,7 @@ def bp_duals(proof: Split, step: Node) -> list[Finding]:
 
     def by_hint(t: Tier, rows: Rows) -> Array:
         w, c = complement.residuals(t), space.correlations(t, points.at(t, listed[rows]), outliers)
-        at, sign = np.searchsorted(outliers, cells[rows] >> 1), 1 - 2 * (cells[rows, :, None] & 1).astype(int)
+        at, sign = np.searchsorted(outliers, cells[rows] >> 1), signs_of(cells[rows, :, None])
         y = t.solve(t.join([w[at], t.lift(-sign)], axis=-1), -c[np.arange(len(rows))[:, None], at, None])
         return t.maximum(t.abs(c + t.dot(y[:, :-1, 0], w.mT)))
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from certify.exact.decide import Rows
 from certify.exact.tiers import EXACT, Array, Constant, Tier
-from certify.kernel.cells import Cells
+from certify.kernel.cells import Cells, signs_of
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 
@@ -54,7 +54,7 @@ class Subspace:
     def _with_signs(rows: Array) -> Array:
         """Each row followed by its negative, so that codes index them."""
         codes = np.arange(2 * rows.shape[0])
-        return rows[codes >> 1] * (1 - 2 * (codes[:, None] & 1))
+        return rows[codes >> 1] * signs_of(codes[:, None])
 
     def points(self, t: Tier, cells: Cells) -> Array:
         """The point of each cell, where φ·ω = 1 for its signed atoms. Finite only if the cell is independent."""

@@ -78,7 +78,6 @@ def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Pro
     merged = replace(
         source,
         atoms=atoms,
-        names=pick(source.names),
         labels=pick(source.labels),
         notes=(*source.notes, note),
         places=None,
@@ -159,7 +158,6 @@ def _joined(phi: Source, psi: Source, options: Options) -> Source:
         atoms=phi.atoms + psi.atoms,
         name=f"{phi.name} and {psi.name}",
         notes=tuple(dict.fromkeys(phi.notes + psi.notes)),
-        names=phi.names and psi.names and phi.names + psi.names,
         labels=("in",) * len(phi.atoms) + ("out",) * len(psi.atoms),
         places=None,
     )

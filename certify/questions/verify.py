@@ -9,15 +9,15 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
+from pickle import PicklingError
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
+from certify.confined import confined, unconfined
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.kernel import certificate
-from certify.kernel.distance import Distance
-from certify.kernel.node import JSON, Node
+from certify.kernel.node import JSON
 from certify.questions.against import Own
-from certify.questions.confined import confined, unconfined
 from certify.questions.options import Options, seconds
 from certify.questions.result import Result
 from certify.questions.run import GRACE, Run
@@ -99,9 +99,7 @@ def _check(name: str, own: Own, options: Options, document: Any) -> Verification
     except InputError as error:
         raise _unreadable(name, error) from None
     with workers.spread(options.jobs, options.scheduler):
-        proof = run.do(lambda: certificate.replay(document))
-    rounding = Node(document.get("rounding"), "rounding")
-    distance = run.do(lambda: Distance.from_json(rounding), GRACE) if "rounding" in document else None
+        proof, distance = run.do(lambda: certificate.replay(document))
     try:
         notes = run.do(lambda: own.confirm(proof, distance, options), GRACE)
     except Undecided as error:
@@ -142,6 +140,8 @@ def verified(
         return answer
     except Rejected as error:
         return report(Verification(name, False, printable(str(error))))
+    except PicklingError:
+        return report(Verification(name, False, "certificate: it is nested too deeply, or is not JSON"))
     except OutOfTime:
         reason = "Time ran out, so nothing is concluded. --time-limit allows more."
     except MemoryError:

@@ -3,15 +3,16 @@
 import io
 import warnings
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
-from certify.exact.errors import InputError
-from certify.read.isolated import in_a_process
+from certify.confined import confined
+from certify.exact.clock import tick
+from certify.exact.errors import InputError, OutOfTime
 from certify.read.limits import MAX_UNPACKED_BYTES, check_shape, check_unpacked
 from certify.read.objects import object_table
 from certify.read.table import Table
@@ -19,18 +20,32 @@ from certify.read.variables import Variable, choose, library_errors
 
 _HDF5 = b"\x89HDF\r\n\x1a\n"
 _COMPRESSED = 15
+SECONDS = 15  # for reading a file, and one more for each megabyte of it
+GIGABYTES = 3
 
 
 def mat_table(name: str, data: bytes, wanted: str | None, vector: bool) -> Table | None:
     """The chosen array of a MAT or HDF5 file; None for any other file."""
     if _HDF5 in (data[:8], data[512:520]):
-        return in_a_process(partial(_chosen_of_hdf5, wanted, vector), name, data, "a MAT or HDF5 file")
+        return _in_a_process(partial(_chosen_of_hdf5, wanted, vector), name, data, "a MAT or HDF5 file")
     if data.startswith(b"MATLAB") and b"MAT-file" in data[:30]:
         with library_errors(name, "a MAT file"):
             _check_unpacked_size(name, data)
     elif not (name.endswith(".mat") and b"\0\0" in data[:4]):  # Version 4 has no signature, only small integers.
         return None
-    return in_a_process(partial(_chosen_of_mat, wanted, vector), name, data, "a MAT file")
+    return _in_a_process(partial(_chosen_of_mat, wanted, vector), name, data, "a MAT file")
+
+
+def _in_a_process(reader: Callable[[str, bytes], Table], name: str, data: bytes, kind: str) -> Table:
+    """SciPy's reader and the HDF5 library can crash, hang or corrupt memory on a damaged file."""
+    allowed = SECONDS + len(data) // 10**6
+    with library_errors(name, kind):
+        try:
+            table: Table = confined(data, [(partial(reader, name), allowed)], GIGABYTES, alone=True)
+        except OutOfTime:
+            tick()
+            raise TimeoutError(f"its reader did not end in {allowed} s") from None
+    return table
 
 
 def _chosen_of_mat(wanted: str | None, vector: bool, name: str, data: bytes) -> Table:

@@ -50,11 +50,11 @@ def load(source: Any, layout: Layout = _DEFAULT, label_column: str | int | None 
     if shape and flat:
         atoms, halved = _cut(table, [text for row in entries.texts for text in row], *shape)
         notes += ("imaginary parts are all zero",) * halved
-        names, steps = None, (shape[0], 1)
+        steps = shape[0], 1
     elif by_rows or layout.gram:
-        atoms, names, steps = entries.texts, table.row_names or (table.header if layout.gram else None), (width, 1)
+        atoms, steps = entries.texts, (width, 1)
     else:
-        atoms, names, steps = [list(atom) for atom in zip(*entries.texts, strict=True)], table.header, (1, width)
+        atoms, steps = [list(atom) for atom in zip(*entries.texts, strict=True)], (1, width)
     if shape and (len(atoms[0]), len(atoms)) != shape:
         raise InputError(
             f"{table.name} is a table of {plural(len(atoms), 'atom')} in R^{len(atoms[0])}, not "
@@ -70,7 +70,6 @@ def load(source: Any, layout: Layout = _DEFAULT, label_column: str | int | None 
         notes,
         entries.precision.words,
         entries.precision.relative,
-        tuple(names) if names else None,
         labels,
         entries.precision.epsilon,
         entries.precision.last_digit,

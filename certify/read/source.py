@@ -33,7 +33,6 @@ class Source:
     notes: tuple[str, ...] = ()
     exactness: str = "exact"
     precision: float | None = None
-    names: tuple[str, ...] | None = None
     labels: tuple[str, ...] | None = None
     epsilon: float = 0.0
     last_digit: float = 0.0

@@ -15,7 +15,7 @@ from certify.exact.decide import Rows
 from certify.exact.errors import OutOfTime, Undecided
 from certify.exact.surd import Surd
 from certify.exact.tiers import ARBS, EXACT, Array, Constant, Tier
-from certify.kernel.cells import cell_text
+from certify.kernel.cells import cell_text, signs_of
 from certify.kernel.node import JSON
 from certify.kernel.partition import Partition
 from certify.kernel.points import Points
@@ -83,7 +83,7 @@ def listed_points(proof: Partition) -> Iterator[ListedPoint]:
         for exact, cell in zip(coordinates(EXACT, points, rows), np.sort(points.cells(rows)), strict=True):
             both = [texts(tuple(x.terms.items()) if isinstance(x, Surd) else x) for x in exact]
             for written, codes in zip(zip(*both, strict=True), (cell, cell ^ 1), strict=True):
-                u = [1 - 2 * (code & 1) for code in codes.tolist()] if points.subspace.independent else None
+                u = signs_of(codes).tolist() if points.subspace.independent else None
                 yield ListedPoint(list(written), cell_text(codes), u, d.is_gram)
 
 

@@ -24,7 +24,8 @@ def distance_note(distance: Distance) -> str:
 
 def withheld_notes(withheld: Collection[str], distance: Distance | None) -> list[str]:
     """Why each verdict is withheld, and the ways on."""
-    reasons = withheld if isinstance(withheld, Mapping) else dict.fromkeys(withheld, "the rounding decides it")
+    unchecked = "so the certificate says, which is not checked"
+    reasons = withheld if isinstance(withheld, Mapping) else dict.fromkeys(withheld, unchecked)
     alike: dict[str, list[str]] = {}
     for name, reason in reasons.items():
         alike.setdefault(reason, []).append(printable(name))

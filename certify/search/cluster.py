@@ -13,6 +13,7 @@ from flint import fmpq
 from certify.exact.clock import remaining, tick
 from certify.exact.decide import Rows
 from certify.exact.errors import Rejected
+from certify.kernel.cells import signs_of
 from certify.kernel.cluster import Cluster
 from certify.kernel.cluster.classes import LEFT_SIDES, Class
 from certify.kernel.proof import Standing
@@ -44,7 +45,7 @@ def offer_direction(part: Class, point: int, p: Precision) -> bool:
     target = Target.of_atom(part.dictionary, point, part.inliers)
     support = pursuit.optimal_vertex(p, part.fact("subspace"), target).support
     active = shortest_on_face(p, part, point, support)
-    hints = {"support": support >> 1, "active": active >> 1, "signs": 2 * (active & 1) - 1}
+    hints = {"support": support >> 1, "active": active >> 1, "signs": -signs_of(active)}
     part.accept({"rule": "direction", "point": point, **{key: hint.tolist() for key, hint in hints.items()}})
     return True
 

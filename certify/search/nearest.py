@@ -9,6 +9,7 @@ import numpy as np
 from certify.exact.clock import tick
 from certify.exact.decide import Rows
 from certify.exact.tiers import Array
+from certify.kernel.cells import signs_of
 from certify.kernel.dictionary import Dictionary
 from certify.search.precision import Precision, Stuck
 
@@ -26,7 +27,7 @@ class Nearest(NamedTuple):
 
 def signed_gram(p: Precision, d: Dictionary, rows: Rows, columns: Rows) -> Array:
     """The inner products of signed atoms."""
-    return p.of(lambda t: d.gram(t, rows >> 1, columns >> 1)) * np.outer(1 - 2 * (rows & 1), 1 - 2 * (columns & 1))
+    return p.of(lambda t: d.gram(t, rows >> 1, columns >> 1)) * np.outer(signs_of(rows), signs_of(columns))
 
 
 def nearest(p: Precision, d: Dictionary, equal: Rows, level: int, above: Rows, bound: int) -> Nearest:

@@ -14,7 +14,7 @@ from certify.exact.decide import Rows
 from certify.exact.errors import Rejected
 from certify.exact.linalg import Objects
 from certify.exact.tiers import EXACT, Array
-from certify.kernel.cells import Cells, write_cells
+from certify.kernel.cells import Cells, signs_of, write_cells
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON
 from certify.kernel.split import Split
@@ -146,7 +146,7 @@ def _exact_signal(p: Precision, proof: Split) -> JSON:
     x = p.of(space.coordinates)
     atoms = x[inliers] * np.array(stretch, float if p.doubles else object)[:, None]
     cell = least_l1(p, atoms, x[[outlier]], np.searchsorted(inliers, space.basis)).cells[0]
-    chosen, right = inliers[cell >> 1], np.array(bounds, object)[cell >> 1] * (1 - 2 * (cell & 1))
+    chosen, right = inliers[cell >> 1], np.array(bounds, object)[cell >> 1] * signs_of(cell)
     try:
         return signal_step(d, chosen, linalg.solve(d.products(EXACT, chosen, chosen), right[:, None])[:, 0])
     except ZeroDivisionError:

@@ -16,6 +16,7 @@ SIZES = (  # each limit on a batch or a part, and what it may shrink to
     (sweep, "BATCH", (0, 50, 800)),
     (sweep, "FEW", (0, sweep.FEW)),
     (sweep, "MOST_KEPT", (0, sweep.MOST_KEPT)),
+    (sign_rules, "PREFIXES", (1, 2, 3)),
     (spark, "PART", (0, 10, 40)),
     (box, "BATCH", (0, 100)),
     (box, "PART", (1, 3)),
@@ -43,13 +44,6 @@ def small_parts(rng, shrunk=True):
         stack.enter_context(patch.object(module, "in_parts", in_small_parts))
     for module, name, sizes in SIZES:
         stack.enter_context(patch.object(module, name, rng.choice(sizes)))
-    leaves = sign_rules._leaves  # its batch is the least of two constants
-
-    def few_leaves(*arguments):
-        with patch.object(sign_rules, "min", lambda *_: most, create=True):
-            return list(leaves(*arguments))
-
-    stack.enter_context(patch.object(sign_rules, "_leaves", few_leaves))
     stack.enter_context(patch.object(pools, "_map", lambda _, work, parts: _as_a_worker(work, parts)))
     stack.enter_context(workers.using(_as_a_worker))
     return stack

@@ -69,7 +69,7 @@ def _mutate(trial, mutant, parts):
 
 def _bare(mutant):
     """The proof of the mutant's problem, with no evidence yet."""
-    return kernel.replay(mutant | {"evidence": [], "claims": {}})
+    return kernel.replay(mutant | {"evidence": [], "claims": {}})[0]
 
 
 def _restate(mutant):

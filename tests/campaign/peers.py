@@ -9,6 +9,7 @@ from unittest.mock import patch
 from flint import fmpq, fmpq_mat
 
 import certify
+from certify.confined import unconfined
 from certify.search import closed_forms, double_description
 from tests.campaign import problems
 from tests.campaign.trials import Fault, tier_1
@@ -107,7 +108,7 @@ def campaign(trial):
     with (
         tier_1(forced),
         patch.object(closed_forms, "guesses", lambda *_, **__: []),
-        patch.object(double_description, "_in_a_process", double_description.incidences),
+        patch.object(double_description, "confined", unconfined),
     ):
         for engine in ("walk", "cdd"):
             texts = [list(map(str, atom)) for atom in atoms]

@@ -49,7 +49,7 @@ def test_what_an_interrupted_replay_keeps_is_true(command):
     for _ in range(3):
         whole = reread(problems.exact(rng, command).ask())
         for ticks in (1, 4, 16, 64, 256):
-            proof = certificate.replay(whole | {"evidence": [], "claims": {}})
+            proof, _ = certificate.replay(whole | {"evidence": [], "claims": {}})
             with suppress(OutOfTime), ending_after(rng.randint(ticks, 4 * ticks)):
                 for step in whole["evidence"]:
                     proof.accept(step)

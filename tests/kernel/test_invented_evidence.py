@@ -20,7 +20,7 @@ POWERS = (-400, -162, -155, -80, -45, 0, 77, 154, 400)  # around the ends of the
 
 def derived(rng, given):
     """The proof that invented steps give of a certificate's problem."""
-    proof = certificate.replay(given | {"evidence": [], "claims": {}})
+    proof, _ = certificate.replay(given | {"evidence": [], "claims": {}})
     for step in inventions.evidence(rng, proof, given["evidence"]):
         with suppress(Rejected):
             proof.accept(step)

@@ -83,7 +83,7 @@ def test_too_many_classes_are_refused():
 
 def test_an_empty_group_holds_no_memory():
     empty = [{"rule": rule, "point": 1, "evidence": []} for rule in ("pursuit", "without")]
-    proof = certificate.replay(written("cluster", [[1], [2]], {"labels": ["a", "a"]}, [basis("a", 0), *empty]))
+    proof, _ = certificate.replay(written("cluster", [[1], [2]], {"labels": ["a", "a"]}, [basis("a", 0), *empty]))
     assert (proof.classes["a"].pursuits, proof.classes["a"].without) == ({}, {})
 
 

@@ -10,7 +10,7 @@ import scipy.sparse
 
 from certify.exact.clock import time_limit
 from certify.exact.errors import InputError, OutOfTime
-from certify.read import isolated, load
+from certify.read import load, matlab
 from tests.campaign import binaries
 
 
@@ -34,7 +34,7 @@ def test_a_reader_that_hangs_is_ended(read, monkeypatch):
     endless = changed(data, data.index(b"GCOL") + 16, bytes(16))  # a heap object of no size is never passed
     with pytest.raises(OutOfTime), time_limit(0.2):
         read(endless)
-    monkeypatch.setattr(isolated, "SECONDS", 1)
+    monkeypatch.setattr(matlab, "SECONDS", 1)
     with pytest.raises(InputError, match="damaged"):
         read(endless)
 

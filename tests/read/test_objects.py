@@ -74,11 +74,11 @@ def test_masked_rows_are_refused():
             load(rows)
 
 
-def test_a_data_frame_keeps_its_names_and_its_columns_types():
+def test_a_data_frame_keeps_its_columns_types():
     frame = pd.DataFrame({"a": np.float32([0.2, 1]), "b": [2**60 + 1, 0], "kind": ["x", "y"]}, index=["p", "q"])
     source = load(frame, Layout(rows=True), "kind")
     assert source.atoms == [["0.2", str(2**60 + 1)], ["1", "0"]]
-    assert (source.names, source.labels) == (("p", "q"), ("x", "y"))
+    assert source.labels == ("x", "y")
 
 
 @pytest.mark.parametrize(

@@ -205,9 +205,8 @@ def test_a_short_counting_row_is_data_and_is_pointed_out(read):
     assert [note.split(",")[0] for note in source.notes] == ["the first row", "the first column"]
 
 
-def test_names_and_places_are_the_files_own(read):
+def test_places_are_the_files_own(read):
     content = "Title\n,a,b\nx,1,2\n\ny,3,4\n"
-    assert (read(content).names, read(content, rows=True).names) == (("a", "b"), ("x", "y"))
     assert read(content).where(0, 1) == "atoms.csv, line 5, entry 2"
     assert read(content, rows=True).where(0, 1) == "atoms.csv, line 3, entry 3"
     assert read("1\n2\n3\n4\n5\n6\n", shape="3x2", index=False).where(1, 0) == "atoms.csv, line 4, entry 1"

@@ -15,20 +15,16 @@ import numpy as np
 from certify.exact.decide import Rows, evaluate, signs
 from certify.exact.real import Maximum
 from certify.exact.tiers import Array, Constant, Tier
-from certify.kernel.cells import Cells, cell_text, read_cells
+from certify.kernel.cells import Cells, cell_text, read_cells, sign_vectors, signs_of
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.proof import Finding, Proof
 from certify.kernel.sparsity.babel import greatest
 from certify.kernel.sparsity.conditions import Counterexample, swept
-from certify.kernel.sparsity.margins import omp, sign_vectors
+from certify.kernel.sparsity.margins import omp
 from certify.kernel.sparsity.sweep import Sweep, largest_size
 from certify.kernel.subspace import Subspace
 from certify.kernel.workers import each
-
-
-def signs_of(cells: Cells) -> Rows:
-    return 1 - 2 * (cells & 1).astype(np.intp)
 
 
 def spread_out(patterns: Cells, count: int) -> Rows:

@@ -13,6 +13,7 @@ import numpy as np
 
 from certify.exact.decide import Rows
 from certify.exact.tiers import EXACT, Array, Tier
+from certify.kernel.cells import sign_vectors
 from certify.kernel.dictionary import Dictionary
 
 
@@ -56,11 +57,6 @@ class Fit(NamedTuple):
     def reach(self, t: Tier, u: Array) -> Array:
         """The largest |ψ·ω| for each row of signs."""
         return t.maximum(t.abs(t.dot(u, self.x)) * self.outside[:, None])
-
-
-def sign_vectors(size: int) -> Rows:
-    """Every u with u₀ = 1."""
-    return np.where(2 * np.arange(2 ** (size - 1))[:, None] >> np.arange(size) & 1, -1, 1)
 
 
 def _signs(t: Tier, fit: Fit) -> Array:

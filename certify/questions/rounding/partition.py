@@ -20,7 +20,7 @@ from certify.exact.clock import tick
 from certify.exact.decide import in_parts
 from certify.exact.real import Real
 from certify.exact.tiers import ARBS
-from certify.kernel.cells import Cells
+from certify.kernel.cells import Cells, signs_of
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition import LADDER, Partition
@@ -73,7 +73,7 @@ class Shape:
 
     def measure(self, cells: Cells) -> tuple[Doubles, Doubles]:
         """The coherence of each cell's shortest point with the outliers, and how far rounding can turn that point."""
-        rows = self.inside[cells >> 1] * (1 - 2 * (cells[:, :, None] & 1))
+        rows = self.inside[cells >> 1] * signs_of(cells[:, :, None])
         inverses = approximate_inverse(rows) if rows.shape[1] == rows.shape[2] else np.linalg.pinv(rows, 0)
         omega = inverses.sum(2)
         values = abs(omega @ self.shadows.T).max(1) / np.linalg.norm(omega, axis=1)
@@ -84,7 +84,7 @@ class Shape:
         step = 1 + 2**17 // (self.inside.shape[1] ** 2 + len(self.shadows))
         for points in lists:
             for cells in in_parts(points.cells, range(points.count), step):
-                yield self.measure(cells.astype(np.intp))
+                yield self.measure(cells)
 
     def drc_doubt(self, sides: tuple[Value, Value], lists: Iterable[Points], holds: bool) -> str | None:
         """Why the comparison of a dual coherence with the inradius is in doubt, given the known dual points."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from certify.exact.decide import Rows, in_parts
 from certify.exact.tiers import Array
-from certify.kernel.cells import Cells, write_cells
+from certify.kernel.cells import Cells, signs_of, write_cells
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.duals import PatternSweep, residuals, spread_out
 from certify.kernel.subspace import Subspace
@@ -71,7 +71,7 @@ class Patterns:
         """The null vector on each cell, in doubles and with ‖z‖₁ = 1."""
         rows = np.concatenate([DOUBLES.of(self.space.signed)[cells], np.ones((*cells.shape, 1))], axis=2)
         z = np.zeros((len(cells), self.dictionary.count))
-        np.put_along_axis(z, cells >> 1, DOUBLES.inverse(rows)[:, -1] * (1 - 2 * (cells & 1)), axis=1)
+        np.put_along_axis(z, cells >> 1, DOUBLES.inverse(rows)[:, -1] * signs_of(cells), axis=1)
         return np.nan_to_num(z / np.abs(z).sum(1, keepdims=True))
 
     def witnesses(self, seconds: float, wanted: int | None) -> None:

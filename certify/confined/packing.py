@@ -6,6 +6,7 @@ Users' input is only ever data within such a pickle.
 from __future__ import annotations
 
 from io import BytesIO
+from pickle import PicklingError
 from pkgutil import resolve_name
 from typing import Any
 
@@ -51,7 +52,10 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 def pack(value: Any) -> bytes:
-    """What `pickle.loads` turns back into the value."""
+    """What `pickle.loads` turns back into the value, or raise PicklingError."""
     buffer = BytesIO()
-    _Pickler(buffer).dump(value)
+    try:
+        _Pickler(buffer).dump(value)
+    except TypeError as error:
+        raise PicklingError(str(error)) from None
     return buffer.getvalue()

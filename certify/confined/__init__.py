@@ -1,7 +1,7 @@
 """Run work in a child process that is ended at a time and a memory limit.
 
-Nothing can interrupt a call to FLINT, and FLINT aborts if an allocation fails, so only a process can be held to limits.
-This module imports little, so that the child can start while its parent is still loading.
+Nothing can interrupt a call to FLINT, cddlib or HDF5, and such libraries can crash, so only a process can be held to
+limits. This module imports little, so that the child can start while its parent is still loading.
 """
 
 from __future__ import annotations
@@ -18,7 +18,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from certify.exact.errors import OutOfTime, Rejected, Undecided
+from certify.exact.clock import tick
+from certify.exact.errors import OutOfTime, Undecided
 
 # A function of the previous stage's result, and the seconds after the first stage began by which it must end.
 Stage: TypeAlias = tuple[Callable[[Any], Any], float]
@@ -33,13 +34,13 @@ TIMED_OUT = 1  # the exit status that `faulthandler` gives
 
 
 class _Child:
-    def __init__(self) -> None:
-        # The working folder is left out, as it may hold a stranger's modules beside the stranger's certificate.
-        path, home = [entry for entry in sys.path if os.path.isabs(entry)], str(Path(__file__).parents[3])
+    def __init__(self, *modules: str) -> None:
+        # The working folder is left out, as it may hold a stranger's modules beside the stranger's file.
+        path, home = [entry for entry in sys.path if os.path.isabs(entry)], str(Path(__file__).parents[2])
         path = path if home in path else [home, *path]
         settings = {"PYTHONPATH": os.pathsep.join(path), "PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
         self._process: Any = subprocess.Popen(
-            [sys.executable, "-m", __name__],
+            [sys.executable, "-m", __name__, *modules],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -80,6 +81,7 @@ class _Child:
         while exchange.is_alive():
             import psutil
 
+            tick()
             used = self._measure()
             free = free or used + psutil.virtual_memory().available
             default = GIGABYTE + BYTES_A_BYTE * len(request) + BYTES_A_WORKER * (len(self._family) - 1)
@@ -121,9 +123,10 @@ def _take() -> _Child:
     return _Child()
 
 
-def prepare() -> None:
-    """Have a child start now, for work that is to come."""
-    _idle[os.getpid()].append(_take())
+def prepare(module: str) -> None:
+    """Have a child start now and import a module, for work that is to come."""
+    if not (idle := _idle[os.getpid()]):
+        idle.append(_Child(module))
 
 
 def unconfined(given: Any, stages: Sequence[Stage], gigabytes: float | None = None) -> Any:
@@ -133,28 +136,24 @@ def unconfined(given: Any, stages: Sequence[Stage], gigabytes: float | None = No
     return given
 
 
-def confined(given: Any, stages: Sequence[Stage], gigabytes: float | None = None) -> Any:
+def confined(given: Any, stages: Sequence[Stage], gigabytes: float | None = None, alone: bool = False) -> Any:
     """Pass `given` through the stages in a child, and return the last one's result or raise its error.
 
-    `gigabytes` is for the child and its workers together; 0 is no limit. Raise OutOfTime or MemoryError at a limit, and
-    Undecided if the child ends in any other way.
+    `gigabytes` is for the child and its workers together; 0 is no limit. Work that might corrupt its process must be
+    `alone` in it. Raise OutOfTime or MemoryError at a limit, and Undecided if the child ends in any other way.
     """
-    from certify.questions.confined.packing import pack
+    from certify.confined.packing import pack
 
-    try:
-        request = pack((given, stages))
-    except (pickle.PicklingError, TypeError):
-        raise Rejected("certificate: it is nested too deeply, or is not JSON") from None
-    child = _take()
+    request, kept = pack((given, stages)), False
+    child = _Child() if alone else _take()
     try:
         reply = child.ask(request, gigabytes)
-    except BaseException:
-        child.end()
-        raise
-    if child.usable:
-        _idle[os.getpid()].append(child)
-    else:
-        child.end()
+        kept = child.usable and not alone
+    finally:
+        if kept:
+            _idle[os.getpid()].append(child)
+        else:
+            child.end()
     result, error = pickle.loads(reply)
     if error is not None:
         raise error

@@ -13,6 +13,9 @@ import traceback
 from importlib import import_module
 from queue import SimpleQueue
 
+from certify.confined.packing import pack
+from certify.exact.errors import Undecided
+
 LONGEST = 1e6  # seconds; a longer limit is none, and would overflow the timer on Windows
 
 
@@ -26,8 +29,6 @@ def _listen(requests: SimpleQueue[bytes]) -> None:
 
 
 def _answer(request: bytes) -> bytes:
-    from certify.questions.confined.packing import pack
-
     try:
         given, stages = pickle.loads(request)
         began = time.monotonic()
@@ -37,6 +38,8 @@ def _answer(request: bytes) -> bytes:
                 faulthandler.dump_traceback_later(max(left, 1e-3), exit=True)
             given = work(given)
         return pack((given, None))
+    except pickle.PicklingError as error:
+        return pack((None, Undecided(f"the answer could not leave the process that found it ({error})")))
     except Exception as error:
         error.add_note(f"In the child process:\n{''.join(traceback.format_tb(error.__traceback__))}")
         return pack((None, error))
@@ -50,7 +53,8 @@ def main() -> None:
     try:
         with open(os.dup(1), "wb") as replies:
             os.dup2(sys.stderr.fileno(), 1)  # FLINT prints its complaints there
-            import_module("certify.questions.verify")
+            for module in sys.argv[1:]:
+                import_module(module)
             threading.Thread(target=_listen, args=(requests,), daemon=True).start()
             while True:
                 pickle.dump(_answer(requests.get()), replies)
