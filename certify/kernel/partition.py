@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from flint import fmpq
 
 from certify.exact.decide import Rows
+from certify.exact.real import Real
 from certify.kernel import polar_rules, sign_rules, signal_rules
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
@@ -79,9 +80,8 @@ class Partition(Split):
         """The condition holds when the first is less than the second."""
         if name in ("prc", "drc"):
             return self.value(LEFT_SIDES[name]), self.value("inradius")
-        return self.value(LEFT_SIDES[name]), Value.point(
-            fmpq(1, 2 * len(self.inliers) - 1) if name == "theorem14" else 1
-        )
+        bound = Real.of(fmpq(1, 2 * len(self.inliers) - 1)) if name == "theorem14" else ONE
+        return self.value(LEFT_SIDES[name]), Value.point(bound)
 
     def _compared(self, name: str) -> Standing:
         known = self._standings[name]

@@ -307,3 +307,11 @@ def test_repeated_keys(tmp_path):
     certify.check(HEXAGON, [0, 1, 2], rows=True, output=path)
     path.write_text(path.read_text().replace('"rank": 2', '"rank": 3, "rank": 2'))
     assert "'rank' is repeated" in certify.verify(path).reason
+
+
+@pytest.mark.parametrize("cell", ["+0 -1 +2", "-2 +0 +1", "-1 -2 -0"])
+def test_a_cell_of_all_the_inliers_has_the_point_that_solving_gives(cell):
+    """With a copy of an inlier the cell no longer holds them all, so its point is solved for."""
+    direct, solved = start(SKEW, 3, [2, 0, 1]), start([*SKEW[:3], SKEW[0], SKEW[3]], 4, [2, 0, 1])
+    first, second = (proof.examine({"rule": "point", "cell": cells(cell)}) for proof in (direct, solved))
+    assert [(a.upper or a.lower).compare(b.upper or b.lower) for a, b in zip(first, second, strict=True)] == [0, 0, 0]
