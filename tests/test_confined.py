@@ -6,6 +6,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -62,11 +63,19 @@ def await_end(*pids):
     pytest.fail(f"still running: {alive}")
 
 
+@pytest.fixture
+def fresh():
+    """No child is left from another test, which might have grown it to where it is not kept."""
+    confinement._end_idle()
+
+
+@pytest.mark.usefixtures("fresh")
 def test_stages_feed_each_other_and_a_child_is_used_again():
     assert confined(3, [(lambda x: x + 1, AMPLE), (lambda x: 2 * x, 1e300)]) == 8
     assert child_pid() == child_pid() != os.getpid()
 
 
+@pytest.mark.usefixtures("fresh")
 def test_work_that_is_alone_shares_its_process_with_no_other():
     before = child_pid()
     alone = confined(None, [(lambda _: os.getpid(), AMPLE)], alone=True)
@@ -94,15 +103,17 @@ def test_a_call_that_cannot_be_interrupted_is_ended():
 
 
 def test_the_timer_of_finished_work_does_not_end_its_child():
-    pid = child_pid()
-    confined(None, [(lambda _: None, 0.5)])
-    assert confined(None, [(lambda _: time.sleep(0.7) or os.getpid(), float("inf"))]) == pid
+    for seconds in (0.5, 5, 50):
+        with suppress(OutOfTime):  # on a busy machine even this can be late
+            pid = confined(None, [(lambda _: os.getpid(), seconds)])
+            break
+    assert confined(seconds + 0.2, [(lambda pause: time.sleep(pause) or os.getpid(), float("inf"))]) == pid
 
 
-def hold(megabytes):
+def hold(megabytes, seconds=0.3):
     def work(_):
         held = np.ones(megabytes * 10**6, np.uint8)
-        time.sleep(0.3)
+        time.sleep(seconds)
         return len(held) // 10**6
 
     return [(work, AMPLE)]
@@ -110,27 +121,62 @@ def hold(megabytes):
 
 def test_memory_is_limited_by_default_and_as_asked(monkeypatch):
     with pytest.raises(MemoryError):
-        confined(None, hold(200), 0.15)
+        confined(None, hold(200, AMPLE), 0.15)
     assert confined(None, hold(300)) == 300
     monkeypatch.setattr(confinement, "GIGABYTE", 10**8)
     with pytest.raises(MemoryError):
-        confined(None, hold(200))
+        confined(None, hold(200, AMPLE))
     assert confined(None, hold(200), 0) == 200
     assert confined(bytes(2 * 10**6), hold(200)) == 200  # a larger input may take more
     monkeypatch.setattr(confinement, "SHARE", 1e-6)
     with pytest.raises(MemoryError):
-        confined(bytes(2 * 10**6), hold(200))
+        confined(bytes(2 * 10**6), hold(200, AMPLE))
 
 
 def test_a_child_that_has_grown_is_not_kept():
     pid = child_pid()
-    confined(None, hold(300))
+    confined(None, hold(300, 1))
     assert not psutil.pid_exists(pid)
 
 
 def test_an_abort_in_flint_leaves_this_process_running():
     with pytest.raises(Undecided, match="ended with status"):
         confined(None, [(lambda _: fmpz_mat(2**28, 2**28), AMPLE)])
+
+
+def test_what_python_prints_as_it_starts_is_no_part_of_an_answer(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("print('Welcome', end='', flush=True)", "utf-8")
+    monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path, tmp_path])  # imports pass over a Path
+    with time_limit(AMPLE):
+        assert confined(-3, [(abs, AMPLE)], alone=True) == 3
+
+
+def test_a_child_that_cannot_load_is_not_out_of_time(tmp_path, monkeypatch):
+    (tmp_path / "flint.py").write_text("raise ImportError", "utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(Undecided, match="ended with status 2"):
+        confined(-3, [(abs, AMPLE)], alone=True)
+
+
+def test_the_requests_do_not_hold_up_standard_input():
+    assert confined(None, [(lambda _: os.path.samestat(os.fstat(0), os.stat(os.devnull)), AMPLE)])
+
+
+def test_unpacking_an_answer_is_within_the_time_limit(monkeypatch):
+    assert confined(None, [(lambda _: fmpq(1, 3), AMPLE)]) == fmpq(1, 3)
+    monkeypatch.setattr(confinement._Child, "ask", lambda *_: pack((fmpq(1, 3), None)))
+    with pytest.raises(OutOfTime):
+        confined(None, [(abs, -1)])
+
+
+def test_a_process_that_denies_access_is_passed_over(monkeypatch):
+    def deny(process):
+        raise psutil.AccessDenied(process.pid)
+
+    monkeypatch.setattr(psutil.Process, "memory_info", deny)
+    monkeypatch.setattr(psutil.Process, "terminate", deny)
+    with pytest.raises(OutOfTime):
+        confined(None, [(stuck, 0.3)])
 
 
 def test_what_the_work_prints_is_no_part_of_its_answer():
@@ -153,6 +199,7 @@ def test_workers_count_towards_the_limits_and_end_with_the_child(tmp_path, error
     await_end(*(int(path.name) for path in tmp_path.iterdir()))
 
 
+@pytest.mark.usefixtures("fresh")
 def test_a_short_certificate_cannot_take_much_memory(tmp_path):
     hostile, sound = tmp_path / "hostile.json", STORED[0]
     hostile.write_text(json.dumps(swollen(9000)), "utf-8")
@@ -217,6 +264,20 @@ def test_bad_input_is_refused_as_in_this_process(tmp_path):
     for _ in range(10**5):
         deep = [deep]
     assert certify.verify({"format": deep}).valid is certify.verify({"format": (x for x in "x")}).valid is False
+
+
+def test_an_argument_that_cannot_be_sent_does_not_reject_the_certificate():
+    with pytest.raises(InputError, match="plain values"):
+        certify.verify(STORED[0], scheduler=threading.Lock())
+
+
+def test_the_picture_is_drawn_within_the_limits(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert certify.verify(STORED[0], plot="picture.svg")
+    assert "<svg" in (tmp_path / "picture.svg").read_text("utf-8")
+    monkeypatch.setattr(verification, "DRAWING", -AMPLE)
+    with pytest.raises(OutOfTime):
+        certify.verify(STORED[0], plot="late.svg", time_limit=AMPLE)
 
 
 def test_threads_get_their_own_answers():

@@ -1,8 +1,6 @@
 """`certify verify`."""
 
 import json
-import os
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -21,13 +19,9 @@ from certify.cli.shared import (
     requirement,
     say,
 )
-from certify.confined import confined
 from certify.exact.errors import InputError
-from certify.questions.options import seconds
 from certify.questions.showing import SHOWING, Showing
-from certify.questions.verify import Verification, verified
-
-DRAWING = 30  # seconds beyond the time limit, as Matplotlib may first have to list the fonts
+from certify.questions.verify import Verification, draw, verified
 
 
 def _report(showing: Showing, as_json: bool, checked: Verification) -> tuple[Any, int, Verification | None]:
@@ -68,7 +62,6 @@ def command(certificates: tuple[str, ...], as_json: bool, **given: Any) -> int:
         valid = [answer["valid"] for answer in answers]
         whole = {"valid": False if False in valid else None if None in valid else True, "certificates": answers}
         say(json.dumps(answers[0] if len(answers) == 1 else whole, indent=1))
-    if to_draw is not None and showing.plot is not None:
-        draw = replace(showing, plot=os.path.abspath(showing.plot)).draw
-        confined(to_draw, [(draw, seconds(given["time_limit"]) + DRAWING)], given["memory_limit"])
+    if to_draw is not None:
+        draw(path, to_draw, showing, given["time_limit"], given["memory_limit"])
     return REJECTED if REJECTED in statuses else min(statuses - {0}, default=0)

@@ -12,13 +12,14 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from certify.exact.clock import tick
+from certify.exact.clock import tick, time_limit
 from certify.exact.errors import OutOfTime, Undecided
 
 # A function of the previous stage's result, and the seconds after the first stage began by which it must end.
@@ -31,12 +32,14 @@ SHARE = 0.75  # and at most this share of the memory that was free
 BYTES_KEPT = GIGABYTE // 4  # a child that has grown past this is not used again
 POLL_SECONDS = 0.05
 TIMED_OUT = 1  # the exit status that `faulthandler` gives
+REPLY = b"certify replies:\n"  # precedes each reply, as a site's start-up code may have printed something
 
 
 class _Child:
     def __init__(self, *modules: str) -> None:
         # The working folder is left out, as it may hold a stranger's modules beside the stranger's file.
-        path, home = [entry for entry in sys.path if os.path.isabs(entry)], str(Path(__file__).parents[2])
+        path = [entry for entry in sys.path if isinstance(entry, str) and os.path.isabs(entry)]
+        home = str(Path(__file__).parents[2])
         path = path if home in path else [home, *path]
         settings = {"PYTHONPATH": os.pathsep.join(path), "PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
         self._process: Any = subprocess.Popen(
@@ -56,12 +59,12 @@ class _Child:
     def _measure(self) -> int:
         import psutil
 
-        with suppress(psutil.NoSuchProcess):
+        with suppress(psutil.Error):
             child = psutil.Process(self._process.pid)
             self._family = list({*self._family, child, *child.children(recursive=True)})
         sizes = []
         for member in self._family:
-            with suppress(psutil.NoSuchProcess):
+            with suppress(psutil.Error):  # macOS and Windows may deny access to a process that is ending
                 sizes.append(member.memory_info().rss)
         self._peak = max(self._peak, sum(sizes))
         return sum(sizes)
@@ -70,7 +73,8 @@ class _Child:
         with suppress(OSError, EOFError, ValueError, pickle.UnpicklingError):  # the child has ended
             pickle.dump(request, self._process.stdin)
             self._process.stdin.flush()
-            replies.append(pickle.load(self._process.stdout))
+            if any(line.endswith(REPLY) for line in self._process.stdout):
+                replies.append(pickle.load(self._process.stdout))
 
     def ask(self, request: bytes, gigabytes: float | None) -> bytes:
         replies: list[bytes] = []
@@ -100,7 +104,7 @@ class _Child:
         for member in self._family:
             import psutil
 
-            with suppress(psutil.NoSuchProcess):
+            with suppress(psutil.Error):
                 member.terminate()  # joblib's tracker ignores this, and lives to tidy up
         with suppress(OSError), self._process:
             pass  # closes the pipes and waits
@@ -144,7 +148,7 @@ def confined(given: Any, stages: Sequence[Stage], gigabytes: float | None = None
     """
     from certify.confined.packing import pack
 
-    request, kept = pack((given, stages)), False
+    request, kept, deadline = pack((given, stages)), False, time.monotonic() + stages[-1][1]
     child = _Child() if alone else _take()
     try:
         reply = child.ask(request, gigabytes)
@@ -154,7 +158,8 @@ def confined(given: Any, stages: Sequence[Stage], gigabytes: float | None = None
             _idle[os.getpid()].append(child)
         else:
             child.end()
-    result, error = pickle.loads(reply)
+    with time_limit(deadline - time.monotonic()):
+        result, error = pickle.loads(reply)
     if error is not None:
         raise error
     return result

@@ -13,15 +13,15 @@ import traceback
 from importlib import import_module
 from queue import SimpleQueue
 
-from certify.confined.packing import pack
+from certify.confined import REPLY
 from certify.exact.errors import Undecided
 
 LONGEST = 1e6  # seconds; a longer limit is none, and would overflow the timer on Windows
 
 
-def _listen(requests: SimpleQueue[bytes]) -> None:
+def _listen(descriptor: int, requests: SimpleQueue[bytes]) -> None:
     try:
-        with open(os.dup(0), "rb") as pipe:
+        with open(descriptor, "rb") as pipe:
             while True:
                 requests.put(pickle.load(pipe))
     finally:
@@ -29,6 +29,8 @@ def _listen(requests: SimpleQueue[bytes]) -> None:
 
 
 def _answer(request: bytes) -> bytes:
+    from certify.confined.packing import pack  # within `main`, so that a failure to load is not taken for the timer
+
     try:
         given, stages = pickle.loads(request)
         began = time.monotonic()
@@ -53,10 +55,14 @@ def main() -> None:
     try:
         with open(os.dup(1), "wb") as replies:
             os.dup2(sys.stderr.fileno(), 1)  # FLINT prints its complaints there
-            for module in sys.argv[1:]:
+            # On Windows, loading SciPy or starting a worker waits for any read of standard input to end.
+            incoming = os.dup(0)
+            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+            for module in (*sys.argv[1:], "certify.confined.packing"):
                 import_module(module)
-            threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+            threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
             while True:
+                replies.write(REPLY)
                 pickle.dump(_answer(requests.get()), replies)
                 replies.flush()
     finally:

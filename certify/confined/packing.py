@@ -13,6 +13,7 @@ from typing import Any
 import cloudpickle
 from flint import arb, fmpq
 
+from certify.exact.clock import tick
 from certify.exact.tiers import Constant, Floats, Tier
 from certify.kernel.pursuit.omp import Branches
 
@@ -22,6 +23,12 @@ def _ball(x: arb) -> tuple[Any, ...]:
     if not x.is_finite():
         return arb, ("nan",)
     return arb, (tuple(map(int, x.mid().man_exp())), tuple(map(int, x.rad().man_exp())))
+
+
+def _fraction(p: int, q: int) -> fmpq:
+    """FLINT reduces it again, which can take far longer than making it did."""
+    tick()
+    return fmpq(p, q)
 
 
 def _constant(x: Constant) -> tuple[Any, ...]:
@@ -42,7 +49,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     dispatch_table = {  # noqa: RUF012
         **cloudpickle.Pickler.dispatch_table,
         arb: _ball,
-        fmpq: lambda x: (fmpq, (int(x.p), int(x.q))),
+        fmpq: lambda x: (_fraction, (int(x.p), int(x.q))),
         Constant: _constant,
         Branches: _branches,
         # Formulas know these two tiers by identity.

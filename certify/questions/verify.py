@@ -21,7 +21,7 @@ from certify.questions.against import Own
 from certify.questions.options import Options, seconds
 from certify.questions.result import Result
 from certify.questions.run import GRACE, Run
-from certify.questions.showing import showable
+from certify.questions.showing import Showing
 from certify.read import Layout
 from certify.report import atom_table, printable
 from certify.search import progress, workers
@@ -29,6 +29,7 @@ from certify.search import progress, workers
 T = TypeVar("T")
 MOST_BYTES = 2**30
 CHECKING, REPORTING = 2 * GRACE, 6 * GRACE  # seconds past the time limit at which each is ended by force
+DRAWING = 30  # seconds beyond the time limit, as Matplotlib may first have to list the fonts
 _NAMING = ("against", "signal", "inliers", "outliers", "labels", "label_column", "class_")
 RESULTS = {
     "check": "certify.questions.partition:PartitionResult",
@@ -119,6 +120,22 @@ def _decided(checked: Verification) -> Verification:
     return checked
 
 
+def _within(certificate_: Any, time_limit: float | None, memory_limit: float | None) -> Callable[..., Any]:
+    """A result needs no child, as this process has done all its work once already."""
+    within = unconfined if isinstance(certificate_, Result) or time_limit == memory_limit == 0 else confined
+    return partial(within, gigabytes=memory_limit)
+
+
+def _check_sendable(check: object) -> None:
+    """An argument that cannot go to a child is no fault of the certificate."""
+    from certify.confined.packing import pack
+
+    try:
+        pack(check)
+    except PicklingError as error:
+        raise InputError(f"Give verify plain values, such as a scheduler's address ({error}).") from None
+
+
 def verified(
     certificate_: Any, report: Callable[[Verification], T], memory_limit: float | None = None, **given: Any
 ) -> T:
@@ -129,18 +146,18 @@ def verified(
     _ = options.statement  # a bad one is refused before any work
     if memory_limit is not None and not (isinstance(memory_limit, Real) and memory_limit >= 0):
         raise InputError(f"--memory-limit takes gigabytes, or 0 for no limit, not {memory_limit!a}.")
-    is_result = isinstance(certificate_, Result)  # this process has done all its work once already
-    within = unconfined if is_result or options.time_limit == memory_limit == 0 else confined
+    is_result, within = isinstance(certificate_, Result), _within(certificate_, options.time_limit, memory_limit)
     try:
         document = _load(certificate_) if is_path else certificate_.certificate() if is_result else certificate_
         own = Run(options.time_limit).read(lambda: Own.read(options, **naming))
         check = partial(_check, name, own, replace(options, layout=Layout(), rank=options.ranks or None))
         progress.report("checking")
-        answer: T = within(document, [(check, limit + CHECKING), (report, limit + REPORTING)], memory_limit)
+        answer: T = within(document, [(check, limit + CHECKING), (report, limit + REPORTING)])
         return answer
     except Rejected as error:
         return report(Verification(name, False, printable(str(error))))
     except PicklingError:
+        _check_sendable(check)
         return report(Verification(name, False, "certificate: it is nested too deeply, or is not JSON"))
     except OutOfTime:
         reason = "Time ran out, so nothing is concluded. --time-limit allows more."
@@ -153,7 +170,15 @@ def verified(
     return report(Verification(name, None, reason))
 
 
-@showable
+def draw(
+    certificate_: Any, checked: Verification, showing: Showing, time_limit: float | None, memory_limit: float | None
+) -> None:
+    """Save the picture that is asked for, within limits of its own."""
+    if checked.valid and showing.plot is not None:
+        save = replace(showing, plot=os.path.abspath(showing.plot)).draw  # a child stays in its first folder
+        _within(certificate_, time_limit, memory_limit)(checked, [(save, seconds(time_limit) + DRAWING)])
+
+
 def verify(
     certificate_: Any,
     /,
@@ -180,4 +205,9 @@ def verify(
     (True, 'holds')
     """
     naming = dict(zip(_NAMING, (against, signal, inliers, outliers, labels, label_column, class_), strict=True))
-    return verified(certificate_, _decided, memory_limit, **naming, **options)
+    options |= naming
+    showing = Showing.taken(options, certificate_)
+    checked = verified(certificate_, _decided, memory_limit, **options)
+    showing.choose(checked)
+    draw(certificate_, checked, showing, options.get("time_limit"), memory_limit)
+    return checked
