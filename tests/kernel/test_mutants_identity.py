@@ -9,6 +9,7 @@ from certify.kernel.identity import confirm_dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition import Geometry
 from tests.mutation.support import begin, dictionary
+from tests.support import ROOT
 
 RAW, GRAM = {"normalize": False}, {"is_gram": True}
 PAIR = [[1, 0], [3, 4]]
@@ -101,3 +102,11 @@ def test_distance_is_rounded_up_with_room_to_spare():
 def test_distance_reads_only_square_tables_with_a_positive_diagonal(texts):
     with pytest.raises(InputError, match="positive diagonal"):
         Reading(texts, is_gram=True)
+
+
+def test_certificate_replay_checks_the_distance_that_it_returns():
+    document = certificate.parse((ROOT / "tests" / "certificates" / "check-snapped.json").read_bytes())
+    assert certificate.replay(document)[1].bound == "1.2e-8"
+    document["rounding"]["distance"] = "1e-9"
+    with pytest.raises(Rejected, match="this close"):
+        certificate.replay(document)

@@ -87,6 +87,11 @@ def test_subspace_and_signal_rules_try_doubles_first_only_past_their_limit(large
     assert ARBS not in space.signed._known
 
 
+def test_signal_rules_move_each_length_into_its_coefficient():
+    d = dictionary([[3, 4], [0, 2]])
+    assert Signal(d, d.atoms, np.array([fmpq(2), fmpq(-1)])).normalised(EXACT).tolist() == [[10, -2]]
+
+
 def test_signal_rules_correlate_a_short_signal_in_one_product():
     d = dictionary(HEXAGON)
     with calls(Dictionary, "gram") as products:
@@ -129,6 +134,13 @@ def test_cover_settles_a_row_that_is_longer_than_a_part(monkeypatch):
     monkeypatch.setattr(cover, "_screen", lambda *_: (row, row))
     monkeypatch.setattr(cover, "_settle", lambda _, rows, *__: np.ones((len(rows), 2 * len(atoms)), bool))
     assert len(cover.tight_sets(CellPoints(None, np.array([[0]])), atoms, NODE)[2]) == 1
+
+
+def test_split_reads_the_point_of_a_cell_of_all_the_inliers_from_its_signs():
+    proof = start(SKEW, 3, 3)
+    with never(Subspace, "points"):
+        point = proof.dual_point(Node({"cell": "040300"}, "step"))
+        assert point.at(EXACT, np.arange(1)).tolist() == [[1, -1, 1]]
 
 
 def test_sign_rules_search_in_batches_that_shrink_for_many_inliers():
