@@ -127,7 +127,7 @@ def test_memory_is_limited_by_default_and_as_asked(monkeypatch):
     with pytest.raises(MemoryError):
         confined(None, hold(200, AMPLE))
     assert confined(None, hold(200), 0) == 200
-    assert confined(bytes(2 * 10**6), hold(200)) == 200  # a larger input may take more
+    assert confined(bytes(4 * 10**5), hold(200)) == 200  # many small classes take 850 bytes a byte
     monkeypatch.setattr(confinement, "SHARE", 1e-6)
     with pytest.raises(MemoryError):
         confined(bytes(2 * 10**6), hold(200, AMPLE))
@@ -264,6 +264,12 @@ def test_bad_input_is_refused_as_in_this_process(tmp_path):
     for _ in range(10**5):
         deep = [deep]
     assert certify.verify({"format": deep}).valid is certify.verify({"format": (x for x in "x")}).valid is False
+
+
+def test_closed_standard_input_is_refused(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    with pytest.raises(InputError, match="standard input is closed"):
+        certify.verify("-")
 
 
 def test_an_argument_that_cannot_be_sent_does_not_reject_the_certificate():

@@ -26,7 +26,7 @@ from certify.exact.errors import OutOfTime, Undecided
 Stage: TypeAlias = tuple[Callable[[Any], Any], float]
 
 GIGABYTE = 10**9
-BYTES_A_BYTE = 200  # by default work may take a gigabyte, this much for each byte of its input,
+BYTES_A_BYTE = 1000  # by default work may take a gigabyte, this much for each byte of its input,
 BYTES_A_WORKER = GIGABYTE // 5  # this much for each process that it starts,
 SHARE = 0.75  # and at most this share of the memory that was free
 BYTES_KEPT = GIGABYTE // 4  # a child that has grown past this is not used again

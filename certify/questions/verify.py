@@ -83,6 +83,8 @@ def _unreadable(name: str, cause: object) -> InputError:
 
 
 def _load(path: str | os.PathLike[str]) -> bytes:
+    if path == "-" and sys.stdin is None:
+        raise _unreadable("-", "standard input is closed")
     try:
         if (size := 0 if path == "-" else os.path.getsize(path)) > MOST_BYTES:
             raise _unreadable(str(path), f"it is larger than the limit of {MOST_BYTES:,} bytes")
