@@ -1,5 +1,6 @@
 """`verify` works in a child process, which no certificate can keep past its limits of time and memory."""
 
+import faulthandler
 import json
 import os
 import pickle
@@ -100,6 +101,23 @@ def test_a_call_that_cannot_be_interrupted_is_ended():
         confined(None, [(lambda _: None, AMPLE), (stuck, 0.2)])
     assert not psutil.pid_exists(pid)
     assert child_pid() != pid
+
+
+def test_a_child_that_its_timer_fails_to_end_is_killed(monkeypatch):
+    pid = child_pid()
+    monkeypatch.setattr(confinement, "LOADING", 0)
+    with pytest.raises(OutOfTime):
+        confined(None, [(lambda _: faulthandler.cancel_dump_traceback_later() or stuck(None), 0.5)])
+    assert not psutil.pid_exists(pid)
+
+
+def test_pursue_names_the_limit_that_its_certificate_met(monkeypatch):
+    def swell(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr(verification, "confined", swell)
+    with pytest.raises(MemoryError):
+        certify.pursue(from_=STORED[0])
 
 
 def test_the_timer_of_finished_work_does_not_end_its_child():

@@ -31,6 +31,7 @@ BYTES_A_WORKER = GIGABYTE // 5  # this much for each process that it starts,
 SHARE = 0.75  # and at most this share of the memory that was free
 BYTES_KEPT = GIGABYTE // 4  # a child that has grown past this is not used again
 POLL_SECONDS = 0.05
+LOADING = 10  # seconds that a child may take to start
 TIMED_OUT = 1  # the exit status that `faulthandler` gives
 REPLY = b"certify replies:\n"  # precedes each reply, as a site's start-up code may have printed something
 
@@ -151,7 +152,9 @@ def confined(given: Any, stages: Sequence[Stage], gigabytes: float | None = None
     request, kept, deadline = pack((given, stages)), False, time.monotonic() + stages[-1][1]
     child = _Child() if alone else _take()
     try:
-        reply = child.ask(request, gigabytes)
+        # The child keeps its own time, but on Windows a library can hang the exit of its process.
+        with time_limit(stages[-1][1] + LOADING):
+            reply = child.ask(request, gigabytes)
         kept = child.usable and not alone
     finally:
         if kept:

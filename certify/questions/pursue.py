@@ -105,7 +105,7 @@ def _witness(given: Any, which: str | None, options: Options) -> tuple[Partition
         raise InputError(f"--witness is omp or bp, not {which!a}.")
     checked = verify(given, time_limit=options.time_limit)
     if checked.valid is None:
-        raise OutOfTime
+        raise checked.cause(checked.reason.removesuffix("."))
     if checked.result is None:
         raise InputError(f"--from: the certificate is rejected ({checked.reason}). Write it again with check -o.")
     proof = checked.result.proof

@@ -31,6 +31,11 @@ MOST_BYTES = 2**30
 CHECKING, REPORTING = 2 * GRACE, 6 * GRACE  # seconds past the time limit at which each is ended by force
 DRAWING = 30  # seconds beyond the time limit, as Matplotlib may first have to list the fonts
 _NAMING = ("against", "signal", "inliers", "outliers", "labels", "label_column", "class_")
+_CAUSES: dict[type[BaseException], str] = {
+    OutOfTime: "Time ran out, so nothing is concluded. --time-limit allows more.",
+    MemoryError: "It needs too much memory, so nothing is concluded. --memory-limit allows more.",
+    KeyboardInterrupt: "It was interrupted, so nothing is concluded.",
+}
 RESULTS = {
     "check": "certify.questions.partition:PartitionResult",
     "geometry": "certify.questions.partition:PartitionResult",
@@ -48,6 +53,7 @@ class Verification:
     valid: bool | None
     reason: str = ""
     result: Result | None = None
+    cause: type[BaseException] = Undecided  # of a `valid` that is None
 
     def __bool__(self) -> bool:
         if self.valid is None:
@@ -161,15 +167,11 @@ def verified(
     except PicklingError:
         _check_sendable(check)
         return report(Verification(name, False, "certificate: it is nested too deeply, or is not JSON"))
-    except OutOfTime:
-        reason = "Time ran out, so nothing is concluded. --time-limit allows more."
-    except MemoryError:
-        reason = "It needs too much memory, so nothing is concluded. --memory-limit allows more."
-    except KeyboardInterrupt:
-        reason = "It was interrupted, so nothing is concluded."
     except Undecided as error:
-        reason = f"Nothing is concluded: {error}."
-    return report(Verification(name, None, reason))
+        return report(Verification(name, None, f"Nothing is concluded: {error}."))
+    except (OutOfTime, MemoryError, KeyboardInterrupt) as error:
+        cause = next(kind for kind in _CAUSES if isinstance(error, kind))
+        return report(Verification(name, None, _CAUSES[cause], cause=cause))
 
 
 def draw(
