@@ -1,6 +1,5 @@
 """`verify` works in a child process, which no certificate can keep past its limits of time and memory."""
 
-import faulthandler
 import json
 import os
 import pickle
@@ -20,6 +19,7 @@ from flint import arb, ctx, fmpq, fmpz, fmpz_mat
 import certify
 from certify import confined as confinement
 from certify.confined import confined
+from certify.confined.__main__ import ORPHANED
 from certify.confined.packing import pack
 from certify.exact.clock import time_limit
 from certify.exact.errors import InputError, OutOfTime, Undecided
@@ -103,12 +103,18 @@ def test_a_call_that_cannot_be_interrupted_is_ended():
     assert child_pid() != pid
 
 
-def test_a_child_that_its_timer_fails_to_end_is_killed(monkeypatch):
-    pid = child_pid()
-    monkeypatch.setattr(confinement, "LOADING", 0)
-    with pytest.raises(OutOfTime):
-        confined(None, [(lambda _: faulthandler.cancel_dump_traceback_later() or stuck(None), 0.5)])
-    assert not psutil.pid_exists(pid)
+def test_a_child_whose_parent_is_killed_ends_itself(tmp_path):
+    code = f"""if True:
+        import os, pathlib, psutil
+        from tests.test_confined import confined, stuck
+        def work(parent):
+            pathlib.Path({str(tmp_path / "pid")!r}).write_text(str(os.getpid()))
+            os._exit = lambda _: None  # as if the pipe were closed only once FLINT had the interpreter's lock
+            psutil.Process(parent).kill()
+            stuck(None)
+        confined(os.getpid(), [(work, 1)])"""
+    subprocess.run([sys.executable, "-c", code], env=os.environ | {"PYTHONPATH": str(ROOT)})
+    await_end(int((tmp_path / "pid").read_text()))
 
 
 def test_pursue_names_the_limit_that_its_certificate_met(monkeypatch):
@@ -125,7 +131,7 @@ def test_the_timer_of_finished_work_does_not_end_its_child():
         with suppress(OutOfTime):  # on a busy machine even this can be late
             pid = confined(None, [(lambda _: os.getpid(), seconds)])
             break
-    assert confined(seconds + 0.2, [(lambda pause: time.sleep(pause) or os.getpid(), float("inf"))]) == pid
+    assert confined(seconds + ORPHANED + 0.2, [(lambda pause: time.sleep(pause) or os.getpid(), float("inf"))]) == pid
 
 
 def hold(megabytes, seconds=0.3):
@@ -172,7 +178,7 @@ def test_what_python_prints_as_it_starts_is_no_part_of_an_answer(tmp_path, monke
 def test_a_child_that_cannot_load_is_not_out_of_time(tmp_path, monkeypatch):
     (tmp_path / "flint.py").write_text("raise ImportError", "utf-8")
     monkeypatch.syspath_prepend(tmp_path)
-    with pytest.raises(Undecided, match="ended with status 2"):
+    with pytest.raises(Undecided, match="ended with status 1"):
         confined(-3, [(abs, AMPLE)], alone=True)
 
 

@@ -32,7 +32,6 @@ SHARE = 0.75  # and at most this share of the memory that was free
 BYTES_KEPT = GIGABYTE // 4  # a child that has grown past this is not used again
 POLL_SECONDS = 0.05
 LOADING = 10  # seconds that a child may take to start
-TIMED_OUT = 1  # the exit status that `faulthandler` gives
 REPLY = b"certify replies:\n"  # precedes each reply, as a site's start-up code may have printed something
 
 
@@ -51,7 +50,7 @@ class _Child:
             env=os.environ | settings,
         )
         self._family: list[Any] = []  # the child and its workers, as last seen
-        self._peak = 0
+        self._peak, self._deadline = 0, 0.0
 
     @property
     def usable(self) -> bool:
@@ -71,14 +70,18 @@ class _Child:
         return sum(sizes)
 
     def _exchange(self, request: bytes, replies: list[bytes]) -> None:
+        """The child announces the seconds that each stage has as it begins it, and then replies."""
         with suppress(OSError, EOFError, ValueError, pickle.UnpicklingError):  # the child has ended
             pickle.dump(request, self._process.stdin)
             self._process.stdin.flush()
             if any(line.endswith(REPLY) for line in self._process.stdout):
-                replies.append(pickle.load(self._process.stdout))
+                while not isinstance(message := pickle.load(self._process.stdout), bytes):
+                    self._deadline = time.monotonic() + message
+                replies.append(message)
 
-    def ask(self, request: bytes, gigabytes: float | None) -> bytes:
+    def ask(self, request: bytes, deadline: float, gigabytes: float | None) -> bytes:
         replies: list[bytes] = []
+        self._deadline = deadline
         exchange = threading.Thread(target=self._exchange, args=(request, replies), daemon=True)
         exchange.start()
         exchange.join(POLL_SECONDS)
@@ -92,12 +95,13 @@ class _Child:
             default = GIGABYTE + BYTES_A_BYTE * len(request) + BYTES_A_WORKER * (len(self._family) - 1)
             if gigabytes != 0 and used > (gigabytes * GIGABYTE if gigabytes else min(default, SHARE * free)):
                 raise MemoryError
+            if time.monotonic() > self._deadline:
+                raise OutOfTime
             exchange.join(POLL_SECONDS)
         if replies:
             self._family.clear()
             return replies[0]
-        if (status := self._process.wait()) == TIMED_OUT:
-            raise OutOfTime
+        status = self._process.wait()
         raise Undecided(f"the process that did the work ended with status {status}, perhaps for lack of memory")
 
     def end(self) -> None:
@@ -152,9 +156,7 @@ def confined(given: Any, stages: Sequence[Stage], gigabytes: float | None = None
     request, kept, deadline = pack((given, stages)), False, time.monotonic() + stages[-1][1]
     child = _Child() if alone else _take()
     try:
-        # The child keeps its own time, but on Windows a library can hang the exit of its process.
-        with time_limit(stages[-1][1] + LOADING):
-            reply = child.ask(request, gigabytes)
+        reply = child.ask(request, deadline + LOADING, gigabytes)
         kept = child.usable and not alone
     finally:
         if kept:

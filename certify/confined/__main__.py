@@ -12,10 +12,13 @@ import time
 import traceback
 from importlib import import_module
 from queue import SimpleQueue
+from typing import BinaryIO
 
 from certify.confined import REPLY
+from certify.confined.packing import pack
 from certify.exact.errors import Undecided
 
+ORPHANED = 2  # seconds past its limit at which work ends itself, since its parent must be gone
 LONGEST = 1e6  # seconds; a longer limit is none, and would overflow the timer on Windows
 
 
@@ -28,16 +31,20 @@ def _listen(descriptor: int, requests: SimpleQueue[bytes]) -> None:
         os._exit(0)
 
 
-def _answer(request: bytes) -> bytes:
-    from certify.confined.packing import pack  # within `main`, so that a failure to load is not taken for the timer
+def _send(message: float | bytes, pipe: BinaryIO) -> None:
+    pickle.dump(message, pipe)
+    pipe.flush()
 
+
+def _answer(request: bytes, pipe: BinaryIO) -> bytes:
     try:
         given, stages = pickle.loads(request)
         began = time.monotonic()
         for work, seconds in stages:
-            if (left := began + seconds - time.monotonic()) < LONGEST:
+            _send(left := began + seconds - time.monotonic(), pipe)
+            if left < LONGEST:
                 # This timer is a thread that needs no interpreter lock, so it ends the process even inside FLINT.
-                faulthandler.dump_traceback_later(max(left, 1e-3), exit=True)
+                faulthandler.dump_traceback_later(max(left, 0) + ORPHANED, exit=True)
             given = work(given)
         return pack((given, None))
     except pickle.PicklingError as error:
@@ -52,21 +59,18 @@ def _answer(request: bytes) -> bytes:
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     requests: SimpleQueue[bytes] = SimpleQueue()
-    try:
-        with open(os.dup(1), "wb") as replies:
-            os.dup2(sys.stderr.fileno(), 1)  # FLINT prints its complaints there
-            # On Windows, loading SciPy or starting a worker waits for any read of standard input to end.
-            incoming = os.dup(0)
-            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-            for module in (*sys.argv[1:], "certify.confined.packing"):
-                import_module(module)
-            threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
-            while True:
-                replies.write(REPLY)
-                pickle.dump(_answer(requests.get()), replies)
-                replies.flush()
-    finally:
-        os._exit(2)  # Python's own status for an error would pass for the timer's
+    # Standard output is set aside, as FLINT prints its complaints there. So is standard input: on Windows, loading
+    # SciPy or starting a worker waits for any read of it to end.
+    incoming, outgoing = os.dup(0), os.dup(1)
+    for descriptor in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+    for module in sys.argv[1:]:
+        import_module(module)
+    threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
+    with open(outgoing, "wb") as pipe:
+        while True:
+            pipe.write(REPLY)
+            _send(_answer(requests.get(), pipe), pipe)
 
 
 if __name__ == "__main__":
