@@ -29,7 +29,7 @@ def call(tmp_path, monkeypatch):
                 cli.main()
             sys.stdout.flush()
             sys.stderr.flush()
-            return stop.value.code, out.getvalue().decode(), err.getvalue().decode()
+            return stop.value.code, *(stream.getvalue().decode().replace(os.linesep, "\n") for stream in (out, err))
 
     return call
 
