@@ -74,10 +74,10 @@ def denominators(tree: Tree) -> Iterator[int]:
 
 
 def cosine_degree(q: int) -> int:
-    """The degree of cos(pi/q), which is at least √q/2; a huge q is refused without being factored."""
-    if q > 4 * limits.MAX_DEGREE**2:
+    """The degree of cos(pi/q), unless it is past the limit. It is at least √q/2, so a huge q is not factored."""
+    if q > 4 * limits.MAX_DEGREE**2 or (degree := int(fmpz(2 * q).euler_phi()) // 2) > limits.MAX_DEGREE:
         raise InputError(DEGREE_TOO_HIGH)
-    return int(fmpz(2 * q).euler_phi()) // 2
+    return degree
 
 
 def with_angle(bases: list[int], q: int) -> list[int]:

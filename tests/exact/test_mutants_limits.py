@@ -110,6 +110,15 @@ def test_angles_refuse_a_huge_denominator_without_factoring_it():
         angles.cosine_degree(4 * limits.MAX_DEGREE**2 + 1)
 
 
+def test_angles_read_later_are_refused_before_their_polynomial_is_built(monkeypatch):
+    """That of cos(pi/65521) has degree 32,760, and nothing could interrupt its making."""
+    known = field_of("1")
+    monkeypatch.setattr(entries, "fmpz_poly", None)
+    with pytest.raises(InputError, match="limit of degree"):
+        known.number("cos(pi/65521)")
+    assert angles.cosine_degree(257) == limits.MAX_DEGREE
+
+
 def test_angles_with_rational_cosines_adjoin_nothing():
     with never(entries, "_adjoin"):
         assert read("cos(pi/3)", "cos(pi/2)") == [fmpq(1, 2), 0]
