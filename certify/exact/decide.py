@@ -18,7 +18,7 @@ Formula: TypeAlias = Callable[[Tier, Rows], Array]  # entry i of the result belo
 T = TypeVar("T")
 
 FLOATS_FROM = 600  # tier 1 is skipped for fewer entries than this, where its overhead outweighs its speed
-THREADS = min(os.cpu_count() or 1, 8)
+MOST_THREADS = 8
 
 
 def worth_floats(count: int, size: int) -> bool:
@@ -39,10 +39,11 @@ def in_parts(work: Callable[[Rows], T], rows: Rows | range, step: int, threads: 
         tick()
         yield part(start)
     if alone < len(starts):
-        with ThreadPoolExecutor(THREADS) as pool:
-            for first in range(alone, len(starts), 16 * THREADS):
+        workers = min(os.cpu_count() or 1, MOST_THREADS)
+        with ThreadPoolExecutor(workers) as pool:
+            for first in range(alone, len(starts), 16 * workers):
                 tick()
-                yield from pool.map(part, starts[first : first + 16 * THREADS])
+                yield from pool.map(part, starts[first : first + 16 * workers])
 
 
 def evaluate(tier: Tier, formula: Callable[[Tier, Rows], T], rows: Rows | range, size: int) -> Iterator[T]:

@@ -71,7 +71,7 @@ class Field:
                 tick()
                 with ctx.workprec(precision):
                     better = known.mid() - _enclose(f, known.mid()) / _enclose(f.derivative(), known)
-                    if better.is_finite() and 2 * better.rad() < known.rad():
+                    if 2 * better.rad() < known.rad():  # A division by zero gives an infinite radius.
                         known = better
                     else:
                         precision *= 2
@@ -107,7 +107,7 @@ def _enclose(f: fmpz_poly, x: arb) -> arb:
 
 def _places(f: fmpz_poly) -> Iterator[tuple[int, int]]:
     for p in count(101, 2):
-        if fmpz(p).is_prime() and f.leading_coefficient() % p:
+        if fmpz(p).is_prime():
             tick()
             reduced, t = nmod_poly(f, p), nmod_poly([0, 1], p)
             linear = reduced.gcd(t.pow_mod(p, reduced) - t)  # Far quicker than factoring all of f.
@@ -182,7 +182,7 @@ class Algebraic:
 
     def __eq__(self, other: object) -> bool:
         operand = self._operand(other)
-        return NotImplemented if operand is None else isinstance(other, Algebraic) and self.poly == operand
+        return NotImplemented if operand is None else self.poly == operand
 
     def __hash__(self) -> int:
         if self._hash is None:

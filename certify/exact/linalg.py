@@ -20,8 +20,7 @@ def _rational(*matrices: Objects) -> bool:
 
 def _long_bits(*matrices: Objects) -> int:
     """The total length of the long entries: the work that the size of the input does not show."""
-    lengths = [x.height_bits() for matrix in matrices for x in matrix.flat if type(x) is fmpq]
-    return sum(n for n in lengths if n > LONG_BITS) if lengths and max(lengths) > LONG_BITS else 0
+    return sum(n for matrix in matrices for x in matrix.flat if type(x) is fmpq and (n := x.height_bits()) > LONG_BITS)
 
 
 def _for_elimination(matrix: Objects, products: int, *right: Objects) -> Any:

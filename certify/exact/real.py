@@ -143,9 +143,8 @@ class Maximum(Real):
             self._rows = self._rows[[next(i for i, x in enumerate(values) if x is best)]]
             self._rough = ARBS.run(Arbs.lift, best)
         elif all(x.is_finite() for x in values):
-            if len(values) > 1:
-                kept = [i for i, x in enumerate(values) if not x < best]
-                self._rows = self._rows[sorted(kept, key=lambda i: values[i].lower(), reverse=True)]
+            kept = [i for i, x in enumerate(values) if not x < best]
+            self._rows = self._rows[sorted(kept, key=lambda i: values[i].lower(), reverse=True)]
             self._rough = best
         else:
             return arb("nan")

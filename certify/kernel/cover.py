@@ -20,11 +20,10 @@ def _as_keys(marks: Array) -> Array:
 
 def _screen(points: Points, codes: Rows) -> tuple[Rows, Array]:
     """The rows where the first tier cannot show φ·ω < 1 for every signed atom outside the cell; and for each, the
-    packed marks of the signed atoms that may be tight, the cell's own included."""
+    packed marks of the signed atoms that may be tight. The cell's own are among them, as their slack is 0."""
 
     def screen(t: Tier, rows: Rows) -> tuple[Rows, Array]:
         doubts = t.signs(1 - t.dot(points.at(t, rows), points.subspace.signed(t)[codes].mT)) != 1
-        np.put_along_axis(doubts, np.searchsorted(codes, points.cells(rows)), True, axis=1)
         doubtful = np.count_nonzero(doubts, axis=1) > points.subspace.rank
         return rows[doubtful], _as_keys(doubts[doubtful])
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
-from flint import fmpq
 
 from certify.exact import linalg, surd
 from certify.exact.decide import Rows, semidefinite, worth_floats
@@ -127,12 +126,12 @@ class Dictionary:
 
     @cached_property
     def coherence(self) -> Real:
-        """μ(Π), the largest |φ_i·φ_j| with i ≠ j."""
+        """μ(Π), the largest |φ_i·φ_j| with i ≠ j; 0 for a single atom."""
 
         def row(t: Tier, rows: Rows) -> Array:
             return t.maximum(t.abs(self.gram(t, rows, self.atoms) * (rows[:, None] != self.atoms).astype(int)))
 
-        return Maximum(row, self.count, self.count) if self.count > 1 else Real.of(fmpq(0))
+        return Maximum(row, self.count, self.count)
 
     def to_json(self) -> JSON:
         return {"gram" if self.is_gram else "atoms": self.texts, "normalize": self.normalize}

@@ -181,7 +181,7 @@ class Statement:
             return None
 
 
-Interval = Value | None  # here a lower bound may be negative; None is the whole line
+Interval: TypeAlias = Value | None  # here a lower bound may be negative; None is the whole line
 
 
 class _Reading:

@@ -105,7 +105,7 @@ def _ordered_levels(laws: Sequence[Law]) -> set[tuple[Tree, Tree]]:
 def refuting(statement: Statement, like: Sketch) -> list[Law] | None:
     """Laws that together leave the statement no example, none of them needless; or None if all of them do not."""
     partition = like.partition
-    relevant = {*statement.names, *(name for law in LAWS for name in law[:2])}
+    relevant = {*statement.names, *(law.strong for law in LAWS)}  # any other condition can always hold
     names = [name for name in like.verdict_names if name in relevant] + [NO_OUTLIERS] * partition
     told = [name for name in names if partition or name in statement.names]
     patterns = [dict(zip(names, signs, strict=True)) for signs in product((-1, 0, 1), repeat=len(names))]

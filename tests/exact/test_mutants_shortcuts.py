@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 import pytest
-from flint import arb, ctx, fmpq
+from flint import arb, ctx, fmpq, fmpz_poly
 
 from certify.exact import decide, entries, field, grammar, linalg, real, surd
 from certify.exact.balls import TINY, Balls
@@ -36,6 +36,14 @@ def test_decide_fills_the_caches_alone_and_starts_threads_only_for_many_parts():
     with never(decide, "ThreadPoolExecutor"):
         list(decide.in_parts(len, range(2), 1, threads=True))
         list(decide.in_parts(len, range(20), 1))
+
+
+@pytest.mark.parametrize(("cores", "threads"), [(None, 1), (3, 3), (1000, decide.MOST_THREADS)])
+def test_decide_starts_a_thread_for_each_core_up_to_a_limit(cores, threads, monkeypatch):
+    monkeypatch.setattr(decide.os, "cpu_count", lambda: cores)
+    with calls(decide, "ThreadPoolExecutor") as pools:
+        assert sum(decide.in_parts(len, range(20), 1, threads=True)) == 20
+    assert pools == [(threads,)]
 
 
 def test_decide_makes_parts_shorter_as_entries_cost_more():
@@ -101,6 +109,16 @@ def test_field_takes_no_square_for_a_non_residue():
     """Some of these squares are −1 modulo a prime in use."""
     home = field_of("sqrt(2)").field
     assert not any(field._is_non_residue(fmpq(2 * n * n), home) for n in range(1, 120))
+
+
+def test_field_has_places_where_a_prime_divides_the_leading_coefficient():
+    """Modulo 101 the first modulus is a constant, and the second has the simple root 1."""
+    for coefficients, root in (
+        ([-2, 0, 101], lambda: (arb(2) / 101).sqrt()),
+        ([-1, 1, 101], lambda: (arb(405).sqrt() - 1) / 202),
+    ):
+        home = field.field_of(fmpz_poly(coefficients), root)
+        assert not any(field._is_non_residue((n + home.generator) ** 2, home) for n in range(20))
 
 
 def test_field_checks_the_square_root_that_it_has_found(monkeypatch):
