@@ -5,6 +5,8 @@ import math
 import os
 import subprocess
 import sys
+from concurrent.futures import Future
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -59,6 +61,8 @@ def test_no_parts_give_no_results():
 def test_a_short_sweep_loads_no_pool():
     code = """if True:
         import sys
+from concurrent.futures import Future
+from types import SimpleNamespace
         from certify.kernel.workers import each
         from certify.search.workers import spread
         with spread(None, None):
@@ -91,6 +95,13 @@ def test_the_time_limit_ends_endless_parts(where):
 
     with spread(*where), time_limit(0.3), pytest.raises(OutOfTime):
         list(each(endless, range(9)))
+
+
+def test_the_time_limit_ends_a_pool_that_takes_no_work():
+    pool = workers._Processes(2)
+    pool._pool = SimpleNamespace(submit=lambda *_: Future())
+    with pytest.raises(OutOfTime), time_limit(0.1):
+        list(workers._map(pool, abs, [1]))
 
 
 def test_an_interruption_ends_the_processes():

@@ -72,7 +72,8 @@ class _Processes:
             self.size(), initializer=_serve, initargs=(os.getpid(),), env=ENVIRONMENT
         )
         future = self._pool.submit(_remotely, *arguments)
-        while not (future.running() or future.done()):  # loky stumbles if it is killed with parts still to queue
+        # loky stumbles if it is killed with parts still to queue, so this may outlast the time limit by a moment.
+        while not (future.running() or future.done()) and remaining() > -1:
             time.sleep(0.0005)
         return future
 
