@@ -63,6 +63,12 @@ def test_entries_read_a_plain_number_without_the_parser_and_grammar_a_short_one_
         assert known.number("-2/6") == fmpq(-1, 3)
 
 
+def test_entries_adjoin_an_angle_once():
+    known = field_of("cos(pi/7)")
+    with never(entries, "_adjoin"):
+        assert known.number("cos(pi/7) - cos(2*pi/7) + cos(3*pi/7)") == fmpq(1, 2)
+
+
 def test_field_arithmetic_does_no_needless_work():
     (x,) = read("sqrt(2)")
     with never(field, "tick"), never(Field, "__eq__"), never(Algebraic, "_inverse"):
