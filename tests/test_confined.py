@@ -112,7 +112,7 @@ def test_a_child_whose_parent_is_killed_ends_itself(tmp_path):
             os._exit = lambda _: None  # as if the pipe were closed only once FLINT had the interpreter's lock
             psutil.Process(parent).kill()
             stuck(None)
-        confined(os.getpid(), [(work, 1)])"""
+        confined(os.getpid(), [(work, 3)])"""
     subprocess.run([sys.executable, "-c", code], env=os.environ | {"PYTHONPATH": str(ROOT)})
     await_end(int((tmp_path / "pid").read_text()))
 
