@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 import certify
-from certify.cli import certify as command_line
+from certify.cli.group import certify as command_line
 from tests.support import ROOT
 
 GALLERY = ROOT / "proofs" / "gallery"

@@ -5,60 +5,9 @@ from __future__ import annotations
 import io
 import os
 import sys
-from importlib import import_module
-from typing import Any, NoReturn
+from typing import NoReturn
 
-import click
-
-from certify.exact.errors import InputError, OutOfTime, Undecided
-
-COMMANDS = ("check", "geometry", "sparsity", "cluster", "pursue", "hunt", "verify", "catalog")
 DECIDED, FALSE, BAD_INPUT, UNDECIDED, REJECTED = range(5)  # exit statuses
-
-
-class Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"certify.cli.{cmd_name}").command if cmd_name in COMMANDS else None
-
-    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        if args[0] == "verify":
-            # Its child loads the libraries while we do.
-            import_module("certify.confined").prepare("certify.cli.verify")
-        return super().resolve_command(ctx, args)
-
-
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(package_name="subspace-certify")
-def certify() -> None:
-    """Prove, in exact arithmetic, whether a dictionary meets the conditions for subspace-sparse recovery.
-
-    Exit status: 0 decided, or valid; 1 --require is false, or no example exists; 2 bad input; 3 undecided;
-    4 certificate rejected.
-    """
-
-
-def _run() -> int:
-    try:
-        return int(certify.main(prog_name="certify", standalone_mode=False) or DECIDED)
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-        return BAD_INPUT
-    except (click.ClickException, InputError) as error:
-        message, status = error.format_message() if isinstance(error, click.ClickException) else str(error), BAD_INPUT
-    except (OutOfTime, click.Abort, MemoryError) as error:
-        cause = {OutOfTime: "Time ran out", MemoryError: "Memory ran out"}.get(type(error), "Interrupted")
-        message, status = f"{cause} before there was anything to report.", UNDECIDED
-    except Undecided as error:
-        message, status = f"There is no more to report: {error}.", UNDECIDED
-    except OSError as error:
-        message, status = f"Cannot write the report: {error.strerror}.", BAD_INPUT
-    from certify.report import printable
-
-    click.echo(f"certify: {printable(message)}", err=True)
-    return status
 
 
 def main() -> NoReturn:
@@ -67,4 +16,10 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(_run())
+    if sys.argv[1:2] == ["verify"]:
+        from certify.confined import prepare
+
+        prepare("certify.cli.verify")  # its child loads the libraries while this process does
+    from certify.cli.group import run
+
+    sys.exit(run())
