@@ -61,8 +61,6 @@ def test_no_parts_give_no_results():
 def test_a_short_sweep_loads_no_pool():
     code = """if True:
         import sys
-from concurrent.futures import Future
-from types import SimpleNamespace
         from certify.kernel.workers import each
         from certify.search.workers import spread
         with spread(None, None):
