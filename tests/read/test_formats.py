@@ -177,7 +177,7 @@ MARKET = "%%MatrixMarket matrix coordinate "
         ("[[1, true]]", "truth value"),
         ('{"columns": [], "data": true}', "no plain array"),
         ("[[[1, 2]], [[3, 4]]]", "two deep"),
-        ("[" * 5000 + "]" * 5000, "too deeply"),
+        ("[" * 5000 + "]" * 5000, "too deeply|more than two deep"),
     ],
     ids=lambda text: text[:40],
 )
