@@ -310,6 +310,13 @@ def test_the_picture_is_drawn_within_the_limits(tmp_path, monkeypatch):
         certify.verify(STORED[0], plot="late.svg", time_limit=AMPLE)
 
 
+def test_a_picture_may_be_saved_in_the_home_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    assert certify.verify(STORED[0], plot="~/picture.svg")
+    assert "<svg" in (tmp_path / "picture.svg").read_text("utf-8")
+
+
 def test_threads_get_their_own_answers():
     documents = [json.loads(path.read_bytes()) for path in STORED[:4]] * 2
     with ThreadPoolExecutor(2) as pool:

@@ -179,7 +179,8 @@ def draw(
 ) -> None:
     """Save the picture that is asked for, within limits of its own."""
     if checked.valid and showing.plot is not None:
-        save = replace(showing, plot=os.path.abspath(showing.plot)).draw  # a child stays in its first folder
+        # A child stays in its first folder.
+        save = replace(showing, plot=os.path.abspath(os.path.expanduser(showing.plot))).draw
         _within(certificate_, time_limit, memory_limit)(checked, [(save, seconds(time_limit) + DRAWING)])
 
 
