@@ -129,3 +129,10 @@ def test_counts_below_the_box_are_not_sent_to_a_larger_one():
     assert (swept.found, swept.box["decided"]) == (False, 0)
     assert swept.notes == ["No dictionary in this box has the statement's own counts. Give sizes that hold them."]
     assert certify.hunt("atoms == 1", exhaustive=True, outliers=0, jobs=1).found
+
+
+def test_a_picture_cannot_replace_its_certificate_under_another_spelling(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    with pytest.raises(certify.InputError, match="another option writes"):
+        certify.check([[1, 0], [0, 1]], [0], output=tmp_path / "same.svg", plot="~/same.svg")

@@ -9,7 +9,7 @@ from functools import wraps
 from typing import Any, TypeVar
 
 from certify.exact.errors import InputError
-from certify.questions.files import check_writable
+from certify.questions.files import check_writable, destination
 from certify.read.layout import option
 from certify.report import pictures
 
@@ -53,8 +53,8 @@ class Showing:
         if showing.plot is not None:
             pictures.check_request(showing.plot, showing.picture)
             check_writable(showing.plot, *showing.inputs)
-            written = [os.path.realpath(given[name]) for name in ("output", "csv") if given.get(name) is not None]
-            if os.path.realpath(showing.plot) in written:
+            written = [destination(given[name]) for name in ("output", "csv") if given.get(name) is not None]
+            if destination(showing.plot) in written:
                 raise InputError("--plot names a file that another option writes too. Give each a path of its own.")
         elif showing.picture is not None:
             raise InputError("--picture chooses what --plot draws. Give --plot FILE too.")
