@@ -315,3 +315,9 @@ def test_a_cell_of_all_the_inliers_has_the_point_that_solving_gives(cell):
     direct, solved = start(SKEW, 3, [2, 0, 1]), start([*SKEW[:3], SKEW[0], SKEW[3]], 4, [2, 0, 1])
     first, second = (proof.examine({"rule": "point", "cell": cells(cell)}) for proof in (direct, solved))
     assert [(a.upper or a.lower).compare(b.upper or b.lower) for a, b in zip(first, second, strict=True)] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("cell", ["+0 -0 +1", "+0 +0 +2", "+0 +1 +3"])
+def test_a_cell_that_lacks_an_independent_inlier_is_no_dual_point(cell):
+    with pytest.raises(Rejected, match=r"dependent|not allowed"):
+        start(SKEW, 3, [2, 0, 1]).accept({"rule": "point", "cell": cells(cell)})

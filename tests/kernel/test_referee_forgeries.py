@@ -80,7 +80,8 @@ def test_forgeries_are_rejected_without_assertions(honest, tmp_path):
     paths = [tmp_path / f"{i}.json" for i in range(len(texts) + 1)]
     for path, (_, text) in zip(paths, [*texts, ("", json.dumps(honest))], strict=True):
         path.write_text(text, "utf-8")
-    command = [sys.executable, "-O", "-m", "certify", "verify", "--json", *paths]
+    here = ["--time-limit", "0", "--memory-limit", "0"]  # a child process would not have -O
+    command = [sys.executable, "-O", "-m", "certify", "verify", "--json", *here, *paths]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
     *rejected, control = json.loads(done.stdout)["certificates"]
     assert (done.returncode, control["valid"]) == (4, True)

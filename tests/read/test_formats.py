@@ -177,7 +177,7 @@ MARKET = "%%MatrixMarket matrix coordinate "
         ("[[1, true]]", "truth value"),
         ('{"columns": [], "data": true}', "no plain array"),
         ("[[[1, 2]], [[3, 4]]]", "two deep"),
-        ("[" * 5000 + "]" * 5000, "too deeply|more than two deep"),
+        pytest.param("[" * 10**5 + "]" * 10**5, "too deeply", id="deep"),
     ],
     ids=lambda text: text[:40],
 )
