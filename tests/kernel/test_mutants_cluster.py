@@ -9,9 +9,9 @@ from certify.kernel import cluster
 from certify.kernel.cluster import Cluster, classes
 from certify.kernel.cluster.rules import COHERENCE, INRADIUS
 from certify.kernel.proof import Finding, Standing, Value
-from tests.kernel.test_partition_forgeries import cells
+from tests.kernel.partition.test_forgeries import cells
+from tests.kernel.pursuit.test_forgeries import pair
 from tests.mutation.support import approximately, assume, begin, between, bounds, ends, real, tiers  # noqa: F401
-from tests.test_pursue_forgeries import pair
 
 OPEN, HOLDS, TIE, FAILS, STRICTLY = (-1, 1), (-1, -1), (0, 0), (0, 1), (1, 1)
 TRIANGLE = [[1, 0, 0], [0, 1, 0], [1, 1, 0], [-1, -2, 2], [-2, -4, 4]]

@@ -9,8 +9,8 @@ from certify.exact.errors import Rejected
 from certify.kernel.cluster import Cluster
 from certify.kernel.node import Node
 from certify.kernel.pursuit import Pursuit, omp
+from tests.kernel.pursuit.test_forgeries import CORNER, TWINS, pair
 from tests.mutation.support import begin, ends, tiers  # noqa: F401
-from tests.test_pursue_forgeries import CORNER, TWINS, pair
 
 AXES = np.eye(3, dtype=int).tolist()
 OPEN, HOLDS, TIE, FAILS, STRICTLY = (-1, 1), (-1, -1), (0, 0), (0, 1), (1, 1)

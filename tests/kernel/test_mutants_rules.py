@@ -15,7 +15,7 @@ from certify.kernel.node import Node
 from certify.kernel.partition import Partition
 from certify.kernel.signal_rules import Signal
 from certify.kernel.sparsity import Sparsity
-from tests.kernel.test_partition_forgeries import CUBE, CUBE_COVER, HEXAGON, HEXAGON_COVER, cells, cover, signal
+from tests.kernel.partition.test_forgeries import CUBE, CUBE_COVER, HEXAGON, HEXAGON_COVER, cells, cover, signal
 from tests.mutation.support import approximately, begin, bounds, dictionary, tiers  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("tiers")

@@ -21,15 +21,15 @@ from certify.kernel.signal_rules import Complement, Signal
 from certify.kernel.sparsity.margins import Fit
 from certify.kernel.statement import Statement
 from certify.kernel.subspace import Subspace
+from tests.kernel.partition.test_forgeries import CUBE, CUBE_COVER, HEXAGON, HEXAGON_COVER, SKEW
+from tests.kernel.partition.test_forgeries import cover as cover_step
+from tests.kernel.pursuit.test_forgeries import CORNER, pair
 from tests.kernel.test_mutants_claims import partition
 from tests.kernel.test_mutants_cluster import group, planar
 from tests.kernel.test_mutants_pursuit import AXES, pursuit
 from tests.kernel.test_mutants_rules import start
 from tests.kernel.test_mutants_statement import sketch
-from tests.kernel.test_partition_forgeries import CUBE, CUBE_COVER, HEXAGON, HEXAGON_COVER, SKEW
-from tests.kernel.test_partition_forgeries import cover as cover_step
 from tests.mutation.support import between, calls, dictionary, never, real, vague, watched
-from tests.test_pursue_forgeries import CORNER, pair
 
 NODE = Node(None, "step")
 

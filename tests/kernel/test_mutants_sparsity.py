@@ -14,7 +14,7 @@ from certify.kernel.node import Node
 from certify.kernel.proof import Standing
 from certify.kernel.sparsity import Sparsity, babel, margins, spark, sweep
 from certify.kernel.sparsity.conditions import Counterexample, Known, implies
-from tests.kernel.test_partition_forgeries import cells
+from tests.kernel.partition.test_forgeries import cells
 from tests.mutation.support import approximately, assume, begin, dictionary, ends
 
 SIX = [[4, 1, 0, -1, 0], [1, -5, 1, 0, 1], [0, 1, 3, 1, 0], [-1, 0, 1, -6, 1], [1, 1, 0, 1, 4], [2, -1, -1, 1, 1]]

@@ -19,7 +19,7 @@ from certify.kernel.distance import Reading
 from certify.kernel.identity import confirm_dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition import Geometry
-from tests.kernel.test_partition_forgeries import CUBE, HEXAGON, HEXAGON_COVER, cells, cover, put, signal, start
+from tests.kernel.partition.test_forgeries import CUBE, HEXAGON, HEXAGON_COVER, cells, cover, put, signal, start
 from tests.support import assert_verifies, reread
 
 BASIS = {"rule": "basis", "atoms": [0, 1]}

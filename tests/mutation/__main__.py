@@ -25,9 +25,10 @@ from tests.mutation.trial import Trial, line_key
 ROOT = Path(__file__).resolve().parents[2]
 SOURCE = ROOT / "certify"
 TRUSTED = sorted(str(path) for part in ("exact", "kernel") for path in (SOURCE / part).rglob("*.py"))
-SELDOM_USEFUL = ("cli", "workers", "oracle", "docs", "gallery", "catalogue", "hunt", "rounding_recognize")
-SELDOM_USEFUL += ("notebooks", "safe_writing", "teaching_pages", "teaching_pictures", "teaching_values")
-LEFT_OUT = ["tests/read", "tests/campaign", *(f"tests/test_{name}.py" for name in SELDOM_USEFUL)]
+SELDOM_USEFUL = ("campaign", "catalogue", "cli", "notation", "read", "questions/test_files.py", "questions/test_hunt.py")
+SELDOM_USEFUL += ("report/test_pages.py", "report/test_pictures.py", "rounding/test_recognize.py")
+SELDOM_USEFUL += ("runtime/test_workers.py", "test_docs.py", "test_gallery.py", "test_notebooks.py", "test_oracle.py")
+LEFT_OUT = [f"tests/{name}" for name in SELDOM_USEFUL]
 DEAD = ("killed", "stopped")
 
 

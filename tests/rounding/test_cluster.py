@@ -14,7 +14,7 @@ from certify.kernel.partition import Partition
 from certify.kernel.pursuit import Pursuit
 from certify.kernel.sparsity import Sparsity
 from certify.questions.run import sole_question
-from tests.rounded_support import FORMS, rotated, saved, union
+from tests.rounding.support import FORMS, rotated, saved, union
 from tests.support import assert_verifies, reread, run
 
 # Points 2 and 3 are equal but lie in different classes, so the pursuits tie.

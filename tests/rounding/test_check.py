@@ -14,7 +14,7 @@ from certify.questions.problem import read_problem
 from certify.questions.rounding import settle
 from certify.questions.rounding.partition import within_rounding
 from certify.questions.run import Run
-from tests.rounded_support import FORMS, named, rotated, saved, union
+from tests.rounding.support import FORMS, named, rotated, saved, union
 from tests.support import assert_verifies, partitions, run
 
 IN_PLANE = [[1, 0, 1], [0, 1, 1], [0, 0, 0]]

@@ -5,7 +5,7 @@ import pytest
 
 import certify
 from certify.search import progress
-from tests.rounded_support import rotated, union
+from tests.rounding.support import rotated, union
 from tests.support import assert_verifies
 
 HEIGHT = 3**0.5 / 2

@@ -11,7 +11,7 @@ import certify
 from certify.questions.options import Options
 from certify.questions.problem import read_problem
 from certify.questions.rounding import settle
-from tests.rounded_support import FORMS, rotated, saved, union
+from tests.rounding.support import FORMS, rotated, saved, union
 from tests.support import assert_verifies, reread, run
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import certify
 from certify.exact.errors import InputError
-from tests.rounded_support import FORMS, rotated, saved, union
+from tests.rounding.support import FORMS, rotated, saved, union
 from tests.support import assert_verifies, reread, run
 
 ATOMS = union(0, 12, 12, 1, 20)

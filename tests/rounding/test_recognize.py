@@ -5,7 +5,7 @@ import pytest
 
 import certify
 from certify.search.identify import identify
-from tests.rounded_support import named, rotated, saved
+from tests.rounding.support import named, rotated, saved
 from tests.support import assert_verifies
 
 

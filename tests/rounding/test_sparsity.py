@@ -10,7 +10,7 @@ import certify
 from certify.kernel.dictionary import Dictionary
 from certify.search.rounded import Rounded
 from certify.search.sparsity.near import near_dependence
-from tests.rounded_support import FORMS, named, rotated, saved
+from tests.rounding.support import FORMS, named, rotated, saved
 from tests.support import assert_verifies, run
 
 

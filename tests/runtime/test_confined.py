@@ -106,7 +106,7 @@ def test_a_call_that_cannot_be_interrupted_is_ended():
 def test_a_child_whose_parent_is_killed_ends_itself(tmp_path):
     code = f"""if True:
         import os, pathlib, psutil
-        from tests.test_confined import confined, stuck
+        from tests.runtime.test_confined import confined, stuck
         def work(parent):
             pathlib.Path({str(tmp_path / "pid")!r}).write_text(str(os.getpid()))
             os._exit = lambda _: None  # as if the pipe were closed only once FLINT had the interpreter's lock
@@ -327,7 +327,7 @@ def test_threads_get_their_own_answers():
 def test_a_fork_does_not_share_its_parents_child():
     code = """if True:
         import multiprocessing
-        from tests.test_confined import child_pid
+        from tests.runtime.test_confined import child_pid
         first = child_pid()
         with multiprocessing.get_context("fork").Pool(1) as pool:
             print(pool.apply(child_pid) != first, child_pid() == first)"""

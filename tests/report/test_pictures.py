@@ -8,8 +8,8 @@ import pytest
 
 import certify
 from certify.report import pictures
+from tests.report.support import KINDS, THREE_LINES, example
 from tests.support import run
-from tests.teaching_support import KINDS, THREE_LINES, example
 
 
 def drawn(figure, start):

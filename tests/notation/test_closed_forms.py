@@ -17,8 +17,8 @@ from certify.questions import partition
 from certify.questions import result as results
 from certify.report.numbers import telling_digits
 from certify.search import closed_forms
+from tests.report.support import THREE_LINES, example
 from tests.support import partitions, run
-from tests.teaching_support import THREE_LINES, example
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ import certify
 from certify.kernel.cells import write_cells
 from certify.report.numbers import approximate, shown, signed
 from certify.report.typeset.formulas import value
+from tests.report.support import THREE_LINES, example
 from tests.support import ROOT, reread
-from tests.teaching_support import THREE_LINES, example
 
 STORED = sorted((ROOT / "tests" / "certificates").glob("*.json"))
 

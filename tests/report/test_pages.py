@@ -13,8 +13,8 @@ import certify
 from certify.exact.errors import OutOfTime
 from certify.report.typeset import blackboard
 from certify.report.typeset.formulas import written
+from tests.report.support import KINDS, NAMES, THREE_LINES, example
 from tests.support import run
-from tests.teaching_support import KINDS, NAMES, THREE_LINES, example
 
 needs_pdflatex = pytest.mark.skipif(shutil.which("pdflatex") is None, reason="pdflatex is not installed")
 
