@@ -24,7 +24,7 @@ from pathlib import Path
 
 from measure import Timing, certify, header, row, save, timed
 
-from certify.catalogue import build
+from certify.catalogue.families import build
 
 Atoms = list[list[Fraction]]
 Answer = tuple[int, float]  # the number of dual points, and the largest squared norm of one

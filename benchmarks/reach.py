@@ -19,7 +19,7 @@ import scipy.linalg
 from measure import certify, header, row, save
 
 import certify as library
-from certify.catalogue import build
+from certify.catalogue.families import build
 
 Words = list[object]
 

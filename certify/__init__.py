@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from certify.exact.errors import InputError, OutOfTime, Undecided
-    from certify.questions.answers import Quantity, Verdict
     from certify.questions.catalog import catalog
     from certify.questions.cluster import cluster
-    from certify.questions.hunt import hunt
+    from certify.questions.hunt.question import hunt
     from certify.questions.partition import check, geometry
     from certify.questions.pursue import pursue
     from certify.questions.result import Result
     from certify.questions.sparsity import sparsity
     from certify.questions.verify import verify
+    from certify.results.answers import Quantity, Verdict
 
 __all__ = [
     "InputError",
@@ -35,11 +35,11 @@ __all__ = [
 # Loaded on first use, so that the command line can start quickly and set up NumPy's threads first.
 _HOMES = {
     "exact.errors": ("InputError", "OutOfTime", "Undecided"),
-    "questions.answers": ("Quantity", "Verdict"),
+    "results.answers": ("Quantity", "Verdict"),
     "questions.catalog": ("catalog",),
     "questions.partition": ("check", "geometry"),
     "questions.cluster": ("cluster",),
-    "questions.hunt": ("hunt",),
+    "questions.hunt.question": ("hunt",),
     "questions.pursue": ("pursue",),
     "questions.sparsity": ("sparsity",),
     "questions.result": ("Result",),

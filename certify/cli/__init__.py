@@ -17,7 +17,7 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     if sys.argv[1:2] == ["verify"]:
-        from certify.confined import prepare
+        from certify.runtime.confined import prepare
 
         prepare("certify.cli.verify")  # its child loads the libraries while this process does
     from certify.cli.group import run

@@ -7,8 +7,8 @@ import click
 
 from certify.cli import DECIDED, FALSE, UNDECIDED
 from certify.cli.shared import WORKERS, options, printed, progress_shown, say
-from certify.questions.hunt import hunt
 from certify.questions.hunt.conjecture import QUESTIONS
+from certify.questions.hunt.question import hunt
 from certify.questions.showing import SHOWING, Showing
 
 

@@ -20,7 +20,7 @@ from certify.questions.run import sole_question
 from certify.questions.showing import SHOWING, Showing
 from certify.read import Layout
 from certify.report import printable
-from certify.search import progress
+from certify.runtime import progress
 
 F = TypeVar("F", bound=Callable[..., Any])
 

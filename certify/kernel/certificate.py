@@ -16,11 +16,11 @@ from certify.kernel.proof import Proof
 FORMAT = "subspace-certify"
 VERSION = 1
 PROOFS = {  # by command; each is loaded when it is needed
-    "check": "certify.kernel.partition:Partition",
-    "geometry": "certify.kernel.partition:Geometry",
+    "check": "certify.kernel.partition.proof:Partition",
+    "geometry": "certify.kernel.partition.proof:Geometry",
     "sparsity": "certify.kernel.sparsity:Sparsity",
-    "cluster": "certify.kernel.cluster:Cluster",
-    "pursue": "certify.kernel.pursuit:Pursuit",
+    "cluster": "certify.kernel.cluster.proof:Cluster",
+    "pursue": "certify.kernel.pursuit.proof:Pursuit",
 }
 
 

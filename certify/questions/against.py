@@ -14,10 +14,10 @@ from certify.exact.errors import InputError, Rejected
 from certify.exact.tiers import ARBS, EXACT
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Distance
-from certify.kernel.identity import confirm_dictionary, in_one_field
 from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Proof
-from certify.kernel.pursuit import Pursuit
+from certify.kernel.pursuit.proof import Pursuit
+from certify.logic.identity import confirm_dictionary, in_one_field
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition, read_problem
 from certify.questions.signals import check_sum, fitting_form, read_signal, texts_of

@@ -6,8 +6,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from certify import catalogue
-from certify.catalogue import Entry, Listed
+from certify.catalogue import families
+from certify.catalogue.entry import Entry
+from certify.catalogue.families import Listed
 from certify.exact.errors import InputError
 from certify.questions.files import check_writable, write_atomically
 
@@ -40,9 +41,9 @@ def catalog(
     if name is None and output is not None:
         raise InputError("Name the dictionary to save, as in: certify catalog icosahedron -o FILE.")
     if name is None:
-        return catalogue.listing()
+        return families.listing()
     check_writable(output)
-    entry = catalogue.build(name, sizes, seed)
+    entry = families.build(name, sizes, seed)
     if output is not None:
         save_atoms(output, entry.csv(), entry.labels)
     return entry

@@ -13,7 +13,7 @@ from typing import Any
 
 from certify.exact.errors import InputError
 from certify.exact.grammar import quote
-from certify.kernel.statement import Statement
+from certify.logic.statement import Statement
 from certify.read import Layout
 from certify.read.layout import option
 

@@ -18,7 +18,7 @@ from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Distance, Reading
 from certify.questions.options import Options
 from certify.read import Source, indices, load, load_labels
-from certify.search.rounded import Rounded
+from certify.rounding.rounded import Rounded
 
 DIVIDED = "atoms divided by their irrational common factors, also where a sum names them"
 

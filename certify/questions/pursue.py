@@ -12,16 +12,17 @@ import numpy as np
 
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.kernel.dictionary import Dictionary
-from certify.kernel.identity import confirm_dictionary
 from certify.kernel.node import JSON, Node
-from certify.kernel.partition import Partition
-from certify.kernel.pursuit import Pursuit
-from certify.kernel.signal_rules import Signal
+from certify.kernel.partition.proof import Partition
+from certify.kernel.partition.signal_rules import Signal
+from certify.kernel.pursuit.proof import Pursuit
+from certify.logic.identity import confirm_dictionary
+from certify.notation.entry_text import entry_text
 from certify.questions.files import check_writable
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition
 from certify.questions.result import Result
-from certify.questions.rounding import settle
+from certify.questions.rounding.settle import settle
 from certify.questions.rounding.signal import within_rounding
 from certify.questions.run import GRACE, Run
 from certify.questions.showing import showable
@@ -32,10 +33,10 @@ from certify.read.precision import Precision
 from certify.report import origin
 from certify.report import pursue as shown
 from certify.report.pursue import Branch, Minimiser, Step
-from certify.search import progress, pursuit
+from certify.rounding.rounded import Rounded
+from certify.runtime import progress
+from certify.search import pursuit
 from certify.search.basis import span_of
-from certify.search.entry_text import entry_text
-from certify.search.rounded import Rounded
 
 MOST_LISTED = 1000  # branches in `PursuitResult.branches` and in the JSON
 MOST_WRITTEN = 20_000  # correlations in the steps of the JSON

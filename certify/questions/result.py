@@ -17,8 +17,8 @@ from certify.kernel import certificate, claims
 from certify.kernel.distance import Distance
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof, Value
-from certify.kernel.statement import Statement
-from certify.questions.answers import Quantity, Verdict
+from certify.logic.statement import Statement
+from certify.notation import closed_forms
 from certify.questions.files import check_writable, write_atomically
 from certify.questions.options import Options, seconds
 from certify.questions.run import GRACE, Run
@@ -26,7 +26,7 @@ from certify.questions.showing import Page, Showing
 from certify.report import Report, atom_table, pictures, summary, text
 from certify.report.numbers import add_polynomials
 from certify.report.rounding import distance_note, withheld_notes
-from certify.search import closed_forms
+from certify.results.answers import Quantity, Verdict
 
 if TYPE_CHECKING:
     from certify.report.pictures.figure import Picture

@@ -11,7 +11,7 @@ from certify.exact.errors import InputError
 from certify.exact.grammar import quote
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
-from certify.kernel.pursuit import Pursuit
+from certify.kernel.pursuit.proof import Pursuit
 from certify.questions.problem import DIVIDED, Problem
 from certify.questions.rounding.signal import precision_of
 from certify.read.precision import Precision

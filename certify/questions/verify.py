@@ -13,7 +13,6 @@ from pickle import PicklingError
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
-from certify.confined import confined, unconfined
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.kernel import certificate
 from certify.kernel.node import JSON
@@ -24,7 +23,8 @@ from certify.questions.run import GRACE, Run
 from certify.questions.showing import Showing
 from certify.read import Layout
 from certify.report import atom_table, printable
-from certify.search import progress, workers
+from certify.runtime import progress, workers
+from certify.runtime.confined import confined, unconfined
 
 T = TypeVar("T")
 MOST_BYTES = 2**30
@@ -136,7 +136,7 @@ def _within(certificate_: Any, time_limit: float | None, memory_limit: float | N
 
 def _check_sendable(check: object) -> None:
     """An argument that cannot go to a child is no fault of the certificate."""
-    from certify.confined.packing import pack
+    from certify.runtime.packing import pack
 
     try:
         pack(check)

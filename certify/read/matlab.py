@@ -10,13 +10,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from certify.confined import confined
 from certify.exact.clock import tick
 from certify.exact.errors import InputError, OutOfTime
 from certify.read.limits import MAX_UNPACKED_BYTES, check_shape, check_unpacked
 from certify.read.objects import object_table
 from certify.read.table import Table
 from certify.read.variables import Variable, choose, library_errors
+from certify.runtime.confined import confined
 
 _HDF5 = b"\x89HDF\r\n\x1a\n"
 _COMPRESSED = 15

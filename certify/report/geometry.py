@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import cast
 
-from certify.kernel.partition import Partition
+from certify.kernel.partition.proof import Partition
 from certify.read import plural
 from certify.report.common import Report, heading, index_list, notes, paragraph
 from certify.report.numbers import value_table

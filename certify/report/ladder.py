@@ -16,16 +16,16 @@ from certify.exact.real import Maximum, Real
 from certify.exact.tiers import EXACT, FLOATS, Array, Tier
 from certify.kernel.claims import enclose, fraction_claim
 from certify.kernel.node import JSON
-from certify.kernel.partition import LEFT_SIDES, Partition
-from certify.kernel.points import Points
+from certify.kernel.partition.points import Points
+from certify.kernel.partition.proof import LEFT_SIDES, Partition
+from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.proof import Finding, Value
-from certify.kernel.signal_rules import Signal
 from certify.kernel.subspace import Subspace
+from certify.notation.closed_forms import FINE
 from certify.report.common import SUFFICIENT, Report, index_list, notes, paragraph
 from certify.report.geometry import opening
 from certify.report.numbers import shown, telling_digits, value_table
 from certify.report.points import point_phrase, signal_phrase
-from certify.search.closed_forms import FINE
 
 TITLES = {"theorem14": "Theorem 14", "prc": "PRC", "drc": "DRC", "omp": "OMP", "bp": "BP"}
 MARGIN = 28

@@ -14,8 +14,8 @@ from certify.exact.real import decimal
 from certify.exact.surd import Exact
 from certify.kernel.node import JSON
 from certify.kernel.proof import Value
+from certify.notation.closed_forms import exact_text, short_polynomial
 from certify.report.common import printable, table
-from certify.search.closed_forms import exact_text, short_polynomial
 
 
 def decimals(claim: JSON) -> tuple[str, str]:

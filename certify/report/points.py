@@ -17,11 +17,11 @@ from certify.exact.surd import Surd
 from certify.exact.tiers import ARBS, EXACT, Array, Constant, Tier
 from certify.kernel.cells import cell_text, signs_of
 from certify.kernel.node import JSON
-from certify.kernel.partition import Partition
-from certify.kernel.points import Points
-from certify.kernel.signal_rules import Signal
+from certify.kernel.partition.points import Points
+from certify.kernel.partition.proof import Partition
+from certify.kernel.partition.signal_rules import Signal
+from certify.notation.closed_forms import exact_text
 from certify.report.numbers import rough, vector
-from certify.search.closed_forms import exact_text
 
 LONGEST = 90  # characters of a vector within a sentence
 

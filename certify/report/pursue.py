@@ -16,13 +16,13 @@ from certify.exact.errors import OutOfTime, Undecided
 from certify.exact.real import decimal, precision
 from certify.exact.tiers import EXACT, Array, Constant, Tier
 from certify.kernel.node import JSON
-from certify.kernel.pursuit import Pursuit
 from certify.kernel.pursuit.omp import MOST_STATES, Order
+from certify.kernel.pursuit.proof import Pursuit
 from certify.kernel.pursuit.target import Vector
+from certify.notation.closed_forms import LONGEST, exact_text
 from certify.read import plural
 from certify.report.common import Report, heading, index_list, notes, paragraph, printable, table
 from certify.report.numbers import shown, signed
-from certify.search.closed_forms import LONGEST, exact_text
 
 MOST_ENTRIES, MOST_STEPS, MOST_BRANCHES = 10, 24, 12  # in the text
 SECONDS = 3  # for the numbers of one part of the text

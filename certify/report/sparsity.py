@@ -10,14 +10,14 @@ from typing import cast
 from certify.exact.clock import time_limit
 from certify.exact.errors import OutOfTime, Undecided
 from certify.kernel.node import JSON
-from certify.kernel.signal_rules import Signal
+from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.sparsity import Sparsity
+from certify.notation.closed_forms import exact_text
 from certify.read import plural
 from certify.report import ladder
 from certify.report.common import SUFFICIENT, Report, heading, index_list, notes, paragraph
 from certify.report.numbers import value_table
 from certify.report.points import combination_text
-from certify.search.closed_forms import exact_text
 from certify.search.sparsity.breaks import Break, breaking, sparsest
 
 TITLES = ladder.TITLES | {

@@ -14,11 +14,11 @@ from certify.exact.clock import remaining
 from certify.exact.decide import Rows, in_parts
 from certify.exact.tiers import Array
 from certify.kernel.cells import Cells, write_cells
-from certify.kernel.points import Points
-from certify.kernel.signal_rules import Complement
-from certify.kernel.split import Split
+from certify.kernel.partition.points import Points
+from certify.kernel.partition.signal_rules import Complement
+from certify.kernel.partition.split import Split
 from certify.kernel.subspace import Subspace
-from certify.search import progress
+from certify.runtime import progress
 from certify.search.basis import extend, null_vector
 from certify.search.precision import DOUBLES, Precision, Stuck, scatter
 from certify.search.simplex import least_l1, renumber

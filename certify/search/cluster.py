@@ -14,12 +14,13 @@ from certify.exact.clock import remaining, tick
 from certify.exact.decide import Rows
 from certify.exact.errors import Rejected
 from certify.kernel.cells import signs_of
-from certify.kernel.cluster import Cluster
 from certify.kernel.cluster.classes import LEFT_SIDES, Class
+from certify.kernel.cluster.proof import Cluster
 from certify.kernel.proof import Standing
 from certify.kernel.pursuit.target import Target
 from certify.kernel.subspace import Subspace
-from certify.search import leave_one_out, progress, pursuit, walk, witnesses
+from certify.runtime import progress
+from certify.search import leave_one_out, pursuit, walk, witnesses
 from certify.search.basis import extend, span_of
 from certify.search.enumeration import Enumeration
 from certify.search.nearest import nearest

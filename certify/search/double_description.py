@@ -13,13 +13,13 @@ from fractions import Fraction
 import numpy as np
 from flint import fmpq
 
-from certify.confined import confined
 from certify.exact import linalg
 from certify.exact.clock import remaining, tick
 from certify.exact.decide import Rows
 from certify.exact.tiers import EXACT, Arbs
 from certify.kernel.cells import Cells
 from certify.kernel.subspace import Subspace
+from certify.runtime.confined import confined
 from certify.search.precision import scatter
 from certify.search.simplex import renumber
 

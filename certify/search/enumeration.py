@@ -13,10 +13,11 @@ from certify.exact.clock import remaining
 from certify.exact.decide import Rows
 from certify.exact.errors import InputError, Rejected
 from certify.kernel.cells import Cells, write_cells
-from certify.kernel.sign_rules import MOST_LISTED
-from certify.kernel.split import Split
+from certify.kernel.partition.sign_rules import MOST_LISTED
+from certify.kernel.partition.split import Split
 from certify.kernel.subspace import Subspace
-from certify.search import double_description, progress, walk
+from certify.runtime import progress
+from certify.search import double_description, walk
 from certify.search.basis import repeats
 
 ENGINES = ("auto", "cdd", "walk")

@@ -11,7 +11,7 @@ from certify.exact.decide import Rows
 from certify.exact.errors import Rejected
 from certify.kernel.cells import Cells, apexes, write_cells
 from certify.kernel.node import JSON, Node
-from certify.search import progress
+from certify.runtime import progress
 from certify.search.basis import extend
 from certify.search.enumeration import Enumeration
 from certify.search.precision import Stuck

@@ -13,11 +13,12 @@ import numpy as np
 from certify.exact.clock import remaining
 from certify.exact.errors import Rejected
 from certify.kernel.cells import write_cells
-from certify.kernel.partition import LADDER, LEFT_SIDES, Partition
+from certify.kernel.partition.proof import LADDER, LEFT_SIDES, Partition
+from certify.kernel.partition.sign_rules import MOST_IN_TREE
 from certify.kernel.proof import Value
-from certify.kernel.sign_rules import MOST_IN_TREE
 from certify.kernel.subspace import Subspace
-from certify.search import progress, relaxation, walk, witnesses
+from certify.runtime import progress
+from certify.search import relaxation, walk, witnesses
 from certify.search.basis import extend
 from certify.search.basis_pursuit import BasisPursuit
 from certify.search.enumeration import Enumeration, expected_cells

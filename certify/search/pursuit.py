@@ -16,12 +16,12 @@ from certify.exact.field import Number
 from certify.exact.tiers import Array, Constant, Tier
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON
-from certify.kernel.pursuit import FAILS, Pursuits
 from certify.kernel.pursuit.omp import MOST_STATES, Order
+from certify.kernel.pursuit.proof import FAILS, Pursuits
 from certify.kernel.pursuit.target import Target, represent
 from certify.kernel.subspace import Subspace
+from certify.notation.entry_text import entry_text
 from certify.search.basis import extend, span_of
-from certify.search.entry_text import entry_text
 from certify.search.nearest import nearest, signed_gram
 from certify.search.precision import Precision, Stuck, refine
 from certify.search.simplex import least_l1, renumber

@@ -9,7 +9,7 @@ from certify.exact.clock import tick
 from certify.exact.decide import Rows
 from certify.kernel.cells import write_cells
 from certify.kernel.node import JSON
-from certify.kernel.sign_rules import LARGEST_FACTOR
+from certify.kernel.partition.sign_rules import LARGEST_FACTOR
 from certify.kernel.subspace import Subspace
 from certify.search.precision import DOUBLES, Stuck, scatter
 

@@ -19,7 +19,7 @@ from certify.exact.decide import Rows, in_parts
 from certify.exact.tiers import Array
 from certify.kernel.cells import Cells, both_signs, code_type
 from certify.kernel.subspace import Subspace
-from certify.search import progress
+from certify.runtime import progress
 from certify.search.precision import DOUBLES, FINER, Precision, Stuck, scatter
 from certify.search.simplex import least_l1, renumber
 

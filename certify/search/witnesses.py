@@ -17,9 +17,9 @@ from certify.exact.tiers import EXACT, Array
 from certify.kernel.cells import Cells, signs_of, write_cells
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON
-from certify.kernel.split import Split
+from certify.kernel.partition.split import Split
 from certify.kernel.subspace import Subspace
-from certify.search.entry_text import entry_text
+from certify.notation.entry_text import entry_text
 from certify.search.precision import DOUBLES, Precision, Stuck, refine, scatter
 from certify.search.relaxation import best_signs
 from certify.search.simplex import Optima, least_l1, renumber

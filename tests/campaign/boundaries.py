@@ -7,9 +7,11 @@ from unittest.mock import patch
 import numpy as np
 
 from certify.exact import decide
-from certify.kernel import box, cells, cover, sign_rules, signal_rules, subspace, workers
+from certify.kernel import cells, subspace, workers
+from certify.kernel.partition import cover, sign_rules, signal_rules
 from certify.kernel.sparsity import spark, sweep
-from certify.search import workers as pools
+from certify.logic import box
+from certify.runtime import workers as pools
 
 SIZES = (  # each limit on a batch or a part, and what it may shrink to
     (sweep, "PART", (0, 100, 1000, 50_000)),

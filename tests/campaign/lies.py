@@ -9,7 +9,7 @@ import numpy as np
 
 import certify
 from certify.kernel.proof import Proof
-from certify.search import closed_forms
+from certify.notation import closed_forms
 from certify.search.hunt import attempt, shrink
 from certify.search.precision import Precision
 from tests.campaign import edits, problems

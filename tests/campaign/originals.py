@@ -10,7 +10,7 @@ from certify.exact.errors import Rejected
 from certify.kernel import certificate, claims
 from certify.kernel.cells import write_cells
 from certify.kernel.cluster.classes import Class
-from certify.kernel.pursuit import Pursuits
+from certify.kernel.pursuit.proof import Pursuits
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.duals import PatternSweep
 from certify.search import cluster, partition, relaxation, walk, witnesses

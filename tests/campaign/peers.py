@@ -9,8 +9,9 @@ from unittest.mock import patch
 from flint import fmpq, fmpq_mat
 
 import certify
-from certify.confined import unconfined
-from certify.search import closed_forms, double_description
+from certify.notation import closed_forms
+from certify.runtime.confined import unconfined
+from certify.search import double_description
 from tests.campaign import problems
 from tests.campaign.trials import Fault, tier_1
 from tests.support import narrow

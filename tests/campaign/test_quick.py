@@ -5,8 +5,8 @@ from itertools import islice
 
 import pytest
 
-from certify.kernel import partition
 from certify.kernel.node import Node
+from certify.kernel.partition import proof as partition
 from tests.campaign import answers, lies, mutants, parsers, peers
 from tests.campaign.trials import faults
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy.fft import dct
 
-from certify.catalogue import build, listing
+from certify.catalogue.families import build, listing
 from certify.exact.errors import InputError
 from tests import oracle
 from tests.oracle import dot, mp, number, tied

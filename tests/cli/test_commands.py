@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from certify import cli
-from certify.catalogue import build
+from certify.catalogue.families import build
 from tests.support import ROOT, run
 
 EXAMPLE = ROOT / "examples" / "three-lines.csv"

@@ -9,7 +9,7 @@ from certify.exact.entries import as_fraction, read_numbers
 from certify.exact.errors import InputError
 from certify.exact.field import ball, minimal_polynomial
 from certify.exact.limits import MAX_NESTING
-from certify.search.entry_text import entry_text
+from certify.notation.entry_text import entry_text
 
 
 def read(*texts):

@@ -12,7 +12,7 @@ from certify.exact.errors import OutOfTime
 from certify.exact.tiers import ARBS, EXACT, FLOATS
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
-from certify.kernel.partition import Partition
+from certify.kernel.partition.proof import Partition
 
 SHAPES = [((2, 3), (3, 4)), ((2, 3), (2, 3, 4)), ((2, 2, 3), (2, 3, 4))]
 SPARE = 3  # references to each result, so that losing one fails the test and does not crash it

@@ -10,10 +10,10 @@ from flint import fmpq
 from certify.exact import decide
 from certify.exact.balls import Balls
 from certify.exact.tiers import ARBS, FLOATS
-from certify.kernel import box
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.sparsity import Sparsity, babel, duals, margins, spark, sweep
 from certify.kernel.sparsity.sweep import Sweep
+from certify.logic import box
 from tests.kernel.test_mutants_box import plane_sweep
 from tests.kernel.test_mutants_sparsity import SIX
 from tests.mutation.support import begin, calls, dictionary, never

@@ -7,10 +7,10 @@ import pytest
 
 from certify.exact.balls import Balls
 from certify.exact.errors import Undecided
-from certify.kernel import batch, box
-from certify.kernel.box import Box, Size, Sweep
-from certify.kernel.statement import Statement
 from certify.kernel.workers import each, using
+from certify.logic import batch, box
+from certify.logic.box import Box, Size, Sweep
+from certify.logic.statement import Statement
 from tests.kernel.test_mutants_statement import sketch
 
 SKEW = [[1, 0, 0, 0], [3, 4, 0, 0], [-2, 1, 2, 0], [0, 0, 0, 1]]

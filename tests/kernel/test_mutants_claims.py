@@ -11,7 +11,7 @@ from certify.exact.errors import InputError, Rejected
 from certify.exact.limits import MAX_EXPONENT
 from certify.kernel import claims
 from certify.kernel.node import Node, brief
-from certify.kernel.partition import LADDER, Geometry, Partition
+from certify.kernel.partition.proof import LADDER, Geometry, Partition
 from certify.kernel.proof import Finding, Proof, Standing, Value
 from tests.mutation.support import assume, begin, between, ends, real, vague
 

@@ -5,8 +5,9 @@ from math import sqrt
 import pytest
 
 from certify.exact.errors import InputError, Rejected
-from certify.kernel import cluster
-from certify.kernel.cluster import Cluster, classes
+from certify.kernel.cluster import classes
+from certify.kernel.cluster import proof as cluster
+from certify.kernel.cluster.proof import Cluster
 from certify.kernel.cluster.rules import COHERENCE, INRADIUS
 from certify.kernel.proof import Finding, Standing, Value
 from tests.kernel.partition.test_forgeries import cells

@@ -8,9 +8,9 @@ import pytest
 from certify.exact import decide, real
 from certify.exact.balls import Balls
 from certify.exact.tiers import FLOATS
-from certify.kernel import cover, points, polar_rules
 from certify.kernel.cluster import rules
 from certify.kernel.node import Node
+from certify.kernel.partition import cover, points, polar_rules
 from certify.kernel.sparsity import Sparsity, duals
 from tests.kernel.test_mutants_rules import start
 from tests.mutation.support import begin, calls

@@ -5,9 +5,9 @@ import pytest
 from certify.exact.errors import InputError, Rejected, Undecided
 from certify.kernel import certificate
 from certify.kernel.distance import Distance, Reading
-from certify.kernel.identity import confirm_dictionary
 from certify.kernel.node import Node
-from certify.kernel.partition import Geometry
+from certify.kernel.partition.proof import Geometry
+from certify.logic.identity import confirm_dictionary
 from tests.mutation.support import begin, dictionary
 from tests.support import ROOT
 

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from certify.exact.errors import Rejected
-from certify.kernel.cluster import Cluster
+from certify.kernel.cluster.proof import Cluster
 from certify.kernel.node import Node
-from certify.kernel.pursuit import Pursuit, omp
+from certify.kernel.pursuit import omp
+from certify.kernel.pursuit.proof import Pursuit
 from tests.kernel.pursuit.test_forgeries import CORNER, TWINS, pair
 from tests.mutation.support import begin, ends, tiers  # noqa: F401
 

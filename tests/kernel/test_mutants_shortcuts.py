@@ -8,19 +8,21 @@ from certify.exact import decide, linalg
 from certify.exact.errors import Rejected
 from certify.exact.real import Real
 from certify.exact.tiers import ARBS, EXACT, FLOATS, Tier
-from certify.kernel import claims, cover, identity, sign_rules, signal_rules, statement, subspace, theorems
+from certify.kernel import claims, subspace
 from certify.kernel.cluster import classes
 from certify.kernel.cluster import rules as class_rules
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node, brief
-from certify.kernel.points import CellPoints, Points
+from certify.kernel.partition import cover, sign_rules, signal_rules
+from certify.kernel.partition.points import CellPoints, Points
+from certify.kernel.partition.signal_rules import Complement, Signal
 from certify.kernel.proof import Proof, Value, exactly
 from certify.kernel.pursuit import omp
 from certify.kernel.pursuit.target import Target
-from certify.kernel.signal_rules import Complement, Signal
 from certify.kernel.sparsity.margins import Fit
-from certify.kernel.statement import Statement
 from certify.kernel.subspace import Subspace
+from certify.logic import identity, laws, statement
+from certify.logic.statement import Statement
 from tests.kernel.partition.test_forgeries import CUBE, CUBE_COVER, HEXAGON, HEXAGON_COVER, SKEW
 from tests.kernel.partition.test_forgeries import cover as cover_step
 from tests.kernel.pursuit.test_forgeries import CORNER, pair
@@ -322,5 +324,5 @@ def test_statement_gives_no_power_of_a_number_that_may_not_exist():
 
 
 def test_theorems_order_the_levels_only_for_a_statement_that_names_them():
-    with never(theorems, "_ordered_levels"):
-        assert theorems.refuting(Statement("omp"), sketch()) is None
+    with never(laws, "_ordered_levels"):
+        assert laws.refuting(Statement("omp"), sketch()) is None

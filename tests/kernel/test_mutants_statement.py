@@ -7,13 +7,13 @@ import pytest
 from flint import fmpq
 
 from certify.exact.errors import InputError, Undecided
-from certify.kernel import statement as language
-from certify.kernel import theorems
-from certify.kernel.partition import Partition
+from certify.kernel.partition.proof import Partition
 from certify.kernel.proof import Proof, Standing, Value
 from certify.kernel.sparsity import Sparsity
-from certify.kernel.statement import Statement
-from certify.kernel.theorems import NO_OUTLIERS, Law, Sketch, possible, refuting
+from certify.logic import laws
+from certify.logic import statement as language
+from certify.logic.laws import NO_OUTLIERS, Law, Sketch, possible, refuting
+from certify.logic.statement import Statement
 from tests.mutation.support import begin, ends, real
 
 ENDS = (-3, -1, 0, 2, 5)
@@ -175,7 +175,7 @@ def test_theorems_forbid_only_these_signs():
     assert forbidden(Law("a", "b", "")) == {(-1, 0), (-1, 1)}
     assert forbidden(Law("a", "b", "", True)) == {(-1, 0), (-1, 1), (0, 1)}
     ladder = ("prc", "drc", "omp", "bp")
-    assert all(law.ties == (law.strong in ladder and law.weak in ladder) for law in theorems.LAWS)
+    assert all(law.ties == (law.strong in ladder and law.weak in ladder) for law in laws.LAWS)
 
 
 def test_theorems_bound_values_by_the_signs_alone():

@@ -17,7 +17,7 @@ from certify.kernel import workers
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.sparsity import Sparsity, spark, sweep
-from certify.search import workers as pools
+from certify.runtime import workers as pools
 from tests import oracle
 from tests.campaign import answers
 from tests.campaign.boundaries import small_parts

@@ -12,7 +12,7 @@ from certify.exact import clock, linalg, real
 from certify.exact.errors import OutOfTime
 from certify.exact.real import Maximum, Real, largest
 from certify.exact.tiers import FLOATS, Arbs
-from certify.kernel import cover, sign_rules
+from certify.kernel.partition import cover, sign_rules
 from certify.search import relaxation
 from tests.kernel.partition.test_forgeries import SKEW, signal, start
 from tests.kernel.test_referee_forgeries import written

@@ -3,7 +3,7 @@
 import pytest
 
 import certify
-from certify.kernel.statement import Statement
+from certify.logic.statement import Statement
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import certify
-from certify.kernel.batch import refuted
-from certify.kernel.box import Box, Sweep, flaw
-from certify.kernel.statement import Statement
-from certify.kernel.theorems import refuting
+from certify.logic.batch import refuted
+from certify.logic.box import Box, Sweep, flaw
+from certify.logic.laws import refuting
+from certify.logic.statement import Statement
 from certify.questions.hunt.conjecture import Conjecture
 
 

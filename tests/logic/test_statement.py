@@ -13,7 +13,7 @@ from certify.exact.real import Real
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.proof import Proof, Standing, Value
-from certify.kernel.statement import RELATIONS, Statement
+from certify.logic.statement import RELATIONS, Statement
 
 
 @pytest.fixture(scope="module")

@@ -24,8 +24,16 @@ from tests.mutation.trial import Trial, line_key
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCE = ROOT / "certify"
-TRUSTED = sorted(str(path) for part in ("exact", "kernel") for path in (SOURCE / part).rglob("*.py"))
-SELDOM_USEFUL = ("campaign", "catalogue", "cli", "notation", "read", "questions/test_files.py", "questions/test_hunt.py")
+TRUSTED = sorted(str(path) for part in ("exact", "kernel", "logic") for path in (SOURCE / part).rglob("*.py"))
+SELDOM_USEFUL = (
+    "campaign",
+    "catalogue",
+    "cli",
+    "notation",
+    "read",
+    "questions/test_files.py",
+    "questions/test_hunt.py",
+)
 SELDOM_USEFUL += ("report/test_pages.py", "report/test_pictures.py", "rounding/test_recognize.py")
 SELDOM_USEFUL += ("runtime/test_workers.py", "test_docs.py", "test_gallery.py", "test_notebooks.py", "test_oracle.py")
 LEFT_OUT = [f"tests/{name}" for name in SELDOM_USEFUL]
@@ -193,7 +201,7 @@ def _without_python(run):
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.mutation")
-    parser.add_argument("modules", nargs="*", help="such as kernel/cover.py; by default all the trusted code")
+    parser.add_argument("modules", nargs="*", help="such as kernel/partition/cover.py; by default all the trusted code")
     parser.add_argument("--budget", type=float, default=1, help="CPU seconds of tests for each listed mutant")
     parser.add_argument("--quick", action="store_true", help="give the other mutants no more than that either")
     parser.add_argument("--state", type=Path, help="a file of results; a further run gives survivors untried tests")

@@ -13,10 +13,10 @@ from hypothesis import given, settings
 import certify
 from certify.exact.errors import OutOfTime
 from certify.kernel.proof import Value
+from certify.notation import closed_forms
 from certify.questions import partition
 from certify.questions import result as results
 from certify.report.numbers import telling_digits
-from certify.search import closed_forms
 from tests.report.support import THREE_LINES, example
 from tests.support import partitions, run
 

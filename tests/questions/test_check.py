@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import certify
 from certify.exact import decide
-from certify.kernel.partition import LADDER
-from certify.kernel.signal_rules import Signal
+from certify.kernel.partition.proof import LADDER
+from certify.kernel.partition.signal_rules import Signal
 from certify.search import double_description, partition
 from tests import oracle
 from tests.support import assert_verifies, cases, encloses, narrow, partitions

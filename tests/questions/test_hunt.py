@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import certify
-from certify.kernel.statement import Statement
+from certify.logic.statement import Statement
 from certify.questions.hunt.conjecture import Conjecture
 from certify.questions.hunt.sizes import box_of
-from certify.search import progress, workers
+from certify.runtime import progress, workers
 from certify.search.hunt.target import Target, split
 from tests.support import reread, run
 

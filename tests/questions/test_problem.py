@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import certify
-from certify.questions.answers import Quantity
+from certify.results.answers import Quantity
 from certify.search import enumeration, walk
 from certify.search.precision import DOUBLES, Stuck
 

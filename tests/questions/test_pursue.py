@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import certify
 from certify.exact import decide
+from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.pursuit import omp
-from certify.kernel.signal_rules import Signal
 from certify.report.points import signal_phrase
 from certify.search import pursuit
 from tests import oracle

@@ -235,7 +235,7 @@ def test_sweeps_on_workers_give_the_same_certificate(monkeypatch):
     atoms = cases("sparsity")[-1]["atoms"]
     alone = reread(ask(atoms, jobs=1))
     for name in ("START_SECONDS", "HANDOVER_SECONDS"):
-        monkeypatch.setattr(f"certify.search.workers.{name}", 0)
+        monkeypatch.setattr(f"certify.runtime.workers.{name}", 0)
     assert reread(ask(atoms, jobs=2)) == alone
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 import certify
 from certify.kernel.dictionary import Dictionary
-from certify.search.rounded import Rounded
+from certify.rounding.rounded import Rounded
 
 FORMS = ("float64", "float32", "%.18e", "%.6f")
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import certify
 from certify.questions.options import Options
 from certify.questions.problem import read_problem
-from certify.questions.rounding import settle
 from certify.questions.rounding.partition import within_rounding
+from certify.questions.rounding.settle import settle
 from certify.questions.run import Run
 from tests.rounding.support import FORMS, named, rotated, saved, union
 from tests.support import assert_verifies, partitions, run

@@ -7,11 +7,11 @@ import pytest
 
 import certify
 from certify.exact.errors import InputError
-from certify.kernel.cluster import VERDICTS, Cluster
+from certify.kernel.cluster.proof import VERDICTS, Cluster
 from certify.kernel.distance import Reading
 from certify.kernel.node import Node
-from certify.kernel.partition import Partition
-from certify.kernel.pursuit import Pursuit
+from certify.kernel.partition.proof import Partition
+from certify.kernel.pursuit.proof import Pursuit
 from certify.kernel.sparsity import Sparsity
 from certify.questions.run import sole_question
 from tests.rounding.support import FORMS, rotated, saved, union

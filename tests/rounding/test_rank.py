@@ -10,7 +10,7 @@ import pytest
 import certify
 from certify.questions.options import Options
 from certify.questions.problem import read_problem
-from certify.questions.rounding import settle
+from certify.questions.rounding.settle import settle
 from tests.rounding.support import FORMS, rotated, saved, union
 from tests.support import assert_verifies, reread, run
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import certify
-from certify.search.identify import identify
+from certify.rounding.identify import identify
 from tests.rounding.support import named, rotated, saved
 from tests.support import assert_verifies
 

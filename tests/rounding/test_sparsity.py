@@ -8,7 +8,7 @@ import pytest
 
 import certify
 from certify.kernel.dictionary import Dictionary
-from certify.search.rounded import Rounded
+from certify.rounding.rounded import Rounded
 from certify.search.sparsity.near import near_dependence
 from tests.rounding.support import FORMS, named, rotated, saved
 from tests.support import assert_verifies, run

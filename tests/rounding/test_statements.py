@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import certify
-from certify.search import progress
+from certify.runtime import progress
 from tests.rounding.support import rotated, union
 from tests.support import assert_verifies
 

@@ -17,16 +17,16 @@ import pytest
 from flint import arb, ctx, fmpq, fmpz, fmpz_mat
 
 import certify
-from certify import confined as confinement
-from certify.confined import confined
-from certify.confined.__main__ import ORPHANED
-from certify.confined.packing import pack
 from certify.exact.clock import time_limit
 from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.exact.tiers import ARBS, EXACT, FLOATS
 from certify.kernel.workers import each
 from certify.questions import verify as verification
-from certify.search import workers
+from certify.runtime import confined as confinement
+from certify.runtime import workers
+from certify.runtime.child import ORPHANED
+from certify.runtime.confined import confined
+from certify.runtime.packing import pack
 from tests.kernel.test_referee_forgeries import written
 from tests.support import ROOT, run
 
@@ -358,7 +358,7 @@ def test_modules_beside_a_certificate_are_not_run(tmp_path):
     folder.mkdir()
     for name in ("random", "pickle", "joblib", "numpy", "queue", "tempfile"):
         (folder / f"{name}.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')", "utf-8")
-    lines = "from certify.search import workers", "workers.START_SECONDS = 0", "from certify.cli import main", "main()"
+    lines = "from certify.runtime import workers", "workers.START_SECONDS = 0", "from certify.cli import main", "main()"
     (tmp_path / "command.py").write_text("\n".join(lines), "utf-8")
     np.save(folder / "atoms.npy", np.random.default_rng(0).integers(-9, 9, (8, 16)))
     settings = {name: value for name, value in os.environ.items() if name != "PYTHONSAFEPATH"}

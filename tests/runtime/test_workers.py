@@ -14,8 +14,8 @@ import pytest
 from certify.exact.clock import remaining, tick, time_limit
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.kernel.workers import each, using
-from certify.search import workers
-from certify.search.workers import spread
+from certify.runtime import workers
+from certify.runtime.workers import spread
 
 
 @pytest.fixture(autouse=True)
@@ -62,7 +62,7 @@ def test_a_short_sweep_loads_no_pool():
     code = """if True:
         import sys
         from certify.kernel.workers import each
-        from certify.search.workers import spread
+        from certify.runtime.workers import spread
         with spread(None, None):
             print(sum(each(abs, range(-9, 0))), "joblib" in sys.modules)"""
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "45 False\n"

@@ -12,9 +12,9 @@ from certify.kernel.cluster import rules
 from certify.kernel.cluster.rules import COHERENCE, INRADIUS, LeftOut
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
-from certify.kernel.partition import Partition
+from certify.kernel.partition.proof import Partition
 from certify.kernel.proof import Finding, Standing, Value
-from certify.kernel.pursuit import FAILS, HOLDS, STRICTLY_FAILS, Pursuits, truth
+from certify.kernel.pursuit.proof import FAILS, HOLDS, STRICTLY_FAILS, Pursuits, truth
 from certify.kernel.pursuit.target import Target
 
 VALUES = ("inradius", "dual_coherence", "direction_coherence")

@@ -11,15 +11,15 @@ from certify.exact.clock import tick
 from certify.exact.decide import Rows, evaluate, tier_signs, worth_floats
 from certify.exact.real import Maximum, Real, largest
 from certify.exact.tiers import FLOATS, Array, Tier
-from certify.kernel import polar_rules
 from certify.kernel.cells import Cells, apexes, read_cells
-from certify.kernel.cover import check_sides, tight_sets
 from certify.kernel.node import Node
-from certify.kernel.points import CellPoints, Points, SomePoints
+from certify.kernel.partition import polar_rules
+from certify.kernel.partition.cover import check_sides, tight_sets
+from certify.kernel.partition.points import CellPoints, Points, SomePoints
+from certify.kernel.partition.split import Split
 from certify.kernel.proof import ZERO, Finding, exactly
 from certify.kernel.pursuit.bp import signed_representation
 from certify.kernel.pursuit.target import Target, Vector, signs_at
-from certify.kernel.split import Split
 from certify.kernel.subspace import Subspace
 
 # The values of the class as Theorem 15 defines them. Plain names are those of the class with no point left out.

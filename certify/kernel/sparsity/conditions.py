@@ -10,7 +10,7 @@ from typing import Any
 
 from certify.exact.decide import Rows
 from certify.exact.errors import Rejected
-from certify.kernel.partition import LADDER
+from certify.kernel.partition.proof import LADDER
 from certify.kernel.proof import Finding, Standing
 
 BY_COHERENCE = ("theorem14", "babel")

@@ -13,7 +13,7 @@ from certify.exact.limits import MAX_BITS
 from certify.exact.real import Real
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
-from certify.kernel.partition import LADDER, Partition
+from certify.kernel.partition.proof import LADDER, Partition
 from certify.kernel.proof import Finding, Proof, Standing, Value
 from certify.kernel.sparsity import babel, duals, spark, sweep
 from certify.kernel.sparsity.conditions import BY_COHERENCE, NAMES, Known, implies

@@ -18,8 +18,8 @@ from certify.exact.decide import Rows
 from certify.exact.field import Algebraic
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
+from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.proof import Finding, Proof
-from certify.kernel.signal_rules import Signal
 from certify.kernel.sparsity.conditions import Counterexample
 from certify.kernel.workers import each
 

@@ -12,15 +12,15 @@ import numpy as np
 
 from certify.exact.clock import tick
 from certify.exact.errors import InputError, Rejected, Undecided
-from certify.kernel.box import Example
 from certify.kernel.certificate import PROOFS
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Proof
-from certify.kernel.statement import Statement
-from certify.kernel.theorems import Sketch
+from certify.logic.box import Example
+from certify.logic.laws import Sketch
+from certify.logic.statement import Statement
 from certify.questions.result import Result
-from certify.search import progress
+from certify.runtime import progress
 from certify.search.hunt.target import matrix
 from certify.search.partition import PartitionSearch
 

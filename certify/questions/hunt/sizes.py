@@ -9,7 +9,7 @@ from typing import Any
 
 from certify.exact.errors import InputError
 from certify.exact.grammar import quote
-from certify.kernel.box import Box
+from certify.logic.box import Box
 from certify.questions.hunt.conjecture import MOST_CLASSES, Conjecture
 
 LIMITS = {"atoms": 64, "dimension": 16, "inliers": 64, "outliers": 63, "rank": 16, "classes": MOST_CLASSES}

@@ -10,14 +10,14 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from certify.exact.errors import InputError, OutOfTime, Undecided
-from certify.kernel.box import Box, Example, Size, Sweep
 from certify.kernel.node import JSON
-from certify.kernel.theorems import Sketch
+from certify.logic.box import Box, Example, Size, Sweep
+from certify.logic.laws import Sketch
 from certify.questions.hunt.conjecture import Conjecture
 from certify.read import plural
 from certify.report.hunt import size_text
-from certify.search import progress
-from certify.search.hunt import Hunt
+from certify.runtime import progress
+from certify.search.hunt.examples import Hunt
 from certify.search.hunt.target import Target, matrix
 
 

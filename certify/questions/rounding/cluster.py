@@ -11,8 +11,8 @@ import numpy as np
 from certify.exact.clock import tick
 from certify.exact.decide import Rows
 from certify.exact.tiers import ARBS
-from certify.kernel.cluster import Cluster
 from certify.kernel.cluster.classes import LEFT_SIDES, PURSUITS, VALUES, Class, components
+from certify.kernel.cluster.proof import Cluster
 from certify.kernel.node import JSON
 from certify.kernel.proof import Standing, Value
 from certify.questions.rounding.examination import UNCHECKED, examined
@@ -20,9 +20,9 @@ from certify.questions.rounding.partition import Guard, Shape, known_points, thi
 from certify.questions.rounding.pursuit import FACTS, NEAR_SPAN, Atoms, Outcome, PursuitGuard
 from certify.questions.run import GRACE, Run
 from certify.report.common import printable
+from certify.rounding.rounded import SAFETY, Rounded, margin
 from certify.search.cluster import ClusterSearch, shortest_on_face
 from certify.search.precision import DOUBLES, Stuck
-from certify.search.rounded import SAFETY, Rounded, margin
 
 Reasons = dict[str, str]
 FOLLOWS = "it follows only from verdicts that are within rounding"

@@ -23,14 +23,14 @@ from certify.exact.tiers import ARBS
 from certify.kernel.cells import Cells, signs_of
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
-from certify.kernel.partition import LADDER, Partition
-from certify.kernel.points import Points
+from certify.kernel.partition.points import Points
+from certify.kernel.partition.proof import LADDER, Partition
 from certify.kernel.proof import Value
 from certify.questions.rounding.examination import UNCHECKED, examined
 from certify.questions.run import GRACE, Run
-from certify.search import progress
+from certify.rounding.rounded import DOUBLE, SAFETY, Rounded, margin
+from certify.runtime import progress
 from certify.search.partition import PartitionSearch, sides_of
-from certify.search.rounded import DOUBLE, SAFETY, Rounded, margin
 
 CHAIN = ("theorem14", *LADDER)
 NEAR_INLIERS = "it rests on a dual point that nearly dependent inliers leave ill-determined"

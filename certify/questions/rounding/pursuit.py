@@ -19,9 +19,9 @@ from certify.exact.balls import Doubles
 from certify.exact.clock import tick
 from certify.exact.decide import Rows
 from certify.exact.tiers import ARBS
-from certify.kernel.pursuit import Pursuits
 from certify.kernel.pursuit.omp import MOST_STATES
-from certify.search.rounded import DOUBLE, SAFETY, Rounded
+from certify.kernel.pursuit.proof import Pursuits
+from certify.rounding.rounded import DOUBLE, SAFETY, Rounded
 
 FACTS = {"omp": ("selected", "branch_count"), "bp": ("support", "unique")}
 OMP_LEFTOVER = "OMP goes on to represent a residual that is no larger than the rounding"

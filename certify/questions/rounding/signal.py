@@ -10,14 +10,14 @@ from decimal import Decimal, InvalidOperation
 import numpy as np
 
 from certify.exact.tiers import ARBS, Array, Tier
-from certify.kernel.pursuit import Pursuit
+from certify.kernel.pursuit.proof import Pursuit
 from certify.questions.rounding.examination import UNCHECKED, examined
 from certify.questions.rounding.pursuit import FACTS, Atoms, PursuitGuard
 from certify.questions.run import Run
 from certify.read.cells import PLAIN
 from certify.read.entries import Entries
 from certify.read.precision import EXACT_PLACES, Precision
-from certify.search.rounded import Rounded
+from certify.rounding.rounded import Rounded
 
 MOST_TERMS = 64  # of a sum of atoms that is suggested
 

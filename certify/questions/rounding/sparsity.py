@@ -16,7 +16,7 @@ from certify.exact.errors import OutOfTime, Rejected
 from certify.exact.tiers import ARBS, FLOATS, Array, Tier
 from certify.kernel.cells import Cells, read_cells
 from certify.kernel.node import JSON, Node
-from certify.kernel.partition import Partition
+from certify.kernel.partition.proof import Partition
 from certify.kernel.proof import Finding, Standing
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.conditions import BY_COHERENCE, Known, swept
@@ -29,8 +29,8 @@ from certify.questions.rounding.examination import UNCHECKED, examined
 from certify.questions.rounding.partition import Guard, tighten
 from certify.questions.run import Run
 from certify.report.common import index_list
-from certify.search import progress
-from certify.search.rounded import DOUBLE, SAFETY, Rounded
+from certify.rounding.rounded import DOUBLE, SAFETY, Rounded
+from certify.runtime import progress
 from certify.search.sparsity import costs
 from certify.search.sparsity.near import near_dependence
 

@@ -11,7 +11,7 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgb
 from matplotlib.patheffects import withStroke
 
-from certify.kernel.partition import Partition
+from certify.kernel.partition.proof import Partition
 from certify.report.common import Report
 from certify.report.pictures import polytopes
 from certify.report.pictures.polytopes import Polytope, hull

@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from certify.exact.decide import Rows, in_parts
-from certify.kernel.partition import Partition
-from certify.kernel.points import Points
+from certify.kernel.partition.points import Points
+from certify.kernel.partition.proof import Partition
 from certify.report.common import SUFFICIENT, Report
 from certify.report.pictures.style import (
     BLUE,

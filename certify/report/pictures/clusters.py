@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 from matplotlib.collections import LineCollection
 
-from certify.kernel.cluster import Cluster
+from certify.kernel.cluster.proof import Cluster
 from certify.report.common import Report
 from certify.report.pictures.style import (
     BLUE,

@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from certify.kernel.pursuit import Pursuit
+from certify.kernel.pursuit.proof import Pursuit
 from certify.report import pursue
 from certify.report.common import Report
 from certify.report.pictures.style import BLUE, GREY, ORANGE, Area, Axes, Floats, NoPicture, Panel, chart, legend

@@ -13,8 +13,8 @@ import numpy as np
 from certify.exact.decide import Rows
 from certify.exact.tiers import Array, Tier
 from certify.kernel.cells import cell_text
-from certify.kernel.partition import Partition
-from certify.kernel.points import Points
+from certify.kernel.partition.points import Points
+from certify.kernel.partition.proof import Partition
 from certify.kernel.subspace import Subspace
 from certify.read import plural
 from certify.report import ladder

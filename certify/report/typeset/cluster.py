@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import cast
 
-from certify.kernel.cluster import Cluster
+from certify.kernel.cluster.proof import Cluster
 from certify.kernel.node import JSON
 from certify.report.cluster import TITLES, conclusion
 from certify.report.common import Report, heading

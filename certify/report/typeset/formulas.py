@@ -20,9 +20,9 @@ from certify.kernel.claims import equals
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON
 from certify.kernel.proof import Value
+from certify.notation.closed_forms import guesses
 from certify.report.numbers import approximate, rough
 from certify.report.typeset.document import Math, joined, math
-from certify.search.closed_forms import guesses
 
 RELATIONS = {"<": math("<"), "=": math("="), ">": math(">"), ">=": math(r"\ge"), "?": Math(r"\mathrel{?}", "?")}
 LONGEST_IN_WORKING = 40  # characters of one entry of a worked example

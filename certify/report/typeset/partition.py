@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from certify.kernel.node import JSON
-from certify.kernel.partition import LEFT_SIDES, Partition
+from certify.kernel.partition.proof import LEFT_SIDES, Partition
 from certify.report import ladder
 from certify.report.common import Report
 from certify.report.geometry import opening

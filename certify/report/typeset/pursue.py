@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 
-from certify.kernel.pursuit import Pursuit
+from certify.kernel.pursuit.proof import Pursuit
 from certify.report import pursue
 from certify.report.common import Report, heading, index_list
 from certify.report.typeset import setting

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from certify.kernel.box import Example
+from certify.logic.box import Example
 from certify.search.hunt.measures import Doubles, unit
 from certify.search.hunt.target import MOST_COST, Order, Shape, Target, split
 

@@ -11,7 +11,7 @@ import numpy as np
 from certify.exact.grammar import Node, Tree
 from certify.exact.surd import ball
 from certify.exact.tiers import ARBS
-from certify.kernel.statement import ARITHMETIC, RELATIONS, constant, words
+from certify.logic.statement import ARITHMETIC, RELATIONS, constant, words
 from certify.search.hunt.measures import NOISE, Doubles, Measures, gap
 
 _WHOLE = {"atoms", "dimension", "inliers", "outliers", "rank", "classes", "size", "dual_points", "spark", "level"}

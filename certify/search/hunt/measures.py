@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from certify.kernel.partition import LADDER, LEFT_SIDES
+from certify.kernel.partition.proof import LADDER, LEFT_SIDES
 
 Doubles: TypeAlias = Any
 Measures: TypeAlias = dict[str, Any]

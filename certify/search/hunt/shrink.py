@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from certify.kernel.box import Example
+from certify.logic.box import Example
 from certify.search.hunt.target import Target, matrix
 
 MOST_JUDGED = 40  # of each kind of neighbour

@@ -10,8 +10,8 @@ import numpy as np
 
 from certify.exact.clock import tick
 from certify.exact.grammar import Tree
-from certify.kernel.box import Box, Example, flaw
-from certify.kernel.statement import words
+from certify.logic.box import Box, Example, flaw
+from certify.logic.statement import words
 from certify.search.hunt import classes, measures
 from certify.search.hunt.margin import margin
 from certify.search.hunt.measures import Doubles, Measures

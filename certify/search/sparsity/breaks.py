@@ -13,8 +13,8 @@ import numpy as np
 from certify.exact.errors import OutOfTime, Undecided
 from certify.exact.real import Maximum, Real
 from certify.exact.tiers import Array, Tier
-from certify.kernel.partition import LEFT_SIDES, Partition
-from certify.kernel.signal_rules import Signal
+from certify.kernel.partition.proof import LEFT_SIDES, Partition
+from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.babel import babel_function
 from certify.kernel.sparsity.conditions import BY_COHERENCE, implies

@@ -14,10 +14,10 @@ from certify.exact.tiers import EXACT, FLOATS, Array, Tier
 from certify.kernel.cells import write_cells
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
-from certify.kernel.partition import Partition
+from certify.kernel.partition.proof import Partition
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.sweep import Sweep, largest_size
-from certify.search import progress
+from certify.runtime import progress
 from certify.search.basis import null_vector
 from certify.search.partition import PartitionSearch, sides_of
 from certify.search.witnesses import signal_step

@@ -12,7 +12,7 @@ from certify.exact.clock import tick
 from certify.exact.decide import Rows
 from certify.kernel.sparsity.spark import Family, families, suspects
 from certify.kernel.workers import each
-from certify.search.rounded import DOUBLE, Rounded
+from certify.rounding.rounded import DOUBLE, Rounded
 
 LEVER = 32  # a pivot is the least singular value over the last coefficient of the null vector
 

@@ -12,12 +12,12 @@ import numpy as np
 
 from certify.exact.clock import remaining
 from certify.exact.errors import Undecided
-from certify.kernel.partition import LADDER
+from certify.kernel.partition.proof import LADDER
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.conditions import Counterexample
 from certify.kernel.sparsity.duals import PatternSweep
 from certify.kernel.sparsity.sweep import Sweep, largest_size
-from certify.search import progress
+from certify.runtime import progress
 from certify.search.precision import hopefully
 from certify.search.sparsity import costs, failures
 from certify.search.sparsity.breaks import breaking

@@ -12,7 +12,7 @@ from certify.exact import decide
 from certify.exact.errors import Rejected
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
-from certify.kernel.partition import Partition
+from certify.kernel.partition.proof import Partition
 from certify.search import relaxation
 from tests.support import reread
 

@@ -6,7 +6,7 @@ import certify
 from certify.exact.errors import Rejected
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
-from certify.kernel.pursuit import Pursuit
+from certify.kernel.pursuit.proof import Pursuit
 from tests.support import reread
 
 CORNER = [[1, 0], [0, 1], [1, 1]]

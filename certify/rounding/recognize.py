@@ -20,10 +20,10 @@ from certify.exact.linalg import Objects
 from certify.exact.real import decimal
 from certify.exact.tiers import ARBS
 from certify.kernel.dictionary import Dictionary, Texts
-from certify.search.closed_forms import exact_text
-from certify.search.entry_text import entry_text
-from certify.search.identify import Match, identify
-from certify.search.rounded import DOUBLE, Rounded
+from certify.notation.closed_forms import exact_text
+from certify.notation.entry_text import entry_text
+from certify.rounding.identify import Match, identify
+from certify.rounding.rounded import DOUBLE, Rounded
 
 MOST_CHANCE = 1e-4  # of all the matches together, where no exact dependence among the atoms bears them out
 LOOSER = 16  # the last digit of a table is often wrong

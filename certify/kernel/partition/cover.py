@@ -8,7 +8,7 @@ from certify.exact.decide import Rows, evaluate, in_parts, signs, worth_floats
 from certify.exact.tiers import ARBS, FLOATS, Array, Tier
 from certify.kernel.cells import Cells, apexes, both_signs, cell_text
 from certify.kernel.node import Node
-from certify.kernel.points import CellPoints, Points, SomePoints
+from certify.kernel.partition.points import CellPoints, Points, SomePoints
 from certify.kernel.subspace import Subspace
 
 

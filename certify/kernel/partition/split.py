@@ -9,10 +9,10 @@ import numpy as np
 from certify.exact.decide import Rows
 from certify.exact.tiers import EXACT
 from certify.kernel.cells import Cells, read_cells, signs_of
-from certify.kernel.cover import tight_sets
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
-from certify.kernel.points import CellPoints, Points, SignPoints
+from certify.kernel.partition.cover import tight_sets
+from certify.kernel.partition.points import CellPoints, Points, SignPoints
 from certify.kernel.proof import Proof
 from certify.kernel.subspace import Subspace
 

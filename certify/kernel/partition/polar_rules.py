@@ -10,11 +10,11 @@ from certify.exact.decide import Rows, semidefinite
 from certify.exact.real import Maximum, Real
 from certify.exact.tiers import Array, Tier
 from certify.kernel.cells import read_cells
-from certify.kernel.cover import all_dual_points
 from certify.kernel.node import Node
-from certify.kernel.points import Points
+from certify.kernel.partition.cover import all_dual_points
+from certify.kernel.partition.points import Points
+from certify.kernel.partition.split import Split
 from certify.kernel.proof import ZERO, Finding, exactly
-from certify.kernel.split import Split
 from certify.kernel.subspace import Subspace
 
 

@@ -14,10 +14,10 @@ from certify.exact.real import Real
 from certify.exact.tiers import ARBS, EXACT, Array, Tier
 from certify.kernel.cells import Cells, sign_vectors
 from certify.kernel.node import Node
-from certify.kernel.points import SignPoints
-from certify.kernel.polar_rules import measure
+from certify.kernel.partition.points import SignPoints
+from certify.kernel.partition.polar_rules import measure
+from certify.kernel.partition.split import Split
 from certify.kernel.proof import Finding, exactly
-from certify.kernel.split import Split
 from certify.kernel.subspace import Subspace
 
 MOST_LISTED = 32  # inliers whose sign vectors are all visited

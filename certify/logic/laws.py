@@ -13,9 +13,9 @@ from itertools import product
 from typing import NamedTuple
 
 from certify.exact.grammar import Node, Tree
-from certify.kernel.partition import LADDER
+from certify.kernel.partition.proof import LADDER
 from certify.kernel.proof import ONE, ZERO, Proof, Standing, Value
-from certify.kernel.statement import DEFINITIONS, Statement
+from certify.logic.statement import DEFINITIONS, Statement
 
 NO_OUTLIERS = "no outliers"  # a condition like the others: outliers < 1
 

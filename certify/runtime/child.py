@@ -14,9 +14,9 @@ from importlib import import_module
 from queue import SimpleQueue
 from typing import BinaryIO
 
-from certify.confined import REPLY
-from certify.confined.packing import pack
 from certify.exact.errors import Undecided
+from certify.runtime.confined import REPLY
+from certify.runtime.packing import pack
 
 ORPHANED = 2  # seconds past its limit at which work ends itself, since its parent must be gone
 LONGEST = 1e6  # seconds; a longer limit is none, and would overflow the timer on Windows

@@ -43,7 +43,7 @@ class _Child:
         path = path if home in path else [home, *path]
         settings = {"PYTHONPATH": os.pathsep.join(path), "PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
         self._process: Any = subprocess.Popen(
-            [sys.executable, "-m", __name__, *modules],
+            [sys.executable, "-m", "certify.runtime.child", *modules],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -151,7 +151,7 @@ def confined(given: Any, stages: Sequence[Stage], gigabytes: float | None = None
     `gigabytes` is for the child and its workers together; 0 is no limit. Work that might corrupt its process must be
     `alone` in it. Raise OutOfTime or MemoryError at a limit, and Undecided if the child ends in any other way.
     """
-    from certify.confined.packing import pack
+    from certify.runtime.packing import pack
 
     request, kept, deadline = pack((given, stages)), False, time.monotonic() + stages[-1][1]
     child = _Child() if alone else _take()

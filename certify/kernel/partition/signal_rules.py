@@ -14,8 +14,8 @@ from certify.exact.tiers import Array, Constant, Tier
 from certify.kernel.cells import read_cells, signs_of
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
+from certify.kernel.partition.split import Split
 from certify.kernel.proof import ZERO, Finding, exactly
-from certify.kernel.split import Split
 from certify.kernel.subspace import LARGE, Subspace
 
 

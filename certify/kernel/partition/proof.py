@@ -9,11 +9,11 @@ from flint import fmpq
 
 from certify.exact.decide import Rows
 from certify.exact.real import Real
-from certify.kernel import polar_rules, sign_rules, signal_rules
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
+from certify.kernel.partition import polar_rules, sign_rules, signal_rules
+from certify.kernel.partition.split import Split
 from certify.kernel.proof import ONE, Finding, Standing, Value, coherence
-from certify.kernel.split import Split
 
 LADDER = ("prc", "drc", "omp", "bp")
 LEFT_SIDES = {

@@ -19,7 +19,7 @@ from certify.exact.real import Real
 from certify.exact.surd import Exact, Surd
 from certify.exact.tiers import ARBS, EXACT, Arbs
 from certify.kernel.proof import Value
-from certify.search.entry_text import entry_text, sum_text
+from certify.notation.entry_text import entry_text, sum_text
 
 LONGEST = 72  # characters; anything longer says less than its digits
 FINE = Arbs(768)

@@ -13,10 +13,10 @@ import numpy as np
 from flint import fmpz_mat
 
 from certify.exact.clock import tick
-from certify.kernel.batch import refuted
-from certify.kernel.statement import Statement
-from certify.kernel.theorems import Sketch, possible
 from certify.kernel.workers import each
+from certify.logic.batch import refuted
+from certify.logic.laws import Sketch, possible
+from certify.logic.statement import Statement
 
 Atom: TypeAlias = tuple[int, ...]
 Group: TypeAlias = tuple[Atom, ...]

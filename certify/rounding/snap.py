@@ -24,7 +24,7 @@ from certify.exact.decide import Rows
 from certify.exact.linalg import Objects
 from certify.exact.tiers import ARBS
 from certify.kernel.dictionary import Texts
-from certify.search.rounded import CLEAR_GAP, DOUBLE, Rounded
+from certify.rounding.rounded import CLEAR_GAP, DOUBLE, Rounded
 
 MOST_SETS = 256  # of earlier classes that one class is compared with, the smallest first
 

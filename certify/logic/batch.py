@@ -17,11 +17,11 @@ from certify.exact.balls import Balls
 from certify.exact.grammar import Node, Tree
 from certify.exact.tiers import FLOATS, UNKNOWN
 from certify.kernel.cells import sign_vectors
-from certify.kernel.partition import LEFT_SIDES
+from certify.kernel.partition.proof import LEFT_SIDES
 from certify.kernel.proof import Standing
 from certify.kernel.sparsity.margins import Fit
-from certify.kernel.statement import RELATIONS, Statement, constant, words
-from certify.kernel.theorems import Sketch
+from certify.logic.laws import Sketch
+from certify.logic.statement import RELATIONS, Statement, constant, words
 
 MOST_INLIERS = 8
 

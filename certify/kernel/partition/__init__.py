@@ -1,0 +1,1 @@
+"""The questions `check` and `geometry`."""

@@ -1,0 +1,185 @@
+"""The question `pursue`: what OMP and BP do on one signal. The rules are in docs/certificate-pursue.md."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from certify.exact.decide import Rows
+from certify.exact.real import Real
+from certify.exact.tiers import Array, Tier
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import JSON, Node
+from certify.kernel.partition.signal_rules import Signal
+from certify.kernel.proof import ZERO, Finding, Proof, Standing, exactly
+from certify.kernel.pursuit.bp import Minimisers
+from certify.kernel.pursuit.omp import Branches, Greedy
+from certify.kernel.pursuit.target import Target, signs_at
+from certify.kernel.subspace import Subspace
+
+HOLDS, TIE, STRICTLY_FAILS, FAILS = Standing(-1, -1), Standing(0, 0), Standing(1, 1), Standing(0, 1)
+
+
+def truth(value: bool | None) -> Standing:
+    """The standing of a condition that has no ties."""
+    return Standing() if value is None else HOLDS if value else STRICTLY_FAILS
+
+
+def span(proof: Pursuits, step: Node) -> list[Finding]:
+    """Rule `span`: whether the atoms span the signal, and its distance from their span. Lemma: Pythagoras."""
+    step.keys("rule", "basis")
+    d, target = proof.dictionary, proof.target
+    basis = step["basis"].indices(d.count, target.atoms)
+    if not d.rank(basis) == len(basis) == d.rank(np.r_[basis, np.setdiff1d(target.atoms, basis)]):
+        step.reject("these atoms are not a basis of the span of all")
+    if target.spanned_by(basis):
+        return [Finding("in_span", source=True), exactly("residual_norm", ZERO)]
+    findings, shadow = (
+        [Finding("in_span", source=False), Finding("bp", source=STRICTLY_FAILS)],
+        target.projection(basis),
+    )
+    if d.is_gram or len(basis) == 0:  # this happens only within `cluster`, which states no distance
+        return findings
+    distance = Real(lambda t: t.sqrt((t.lift(target.row) ** 2).sum() - shadow.square(t)[0]))
+    return [*findings, exactly("residual_norm", distance)]
+
+
+def omp_tree(proof: Pursuits, step: Node) -> list[Finding]:
+    """Rule `omp`: follow every branch. A failure is a tie if some branch selects no outlier."""
+    step.keys("rule")
+    branches = Branches(proof.greedy, step)
+    clean = branches.avoiding(proof.outliers)
+    standing = HOLDS if clean == branches.count else TIE if clean else STRICTLY_FAILS
+    return [Finding("branches", source=branches), Finding("omp", source=standing)]
+
+
+def omp_branch(proof: Pursuits, step: Node) -> list[Finding]:
+    """Rule `omp-branch`: one whole run of OMP."""
+    step.keys("rule", "atoms")
+    order = tuple(step["atoms"].indices(proof.dictionary.count).tolist())
+    for k, atom in enumerate(order):
+        if atom not in proof.greedy.choices(order[:k]):
+            step.reject(f"OMP cannot select atom {atom} in step {k + 1}")
+    if proof.greedy.choices(order):
+        step.reject("OMP does not stop after these atoms")
+    standing = Standing() if proof.outliers.isdisjoint(order) else FAILS
+    return [Finding("branch", source=order), Finding("omp", source=standing)]
+
+
+def omp_bound(proof: Pursuits, step: Node) -> list[Finding]:
+    """Rule `omp-bound`. Lemma: if Pψ = Φx with ‖x‖₁ < 1, then |ψ·r| < ‖Φᵀr‖∞ for every residual r ≠ 0 in S."""
+    step.keys("rule", "basis")
+    space = Subspace(proof.dictionary, proof.inliers, step["basis"])
+    if not proof.target.spanned_by(space.basis):
+        step.reject("the signal does not lie in the span of the inliers")
+
+    def room(t: Tier, rows: Rows) -> Array:
+        return 1 - t.abs(space.coordinates(t)[rows]).sum(-1)
+
+    if (signs_at(room, np.array(sorted(proof.outliers), np.intp), space.rank) <= 0).any():
+        step.reject("an outlier's coefficients on this basis do not sum to less than 1 in size")
+    return [Finding("omp", source=HOLDS)]
+
+
+def bp_pair(proof: Pursuits, step: Node) -> list[Finding]:
+    """Rule `bp`: all the minimisers. A failure is a tie if some minimiser uses no outlier."""
+    found = Minimisers(proof.target, step)
+    if proof.outliers.isdisjoint(found.used):
+        standing = HOLDS
+    else:
+        possible = not found.unique and proof.target.spanned_by(np.intersect1d(found.atoms, proof.inliers))
+        standing = FAILS if possible else STRICTLY_FAILS
+    return [exactly("l1_norm", found.norm, found), Finding("in_span", source=True), Finding("bp", source=standing)]
+
+
+def bp_inliers(proof: Pursuits, step: Node) -> list[Finding]:
+    """Rule `bp-inliers`. Lemma: a minimiser of inliers alone exists exactly when those in use attain the least norm."""
+    overall = proof.minimisers or step.reject("the rule 'bp' must come first")
+    found = Minimisers(replace(proof.target, atoms=np.intersect1d(overall.atoms, proof.inliers)), step)
+    return [Finding("bp", source=STRICTLY_FAILS if found.norm.compare(overall.norm) else Standing(-1, 0))]
+
+
+class Pursuits(Proof):
+    """Both pursuits of one target, whose atoms are split into inliers and outliers."""
+
+    rules: ClassVar[dict[str, Callable[[Any, Node], list[Finding]]]] = {
+        "span": span,
+        "omp": omp_tree,
+        "omp-branch": omp_branch,
+        "omp-bound": omp_bound,
+        "bp": bp_pair,
+        "bp-inliers": bp_inliers,
+    }
+
+    def __init__(self, target: Target, inliers: Rows, outliers: frozenset[int], question: Node) -> None:
+        super().__init__(target.dictionary, question)
+        self.target, self.inliers, self.outliers, self.greedy = target, inliers, outliers, Greedy(target)
+
+    @property
+    def branches(self) -> Branches | None:
+        return self.fact("branches")  # type: ignore[no-any-return]
+
+    @property
+    def minimisers(self) -> Minimisers | None:
+        return self.fact("l1_norm")  # type: ignore[no-any-return]
+
+    def standing(self, name: str) -> Standing:
+        if name in ("omp", "bp"):
+            return reduce(Standing.meet, (finding.source for finding in self.found(name)), Standing())
+        return truth(self.facts().get(name))
+
+    def facts(self) -> JSON:
+        """Whatever is not known is left out."""
+        facts: JSON = {"in_span": self.fact("in_span")} if self.found("in_span") else {}
+        if branches := self.branches:
+            facts |= {"branch_count": branches.count, "selected": branches.selected}
+        if minimisers := self.minimisers:
+            facts |= {"support": minimisers.used, "unique": minimisers.unique}
+        elif facts.get("in_span") is False:
+            facts |= {"support": [], "unique": False}
+        return facts
+
+
+def _signal_texts(question: Node) -> Node:
+    signal = question["signal"]
+    key = "coordinates" if "coordinates" in signal else "coefficients"
+    signal.keys(key, *["atoms"] * (key == "coefficients"))
+    return signal[key]
+
+
+class Pursuit(Pursuits):
+    """The question is {"signal": ..., "inliers": [...]}. Without inliers there are no verdicts on the pursuits."""
+
+    command = "pursue"
+    value_names = ("l1_norm", "residual_norm")
+
+    def __init__(self, dictionary: Dictionary, question: Node) -> None:
+        question.keys("signal", "inliers")
+        texts, signal = _signal_texts(question), question["signal"]
+        self.combination: Signal | None = None
+        if "coefficients" in signal:
+            atoms = signal["atoms"].indices(dictionary.count)
+            self.combination = Signal(dictionary, atoms, texts.numbers(dictionary.entries, len(atoms)))
+        elif dictionary.is_gram:
+            signal.reject("a Gram matrix has no coordinates")
+        row = self.combination.row if self.combination else texts.numbers(dictionary.entries, dictionary.dimension)
+        split = "inliers" in question
+        inliers = np.sort(question["inliers"].indices(dictionary.count)) if split else dictionary.atoms
+        outliers = frozenset(np.setdiff1d(dictionary.atoms, inliers).tolist())
+        super().__init__(Target.of_row(dictionary, row), inliers, outliers, question)
+        self.verdict_names = (*("omp", "bp") * split, "unique", "in_span")
+
+    @classmethod
+    def read(cls, dictionary: Node, question: Node) -> Self:
+        """The field is that of the atoms and the signal together."""
+        extra = tuple(node.text() for node in _signal_texts(question).items())
+        return cls(Dictionary.from_json(dictionary, extra), question)
+
+    def counts(self) -> dict[str, int | None]:
+        facts = self.facts()
+        sizes = {name: len(facts[name]) if name in facts else None for name in ("selected", "support")}
+        return super().counts() | sizes | {"branch_count": facts.get("branch_count")}

@@ -1,0 +1,1 @@
+"""Trusted for `--require`, `--against` and "none exists": statements, and what proves or refutes them."""

@@ -1,0 +1,1 @@
+"""Exact numbers and claims as text. The kernel checks whatever is written here."""

@@ -1,0 +1,1 @@
+"""What users of Python hold: verdicts, values and the parts of results."""

@@ -1,0 +1,1 @@
+"""Which exact dictionary rounded numbers stand for. Nothing here is trusted."""
