@@ -6,8 +6,8 @@ from dataclasses import asdict
 import click
 
 from certify.cli.shared import options, say
+from certify.notation.words import printable
 from certify.questions.catalog import catalog, labels_path
-from certify.report import printable
 from certify.report.common import table
 
 

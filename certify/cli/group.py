@@ -45,7 +45,7 @@ def run() -> int:
         message, status = f"There is no more to report: {error}.", UNDECIDED
     except OSError as error:
         message, status = f"Cannot write the report: {error.strerror}.", BAD_INPUT
-    from certify.report import printable
+    from certify.notation.words import printable
 
     click.echo(f"certify: {printable(message)}", err=True)
     return status

@@ -14,12 +14,12 @@ from typing import Any, TypeVar
 import click
 
 from certify.cli import DECIDED, FALSE, UNDECIDED
+from certify.notation.words import printable
 from certify.questions.options import Options
 from certify.questions.result import Result
 from certify.questions.run import sole_question
 from certify.questions.showing import SHOWING, Showing
 from certify.read import Layout
-from certify.report import printable
 from certify.runtime import progress
 
 F = TypeVar("F", bound=Callable[..., Any])

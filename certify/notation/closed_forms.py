@@ -73,11 +73,6 @@ def exact_text(x: Exact, entries: Entries) -> str:
     return sum_text(sorted(terms, key=lambda term: (len(term[1]), term[1])))
 
 
-def long_form(value: Value, entries: Entries) -> str | None:
-    """The value itself, however long, or None if its bounds do not meet."""
-    return None if (exact := value.exact) is None else exact_text(exact.at(EXACT), entries)
-
-
 @lru_cache(maxsize=64)  # the search for a closed form and that for a polynomial ask the same
 def _relation(numbers: tuple[fmpz, ...]) -> fmpz_poly:
     """Small coefficients that nearly cancel these numbers."""
@@ -199,18 +194,3 @@ def polynomial_text(polynomial: fmpz_poly) -> str:
     """
     powers = ["", "x", *(f"x**{k}" for k in range(2, polynomial.degree() + 1))]
     return sum_text([(fmpq(c), power) for c, power in zip(polynomial.coeffs(), powers, strict=True)][::-1])
-
-
-def short_polynomial(value: Value) -> str | None:
-    """The minimal polynomial, if it is short. It is irreducible, and proved to vanish by exact substitution."""
-    x = value.lower.at(ARBS)
-    if value.upper is None or not (x > 0 and x.overlaps(value.upper.at(ARBS))):
-        return None
-    if (of_square := likely_polynomial(value.lower * value.lower, MOST_DEGREE)) is None:
-        return None
-    for factor, _ in of_square(fmpz_poly([0, 0, 1])).factor()[1]:
-        text = polynomial_text(factor)
-        likely = len(text) <= LONGEST and ARBS.run(lambda _, p: arb_poly(p)(x), factor).contains(0)
-        if likely and (exact := value.exact) and surd.sign(field.substitute(factor, exact.at(EXACT))) == 0:
-            return text
-    return None

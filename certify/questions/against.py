@@ -18,11 +18,11 @@ from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Proof
 from certify.kernel.pursuit.proof import Pursuit
 from certify.logic.identity import confirm_dictionary, in_one_field
+from certify.notation.words import printable
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition, read_problem
 from certify.questions.signals import check_sum, fitting_form, read_signal, texts_of
 from certify.read import indices
-from certify.report import printable
 
 ROUNDINGS = 1000.0  # a move of up to so many times the data's precision only undoes rounding
 FARTHEST = 0.25  # a longer move leaves nothing of the data

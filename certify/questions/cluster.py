@@ -10,15 +10,16 @@ from certify.exact.errors import InputError
 from certify.kernel.cluster.classes import VALUES
 from certify.kernel.cluster.proof import FURTHER, VERDICTS, Cluster, excess, members_by_label
 from certify.kernel.node import JSON, Node
+from certify.notation.words import printable
 from certify.questions.files import check_writable
 from certify.questions.options import Options
+from certify.questions.origin import origin
 from certify.questions.problem import Problem, read_problem
 from certify.questions.result import Result
 from certify.questions.rounding.cluster import Doubts, within_rounding
 from certify.questions.rounding.settle import settle
 from certify.questions.run import Run
 from certify.questions.showing import showable
-from certify.report import origin, printable
 from certify.results.answers import Quantity, Verdict
 from certify.runtime import progress
 from certify.search.cluster import ClusterSearch

@@ -13,14 +13,14 @@ from certify.kernel.partition.proof import Geometry, Partition
 from certify.kernel.proof import Proof
 from certify.questions.files import check_writable
 from certify.questions.options import Options
+from certify.questions.origin import origin
 from certify.questions.problem import Problem, read_partition
 from certify.questions.result import Result
 from certify.questions.rounding.partition import doubts, within_rounding
 from certify.questions.rounding.settle import settle, stand_in
 from certify.questions.run import GRACE, Run
 from certify.questions.showing import showable
-from certify.report import origin
-from certify.report.points import ListedPoint, listed_points
+from certify.results.points import ListedPoint, listed_points
 from certify.rounding.rounded import Rounded
 from certify.runtime import progress
 from certify.search.enumeration import check_engine

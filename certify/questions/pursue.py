@@ -20,6 +20,7 @@ from certify.logic.identity import confirm_dictionary
 from certify.notation.entry_text import entry_text
 from certify.questions.files import check_writable
 from certify.questions.options import Options
+from certify.questions.origin import origin
 from certify.questions.problem import Problem, read_partition
 from certify.questions.result import Result
 from certify.questions.rounding.settle import settle
@@ -30,9 +31,8 @@ from certify.questions.signals import check_sum, fitting_form, read_signal, text
 from certify.questions.verify import verify
 from certify.read import Source, indices
 from certify.read.precision import Precision
-from certify.report import origin
-from certify.report import pursue as shown
-from certify.report.pursue import Branch, Minimiser, Step
+from certify.results import pursuit as shown
+from certify.results.pursuit import Branch, Minimiser, Step
 from certify.rounding.rounded import Rounded
 from certify.runtime import progress
 from certify.search import pursuit

@@ -18,13 +18,13 @@ from certify.kernel.distance import Distance
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof, Value
 from certify.logic.statement import Statement
-from certify.notation import closed_forms
+from certify.notation import checked, closed_forms
+from certify.notation.checked import add_polynomials
 from certify.questions.files import check_writable, write_atomically
 from certify.questions.options import Options, seconds
 from certify.questions.run import GRACE, Run
 from certify.questions.showing import Page, Showing
 from certify.report import Report, atom_table, pictures, summary, text
-from certify.report.numbers import add_polynomials
 from certify.report.rounding import distance_note, withheld_notes
 from certify.results.answers import Quantity, Verdict
 
@@ -114,12 +114,12 @@ class Result:
 
         def long_form() -> str | None:
             with suppress(OutOfTime, Undecided), time_limit(seconds(None)):
-                return closed_forms.long_form(value, self.proof.dictionary.entries)
+                return checked.long_form(value, self.proof.dictionary.entries)
             return None
 
         def polynomial() -> str | None:
             with suppress(OutOfTime, Undecided), time_limit(seconds(None)):
-                return closed_forms.short_polynomial(value)
+                return checked.short_polynomial(value)
             return None
 
         return Quantity(claim, long_form, polynomial)
@@ -208,18 +208,18 @@ class Result:
 
         `standalone` gives a whole document, and `explain` the worked example in place of the proposition.
         """
-        from certify.report import typeset
+        from certify.report import pages
         from certify.report.typeset import latex
 
-        body = latex.worked(self._written(typeset.explanation)) if explain else typeset.proposition(self.report)
+        body = latex.worked(self._written(pages.explanation)) if explain else pages.proposition(self.report)
         return Page(latex.finished(body, standalone))
 
     def explain(self) -> Page:
         """The example worked through in exact numbers, as text that a notebook typesets."""
-        from certify.report import typeset
+        from certify.report import pages
         from certify.report.typeset import markdown, plain
 
-        blocks = self._written(typeset.explanation)
+        blocks = self._written(pages.explanation)
         return Page(plain.write(blocks), markdown.write(blocks))
 
     def plot(self, path: str | os.PathLike[str] | None = None, picture: str | None = None) -> Picture:
@@ -256,9 +256,9 @@ class Result:
         return str(self._page or self._text())
 
     def _repr_markdown_(self) -> str | None:
-        from certify.report import typeset
+        from certify.report import pages
         from certify.report.typeset import markdown
 
         if page := self._page:
             return page.markdown
-        return f"{markdown.write(self._written(typeset.display))}\n\n{markdown.folded('The full report', repr(self))}"
+        return f"{markdown.write(self._written(pages.display))}\n\n{markdown.folded('The full report', repr(self))}"

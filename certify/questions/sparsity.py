@@ -14,15 +14,15 @@ from certify.kernel.proof import Proof
 from certify.kernel.sparsity import Sparsity
 from certify.questions.files import check_writable
 from certify.questions.options import Options
+from certify.questions.origin import origin
 from certify.questions.problem import read_problem
 from certify.questions.result import Result
 from certify.questions.rounding.settle import settle
 from certify.questions.rounding.sparsity import Firm, room, within_rounding
 from certify.questions.run import Run
 from certify.questions.showing import showable
-from certify.report import origin
-from certify.report.sparsity import Failure, failures
 from certify.results.answers import Verdict
+from certify.results.failures import Failure, failures
 from certify.runtime import progress, workers
 from certify.search.sparsity import SparsitySearch
 

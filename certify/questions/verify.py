@@ -16,13 +16,14 @@ from typing import Any, TypeVar
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.kernel import certificate
 from certify.kernel.node import JSON
+from certify.notation.words import printable
 from certify.questions.against import Own
 from certify.questions.options import Options, seconds
 from certify.questions.result import Result
 from certify.questions.run import GRACE, Run
 from certify.questions.showing import Showing
 from certify.read import Layout
-from certify.report import atom_table, printable
+from certify.report import atom_table
 from certify.runtime import progress, workers
 from certify.runtime.confined import confined, unconfined
 
@@ -69,7 +70,7 @@ class Verification:
         return {"valid": self.valid} | (self.result.to_json() if self.result else {"reason": self.reason})
 
     def _repr_markdown_(self) -> str | None:
-        from certify.report.typeset import introduced
+        from certify.report.pages import introduced
 
         if self.result is None:
             return None

@@ -8,6 +8,7 @@ import numpy as np
 
 from certify.exact import grammar
 from certify.exact.errors import InputError
+from certify.notation.words import plural as plural
 
 Cell = str | float | np.floating
 Line = tuple[int, str]  # A line of text, after its number.
@@ -90,13 +91,3 @@ def line_table(name: str, lines: Sequence[tuple[int, Sequence[Cell]]]) -> Table:
 
 def quote(cell: object) -> str:
     return grammar.quote(str(cell))
-
-
-def plural(count: int, noun: str) -> str:
-    """A count with its noun.
-
-    >>> plural(1, "atom"), plural(1200, "entry")
-    ('1 atom', '1,200 entries')
-    """
-    nouns = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
-    return f"{count:,} {noun if count == 1 else nouns}"

@@ -2,10 +2,9 @@
 
 from importlib import import_module
 
-from certify.report.common import Report, atom_table, heading, notes, origin, paragraph, printable, table
-from certify.report.numbers import value_table
+from certify.report.common import Report, atom_table, heading, notes, paragraph, table, value_table
 
-__all__ = ["Report", "atom_table", "origin", "printable", "summary", "text"]
+__all__ = ["Report", "atom_table", "summary", "text"]
 
 _WRITERS = {"check": "ladder", "geometry": "geometry", "sparsity": "sparsity", "cluster": "cluster", "pursue": "pursue"}
 

@@ -7,9 +7,8 @@ from typing import cast
 
 from certify.kernel.cluster.proof import Cluster
 from certify.kernel.node import JSON
-from certify.read import plural
-from certify.report.common import SUFFICIENT, Report, heading, index_list, notes, paragraph, printable, table
-from certify.report.numbers import value_table
+from certify.notation.words import index_list, plural, printable
+from certify.report.common import SUFFICIENT, Report, heading, notes, paragraph, table, value_table
 
 TITLES = {
     "theorem15": ("Theorem 15", "inradius > dual_coherence in every class; guarantees SSC-BP and SSC-OMP"),

@@ -6,14 +6,13 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from certify.exact.field import ball
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Distance
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof
-from certify.read import Source, plural
+from certify.notation.words import plural, printable
 
 WIDTH = 110
 _SIGNAL = re.compile(r"(?<=the signal )(?=[-(\d]|a\d|sqrt|cos|sin)[^.:]+")
@@ -46,32 +45,6 @@ class Report:
         verdict: str = self.claims["verdicts"][name]
         tie = " (tie)" if name in self.claims["ties"] else ""
         return ("not met" if name in SUFFICIENT and verdict == "fails" else verdict) + tie
-
-
-def printable(text: str) -> str:
-    """A user's text with every control character escaped, so that it stays text in a terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-
-
-def index_list(atoms: Iterable[int], most: int = 12) -> str:
-    """Indices as people write them.
-
-    >>> index_list([0, 1, 2, 5, 6, 7, 8, 9])
-    '0, 1, 2, 5-9'
-    """
-    parts: list[str] = []
-    for _, pairs in groupby(enumerate(atoms), lambda pair: pair[1] - pair[0]):
-        run = [str(atom) for _, atom in pairs]
-        parts += run if len(run) <= 3 else [f"{run[0]}-{run[-1]}"]
-    return ", ".join(parts if len(parts) <= most else [*parts[: most - 2], "...", parts[-1]])
-
-
-def origin(source: Source, distance: Distance | None = None) -> str:
-    """How the numbers were read, to follow the dictionary's size."""
-    kind = source.exactness if source.precision is None else f"{source.exactness}, taken exactly as read"
-    if distance:
-        kind = f"{source.exactness}, {'moved by --rank' if distance.method == 'rank' else 'made exact by --recognize'}"
-    return printable(f"{kind}, from {source.name}" + (f" ({'; '.join(source.notes)})" if source.notes else ""))
 
 
 def heading(report: Report) -> str:
@@ -122,3 +95,18 @@ def atom_table(dictionary: Dictionary, most: int = 12) -> str:
     if max(size) > most:
         lines.append(f"  ... and so on, {size[0]}x{size[1]} in all. --against FILE compares every entry.")
     return "\n".join(lines)
+
+
+def value_table(values: JSON) -> list[str]:
+    """Each value's full enclosure, and its closed form."""
+    rows = [
+        (name, f"[{claim['lower']}, {claim['upper']}]", f"= {printable(claim['exact'])}" if claim["exact"] else "")
+        for name, claim in values.items()
+    ]
+    width = min(max((len(row[1]) for row in rows), default=0), 80)
+    cells = []
+    for name, bounds, exact in rows:
+        cells.append((name, f"{bounds:{width}}  {exact}"))
+        if polynomial := values[name].get("polynomial"):
+            cells.append(("", f"a root of {polynomial}"))
+    return table(cells, indent=2)

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from typing import cast
 
 from certify.kernel.partition.proof import Partition
-from certify.read import plural
-from certify.report.common import Report, heading, index_list, notes, paragraph
-from certify.report.numbers import value_table
+from certify.notation.words import index_list, plural
+from certify.report.common import Report, heading, notes, paragraph, value_table
 
 
 def opening(report: Report) -> Iterator[str]:

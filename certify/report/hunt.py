@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from certify.kernel.node import JSON
-from certify.read import plural
-from certify.report.common import index_list, notes, paragraph, printable
+from certify.notation.words import index_list, plural, printable
+from certify.report.common import notes, paragraph
 
 _SOUGHT = {
     "example": "Looking for an EXAMPLE: a dictionary for which {} is true.",

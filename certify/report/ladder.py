@@ -22,9 +22,10 @@ from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.proof import Finding, Value
 from certify.kernel.subspace import Subspace
 from certify.notation.closed_forms import FINE
-from certify.report.common import SUFFICIENT, Report, index_list, notes, paragraph
+from certify.notation.digits import shown, telling_digits
+from certify.notation.words import index_list
+from certify.report.common import SUFFICIENT, Report, notes, paragraph, value_table
 from certify.report.geometry import opening
-from certify.report.numbers import shown, telling_digits, value_table
 from certify.report.points import point_phrase, signal_phrase
 
 TITLES = {"theorem14": "Theorem 14", "prc": "PRC", "drc": "DRC", "omp": "OMP", "bp": "BP"}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 
 from certify.kernel.distance import Distance
-from certify.report.common import printable
+from certify.notation.words import printable
 
 
 def distance_note(distance: Distance) -> str:

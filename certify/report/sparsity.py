@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import cast
 
 from certify.exact.clock import time_limit
@@ -12,13 +11,12 @@ from certify.exact.errors import OutOfTime, Undecided
 from certify.kernel.node import JSON
 from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.sparsity import Sparsity
-from certify.notation.closed_forms import exact_text
-from certify.read import plural
+from certify.notation.words import index_list, plural
 from certify.report import ladder
-from certify.report.common import SUFFICIENT, Report, heading, index_list, notes, paragraph
-from certify.report.numbers import value_table
+from certify.report.common import SUFFICIENT, Report, heading, notes, paragraph, value_table
 from certify.report.points import combination_text
-from certify.search.sparsity.breaks import Break, breaking, sparsest
+from certify.results.breaks import Break, sparsest
+from certify.results.failures import failure
 
 TITLES = ladder.TITLES | {
     "babel": "Babel bound",
@@ -32,35 +30,6 @@ LONGEST = 200  # characters of a combination of atoms
 SECONDS = 2  # for describing one failure
 
 
-@dataclass(frozen=True)
-class Failure:
-    """A condition fails at `size`, because of `support`. `witness` holds the exact objects, and the support's proof.
-
-    The signal is Σ c_j a_j, with `coefficients` c_j on the atoms as written; `signal` has its coordinates, unless the
-    dictionary is a Gram matrix. For "spark", the coefficients are those of a null vector.
-    """
-
-    size: int
-    witness: Break = field(repr=False)
-    support: list[int]
-    coefficients: dict[int, str] | None
-    signal: list[str] | None
-
-    @staticmethod
-    def of(size: int, witness: Break) -> Failure:
-        signal = witness.signal or (witness.null_vector if witness.dependent else None)
-        if signal is None:
-            return Failure(size, witness, witness.support, None, None)
-        d = signal.dictionary
-        texts = [exact_text(c, d.entries) for c in signal.coefficients]
-        row = None if d.is_gram or witness.dependent else [exact_text(x, d.entries) for x in signal.row]
-        return Failure(size, witness, witness.support, dict(zip(signal.atoms.tolist(), texts, strict=True)), row)
-
-    def to_json(self) -> JSON:
-        coefficients = {str(atom): text for atom, text in self.coefficients.items()} if self.coefficients else None
-        return {"size": self.size, "support": self.support, "coefficients": coefficients, "signal": self.signal}
-
-
 def level_range(report: Report, name: str) -> tuple[int, int]:
     """The least and the greatest value that the claims leave for a level."""
     level, bounds = report.claims["levels"][name], report.claims.get("bounds", {}).get(name, {})
@@ -68,26 +37,6 @@ def level_range(report: Report, name: str) -> tuple[int, int]:
         return level, level
     count, upper = report.proof.dictionary.count, bounds.get("upper")
     return max(bounds.get("lower", 0), 0), count if upper is None else min(upper, count)
-
-
-def _failure(proof: Sparsity, name: str, size: int) -> Failure | None:
-    with suppress(OutOfTime, Undecided), time_limit(SECONDS):
-        if size <= proof.dictionary.count and (found := breaking(proof, name, size)):
-            return Failure.of(size, found)
-    return None
-
-
-def failures(proof: Sparsity, claims: JSON) -> dict[str, Failure]:
-    """What breaks each claimed verdict, or else the size after each level's upper bound, and the spark."""
-    sizes = {
-        name: bounds["upper"] + 1 for name, bounds in claims.get("bounds", {}).items() if bounds["upper"] is not None
-    }
-    sizes |= {name: proof.size for name, verdict in claims.get("verdicts", {}).items() if verdict == "fails"}
-    sizes = {name: size for name, size in sizes.items() if name not in claims.get("within_rounding", ())}
-    found = {name: _failure(proof, name, size) for name, size in sizes.items() if name != "spark"}
-    if "spark" in sizes and (z := sparsest(proof)):
-        found["spark"] = Failure.of(len(z.atoms), Break(z.atoms.tolist(), null_vector=z))
-    return {name: failure for name, failure in found.items() if failure}
 
 
 def _combination(signal: Signal) -> str | None:
@@ -139,7 +88,7 @@ def _level_rows(report: Report, proof: Sparsity) -> Iterator[str]:
     yield from _row("Condition", "Level", "What breaks the next")
     for name, level in report.claims["levels"].items():
         lower, upper = level_range(report, name)
-        found = _failure(proof, name, upper + 1)
+        found = failure(proof, name, upper + 1)
         why = f"M = {found.size}: {_why(name, found.witness)}" if found else ""
         why = WITHHELD if name in report.claims.get("within_rounding", ()) else why
         yield from _row(TITLES[name], f"{lower} to {upper}" if level is None else str(level), why)
@@ -148,7 +97,7 @@ def _level_rows(report: Report, proof: Sparsity) -> Iterator[str]:
 def _verdict_rows(report: Report, proof: Sparsity, size: int) -> Iterator[str]:
     yield from ("", f"Does every support of {plural(size, 'atom')} meet the condition?", "")
     for name, verdict in report.claims["verdicts"].items():
-        found = _failure(proof, name, size) if verdict == "fails" else None
+        found = failure(proof, name, size) if verdict == "fails" else None
         why = _why(name, found.witness) if found else ""
         if found and found.witness.partition and len(found.support) < size:
             why = f"It fails already at M = {len(found.support)}. {why}"

@@ -8,7 +8,7 @@ from typing import Any
 
 from certify.exact.errors import Undecided
 from certify.kernel.node import JSON
-from certify.report.numbers import decimals, shown
+from certify.notation.digits import decimals, shown
 
 
 class Verdict(str):
@@ -46,7 +46,7 @@ class Quantity:
     @property
     def expr(self) -> Any:
         """The value as a SymPy expression, however long; None if only bounds are proved."""
-        from certify.report.symbolic import expression
+        from certify.notation.symbolic import expression
 
         text = self.exact or self._long_form()
         return None if text is None else expression(text)
@@ -81,6 +81,6 @@ class Quantity:
         return shown(self._claim)
 
     def _repr_latex_(self) -> str:
-        from certify.report.typeset.formulas import value
+        from certify.notation.tex import value
 
         return f"${value(self._claim).tex.strip()}$"

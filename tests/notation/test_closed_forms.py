@@ -13,10 +13,10 @@ from hypothesis import given, settings
 import certify
 from certify.exact.errors import OutOfTime
 from certify.kernel.proof import Value
-from certify.notation import closed_forms
+from certify.notation import checked
+from certify.notation.digits import telling_digits
 from certify.questions import partition
 from certify.questions import result as results
-from certify.report.numbers import telling_digits
 from tests.report.support import THREE_LINES, example
 from tests.support import partitions, run
 
@@ -45,9 +45,9 @@ def test_a_near_miss_gets_no_closed_form_and_no_polynomial():
 
 
 def test_a_polynomial_is_shown_only_once_it_is_proved(monkeypatch):
-    monkeypatch.setattr(closed_forms, "likely_polynomial", lambda *_: fmpz_poly([-4, 9]))
-    assert closed_forms.short_polynomial(Value.point(fmpq(2, 3))) == "3*x - 2"
-    assert closed_forms.short_polynomial(Value.point(fmpq(2, 3) + fmpq(1, 10**100))) is None
+    monkeypatch.setattr(checked, "likely_polynomial", lambda *_: fmpz_poly([-4, 9]))
+    assert checked.short_polynomial(Value.point(fmpq(2, 3))) == "3*x - 2"
+    assert checked.short_polynomial(Value.point(fmpq(2, 3) + fmpq(1, 10**100))) is None
 
 
 def test_a_long_closed_form_gives_way_to_its_minimal_polynomial():
@@ -91,8 +91,8 @@ def test_bounds_alone_have_an_interval_and_no_expression():
 def test_bounds_that_a_certificate_gives_as_fractions_can_be_shown():
     certificate = example("three lines").certificate()
     certificate["claims"]["values"]["inradius"] = {"lower": "2/3", "upper": "8/9", "exact": None}
-    checked = certify.verify(certificate)
-    assert repr(checked.inradius) == "[0.666666, 0.888889]" and "[0.666666, 0.888889]" in repr(checked)
+    valid = certify.verify(certificate)
+    assert repr(valid.inradius) == "[0.666666, 0.888889]" and "[0.666666, 0.888889]" in repr(valid)
 
 
 def test_digits_are_added_until_two_bounds_are_seen_apart():

@@ -11,8 +11,8 @@ from markdown_it import MarkdownIt
 
 import certify
 from certify.exact.errors import OutOfTime
+from certify.notation.tex import written
 from certify.report.typeset import blackboard
-from certify.report.typeset.formulas import written
 from tests.report.support import KINDS, NAMES, THREE_LINES, example
 from tests.support import run
 

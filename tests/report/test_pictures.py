@@ -105,7 +105,7 @@ def test_a_picture_that_does_not_apply_says_why():
 
 
 def test_without_matplotlib_the_extra_is_named_before_any_work(monkeypatch):
-    monkeypatch.setattr(pictures, "find_spec", lambda _: None)
+    monkeypatch.setattr(pictures.request, "find_spec", lambda _: None)
     with pytest.raises(certify.InputError, match=r"pip install .*\[plot\]"):
         certify.check("no such file.csv", [0], plot="a.png")
 

@@ -6,8 +6,8 @@ import pytest
 
 import certify
 from certify.kernel.cells import write_cells
-from certify.report.numbers import approximate, shown, signed
-from certify.report.typeset.formulas import value
+from certify.notation.digits import approximate, shown, signed
+from certify.notation.tex import value
 from tests.report.support import THREE_LINES, example
 from tests.support import ROOT, reread
 

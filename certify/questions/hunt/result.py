@@ -45,7 +45,7 @@ class HuntResult:
         return own | deepcopy(self.facts) | {"found": self.found, "notes": own.get("notes", []) + self.facts["notes"]}
 
     def _repr_markdown_(self) -> str | None:
-        from certify.report.typeset import introduced
+        from certify.report.pages import introduced
 
         if self.result is None:
             return None

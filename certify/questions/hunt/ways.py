@@ -13,8 +13,8 @@ from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.kernel.node import JSON
 from certify.logic.box import Box, Example, Size, Sweep
 from certify.logic.laws import Sketch
+from certify.notation.words import plural
 from certify.questions.hunt.conjecture import Conjecture
-from certify.read import plural
 from certify.report.hunt import size_text
 from certify.runtime import progress
 from certify.search.hunt.examples import Hunt

@@ -15,11 +15,11 @@ from certify.kernel.cluster.classes import LEFT_SIDES, PURSUITS, VALUES, Class, 
 from certify.kernel.cluster.proof import Cluster
 from certify.kernel.node import JSON
 from certify.kernel.proof import Standing, Value
+from certify.notation.words import printable
 from certify.questions.rounding.examination import UNCHECKED, examined
 from certify.questions.rounding.partition import Guard, Shape, known_points, thin
 from certify.questions.rounding.pursuit import FACTS, NEAR_SPAN, Atoms, Outcome, PursuitGuard
 from certify.questions.run import GRACE, Run
-from certify.report.common import printable
 from certify.rounding.rounded import SAFETY, Rounded, margin
 from certify.search.cluster import ClusterSearch, shortest_on_face
 from certify.search.precision import DOUBLES, Stuck

@@ -17,10 +17,9 @@ from certify.exact.errors import InputError
 from certify.exact.tiers import ARBS
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Distance, Reading
+from certify.notation.words import plural, printable
 from certify.questions.options import Options
 from certify.questions.problem import Problem
-from certify.read import plural
-from certify.report.common import printable
 from certify.rounding.rounded import CLEAR_GAP, SAFETY, Rounded
 
 Groups = Mapping[str, Rows]

@@ -25,10 +25,10 @@ from certify.kernel.sparsity.margins import MARGINS
 from certify.kernel.sparsity.spark import at_least
 from certify.kernel.sparsity.sweep import MOST_CLOSE, Room, Sweep, largest_size
 from certify.kernel.subspace import Subspace
+from certify.notation.words import index_list
 from certify.questions.rounding.examination import UNCHECKED, examined
 from certify.questions.rounding.partition import Guard, tighten
 from certify.questions.run import Run
-from certify.report.common import index_list
 from certify.rounding.rounded import DOUBLE, SAFETY, Rounded
 from certify.runtime import progress
 from certify.search.sparsity import costs

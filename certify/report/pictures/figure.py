@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import warnings
 from collections.abc import Callable, Sequence
-from pkgutil import resolve_name
 
 import matplotlib
 import numpy as np
@@ -14,17 +13,22 @@ from matplotlib.figure import Figure
 from certify.exact.clock import time_limit
 from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.report.common import Report
+from certify.report.pictures import bodies, charts, clusters, ladder, pursuits
 from certify.report.pictures.style import GREY, NoPicture, Panel
 
 SECONDS = 10  # for the numbers of one panel
 WIDEST = 11  # inches of one row of panels
-_HOMES = {
-    "geometry": "bodies",
-    "ladder": "ladder",
-    "graph": "clusters",
-    "classes": "clusters",
-    "steps": "pursuits",
-    "coefficients": "pursuits",
+_PANELS: dict[str, Callable[[Report], Panel]] = {
+    "geometry": bodies.geometry,
+    "margins": charts.margins,
+    "ladder": ladder.ladder,
+    "lengths": charts.lengths,
+    "levels": charts.levels,
+    "gram": charts.gram,
+    "graph": clusters.graph,
+    "classes": clusters.classes,
+    "steps": pursuits.steps,
+    "coefficients": pursuits.coefficients,
 }
 _UNDATED: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
@@ -45,10 +49,9 @@ class Picture(Figure):
 
 
 def _panel(report: Report, name: str) -> Panel:
-    make: Callable[[Report], Panel] = resolve_name(f"{__package__}.{_HOMES.get(name, 'charts')}:{name}")
     try:
         with time_limit(SECONDS), np.errstate(all="ignore"):
-            return make(report)
+            return _PANELS[name](report)
     except (OutOfTime, Undecided):
         raise NoPicture("its numbers would take too long to work out") from None
 

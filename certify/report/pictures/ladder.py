@@ -7,9 +7,9 @@ from typing import Any
 
 from matplotlib.patches import FancyBboxPatch
 
+from certify.notation.digits import approximate, telling_digits
 from certify.report.common import Report
 from certify.report.ladder import TITLES, sides
-from certify.report.numbers import approximate, telling_digits
 from certify.report.pictures.style import BLUE, GREY, RED, Area, Axes, NoPicture, Panel
 
 _SPAN = r"\mathcal{R}(\Phi)"

@@ -8,14 +8,14 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from certify.kernel.pursuit.proof import Pursuit
-from certify.report import pursue
 from certify.report.common import Report
 from certify.report.pictures.style import BLUE, GREY, ORANGE, Area, Axes, Floats, NoPicture, Panel, chart, legend
+from certify.results import pursuit
 
 MOST_STEPS = 5
 
 
-def _drawable(numbers: pursue.Numbers) -> Floats:
+def _drawable(numbers: pursuit.Numbers) -> Floats:
     found: Floats = numbers.floats
     if not (np.abs(found) < 1e140).all():
         raise NoPicture("its sizes are beyond floating point")
@@ -31,7 +31,7 @@ def _atom_axis(axes: Axes, proof: Pursuit) -> None:
 
 def steps(report: Report) -> Panel:
     proof = cast(Pursuit, report.proof)
-    branch = pursue.leading_branch(proof)
+    branch = pursuit.leading_branch(proof)
     if branch is None or not branch.atoms:
         raise NoPicture("OMP took no step")
     shown = branch.steps[:MOST_STEPS]
@@ -56,10 +56,10 @@ def steps(report: Report) -> Panel:
 
 def coefficients(report: Report) -> Panel:
     proof, series = cast(Pursuit, report.proof), []
-    if branch := pursue.leading_branch(proof):
+    if branch := pursuit.leading_branch(proof):
         text = "OMP" if report.claims.get("branch_count") == 1 else "OMP (one branch)"
         series.append((-0.17, _drawable(branch.coefficients), {"fc": BLUE, "label": text}))
-    if found := pursue.minimiser(proof):
+    if found := pursuit.minimiser(proof):
         text = "BP" if found.unique else "BP (one of many)"
         series.append((0.17, _drawable(found.coefficients), {"fc": ORANGE, "hatch": "...", "label": text}))
     if not series:

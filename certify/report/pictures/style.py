@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from certify.exact.tiers import FLOATS, Array, Constant, Tier
 from certify.kernel.node import JSON
 from certify.notation.closed_forms import FINE
-from certify.report.common import printable
-from certify.report.numbers import approximate, decimals
+from certify.notation.digits import approximate, decimals
+from certify.notation.words import printable
 
 Floats: TypeAlias = NDArray[np.float64]
 Axes: TypeAlias = Any

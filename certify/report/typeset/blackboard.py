@@ -16,13 +16,15 @@ from certify.kernel.cells import cell_text
 from certify.kernel.partition.points import Points
 from certify.kernel.partition.proof import Partition
 from certify.kernel.subspace import Subspace
-from certify.read import plural
+from certify.notation.formula import Math, math
+from certify.notation.tex import vector
+from certify.notation.words import plural
 from certify.report import ladder
 from certify.report.common import Report
-from certify.report.points import coordinates
 from certify.report.typeset import partition, setting
-from certify.report.typeset.document import Block, Heading, Line, Math, Paragraph, Table, header, math, say
-from certify.report.typeset.formulas import vector, worked, worked_vector
+from certify.report.typeset.document import Block, Heading, Line, Paragraph, Table, header, say
+from certify.report.typeset.working import worked, worked_vector
+from certify.results.points import coordinates
 
 MOST_POINTS, MOST_OUTLIERS, MOST_COORDINATES = 16, 12, 8
 

@@ -7,11 +7,12 @@ from typing import cast
 
 from certify.kernel.cluster.proof import Cluster
 from certify.kernel.node import JSON
+from certify.notation.formula import math
+from certify.notation.tex import brief, index_set
 from certify.report.cluster import TITLES, conclusion
 from certify.report.common import Report, heading
 from certify.report.typeset import setting
-from certify.report.typeset.document import Block, Heading, Line, Table, header, line, math, say
-from certify.report.typeset.formulas import brief, index_set
+from certify.report.typeset.document import Block, Heading, Line, Table, header, line, say
 
 _SYMBOLS = {
     "inradius": "r_{@}",

@@ -7,8 +7,9 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from certify.report.common import printable
-from certify.report.typeset.document import Block, Heading, Items, Line, Math, Matrix, Paragraph, Table
+from certify.notation.formula import Math
+from certify.notation.words import printable
+from certify.report.typeset.document import Block, Heading, Items, Line, Matrix, Paragraph, Table
 
 TEXT_WIDTH = 62  # digits
 MOST_ROWS = 24  # of a table, which cannot be broken across pages

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from certify.report.common import printable
-from certify.report.typeset.document import Block, Heading, Items, Line, Math, Matrix, Paragraph, Table
+from certify.notation.formula import Math
+from certify.notation.words import printable
+from certify.report.typeset.document import Block, Heading, Items, Line, Matrix, Paragraph, Table
 
 
 def _entities(text: str, pattern: str) -> str:

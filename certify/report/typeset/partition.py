@@ -7,13 +7,14 @@ from typing import cast
 
 from certify.kernel.node import JSON
 from certify.kernel.partition.proof import LEFT_SIDES, Partition
+from certify.notation.digits import telling_digits
+from certify.notation.formula import Math, math
+from certify.notation.tex import RELATIONS, brief, index_set
 from certify.report import ladder
 from certify.report.common import Report
 from certify.report.geometry import opening
-from certify.report.numbers import telling_digits
 from certify.report.typeset import setting
-from certify.report.typeset.document import Block, Line, Math, Table, header, line, math, say
-from certify.report.typeset.formulas import RELATIONS, brief, index_set
+from certify.report.typeset.document import Block, Line, Table, header, line, say
 
 SYMBOLS = {
     "inradius": math(r"r(\mathcal{K}(\pm\Phi))"),

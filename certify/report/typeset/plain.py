@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from certify.report.common import WIDTH, paragraph, printable, table
-from certify.report.typeset.document import Block, Heading, Items, Line, Math, Matrix, Paragraph, Table
+from certify.notation.formula import Math
+from certify.notation.words import printable
+from certify.report.common import WIDTH, paragraph, table
+from certify.report.typeset.document import Block, Heading, Items, Line, Matrix, Paragraph, Table
 
 _GLUE = "\N{NO-BREAK SPACE}"  # keeps a short formula on one line
 

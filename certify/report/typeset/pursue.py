@@ -8,11 +8,14 @@ from typing import cast
 import numpy as np
 
 from certify.kernel.pursuit.proof import Pursuit
-from certify.report import pursue
-from certify.report.common import Report, heading, index_list
+from certify.notation.formula import Math, math
+from certify.notation.tex import index_set, vector, written
+from certify.notation.words import index_list
+from certify.report.common import Report, heading
 from certify.report.typeset import setting
-from certify.report.typeset.document import Block, Heading, Line, Listing, Math, Table, header, line, math, say
-from certify.report.typeset.formulas import index_set, vector, worked_vector, written
+from certify.report.typeset.document import Block, Heading, Line, Listing, Table, header, line, say
+from certify.report.typeset.working import worked_vector
+from certify.results import pursuit
 
 MOST_ENTRIES, MOST_STEPS = 12, 12
 _MEANINGS = {
@@ -21,7 +24,7 @@ _MEANINGS = {
 }
 
 
-def _vector(numbers: pursue.Numbers) -> Math:
+def _vector(numbers: pursuit.Numbers) -> Math:
     entries = worked_vector(numbers.proof.dictionary, lambda t: np.asarray(numbers.formula(t))[: MOST_ENTRIES + 1])
     return vector(entries[:MOST_ENTRIES] + [math(r"\dots")] * (len(entries) > MOST_ENTRIES))
 
@@ -72,7 +75,7 @@ def statement(report: Report) -> Iterator[Block]:
     yield from setting.listed(list(_facts(report)))
 
 
-def _steps(branch: pursue.Branch) -> Iterator[Block]:
+def _steps(branch: pursuit.Branch) -> Iterator[Block]:
     rows: list[list[Line]] = [
         [
             [str(k)],
@@ -89,7 +92,7 @@ def _steps(branch: pursue.Branch) -> Iterator[Block]:
     yield say("OMP ends with the coefficients $x = @$.", _vector(branch.coefficients))
 
 
-def _minimiser(found: pursue.Minimiser) -> Block:
+def _minimiser(found: pursuit.Minimiser) -> Block:
     return say(
         r"BP is solved by $x = @$. The dual vector $\omega = @$ proves it, since its correlations $@$ are the signs of "
         "$x$ on the support, and less than 1 in size elsewhere.",
@@ -111,9 +114,9 @@ def display(report: Report) -> Iterator[Block]:
     yield say("@.", heading(report))
     yield from given(report)
     yield from setting.listed(list(_facts(report)))
-    if branch := pursue.leading_branch(proof):
+    if branch := pursuit.leading_branch(proof):
         yield from _steps(branch)
-    if found := pursue.minimiser(proof):
+    if found := pursuit.minimiser(proof):
         yield _minimiser(found)
     yield _scale(proof)
 
@@ -121,14 +124,14 @@ def display(report: Report) -> Iterator[Block]:
 def working(report: Report) -> Iterator[Block]:
     proof = cast(Pursuit, report.proof)
     yield _scale(proof)
-    if branch := pursue.leading_branch(proof):
+    if branch := pursuit.leading_branch(proof):
         yield Heading("Orthogonal matching pursuit")
         yield say(
             r"The residual starts as $\xi$. Each step selects an atom whose correlation with it is largest in size, "
             r"and the new residual is the part of $\xi$ that is orthogonal to all the atoms selected (Section 2.1)."
         )
         yield from _steps(branch)
-    if found := pursue.minimiser(proof):
+    if found := pursuit.minimiser(proof):
         yield Heading("Basis pursuit")
         yield say(r"Problem (5) seeks the least $\Vert x\Vert_1$ with $\Pi x = \xi$, and (6) is its dual.")
         yield _minimiser(found)

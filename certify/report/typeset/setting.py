@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON
+from certify.notation.formula import Math, math
+from certify.notation.tex import equation, index_set, written
 from certify.report.common import Report
-from certify.report.typeset.document import Block, Items, Line, Listing, Math, Matrix, line, math, say
-from certify.report.typeset.formulas import equation, index_set, worked, written
+from certify.report.typeset.document import Block, Items, Line, Listing, Matrix, line, say
+from certify.report.typeset.working import worked
 
 MOST_ROWS, MOST_COLUMNS, WIDEST_ENTRY = 24, 64, 42  # of a typeset matrix
 MOST_CHARACTERS = 20_000  # of a dictionary that is written out

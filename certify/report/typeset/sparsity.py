@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from typing import cast
 
 from certify.kernel.sparsity import Sparsity
+from certify.notation.formula import Math, math
+from certify.notation.tex import index_set
 from certify.report.common import Report, heading
-from certify.report.sparsity import TITLES, failures, level_range
+from certify.report.sparsity import TITLES, level_range
 from certify.report.typeset import setting
-from certify.report.typeset.document import Block, Heading, Line, Math, Paragraph, Table, header, line, math, say
-from certify.report.typeset.formulas import index_set
+from certify.report.typeset.document import Block, Heading, Line, Paragraph, Table, header, line, say
+from certify.results.failures import failures
 
 _CONDITIONS = {
     "theorem14": r"$\mu(\Pi) < 1/(2M-1)$",

@@ -17,10 +17,10 @@ from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.conditions import Counterexample
 from certify.kernel.sparsity.duals import PatternSweep
 from certify.kernel.sparsity.sweep import Sweep, largest_size
+from certify.results.breaks import breaking
 from certify.runtime import progress
 from certify.search.precision import hopefully
 from certify.search.sparsity import costs, failures
-from certify.search.sparsity.breaks import breaking
 from certify.search.sparsity.patterns import Patterns
 
 QUICK = 2.0  # seconds for one step that cannot settle anything, or for a leap past the smaller sizes

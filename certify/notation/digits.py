@@ -1,21 +1,16 @@
-"""Claimed values and exact vectors, as text."""
+"""Claimed values in a few digits."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
-from typing import Any
 
 from flint import arb
 
-from certify.exact.entries import Entries, as_fraction
+from certify.exact.entries import as_fraction
 from certify.exact.errors import Undecided
 from certify.exact.real import decimal
-from certify.exact.surd import Exact
 from certify.kernel.node import JSON
-from certify.kernel.proof import Value
-from certify.notation.closed_forms import exact_text, short_polynomial
-from certify.report.common import printable, table
+from certify.notation.words import printable
 
 
 def decimals(claim: JSON) -> tuple[str, str]:
@@ -87,32 +82,3 @@ def telling_digits(left: JSON, right: JSON, least: int = 6) -> int:
         return _rounded(decimals(low)[1], n, ROUND_CEILING) <= _rounded(decimals(high)[0], n, ROUND_FLOOR)
 
     return next((n for n in range(least, 61, 3) if below(left, right, n) or below(right, left, n)), least)
-
-
-def value_table(values: JSON) -> list[str]:
-    """Each value's full enclosure, and its closed form."""
-    rows = [
-        (name, f"[{claim['lower']}, {claim['upper']}]", f"= {printable(claim['exact'])}" if claim["exact"] else "")
-        for name, claim in values.items()
-    ]
-    width = min(max((len(row[1]) for row in rows), default=0), 80)
-    cells = []
-    for name, bounds, exact in rows:
-        cells.append((name, f"{bounds:{width}}  {exact}"))
-        if polynomial := values[name].get("polynomial"):
-            cells.append(("", f"a root of {polynomial}"))
-    return table(cells, indent=2)
-
-
-def add_polynomials(claim: Any, proved: Any) -> None:
-    """Give each claimed value that has no closed form its minimal `polynomial`, where that is short."""
-    if isinstance(proved, Value):
-        if claim["exact"] is None and (polynomial := short_polynomial(proved)):
-            claim["polynomial"] = polynomial
-    elif isinstance(proved, dict | list):
-        for key in claim if isinstance(proved, dict) else range(len(claim)):
-            add_polynomials(claim[key], proved.get(key) if isinstance(proved, dict) else proved[key])
-
-
-def vector(numbers: Iterable[Exact], entries: Entries) -> str:
-    return f"({', '.join(exact_text(x, entries) for x in numbers)})"

@@ -3,26 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from functools import partial
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from flint import fmpq
 
-from certify.exact.clock import tick, time_limit
-from certify.exact.entries import read_numbers
-from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.exact.grammar import Node, Parser, Tree
-from certify.exact.real import Real
-from certify.exact.tiers import ARBS, Array, Constant, Tier
-from certify.kernel.claims import equals
-from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON
-from certify.kernel.proof import Value
-from certify.notation.closed_forms import guesses
-from certify.report.numbers import approximate, rough
-from certify.report.typeset.document import Math, joined, math
+from certify.notation.digits import approximate
+from certify.notation.formula import Math, joined, math
 
 RELATIONS = {"<": math("<"), "=": math("="), ">": math(">"), ">=": math(r"\ge"), "?": Math(r"\mathrel{?}", "?")}
 LONGEST_IN_WORKING = 40  # characters of one entry of a worked example
@@ -135,41 +124,6 @@ def _breakable(parts: Iterable[Math]) -> Math:
 def vector(entries: list[Math]) -> Math:
     inner = _breakable(entries)
     return Math(rf"\bigl({inner.tex}\bigr)", f"({inner.plain})")
-
-
-def _closed_form(size: Real, d: Dictionary) -> str | None:
-    with suppress(OutOfTime, Undecided, InputError), time_limit(0.5):
-        for text in guesses(Value.point(size), d.entries):
-            if len(text) <= LONGEST_IN_WORKING and equals(Value.point(size), read_numbers([text], str)[1][0]):
-                return text
-    return None
-
-
-def _entry(number: Real, d: Dictionary) -> Math:
-    tick()
-    ball = number.at(ARBS)
-    text = _closed_form(-number if ball < 0 else number, d)
-    if text is None:
-        rounded = written(rough(ball, 6))
-        return Math(rf"{{\approx}}{{{rounded.tex}}}", f"~{rounded.plain}")
-    if ball < 0:
-        text = f"-({text})" if _is(Parser(text).parse(), "+") else f"-{text}"
-    return written(text)
-
-
-def worked(d: Dictionary, formula: Callable[[Tier], Array]) -> list[list[Math]]:
-    """The entries of a matrix: each a closed form that is proved, or else rounded and marked as such."""
-    known = Constant(formula)
-
-    def at(place: tuple[int, int], t: Tier) -> Array:
-        return known(t)[place]
-
-    height, width = np.shape(known(ARBS))
-    return [[_entry(Real(partial(at, (i, j))), d) for j in range(width)] for i in range(height)]
-
-
-def worked_vector(d: Dictionary, formula: Callable[[Tier], Array]) -> list[Math]:
-    return worked(d, lambda t: formula(t)[None])[0]
 
 
 def _runs(atoms: list[int]) -> Iterator[Math]:

@@ -1,0 +1,49 @@
+"""Exact numbers as texts that may be shown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from flint import arb_poly, fmpz_poly
+
+from certify.exact import field, surd
+from certify.exact.entries import Entries
+from certify.exact.surd import Exact
+from certify.exact.tiers import ARBS, EXACT
+from certify.kernel.proof import Value
+from certify.notation.closed_forms import LONGEST, MOST_DEGREE, exact_text, likely_polynomial, polynomial_text
+
+
+def add_polynomials(claim: Any, proved: Any) -> None:
+    """Give each claimed value that has no closed form its minimal `polynomial`, where that is short."""
+    if isinstance(proved, Value):
+        if claim["exact"] is None and (polynomial := short_polynomial(proved)):
+            claim["polynomial"] = polynomial
+    elif isinstance(proved, dict | list):
+        for key in claim if isinstance(proved, dict) else range(len(claim)):
+            add_polynomials(claim[key], proved.get(key) if isinstance(proved, dict) else proved[key])
+
+
+def vector(numbers: Iterable[Exact], entries: Entries) -> str:
+    return f"({', '.join(exact_text(x, entries) for x in numbers)})"
+
+
+def long_form(value: Value, entries: Entries) -> str | None:
+    """The value itself, however long, or None if its bounds do not meet."""
+    return None if (exact := value.exact) is None else exact_text(exact.at(EXACT), entries)
+
+
+def short_polynomial(value: Value) -> str | None:
+    """The minimal polynomial, if it is short. It is irreducible, and proved to vanish by exact substitution."""
+    x = value.lower.at(ARBS)
+    if value.upper is None or not (x > 0 and x.overlaps(value.upper.at(ARBS))):
+        return None
+    if (of_square := likely_polynomial(value.lower * value.lower, MOST_DEGREE)) is None:
+        return None
+    for factor, _ in of_square(fmpz_poly([0, 0, 1])).factor()[1]:
+        text = polynomial_text(factor)
+        likely = len(text) <= LONGEST and ARBS.run(lambda _, p: arb_poly(p)(x), factor).contains(0)
+        if likely and (exact := value.exact) and surd.sign(field.substitute(factor, exact.at(EXACT))) == 0:
+            return text
+    return None

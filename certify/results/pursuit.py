@@ -1,0 +1,197 @@
+"""The runs of OMP and the minimiser of BP, as Python users hold them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, cast
+
+import numpy as np
+
+from certify.exact.clock import time_limit
+from certify.exact.errors import OutOfTime, Undecided
+from certify.exact.real import decimal, precision
+from certify.exact.tiers import EXACT, Array, Constant, Tier
+from certify.kernel.node import JSON
+from certify.kernel.pursuit.omp import Order
+from certify.kernel.pursuit.proof import Pursuit
+from certify.kernel.pursuit.target import Vector
+from certify.notation.closed_forms import LONGEST, exact_text
+from certify.notation.digits import signed
+
+MOST_ENTRIES = 10  # that a vector shows of itself
+
+
+@dataclass(frozen=True, repr=False)
+class Numbers:
+    """A vector of exact numbers: `expr` is a SymPy matrix, `texts` the same in writing, `floats` an array."""
+
+    proof: Pursuit
+    formula: Callable[[Tier], Array]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [exact_text(x, self.proof.dictionary.entries) for x in self.formula(EXACT)]
+
+    @property
+    def expr(self) -> Any:
+        from certify.notation.symbolic import column
+
+        return column(self.texts)
+
+    @property
+    def floats(self) -> Any:
+        return Constant(self.formula)(precision(1)).astype(float)
+
+    def to_json(self, digits: int = 30) -> list[JSON]:
+        """Each entry as a value. Exact arithmetic is tried only on a small problem with short entries."""
+        d, exact = self.proof.dictionary, None
+        if d.matrix.size <= 4096 and all(len(text) < 18 or "(" in text for row in d.texts for text in row):
+            with suppress(OutOfTime, Undecided), time_limit(0.5):
+                exact = self.formula(EXACT)
+                texts = [exact_text(x, d.entries) for x in exact]
+                return self._values(lambda t: t.lift(exact), digits, texts)
+        return self._values(self.formula, digits, None)
+
+    @staticmethod
+    def _values(formula: Callable[[Tier], Array], digits: int, texts: list[str] | None) -> list[JSON]:
+        balls = Constant(formula)(precision(4 * digits + 64))
+        if not all(x.is_finite() for x in balls):
+            raise Undecided("the atoms are too close to dependent")
+        return [
+            {
+                "lower": decimal(x, digits, up=False),
+                "upper": decimal(x, digits, up=True),
+                "exact": text if text and len(text) <= LONGEST else "0" if x.is_zero() else None,
+            }
+            for x, text in zip(balls, texts or [""] * len(balls), strict=True)
+        ]
+
+    def __repr__(self) -> str:
+        values = self.to_json()
+        return f"({', '.join([*map(signed, values[:MOST_ENTRIES]), *['...'] * (len(values) > MOST_ENTRIES)])})"
+
+
+def _scattered(proof: Pursuit, atoms: Array, formula: Callable[[Tier], Array]) -> Numbers:
+    """Numbers that belong to these atoms, as a vector with 0 for every other atom."""
+
+    def whole(t: Tier) -> Array:
+        x = t.lift(np.zeros(proof.dictionary.count, int))
+        if len(atoms):
+            x[atoms] = formula(t)
+        return x
+
+    return Numbers(proof, whole)
+
+
+def _in_space(proof: Pursuit, vector: Vector, t: Tier) -> Array:
+    """A vector's coordinates or, for a Gram matrix, its coefficients on the atoms as written."""
+    d = proof.dictionary
+    if d.is_gram:
+        return _scattered(proof, vector.atoms, vector.coefficients).formula(t)
+    if len(vector.atoms) == 0:
+        return t.lift(np.zeros(d.dimension, int))
+    return t.dot(vector.coefficients(t)[None], t.lift(d.matrix[vector.atoms]))[0]
+
+
+def signal(proof: Pursuit) -> Numbers:
+    """The signal's coordinates or, for a Gram matrix, its coefficients on the atoms as written."""
+    if proof.dictionary.is_gram and (given := proof.combination):
+        return _scattered(proof, given.atoms, lambda t: t.lift(given.coefficients))
+    return Numbers(proof, lambda t: t.lift(proof.target.row))
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step of OMP. `correlations` are φ_j·r before it, and `choices` the atoms that tie for the largest size."""
+
+    correlations: Numbers
+    choices: Order
+    atom: int
+    residual: Numbers
+
+
+@dataclass(frozen=True, repr=False)
+class Branch:
+    """One run of OMP: the `atoms` in the order of selection, its `steps`, and its final `coefficients`."""
+
+    proof: Pursuit
+    atoms: Order
+
+    def _step(self, k: int) -> Step:
+        proof, before = self.proof, self.atoms[:k]
+        rest, correlations = np.setdiff1d(proof.dictionary.atoms, before), proof.greedy.correlations(before)
+        fitted = proof.target.projection(np.array(self.atoms[: k + 1]))
+        vanishes = k + 1 == len(self.atoms) and proof.fact("in_span") and not proof.dictionary.is_gram
+
+        def residual(t: Tier) -> Array:
+            return signal(proof).formula(t) * 0 if vanishes else signal(proof).formula(t) - _in_space(proof, fitted, t)
+
+        sizes = _scattered(proof, rest, lambda t: correlations(t, rest))
+        return Step(sizes, proof.greedy.choices(before), self.atoms[k], Numbers(proof, residual))
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return [self._step(k) for k in range(len(self.atoms))]
+
+    @cached_property
+    def coefficients(self) -> Numbers:
+        """On the normalised atoms, unless they are taken at their given lengths."""
+        fitted, lengths = self.proof.target.projection(np.array(self.atoms, np.intp)), self.proof.dictionary.lengths
+        return _scattered(self.proof, fitted.atoms, lambda t: fitted.coefficients(t) * lengths(t)[fitted.atoms])
+
+    def __repr__(self) -> str:
+        return f"Branch{self.atoms}"
+
+
+def branches(proof: Pursuit) -> Iterator[Branch]:
+    """Every branch in order, or the known ones if the ties were too many to follow."""
+    if proof.branches is None:
+        yield from (Branch(proof, order) for order in dict.fromkeys(found.source for found in proof.found("branch")))
+        return
+    stack = [(proof.branches.states[0], cast(Order, ()))]
+    while stack:
+        state, order = stack.pop()
+        if not state.following:
+            yield Branch(proof, order)
+        stack += [(after, (*order, atom)) for atom, after in reversed(state.following.items())]
+
+
+def leading_branch(proof: Pursuit) -> Branch | None:
+    """The branch whose steps are shown: one that selects an outlier, if one is known to."""
+    orders = [found.source for found in proof.found("branch")]
+    return Branch(proof, min(orders, key=proof.outliers.isdisjoint)) if orders else next(branches(proof), None)
+
+
+@dataclass(frozen=True)
+class Minimiser:
+    """`coefficients` are on the normalised atoms, `as_written` on the atoms as given; `dual` is η."""
+
+    support: list[int]
+    unique: bool
+    coefficients: Numbers
+    as_written: Numbers
+    dual: Numbers
+    dual_products: Numbers  # φ_j·η
+
+
+def minimiser(proof: Pursuit) -> Minimiser | None:
+    """A minimiser that uses every atom that any minimiser does."""
+    if (found := proof.minimisers) is None:
+        return None
+
+    def products(t: Tier) -> Array:
+        x = found.dual.correlations(t, proof.dictionary.atoms)
+        x[found.atoms] = t.lift(EXACT.signs(found.coefficients))
+        return x
+
+    return Minimiser(
+        found.used,
+        found.unique,
+        _scattered(proof, found.atoms, found.normalised),
+        _scattered(proof, found.atoms, lambda t: t.lift(found.coefficients)),
+        Numbers(proof, lambda t: _in_space(proof, found.dual, t)),
+        Numbers(proof, products),
+    )
