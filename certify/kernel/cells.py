@@ -37,11 +37,6 @@ def sign_vectors(size: int, rows: Rows | None = None) -> Rows:
     return 1 - 2 * (2 * rows[:, None] >> np.arange(size) & 1)
 
 
-def write_cells(cells: Cells, count: int) -> str:
-    """The codes in hexadecimal, cell after cell."""
-    return cells.astype(code_type(count).newbyteorder(">")).tobytes().hex()
-
-
 def read_cells(node: Node, count: int, width: int, atoms: Rows, length: int | None = None) -> Cells:
     """Cells of `width` signed atoms each, all among `atoms`."""
     kind = code_type(count)

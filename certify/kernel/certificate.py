@@ -3,38 +3,42 @@
 from __future__ import annotations
 
 import json
-from pkgutil import resolve_name
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from certify.exact.clock import tick
 from certify.exact.errors import InputError, Rejected, Undecided
 from certify.kernel.claims import confirm
-from certify.kernel.distance import Distance
 from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Proof
 
+if TYPE_CHECKING:
+    from certify.kernel.distance import Distance
+
 FORMAT = "subspace-certify"
 VERSION = 1
-PROOFS = {  # by command; each is loaded when it is needed
-    "check": "certify.kernel.partition.proof:Partition",
-    "geometry": "certify.kernel.partition.proof:Geometry",
-    "sparsity": "certify.kernel.sparsity:Sparsity",
-    "cluster": "certify.kernel.cluster.proof:Cluster",
-    "pursue": "certify.kernel.pursuit.proof:Pursuit",
-}
+COMMANDS = ("check", "geometry", "sparsity", "cluster", "pursue")
 
 
-def assemble(proof: Proof, claims: JSON, distance: Distance | None = None) -> JSON:
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "command": proof.command,
-        "dictionary": proof.dictionary.to_json(),
-        **({"rounding": distance.to_json()} if distance else {}),
-        "question": proof.question,
-        "claims": claims,
-        "evidence": proof.evidence,
-    }
+def proof_class(command: str) -> type[Proof]:
+    """The proof that answers a command. Only that question's package is loaded."""
+    match command:
+        case "check" | "geometry":
+            from certify.kernel.partition.proof import Geometry, Partition
+
+            return Partition if command == "check" else Geometry
+        case "sparsity":
+            from certify.kernel.sparsity import Sparsity
+
+            return Sparsity
+        case "cluster":
+            from certify.kernel.cluster.proof import Cluster
+
+            return Cluster
+        case "pursue":
+            from certify.kernel.pursuit.proof import Pursuit
+
+            return Pursuit
+    raise KeyError(command)
 
 
 def parse(data: bytes | str) -> Any:
@@ -61,10 +65,13 @@ def replay(certificate: Any) -> tuple[Proof, Distance | None]:
     root["version"].integer(VERSION, VERSION)
     root.keys("format", "version", "command", "dictionary", "rounding", "question", "claims", "evidence")
     try:
-        kind: type[Proof] = resolve_name(PROOFS[root["command"].choice(*PROOFS)])
+        kind = proof_class(root["command"].choice(*COMMANDS))
         proof = kind.read(root["dictionary"], root["question"])
-        distance = Distance.from_json(root["rounding"]) if "rounding" in root else None
-        if distance:
+        distance = None
+        if "rounding" in root:
+            from certify.kernel.distance import Distance
+
+            distance = Distance.from_json(root["rounding"])
             distance.confirm(proof.dictionary)
         for step in root["evidence"].items():
             tick()

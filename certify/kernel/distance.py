@@ -10,7 +10,6 @@ from flint import arb
 from certify.exact.decide import Rows, evaluate
 from certify.exact.errors import InputError
 from certify.exact.field import sign
-from certify.exact.real import decimal
 from certify.exact.tiers import Arbs, Array, Tier
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
@@ -30,7 +29,7 @@ class Reading(Dictionary):
         return self.count
 
 
-def _gap(answered: Dictionary, read: Dictionary) -> arb:
+def gap(answered: Dictionary, read: Dictionary) -> arb:
     """An enclosure of max ‖φ_j − φ′_j‖ or, if a Gram matrix is answered, of max |φ_i·φ_j − φ′_i·φ′_j|."""
 
     def gaps(t: Tier, rows: Rows) -> Array:
@@ -51,12 +50,6 @@ class Distance:
     read: Dictionary
     bound: str
 
-    @staticmethod
-    def between(answered: Dictionary, read: Dictionary) -> Distance:
-        """A claim of two digits, with room to spare for another version of Arb."""
-        bound = decimal(_gap(answered, read) * 1.001 + arb(2) ** -256, 2, up=True)
-        return Distance("recognize" if answered.is_gram else "rank", read, bound)
-
     def to_json(self) -> JSON:
         return {"method": self.method, "distance": self.bound, "read": self.read.to_json()}
 
@@ -75,5 +68,5 @@ class Distance:
             node.reject("'rank' compares coordinates, and 'recognize' gives a Gram matrix")
         if answered.dimension > read.dimension or (answered.dimension < read.dimension and not answered.is_gram):
             node.reject(f"the dictionary has {answered.dimension} dimensions, the numbers as read {read.dimension}")
-        if not TIER.run(lambda _: _gap(answered, read) <= arb(node.rational())):
+        if not TIER.run(lambda _: gap(answered, read) <= arb(node.rational())):
             node.reject("the dictionary is not proved to lie this close to the numbers as read")

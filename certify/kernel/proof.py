@@ -2,35 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeAlias, TypeVar
 
 from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.exact.real import Real, largest, smallest
 from certify.exact.surd import Exact
 from certify.exact.tiers import Singular
 from certify.kernel.dictionary import Dictionary
-from certify.kernel.distance import Reading
 from certify.kernel.node import JSON, Node
 
 ZERO = Real.of(0)
 ONE = Real.of(1)
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Finding:
-    """What a rule has proved: bounds on the value called `name`, or the object `source` as the fact called so."""
+class Bound(NamedTuple):
+    """Proved bounds on the value called `name`. The `witness` attains one of them, and is kept only to be shown."""
 
     name: str
     lower: Real | None = None
     upper: Real | None = None
-    source: Any = None
+    witness: object = None
 
 
-def exactly(name: str, value: Real, source: Any = None) -> Finding:
-    return Finding(name, value, value, source)
+def exactly(name: str, value: Real, witness: object = None) -> Bound:
+    return Bound(name, value, value, witness)
+
+
+class Fact(Generic[T]):
+    """A kind of result other than a bound. A rule returns `kind.proved(x)`, and `proof.fact(kind)` gives x back."""
+
+    def proved(self, content: T) -> Finding:
+        return self, content
+
+    def among(self, findings: Iterable[Finding]) -> list[T]:
+        return [finding[1] for finding in findings if finding[0] is self]  # type: ignore[misc]
+
+
+Finding: TypeAlias = Bound | tuple[Fact[Any], object]
+Rule: TypeAlias = Callable[[Any, Node], Sequence[Finding]]  # from a proof and a step to what the step proves
+Rules: TypeAlias = dict[str, Rule]
+
+
+def on_demand(load: Callable[[], Rules], *names: str) -> Rules:
+    """These rules of the module that `load` imports. It is not imported until a step names one of them."""
+    return dict.fromkeys(names, lambda proof, step: load()[step["rule"].text()](proof, step))
 
 
 class Standing(NamedTuple):
@@ -66,13 +85,13 @@ class Value:
         return Value(number, number)
 
     @staticmethod
-    def of(findings: list[Finding]) -> Value:
+    def of(bounds: list[Bound]) -> Value:
         """The best of several bounds."""
-        for finding in findings:
-            if finding.lower is not None and finding.lower is finding.upper:
-                return Value(finding.lower, finding.upper)
-        uppers = [finding.upper for finding in findings if finding.upper is not None]
-        lowers = [finding.lower for finding in findings if finding.lower is not None]
+        for bound in bounds:
+            if bound.lower is not None and bound.lower is bound.upper:
+                return Value(bound.lower, bound.upper)
+        uppers = [bound.upper for bound in bounds if bound.upper is not None]
+        lowers = [bound.lower for bound in bounds if bound.lower is not None]
         return Value(largest(lowers or [ZERO]), smallest(uppers) if uppers else None)
 
     @property
@@ -100,16 +119,17 @@ class Proof:
     """One question about one dictionary. A subclass names its rules, verdicts and values."""
 
     command: ClassVar[str]
-    rules: ClassVar[dict[str, Callable[[Any, Node], list[Finding]]]]
+    rules: ClassVar[Rules]
     verdict_names: tuple[str, ...] = ()
     value_names: tuple[str, ...] = ()
+    unstated_names: tuple[str, ...] = ()  # values that the rules bound but no certificate claims
 
     def __init__(self, dictionary: Dictionary, question: Node) -> None:
-        if isinstance(dictionary, Reading):
+        if type(dictionary) is not Dictionary:
             raise TypeError("nothing can be proved of numbers as read: they may not be a Gram matrix")
         self.dictionary = dictionary
         self.question: JSON = question.value
-        self._steps: list[tuple[JSON, list[Finding]]] = []
+        self._steps: list[tuple[JSON, Sequence[Finding]]] = []
 
     @classmethod
     def read(cls, dictionary: Node, question: Node) -> Self:
@@ -120,7 +140,7 @@ class Proof:
     def evidence(self) -> list[JSON]:
         return [step for step, _ in self._steps]
 
-    def examine(self, step: JSON, place: str = "evidence") -> list[Finding]:
+    def examine(self, step: JSON, place: str = "evidence") -> Sequence[Finding]:
         """What a step proves by the rule that it names, or raise Rejected."""
         node = Node(step, f"{place}[{len(self._steps)}]")
         rule = node["rule"].choice(*self.rules)
@@ -134,12 +154,19 @@ class Proof:
         """Examine a step and keep it. A rejection or an interruption leaves the proof as it was."""
         self._steps.append((step, self.examine(step, place)))
 
-    def found(self, name: str) -> list[Finding]:
-        return [finding for _, findings in self._steps for finding in findings if finding.name == name]
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for _, findings in self._steps for finding in findings]
 
-    def fact(self, name: str) -> Any:
-        """The first object proved under this name, or None."""
-        return next((f.source for _, findings in self._steps for f in findings if f.name == name), None)
+    def found(self, name: str) -> list[Bound]:
+        """Every bound that the rules have proved on a value."""
+        if name not in self.value_names + self.unstated_names:
+            raise KeyError(name)  # a misspelt name must not read as "nothing is proved"
+        return [finding for finding in self.findings if isinstance(finding, Bound) and finding.name == name]
+
+    def fact(self, kind: Fact[T]) -> T | None:
+        """The first fact of this kind that was proved."""
+        return next(iter(kind.among(self.findings)), None)
 
     def value(self, name: str) -> Value:
         return Value.of(self.found(name))

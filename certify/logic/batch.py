@@ -14,10 +14,12 @@ from typing import Any
 import numpy as np
 
 from certify.exact.balls import Balls
+from certify.exact.field import Number
 from certify.exact.grammar import Node, Tree
 from certify.exact.tiers import FLOATS, UNKNOWN
 from certify.kernel.cells import sign_vectors
-from certify.kernel.partition.proof import LEFT_SIDES
+from certify.kernel.conditions import CONDITIONS, IMPLICATIONS
+from certify.kernel.partition.proof import PARTITION
 from certify.kernel.proof import Standing
 from certify.kernel.sparsity.margins import Fit
 from certify.logic.laws import Sketch
@@ -56,10 +58,14 @@ def _values(batch: Any, inliers: int, normalize: bool) -> tuple[dict[str, Balls]
     }, _finite(q).all((1, 2))
 
 
+def _number(x: Number) -> Balls:
+    return FLOATS.lift(np.array([x], object))  # type: ignore[no-any-return]
+
+
 def _enclosure(tree: Tree, values: dict[str, Balls]) -> Balls:
     """Not finite where the number is unknown or may be undefined."""
     if not any(words(tree)):
-        return FLOATS.lift(np.array([constant(tree)], object))  # type: ignore[no-any-return]
+        return _number(constant(tree))
     if not isinstance(tree, Node):
         return values[str(tree)]
     name, (x, *rest) = tree.operator, (_enclosure(operand, values) for operand in tree.operands)
@@ -95,10 +101,11 @@ def refuted(statement: Statement, like: Sketch, batch: Any, counts: dict[str, in
     with np.errstate(all="ignore"):
         values, independent = _values(batch, inliers, like.dictionary.normalize)
         values |= {name: Balls.of(count) for name, count in counts.items()}
-        one, r = Balls.of(1), values["inradius"]
-        right = {"theorem14": one / (2 * inliers - 1), "prc": r, "drc": r, "omp": one, "bp": one}
-        signs = {name: _signs(values[left], right[name], total) for name, left in LEFT_SIDES.items()}
-        signs["bp"] = np.where(signs["omp"] == -1, -1, signs["bp"])
+        sides = {name: CONDITIONS[name].sides(values.__getitem__, _number, inliers) for name in PARTITION}
+        signs = {name: _signs(left, right, total) for name, (left, right) in sides.items()}
+        for law in IMPLICATIONS:
+            if law.ties:  # the others may need unit atoms
+                signs[law.weak] = np.where(signs[law.strong] == -1, -1, signs[law.weak])
         compared = [_signs(_enclosure(a, values), _enclosure(b, values), total) for a, b in pairs]
     table = np.stack([*signs.values(), *compared], 1).astype(np.int8)
     _, first, which = np.unique(table.view(f"V{table.shape[1]}").ravel(), return_index=True, return_inverse=True)

@@ -10,45 +10,20 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import cache
 from itertools import product
-from typing import NamedTuple
 
 from certify.exact.grammar import Node, Tree
-from certify.kernel.partition.proof import LADDER
+from certify.kernel.conditions import IMPLICATIONS, LADDER, Implication
 from certify.kernel.proof import ONE, ZERO, Proof, Standing, Value
 from certify.logic.statement import DEFINITIONS, Statement
 
 NO_OUTLIERS = "no outliers"  # a condition like the others: outliers < 1
+LAWS = (*IMPLICATIONS, Implication(NO_OUTLIERS, "prc", "an empty maximum is 0"))
 
 
-class Law(NamedTuple):
-    """If `strong` holds, so does `weak`. With `ties`, a tie in `strong` also leaves `weak` at worst tied."""
-
-    strong: str
-    weak: str
-    source: str
-    ties: bool = False
-
-    def obeyed(self, signs: Mapping[str, int]) -> bool:
-        return signs[self.weak] <= signs[self.strong] or not (self.ties or signs[self.strong] < 0)
-
-
-LAWS = (  # where either would do, the earlier one is named
-    Law("prc", "bp", "Theorem 4", True),
-    Law("prc", "omp", "Theorem 4", True),
-    Law("drc", "bp", "Theorem 5", True),
-    Law("drc", "omp", "Theorem 5", True),
-    Law("theorem14", "prc", "Theorem 14"),
-    Law("theorem14", "drc", "Theorem 14"),
-    Law("prc", "drc", "the dual points lie in the subspace", True),
-    Law("omp", "bp", "Theorem 8", True),
-    Law(NO_OUTLIERS, "prc", "an empty maximum is 0"),
-    Law("theorem14", "babel", "the Babel function is at most M times the coherence"),
-    Law("babel", "omp", "Tropp's exact recovery condition"),
-    Law("bp", "unique", "the null space property"),
-    Law("theorem15", "ssc_bp", "Theorem 15"),
-    Law("theorem15", "ssc_omp", "Theorem 15"),
-    Law("dual_directions", "ssc_bp", "condition (24)"),
-)
+def obeyed(law: Implication, signs: Mapping[str, int]) -> bool:
+    """Whether these signs of left − right agree with an implication."""
+    applies = law.ties or signs[law.strong] < 0
+    return signs[law.weak] <= signs[law.strong] or not applies
 
 
 class Sketch(Proof):
@@ -74,8 +49,9 @@ class Sketch(Proof):
             return Value.point(self._counts[name])
         if name == "outliers" and NO_OUTLIERS in self._signs:
             return Value.point(0) if self._signs[NO_OUTLIERS] < 0 else Value(ONE)
-        if name in ("omp_ratio", "bp_ratio") and (side := self._signs.get(name.removesuffix("_ratio"))) is not None:
-            return Value(ZERO if side < 0 else ONE, None if side > 0 else ONE)
+        for verdict, side in self._signs.items():
+            if DEFINITIONS.get(verdict) == (name, 1):
+                return Value(ZERO if side < 0 else ONE, None if side > 0 else ONE)
         return Value(ZERO, ONE if self.dictionary.normalize and name.endswith(("inradius", "coherence")) else None)
 
     def known(self) -> dict[tuple[Tree, Tree], Standing]:
@@ -94,7 +70,7 @@ def possible(statement: Statement, like: Sketch, counts: Mapping[str, int]) -> b
     return statement.decide(like.given({}, counts)) is not False
 
 
-def _ordered_levels(laws: Sequence[Law]) -> set[tuple[Tree, Tree]]:
+def _ordered_levels(laws: Sequence[Implication]) -> set[tuple[Tree, Tree]]:
     """Lemma: if one condition implies another at every size, its level is at most the other's."""
     pairs = {(law.strong, law.weak) for law in laws}
     for _ in laws:
@@ -102,7 +78,7 @@ def _ordered_levels(laws: Sequence[Law]) -> set[tuple[Tree, Tree]]:
     return {(Node("level", (a,)), Node("level", (b,))) for a, b in pairs}
 
 
-def refuting(statement: Statement, like: Sketch) -> list[Law] | None:
+def refuting(statement: Statement, like: Sketch) -> list[Implication] | None:
     """Laws that together leave the statement no example, none of them needless; or None if all of them do not."""
     partition = like.partition
     relevant = {*statement.names, *(law.strong for law in LAWS)}  # any other condition can always hold
@@ -115,10 +91,10 @@ def refuting(statement: Statement, like: Sketch) -> list[Law] | None:
         sketch = like.given(dict(zip(told, signs, strict=True)), {})
         return statement.decide(sketch, known=sketch.known() | dict.fromkeys(levels, Standing(-1, 0))) is False
 
-    def refute(laws: Sequence[Law]) -> bool:
+    def refute(laws: Sequence[Implication]) -> bool:
         levels = frozenset(_ordered_levels(laws) if "level" in statement.names else ())
         binding = [law._replace(ties=law.ties and partition) for law in laws if {law.strong, law.weak} <= {*names}]
-        obeying = (signs for signs in patterns if all(law.obeyed(signs) for law in binding))
+        obeying = (signs for signs in patterns if all(obeyed(law, signs) for law in binding))
         return all(false(tuple(signs[name] for name in told), levels) for signs in obeying)
 
     needed = list(LAWS)

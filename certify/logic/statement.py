@@ -27,22 +27,18 @@ from certify.exact.grammar import Node, Parser, Tree, quote
 from certify.exact.real import Real, largest, smallest
 from certify.exact.tiers import EXACT, Tier
 from certify.kernel.claims import equals
+from certify.kernel.conditions import CONDITIONS
 from certify.kernel.proof import ONE, ZERO, Proof, Standing, Value
 
 RELATIONS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 CONNECTIVES = ("implies", "or", "and", "not")
-CONDITIONS = (*CONNECTIVES, *RELATIONS, "tie")
+TRUTH_VALUED = (*CONNECTIVES, *RELATIONS, "tie")
 ON_CONSTANTS = ("cbrt", "cos", "sin", "tan", "cot", "sec", "csc", "Abs")
 ARITHMETIC = ("+", "-", "*", "/", "**", "sqrt", "abs", *ON_CONSTANTS)
 MOST_CHARACTERS = 1000
 MOST_FACTORS = 32  # values multiplied together; exact powers of powers would fill the memory
 DEFINITIONS: dict[str, tuple[Tree, Tree]] = {  # the verdicts that are comparisons, with their left and right sides
-    "prc": ("subspace_coherence", "inradius"),
-    "drc": ("dual_coherence", "inradius"),
-    "omp": ("omp_ratio", fmpq(1)),
-    "bp": ("bp_ratio", fmpq(1)),
-    "theorem15": ("dual_coherence", "inradius"),
-    "dual_directions": ("direction_coherence", "inradius"),
+    **{name: (left, right) for name, (left, right) in CONDITIONS.items() if not callable(right)},
     "in_span": ("residual_norm", fmpq(0)),
 }
 Known: TypeAlias = Mapping[tuple[Tree, Tree], Standing]  # the standing of `left < right`, for some pairs of sides
@@ -115,7 +111,7 @@ def constant(tree: Tree) -> Number:
 def _check_condition(tree: Tree) -> None:
     if isinstance(tree, str):
         return
-    if not isinstance(tree, Node) or tree.operator not in CONDITIONS:
+    if not isinstance(tree, Node) or tree.operator not in TRUTH_VALUED:
         raise InputError("a number stands where a condition should. Compare it with something")
     if tree.operator == "tie" and not isinstance(tree.operands[0], str):
         raise InputError("tie takes the name of a verdict in its brackets")
@@ -128,7 +124,7 @@ def _check_condition(tree: Tree) -> None:
 
 def _check_number(tree: Tree) -> int:
     """Refuse what is not a number. Return its degree in the values that it names."""
-    if isinstance(tree, Node) and tree.operator in CONDITIONS:
+    if isinstance(tree, Node) and tree.operator in TRUTH_VALUED:
         raise InputError("a condition stands where a number should")
     if not any(words(tree)):
         constant(tree)

@@ -8,8 +8,8 @@ from flint import arb
 
 from certify.exact.entries import as_fraction
 from certify.exact.errors import Undecided
-from certify.exact.real import decimal
 from certify.kernel.node import JSON
+from certify.notation.decimals import decimal
 from certify.notation.words import printable
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from certify.exact.clock import tick
 from certify.exact.errors import InputError, OutOfTime, Undecided
+from certify.kernel.conditions import CONDITIONS
 from certify.kernel.node import JSON, Node
 from certify.kernel.partition.proof import Geometry, Partition
 from certify.kernel.proof import Proof
@@ -24,7 +25,7 @@ from certify.results.points import ListedPoint, listed_points
 from certify.rounding.rounded import Rounded
 from certify.runtime import progress
 from certify.search.enumeration import check_engine
-from certify.search.partition import PartitionSearch, sides_of
+from certify.search.partition import PartitionSearch
 
 
 class PartitionResult(Result):
@@ -44,13 +45,13 @@ class PartitionResult(Result):
 
     def points(self) -> Iterator[ListedPoint]:
         """All the dual points, exactly."""
-        if not self.proof.fact("dual points"):
+        if not self.proof.dual_points:
             raise Undecided("the dual points were not listed")
         return listed_points(self.proof)
 
     @property
     def _lists(self) -> bool:
-        return bool(self.listing and self.proof.fact("dual points"))
+        return bool(self.listing and self.proof.dual_points)
 
     def _go_through(self, take: Callable[[ListedPoint], bool | None]) -> None:
         """Hand over the points until `take` returns False, or the time limit or Ctrl-C ends the list."""
@@ -139,13 +140,15 @@ def answer(
     )
     with progress.provisional(bool(problem.rounded)):
         run.search(search.run)
-    guarded = [name for name in proof.verdict_names if name in verdicts or mentioned.issuperset(sides_of(name))]
+    guarded = [
+        name for name in proof.verdict_names if name in verdicts or mentioned.issuperset(CONDITIONS[name].values)
+    ]
     withheld = within_rounding(proof, guarded, problem.rounded, run) if problem.rounded else {}
-    if listing and not (proof.fact("dual points") or search.notes or run.notes):  # their number needed no list
+    if listing and not (proof.dual_points or search.notes or run.notes):  # their number needed no list
         search.notes.append("The dual points are too many to list.")
     result = PartitionResult(
         proof,
-        names={*verdicts, *values, *(side for verdict in verdicts for side in sides_of(verdict))},
+        names={*verdicts, *values, *(side for verdict in verdicts for side in CONDITIONS[verdict].values)},
         run=run,
         digits=options.digits,
         wanted=[name for name in values if name in (only or (() if proof.verdict_names else ("inradius",)))],

@@ -113,10 +113,10 @@ def _witness(given: Any, which: str | None, options: Options) -> tuple[Partition
     if not isinstance(proof, Partition) or proof.command != "check":
         raise InputError(f"--from takes a certificate of check, not of {proof.command}. Write one with check -o.")
     for name in [which] if which else ["bp", "omp"]:
-        found = [each for each in proof.found(f"{name}_ratio") if isinstance(each.source, Signal)]
+        found = [each for each in proof.found(f"{name}_ratio") if isinstance(each.witness, Signal)]
         sides = [(each.lower.compare(1), k) for k, each in enumerate(found) if each.lower]
         if sides and max(sides)[0] >= 0 and name not in checked.result.withheld:
-            signal = found[max(sides)[1]].source
+            signal = found[max(sides)[1]].witness
             texts = [entry_text(c, proof.dictionary.entries) for c in signal.coefficients]
             note = f"The signal is the one on which {name.upper()} goes wrong in {checked.name}."
             return proof, {"atoms": signal.atoms.tolist(), "coefficients": texts}, note
@@ -130,7 +130,7 @@ def _search(proof: Pursuit, asked: Collection[str]) -> None:
     if "omp" in asked:
         progress.report("running OMP")
         pursuit.offer_branch(proof)
-    if "bp" in asked and proof.fact("in_span"):
+    if "bp" in asked and proof.in_span:
         progress.report("running BP")
         pursuit.settle_bp(proof, space, ties=True)
     if "omp" in asked:
@@ -160,7 +160,7 @@ def answer(
     named = {*(only or _FACTS), *(statement.names if statement else ())}
     asked = [name for name, facts in _FACTS.items() if named & {name, *facts}]
     run.search(partial(_search, proof, asked))
-    values = ["residual_norm", *["l1_norm"] * ("bp" in asked and proof.fact("in_span") is not False)]
+    values = ["residual_norm", *["l1_norm"] * ("bp" in asked and proof.in_span is not False)]
     withheld, advice = dict[str, str](), list[str]()
     if problem.rounded or (precision and not options.as_written):
         data = problem.rounded or Rounded(problem.dictionary, np.zeros(problem.dictionary.count))

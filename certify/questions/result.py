@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from certify.exact.clock import time_limit
 from certify.exact.errors import OutOfTime, Undecided
-from certify.kernel import certificate, claims
 from certify.kernel.distance import Distance
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof, Value
 from certify.logic.statement import Statement
-from certify.notation import checked, closed_forms
+from certify.notation import checked, claims, closed_forms
+from certify.notation.certificate import assemble
 from certify.notation.checked import add_polynomials
 from certify.questions.files import check_writable, write_atomically
 from certify.questions.options import Options, seconds
@@ -187,11 +187,11 @@ class Result:
         return [*self.notes, *withheld_notes(self.withheld, self.distance), *moved]
 
     def certificate(self) -> JSON:
-        return deepcopy(certificate.assemble(self.proof, self.claims, self.distance))
+        return deepcopy(assemble(self.proof, self.claims, self.distance))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the certificate. A failure leaves any earlier file as it was."""
-        parts = certificate.assemble(self.proof, self.claims, self.distance).items()
+        parts = assemble(self.proof, self.claims, self.distance).items()
         write_atomically(path, "{\n" + ",\n".join(f' "{key}": {json.dumps(part)}' for key, part in parts) + "\n}\n")
 
     @property

@@ -14,13 +14,13 @@ from certify.exact.decide import Rows, tier_signs
 from certify.exact.errors import OutOfTime, Undecided
 from certify.exact.real import Maximum, Real
 from certify.exact.tiers import EXACT, FLOATS, Array, Tier
-from certify.kernel.claims import enclose, fraction_claim
 from certify.kernel.node import JSON
 from certify.kernel.partition.points import Points
 from certify.kernel.partition.proof import LEFT_SIDES, Partition
 from certify.kernel.partition.signal_rules import Signal
-from certify.kernel.proof import Finding, Value
+from certify.kernel.proof import Bound, Value
 from certify.kernel.subspace import Subspace
+from certify.notation.claims import enclose, fraction_claim
 from certify.notation.closed_forms import FINE
 from certify.notation.digits import shown, telling_digits
 from certify.notation.words import index_list
@@ -43,15 +43,15 @@ def sides(report: Report, name: str) -> tuple[tuple[str, JSON], tuple[str, JSON]
     return first, ("1/(2M-1)" if name == "theorem14" else "1", fraction_claim(right.lower.at(EXACT), 30))
 
 
-def _best(findings: list[Finding], kind: type, upper: bool = False) -> Finding | None:
+def _best(findings: list[Bound], kind: type, upper: bool = False) -> Bound | None:
     """The finding with the best lower (or upper) bound among those that come with a witness of this kind.
 
     Bounds that fine balls cannot tell apart are nearly always equal, and proving that can take seconds.
     """
-    best: tuple[arb, Finding] | None = None
+    best: tuple[arb, Bound] | None = None
     for found in findings:
         bound = found.upper if upper else found.lower
-        if bound is not None and isinstance(found.source, kind):
+        if bound is not None and isinstance(found.witness, kind):
             ball = bound.at(FINE)
             if best is None or (ball < best[0] if upper else ball > best[0]):
                 best = ball, found
@@ -82,17 +82,17 @@ def reason(proof: Partition, name: str) -> str:
         return f"Atoms {min(i, j)} and {max(i, j)} are the closest pair."
     if name == "prc" and (found := _best(proof.found("inradius"), Points, upper=True)):
         outlier = outliers[_largest_row(proof.found("subspace_coherence")[0].lower)]
-        point = point_phrase(found.source, _largest_row(found.source.longest))
+        point = point_phrase(found.witness, _largest_row(found.witness.longest))
         return f"Outlier {outlier} is nearest to the subspace. The inradius is limited by {point}."
     if name == "drc" and (found := _best(proof.found("dual_coherence"), Points)):
         if Value(cast(Real, found.lower)).against(proof.value("inradius")).least < 0:
             return ""
-        points, row = found.source, _largest_row(found.lower)
+        points, row = found.witness, _largest_row(found.lower)
         rows = np.array([row])
         outlier = _nearest(outliers, lambda t, atoms: points.subspace.correlations(t, points.at(t, rows), atoms))
         return f"Outlier {outlier} is too close to {point_phrase(points, row)}."
     if name in ("omp", "bp") and (found := _best(proof.found(LEFT_SIDES[name]), Signal)):
-        side, signal = found.lower.compare(1) if found.lower else -1, found.source
+        side, signal = found.lower.compare(1) if found.lower else -1, found.witness
         if name == "omp" and side >= 0:
             verb = "selects" if side else "meets a tie and may select"
             outlier = _nearest(outliers, signal.correlations)
@@ -153,7 +153,7 @@ def _within(space: Subspace, atoms: Rows) -> list[int]:
 
 def _inside(proof: Partition) -> Iterator[str]:
     """Point out outliers in S, which the paper excludes."""
-    d, space = proof.dictionary, proof.fact("subspace")
+    d, space = proof.dictionary, proof.subspace()
     if space and len(proof.outliers):
         with suppress(OutOfTime, Undecided), time_limit(2):
             if inside := _within(space, proof.outliers):

@@ -121,7 +121,7 @@ def _verdicts(report: Report, proof: Pursuit) -> Iterator[str]:
             text = holds if verdict == "holds" else tie if name in report.claims["ties"] else fails
             if name in report.claims["ties_undecided"]:
                 text = f"At least one {'branch' if name == 'omp' else 'minimiser'} takes an outlier"
-            if name == "bp" and proof.fact("in_span") is False:
+            if name == "bp" and proof.in_span is False:
                 text = "There is no representation at all"
             rows.append((name.upper(), report.word(name), f"{text}." * (verdict != "undecided")))
     yield from ["", *table(rows)] if rows else []
@@ -153,7 +153,7 @@ def lines(report: Report) -> Iterator[str]:
             f"The rounding decides these results, which are withheld: {printable(', '.join(withheld))}. What follows "
             "shows the pursuits on the numbers taken literally, rounding errors and all."
         )
-    if proof.fact("in_span") is False:
+    if proof.in_span is False:
         distance = report.claims.get("values", {}).get("residual_norm")
         yield ""
         yield from paragraph(

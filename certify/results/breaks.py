@@ -42,7 +42,7 @@ class Break:
 
 def sparsest(proof: Sparsity) -> Signal | None:
     """The null vector with the fewest atoms."""
-    return min((found.source for found in proof.found("null vector")), key=lambda z: len(z.atoms), default=None)
+    return min((found.witness for found in proof.found("null vector")), key=lambda z: len(z.atoms), default=None)
 
 
 def _descending(row: Callable[[Tier], Array], count: int) -> list[int]:
@@ -65,8 +65,8 @@ def _on_partition(partition: Partition, name: str) -> Break:
     support = partition.inliers.tolist()
     for found in partition.found(LEFT_SIDES[name]):
         with suppress(Undecided, OutOfTime):
-            if isinstance(found.source, Signal) and found.lower and found.lower.compare(1) >= 0:
-                return Break(support, found.source, partition, own=True)
+            if isinstance(found.witness, Signal) and found.lower and found.lower.compare(1) >= 0:
+                return Break(support, found.witness, partition, own=True)
     own = name in ("prc", "drc") and (left := partition.sides(name))[0].against(left[1]).least >= 0
     return Break(support, None, partition, own=own)
 

@@ -64,7 +64,7 @@ def _batches(count: int) -> Iterator[Rows]:
 
 def listed_points(proof: Partition) -> Iterator[ListedPoint]:
     """Every dual point, each followed by its negative."""
-    points: Points = proof.fact("dual points")
+    points: Points = proof.dual_points
     d = proof.dictionary
 
     @lru_cache(maxsize=1024)  # a symmetric dictionary has the same few coordinates throughout

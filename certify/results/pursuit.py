@@ -12,13 +12,14 @@ import numpy as np
 
 from certify.exact.clock import time_limit
 from certify.exact.errors import OutOfTime, Undecided
-from certify.exact.real import decimal, precision
+from certify.exact.real import precision
 from certify.exact.tiers import EXACT, Array, Constant, Tier
 from certify.kernel.node import JSON
 from certify.kernel.pursuit.omp import Order
 from certify.kernel.pursuit.proof import Pursuit
 from certify.kernel.pursuit.target import Vector
 from certify.notation.closed_forms import LONGEST, exact_text
+from certify.notation.decimals import decimal
 from certify.notation.digits import signed
 
 MOST_ENTRIES = 10  # that a vector shows of itself
@@ -124,7 +125,7 @@ class Branch:
         proof, before = self.proof, self.atoms[:k]
         rest, correlations = np.setdiff1d(proof.dictionary.atoms, before), proof.greedy.correlations(before)
         fitted = proof.target.projection(np.array(self.atoms[: k + 1]))
-        vanishes = k + 1 == len(self.atoms) and proof.fact("in_span") and not proof.dictionary.is_gram
+        vanishes = k + 1 == len(self.atoms) and proof.in_span and not proof.dictionary.is_gram
 
         def residual(t: Tier) -> Array:
             return signal(proof).formula(t) * 0 if vanishes else signal(proof).formula(t) - _in_space(proof, fitted, t)
@@ -149,7 +150,7 @@ class Branch:
 def branches(proof: Pursuit) -> Iterator[Branch]:
     """Every branch in order, or the known ones if the ties were too many to follow."""
     if proof.branches is None:
-        yield from (Branch(proof, order) for order in dict.fromkeys(found.source for found in proof.found("branch")))
+        yield from (Branch(proof, order) for order in dict.fromkeys(proof.runs))
         return
     stack = [(proof.branches.states[0], cast(Order, ()))]
     while stack:
@@ -161,7 +162,7 @@ def branches(proof: Pursuit) -> Iterator[Branch]:
 
 def leading_branch(proof: Pursuit) -> Branch | None:
     """The branch whose steps are shown: one that selects an outlier, if one is known to."""
-    orders = [found.source for found in proof.found("branch")]
+    orders = proof.runs
     return Branch(proof, min(orders, key=proof.outliers.isdisjoint)) if orders else next(branches(proof), None)
 
 

@@ -17,10 +17,10 @@ from certify.exact.entries import Entries, read_numbers
 from certify.exact.errors import InputError
 from certify.exact.field import Number, sign, square_root
 from certify.exact.linalg import Objects
-from certify.exact.real import decimal
 from certify.exact.tiers import ARBS
 from certify.kernel.dictionary import Dictionary, Texts
 from certify.notation.closed_forms import exact_text
+from certify.notation.decimals import decimal
 from certify.notation.entry_text import entry_text
 from certify.rounding.identify import Match, identify
 from certify.rounding.rounded import DOUBLE, Rounded

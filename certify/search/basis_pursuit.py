@@ -13,11 +13,12 @@ import numpy as np
 from certify.exact.clock import remaining
 from certify.exact.decide import Rows, in_parts
 from certify.exact.tiers import Array
-from certify.kernel.cells import Cells, write_cells
+from certify.kernel.cells import Cells
 from certify.kernel.partition.points import Points
 from certify.kernel.partition.signal_rules import Complement
 from certify.kernel.partition.split import Split
 from certify.kernel.subspace import Subspace
+from certify.notation.cells import write_cells
 from certify.runtime import progress
 from certify.search.basis import extend, null_vector
 from certify.search.precision import DOUBLES, Precision, Stuck, scatter
@@ -32,7 +33,7 @@ class BasisPursuit:
 
     def __init__(self, proof: Split) -> None:
         self.proof = proof
-        self.space: Subspace = proof.fact("subspace")
+        self.space: Subspace = proof.subspace()
         self.chosen = extend(proof.dictionary, proof.outliers, self.space.basis)
         self.disjoint = len(self.chosen) == proof.dictionary.rank(proof.outliers)
         self.complement = Complement(self.space, proof.outliers, self.chosen)
@@ -103,7 +104,7 @@ class BasisPursuit:
 
     def offer_all(self, p: Precision, verdict_only: bool) -> None:
         """Offer both bounds, given all the dual points. A finer attempt redoes only the points near the best."""
-        points: Points = self.proof.fact("dual points")
+        points: Points = self.proof.dual_points
         if self._solved is None:
             self._solved = self._sweep(p, points, verdict_only)
             rows, cells, ratios = self._solved

@@ -14,9 +14,10 @@ from certify.exact.clock import remaining, tick
 from certify.exact.decide import Rows
 from certify.exact.errors import Rejected
 from certify.kernel.cells import signs_of
-from certify.kernel.cluster.classes import LEFT_SIDES, Class
+from certify.kernel.cluster.classes import GUARANTEES, Class
 from certify.kernel.cluster.proof import Cluster
 from certify.kernel.proof import Standing
+from certify.kernel.pursuit.proof import OMP
 from certify.kernel.pursuit.target import Target
 from certify.kernel.subspace import Subspace
 from certify.runtime import progress
@@ -32,7 +33,7 @@ LEMMA_2_FROM = 10  # the rank from which a class of rank + 1 points is quicker b
 
 def shortest_on_face(p: Precision, part: Class, point: int, support: Rows) -> Rows:
     """The further signed atoms that have φ·η = −1 at the shortest feasible η with φ·η = 1 on the support."""
-    if len(support) == part.fact("subspace").rank:
+    if len(support) == part.subspace().rank:
         return support[:0]
     rest = np.setdiff1d(part.inliers, np.r_[point, support >> 1])
     found = nearest(p, part.dictionary, support, 1, np.r_[2 * rest, 2 * rest + 1], -1)
@@ -44,7 +45,7 @@ def shortest_on_face(p: Precision, part: Class, point: int, support: Rows) -> Ro
 def offer_direction(part: Class, point: int, p: Precision) -> bool:
     """One minimiser fixes the face of maximisers; the rest is the shortest vector on that face."""
     target = Target.of_atom(part.dictionary, point, part.inliers)
-    support = pursuit.optimal_vertex(p, part.fact("subspace"), target).support
+    support = pursuit.optimal_vertex(p, part.subspace(), target).support
     active = shortest_on_face(p, part, point, support)
     hints = {"support": support >> 1, "active": active >> 1, "signs": -signs_of(active)}
     part.accept({"rule": "direction", "point": point, **{key: hint.tolist() for key, hint in hints.items()}})
@@ -53,7 +54,7 @@ def offer_direction(part: Class, point: int, p: Precision) -> bool:
 
 def offer_bounds(part: Class) -> None:
     """Good dual points of the whole class, and equal weights, which lean on no single point."""
-    space = part.fact("subspace")
+    space = part.subspace()
     hopefully(witnesses.good_points, part, 16)
     with suppress(Stuck, Rejected, np.linalg.LinAlgError, ValueError, OverflowError), np.errstate(all="ignore"):
         x = DOUBLES.of(space.coordinates)[part.inliers]
@@ -112,10 +113,10 @@ class ClusterSearch:
                 self._announce()
 
     def _needs_polars(self, part: Class) -> bool:
-        if not part.spanned or part.fact("left out"):
+        if not part.spanned or part.left_out:
             return False
         pointwise = self.each and "drc" in self.verdicts and not part.without
-        return pointwise or self._inexact(part, "inradius", "dual_coherence") or self._open(part, *LEFT_SIDES, "drc")
+        return pointwise or self._inexact(part, "inradius", "dual_coherence") or self._open(part, *GUARANTEES, "drc")
 
     def _bounds(self, part: Class) -> None:
         if self._needs_polars(part) and leave_one_out.seconds(Enumeration(part, "walk")) > AT_ONCE:
@@ -130,12 +131,12 @@ class ClusterSearch:
         proof = part.pursuit(point)
         progress.report(f"SSC-{kind.upper()} on point {point}")
         if kind == "omp":
-            if not proof.found("omp"):
+            if proof.fact(OMP) is None:
                 pursuit.settle_omp(proof)
             return proof.standing(kind)
-        if point in part.fact("isolated") and not proof.found("in_span"):
+        if point in (part.isolated or ()) and proof.in_span is None:
             proof.accept({"rule": "span", "basis": extend(proof.dictionary, proof.target.atoms).tolist()})
-        if proof.fact("in_span") is not False:
+        if proof.in_span is not False:
             pursuit.settle_bp(proof, self._space, self.ties)
         return proof.standing(kind)
 
@@ -157,7 +158,7 @@ class ClusterSearch:
 
     def _directions(self, part: Class) -> None:
         if part.spanned and (self._inexact(part, "direction_coherence") or self._open(part, "dual_directions")):
-            done = {found.source[0] for found in part.found("direction")}
+            done = {found.point for found in part.directions}
             for point in part.members:
                 progress.report(f"the dual direction of point {point}")
                 if point not in done:
@@ -203,6 +204,6 @@ class ClusterSearch:
 
     def _refute(self, part: Class) -> None:
         """Where the polars are out of reach, a pursuit that goes wrong may still show that a condition is not met."""
-        for kind, names in (("omp", ("theorem15", "drc")), ("bp", (*LEFT_SIDES, "drc"))):
+        for kind, names in (("omp", ("theorem15", "drc")), ("bp", (*GUARANTEES, "drc"))):
             if any(name in self.verdicts and self.proof.standing(name).verdict == "undecided" for name in names):
                 self._until_failure(part, kind)

@@ -12,10 +12,11 @@ import numpy as np
 from certify.exact.clock import remaining
 from certify.exact.decide import Rows
 from certify.exact.errors import InputError, Rejected
-from certify.kernel.cells import Cells, write_cells
+from certify.kernel.cells import Cells
 from certify.kernel.partition.sign_rules import MOST_LISTED
 from certify.kernel.partition.split import Split
 from certify.kernel.subspace import Subspace
+from certify.notation.cells import write_cells
 from certify.runtime import progress
 from certify.search import double_description, walk
 from certify.search.basis import repeats
@@ -55,7 +56,7 @@ class Enumeration:
 
     def __init__(self, proof: Split, engine: str) -> None:
         self.proof = proof
-        self.space: Subspace = proof.fact("subspace")
+        self.space: Subspace = proof.subspace()
         self.repeats = [] if self.space.independent else repeats(self.space, proof.inliers)
         self.atoms: Rows = np.setdiff1d(proof.inliers, [copy for copy, _ in self.repeats], assume_unique=True)
         s, count = self.space.rank, len(self.atoms)

@@ -9,8 +9,9 @@ import numpy as np
 
 from certify.exact.decide import Rows
 from certify.exact.errors import Rejected
-from certify.kernel.cells import Cells, apexes, write_cells
+from certify.kernel.cells import Cells, apexes
 from certify.kernel.node import JSON, Node
+from certify.notation.cells import write_cells
 from certify.runtime import progress
 from certify.search.basis import extend
 from certify.search.enumeration import Enumeration

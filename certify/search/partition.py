@@ -12,11 +12,12 @@ import numpy as np
 
 from certify.exact.clock import remaining
 from certify.exact.errors import Rejected
-from certify.kernel.cells import write_cells
-from certify.kernel.partition.proof import LADDER, LEFT_SIDES, Partition
+from certify.kernel.conditions import CONDITIONS, LADDER
+from certify.kernel.partition.proof import Partition
 from certify.kernel.partition.sign_rules import MOST_IN_TREE
 from certify.kernel.proof import Value
 from certify.kernel.subspace import Subspace
+from certify.notation.cells import write_cells
 from certify.runtime import progress
 from certify.search import relaxation, walk, witnesses
 from certify.search.basis import extend
@@ -26,11 +27,6 @@ from certify.search.precision import DOUBLES, Precision, hopefully, refine
 
 AT_ONCE = 0.05  # seconds: an enumeration this short is not worth avoiding
 SECONDS_A_NODE = 1.5e-7
-
-
-def sides_of(verdict: str) -> tuple[str, ...]:
-    """The values that a verdict compares."""
-    return (LEFT_SIDES[verdict], "inradius") if verdict in ("prc", "drc") else (LEFT_SIDES[verdict],)
 
 
 def tight(value: Value, digits: int) -> bool:
@@ -73,7 +69,7 @@ class PartitionSearch:
 
     def _needs(self, *values: str) -> bool:
         """Whether better bounds on any of these values would help."""
-        deciding = {side for name in self.verdicts if self._open(name) for side in sides_of(name)}
+        deciding = {side for name in self.verdicts if self._open(name) for side in CONDITIONS[name].values}
         return any(
             (name in self.values and not tight(self.proof.value(name), self.digits))
             or (name in deciding and self.proof.value(name).exact is None)
@@ -81,7 +77,7 @@ class PartitionSearch:
         )
 
     def _needs_points(self) -> bool:
-        return not self.proof.fact("dual points") and (
+        return not self.proof.dual_points and (
             self.points
             or self._needs("inradius", "dual_coherence")
             or (self._needs("bp_ratio") and not self._pursuit.disjoint)
@@ -89,9 +85,9 @@ class PartitionSearch:
 
     @cached_property
     def _space(self) -> Subspace:
-        if not self.proof.fact("subspace"):
+        if not self.proof.has_basis:
             self.proof.accept({"rule": "basis", "atoms": extend(self.proof.dictionary, self.proof.inliers).tolist()})
-        return self.proof.fact("subspace")  # type: ignore[no-any-return]
+        return self.proof.subspace()
 
     @cached_property
     def _pursuit(self) -> BasisPursuit:
@@ -117,7 +113,7 @@ class PartitionSearch:
         self._bp()
         if self.signals:
             self._add_signals()
-        if self.patient and not self.proof.fact("dual points"):
+        if self.patient and not self.proof.dual_points:
             self._narrow(plan)
         for verdict in self.verdicts:
             self._open(verdict)  # announces it
@@ -126,7 +122,7 @@ class PartitionSearch:
         listed = self.points and not (self._space.independent and self.engine == "auto" and not plan.within_reach)
         if plan.within_reach:
             plan.run()
-        if self.proof.fact("dual points"):
+        if self.proof.dual_points:
             self.method = plan.method
         elif plan.within_reach:
             self.notes.append(
@@ -187,7 +183,7 @@ class PartitionSearch:
         shown = not (self.signals and "bp" in self.verdicts) or self.proof.standing("bp").verdict != "fails"
         if not self._needs("bp_ratio") and (shown or self.proof.found("bp_ratio")):
             return
-        points, verdict_only = self.proof.fact("dual points"), "bp_ratio" not in self.values
+        points, verdict_only = self.proof.dual_points, "bp_ratio" not in self.values
         if self._pursuit.disjoint:
             self.proof.accept({"rule": "disjoint"})
         elif points:

@@ -162,7 +162,7 @@ def offer_branch(proof: Pursuits, order: Order = ()) -> None:
 
 def offer_failing_branch(proof: Pursuits) -> bool:
     """Offer a run that selects an outlier, if one has been met and none is offered yet. Return whether there is one."""
-    if any(not proof.outliers.isdisjoint(found.source) for found in proof.found("branch")):
+    if any(not proof.outliers.isdisjoint(run) for run in proof.runs):
         return True
     for order, choices in proof.greedy.known.items():
         if not proof.outliers.isdisjoint(choices):

@@ -7,10 +7,10 @@ import numpy as np
 from certify.exact.balls import Doubles
 from certify.exact.clock import tick
 from certify.exact.decide import Rows
-from certify.kernel.cells import write_cells
 from certify.kernel.node import JSON
 from certify.kernel.partition.sign_rules import LARGEST_FACTOR
 from certify.kernel.subspace import Subspace
+from certify.notation.cells import write_cells
 from certify.search.precision import DOUBLES, Stuck, scatter
 
 MOST_WEIGHTS = 500  # Newton's method is cubic in their number

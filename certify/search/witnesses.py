@@ -14,11 +14,12 @@ from certify.exact.decide import Rows
 from certify.exact.errors import Rejected
 from certify.exact.linalg import Objects
 from certify.exact.tiers import EXACT, Array
-from certify.kernel.cells import Cells, signs_of, write_cells
+from certify.kernel.cells import Cells, signs_of
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON
 from certify.kernel.partition.split import Split
 from certify.kernel.subspace import Subspace
+from certify.notation.cells import write_cells
 from certify.notation.entry_text import entry_text
 from certify.search.precision import DOUBLES, Precision, Stuck, refine, scatter
 from certify.search.relaxation import best_signs
@@ -37,7 +38,7 @@ def maximisers(p: Precision, space: Subspace, signals: Array, start: Cells | Non
 
 def offer_point(proof: Split, cell: Cells) -> None:
     """Offer a cell, first moving to a feasible one nearby if doubles have misjudged it."""
-    space = proof.fact("subspace")
+    space = proof.subspace()
 
     def attempt(p: Precision) -> bool:
         near = cell if p.doubles else maximisers(p, space, p.of(space.signed)[cell].sum(0)[None], cell).cells
@@ -52,7 +53,7 @@ def good_points(proof: Split, starts: int) -> None:
 
     A point is replaced by the dual point that reaches farthest in its direction, which is at least as long.
     """
-    space: Subspace = proof.fact("subspace")
+    space: Subspace = proof.subspace()
     x, metric = DOUBLES.of(space.coordinates), DOUBLES.of(space.metric)
     shadows = x[proof.outliers]
     starts = 1 + int(starts * min(1, 40 / space.rank) ** 3)  # each program costs about the cube of the rank
@@ -85,7 +86,7 @@ class Representations:
 
     def offer(self, p: Precision) -> None:
         proof, count = self.proof, self.proof.dictionary.count
-        space = proof.fact("subspace")
+        space = proof.subspace()
         self.cells, _, costs = maximisers(p, space, p.of(space.coordinates)[proof.outliers], self.cells)
         if not space.independent:
             proof.accept({"rule": "representations", "cells": write_cells(self.cells, count)})
@@ -104,7 +105,7 @@ def signal_step(d: Dictionary, atoms: Rows, coefficients: Objects) -> JSON:
 
 def _worst_outlier(p: Precision, proof: Split) -> tuple[int, Array]:
     """The outlier with the largest |ψ·ω|, and that dual point."""
-    space = proof.fact("subspace")
+    space = proof.subspace()
     found = maximisers(p, space, p.of(space.coordinates)[proof.outliers])
     worst = found.costs.argmax()
     return int(proof.outliers[worst]), found.points[worst]
@@ -112,7 +113,7 @@ def _worst_outlier(p: Precision, proof: Split) -> tuple[int, Array]:
 
 def _rounded_signals(proof: Split) -> Iterator[JSON]:
     """The worst dual point with its coefficients rounded to small integers, if it still clearly fools OMP."""
-    space, d = proof.fact("subspace"), proof.dictionary
+    space, d = proof.subspace(), proof.dictionary
     lengths = DOUBLES.of(d.lengths)[space.basis]
     coefficients = DOUBLES.of(space.metric) @ _worst_outlier(DOUBLES, proof)[1] / lengths
     sizes = np.concatenate([np.arange(1, 40), 10 ** np.arange(2, 12)])
@@ -129,7 +130,7 @@ def _exact_signal(p: Precision, proof: Split) -> JSON:
     Bounds that already lie in K are kept. At a tie those are the only ones that the optimum needs, since a sum of
     positive multiples of roots equals ‖ψ‖ only if each root is a multiple of it.
     """
-    space, d, inliers = proof.fact("subspace"), proof.dictionary, proof.inliers
+    space, d, inliers = proof.subspace(), proof.dictionary, proof.inliers
     outlier = _worst_outlier(p, proof)[0]
     squares = (
         d.lengths(EXACT)[inliers] * d.lengths(EXACT)[inliers] * (d.scales(EXACT)[outlier] * d.scales(EXACT)[outlier])

@@ -28,7 +28,7 @@ def _false_evidence(rng, rate, told):
 
     def lying(proof, step, *place):
         if not depth and rng.random() < rate:
-            step, space = deepcopy(step), proof.fact("subspace")
+            step, space = deepcopy(step), proof.subspace()
             edits.change(rng, step, proof.dictionary.count, space.rank if space else 2)
             told.append(step)
         accept(proof, step, *place)

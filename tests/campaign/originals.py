@@ -7,12 +7,13 @@ from unittest.mock import patch
 import numpy as np
 
 from certify.exact.errors import Rejected
-from certify.kernel import certificate, claims
-from certify.kernel.cells import write_cells
 from certify.kernel.cluster.classes import Class
 from certify.kernel.pursuit.proof import Pursuits
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.duals import PatternSweep
+from certify.notation import claims
+from certify.notation.cells import write_cells
+from certify.notation.certificate import assemble
 from certify.search import cluster, partition, relaxation, walk, witnesses
 from certify.search.basis import extend
 from certify.search.precision import DOUBLES, Stuck
@@ -29,7 +30,7 @@ def as_if_large(large):
 
 
 def _for_partition(rng, proof):
-    space, count = proof.fact("subspace"), proof.dictionary.count
+    space, count = proof.subspace(), proof.dictionary.count
     subset = np.union1d(space.basis, rng.sample(proof.inliers.tolist(), 1))
     yield lambda: proof.accept({"rule": "subcover", "cells": write_cells(next(walk.covers(space, subset)), count)})
     yield lambda: proof.accept(relaxation.weights(space, 0.01))
@@ -84,7 +85,7 @@ def original(rng, problem):
         for offer in MORE.get(problem.command, _for_partition)(rng, result.proof):
             with suppress(Rejected, Stuck, np.linalg.LinAlgError):
                 DOUBLES.run(lambda _, offer=offer: offer())
-        return json.dumps(certificate.assemble(result.proof, stated(result.proof), result.distance))
+        return json.dumps(assemble(result.proof, stated(result.proof), result.distance))
     return json.dumps(result.certificate())
 
 

@@ -9,8 +9,9 @@ from flint import arb, fmpq
 from certify.exact import real, surd
 from certify.exact.balls import Balls
 from certify.exact.errors import Undecided
-from certify.exact.real import ROUGH, Maximum, Real, decimal, largest
+from certify.exact.real import ROUGH, Maximum, Real, largest
 from certify.exact.tiers import ARBS, EXACT, FLOATS, Arbs
+from certify.notation.decimals import decimal
 from tests.exact.test_real import root
 from tests.mutation.support import vague
 

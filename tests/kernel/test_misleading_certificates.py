@@ -7,9 +7,9 @@ import certify
 from certify.exact import clock
 from certify.exact.errors import InputError, Undecided
 from certify.kernel import certificate
-from certify.kernel.cells import write_cells
 from certify.kernel.cluster.classes import Class
 from certify.kernel.sparsity import proof as sparsity
+from certify.notation.cells import write_cells
 from certify.questions import against
 from tests.support import reread
 

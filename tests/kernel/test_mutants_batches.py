@@ -132,4 +132,4 @@ def test_sweep_screens_again_only_what_it_passed_on_for_want_of_room(room, scree
     proof.room = room and (lambda *_: (fmpq(room), fmpq(0)))
     with calls(Sweep, "doubtful") as screened:
         proof.accept({"rule": "sweep", "condition": "omp", "size": 1, "ties": True})
-    assert len(screened) == screens and len(proof.fact("close")[1]) == 4
+    assert len(screened) == screens and len(proof.fact(sweep.CLOSE)[1]) == 4

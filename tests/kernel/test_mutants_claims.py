@@ -9,10 +9,11 @@ from flint import arb, fmpq
 from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError, Rejected
 from certify.exact.limits import MAX_EXPONENT
-from certify.kernel import claims
+from certify.kernel.conditions import LADDER
 from certify.kernel.node import Node, brief
-from certify.kernel.partition.proof import LADDER, Geometry, Partition
-from certify.kernel.proof import Finding, Proof, Standing, Value
+from certify.kernel.partition.proof import Geometry, Partition
+from certify.kernel.proof import Bound, Proof, Standing, Value
+from certify.notation import claims
 from tests.mutation.support import assume, begin, between, ends, real, vague
 
 THIRDS = Value(real("1/3"), real("2/3"))
@@ -131,7 +132,7 @@ def test_partition_has_theorem_14_and_bounds_of_1_for_unit_atoms_only():
 
 
 def test_partition_passes_upper_bounds_down_the_ladder():
-    known = Finding("subspace", source=True), between("inradius", "1/2", "3/4")
+    known = Bound("subspace", source=True), between("inradius", "1/2", "3/4")
     proof = partition(*known, between("subspace_coherence", "1/5", "1/4"))
     assert [ends(proof.value(name)) for name in ("dual_coherence", "omp_ratio", "bp_ratio")] == [
         (0, 0.25),

@@ -9,7 +9,7 @@ from certify.kernel.cluster import classes
 from certify.kernel.cluster import proof as cluster
 from certify.kernel.cluster.proof import Cluster
 from certify.kernel.cluster.rules import COHERENCE, INRADIUS
-from certify.kernel.proof import Finding, Standing, Value
+from certify.kernel.proof import Bound, Standing, Value
 from tests.kernel.partition.test_forgeries import cells
 from tests.kernel.pursuit.test_forgeries import pair
 from tests.mutation.support import approximately, assume, begin, between, bounds, ends, real, tiers  # noqa: F401
@@ -83,7 +83,7 @@ def test_classes_bound_each_value_from_the_right_side():
     assert [ends(part.measured(name)) for name in classes.VALUES] == [(0, 0.9), (0.2, sqrt(20)), (0, sqrt(20))]
     for j in (0, 1, 2):
         assume(part.leaving_out(j), between("inradius", f"{j + 1}/10", "4/5"), between("dual_coherence", "1/4", 2))
-        assume(part, Finding("direction", real(j + 1), source=(j, None)))
+        assume(part, Bound("direction", real(j + 1), source=(j, None)))
         expected = [(0.1, 0.8), (0.25, 2), (3, 3)] if j == 2 else [(0, 0.8), (0.25, sqrt(20)), (j + 1, sqrt(20))]
         assert [ends(proof.quantity(name, "a")) for name in classes.VALUES] == expected
     assert ends(proof.quantity("rank", "a")) == (2, 2)
@@ -104,7 +104,7 @@ def test_classes_that_meet_theorem_15_need_no_pursuit():
 def test_classes_with_a_failing_pursuit_fail_what_implies_it(kind, failing):
     proof = planar()
     assert proof.facts()["subspaces"][0]["verdicts"] == {}
-    assume(proof.classes["a"].pursuit(1), Finding(kind, source=Standing(1, 1)))
+    assume(proof.classes["a"].pursuit(1), Bound(kind, source=Standing(1, 1)))
     assert proof.facts()["subspaces"][0]["verdicts"] == dict.fromkeys(failing, "fails")
     assert proof.standing("theorem15") == FAILS
 
@@ -142,18 +142,18 @@ def test_rules_leave_each_point_out():
     step = {"rule": "leave-one-out", "repeats": [], "cells": cells("+0 +2, +1 +2, +0 -1")}
     step["patches"] = [cells("+1 -2"), cells("+0 -2"), cells("+0 +1")]
     part = planar(group("class", "a", step)).classes["a"]
-    found = [(approximately(x.inradius), approximately(x.coherence)) for x in part.fact("left out").values()]
+    found = [(approximately(x.inradius), approximately(x.coherence)) for x in part.left_out.values()]
     assert found == [(1 / sqrt(5), 4), (1 / sqrt(5), 6 / sqrt(5)), (1 / sqrt(2), 6 / sqrt(2))]
     assert [ends(part.measured(name)) for name in classes.VALUES[:2]] == [(1 / sqrt(5),) * 2, (6 / sqrt(2),) * 2]
     assert all(each["drc"] == STRICTLY for each in part.point_standings().values())
     mirrored = planar(group("class", "a", step), atoms=[*TRIANGLE[:3], [-1, 2, 2]], labels="aaab").classes["a"]
-    assert approximately(mirrored.fact("left out")[2].coherence) == 3 / sqrt(2)
+    assert approximately(mirrored.left_out[2].coherence) == 3 / sqrt(2)
     step_with_copy = step | {"repeats": [[3, 0]], "patches": ["", *step["patches"][1:], ""]}
     copied = planar(group("class", "a", step_with_copy), atoms=[*TRIANGLE[:3], TRIANGLE[0]], labels="aaaa")
     assert ends(copied.quantity("inradius", None)) == (1 / sqrt(5),) * 2
     for proof, sizes in ((part, [1, 1]), (copied.classes["a"], [1])):
-        assert [points.count for points in proof.fact("left out")[2].points] == sizes
-    assert copied.classes["a"].fact("left out")[3].points == []
+        assert [points.count for points in proof.left_out[2].points] == sizes
+    assert copied.classes["a"].left_out[3].points == []
     alone = planar(group("class", "a", step), atoms=TRIANGLE[:3], labels="aaa")
     assert ends(alone.quantity("dual_coherence", None)) == (0, 0) and alone.standing("drc") == HOLDS
 

@@ -67,13 +67,13 @@ def test_polar_rules_count_every_entry_of_the_metric():
 
 
 def test_cover_estimates_the_work_of_its_sides(measure):
-    space = general(0).fact("subspace")
+    space = general(0).subspace()
     measure(cover.check_sides, space, FACETS, FACETS ^ 1, np.arange(2), Node(None, "cells"))
 
 
 def test_rules_estimate_the_work_of_coherences(measure):
     proof = general(30, {"rule": "lemma2"})
-    measure(rules._Coherences, proof.fact("dual points"), proof.outliers)
+    measure(rules._Coherences, proof.dual_points, proof.outliers)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from certify.kernel.distance import Distance, Reading
 from certify.kernel.node import Node
 from certify.kernel.partition.proof import Geometry
 from certify.logic.identity import confirm_dictionary
+from certify.notation.certificate import assemble, distance_between
 from tests.mutation.support import begin, dictionary
 from tests.support import ROOT
 
@@ -58,7 +59,7 @@ def test_certificate_that_cannot_be_read_or_checked(monkeypatch):
         certificate.parse("{")
     monkeypatch.setattr(certificate, "confirm", undecided)
     with pytest.raises(Rejected, match="cannot be checked"):
-        certificate.replay(certificate.assemble(begin(Geometry, PAIR, {"inliers": [0]}), {}))
+        certificate.replay(assemble(begin(Geometry, PAIR, {"inliers": [0]}), {}))
 
 
 @pytest.mark.parametrize(
@@ -93,7 +94,7 @@ def test_distance_claims(answered, read, method, bound, reason):
 
 def test_distance_is_rounded_up_with_room_to_spare():
     one = dictionary([[1]], **RAW)
-    assert [Distance.between(one, dictionary([[x]], **RAW)).bound for x in (3, 1)] == ["2.1", "8.7e-78"]
+    assert [distance_between(one, dictionary([[x]], **RAW)).bound for x in (3, 1)] == ["2.1", "8.7e-78"]
     with pytest.raises(Rejected, match="unknown key"):
         Distance.from_json(Node({"stray": 0}, "rounding"))
 

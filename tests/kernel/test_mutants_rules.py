@@ -58,7 +58,7 @@ def test_cells_whose_ridges_fill_several_words_are_matched():
 def test_cover_lists_a_shared_point_once():
     """The atoms (±1, ±1, 1) have the dual points ±e_i."""
     proof = start(CUBE, 4, 3, cover(CUBE_COVER), normalize=False)
-    assert listed(proof.fact("dual points")) == [(1, -1, 1), (1, 1, -1), (1, 1, 1)]
+    assert listed(proof.dual_points) == [(1, -1, 1), (1, 1, -1), (1, 1, 1)]
 
 
 def hull(atoms):
@@ -95,7 +95,7 @@ def test_cover_parts_faces_that_only_look_alike(lowered):
     found, points = hull(atoms)
     for order in (found, found[::-1]):
         step = {"rule": "cover", "repeats": [], "cells": bytes(code for cell in order for code in cell).hex()}
-        kept = start(atoms, 6, 3, step, normalize=False).fact("dual points")
+        kept = start(atoms, 6, 3, step, normalize=False).dual_points
         rows = kept.at(EXACT, np.arange(kept.count))
         assert kept.count == len(points) and {*map(tuple, rows)} == {*map(tuple, points)}
 
@@ -137,7 +137,7 @@ def test_subspace_points_of_atoms_of_different_lengths(side):
 
 def test_sign_rules_visit_each_vector_of_signs_once_within_their_limit(monkeypatch):
     monkeypatch.setattr(sign_rules, "MOST_LISTED", 3)
-    points = start(np.eye(3, dtype=int), 3, 3, {"rule": "lemma2"}).fact("dual points")
+    points = start(np.eye(3, dtype=int), 3, 3, {"rule": "lemma2"}).dual_points
     assert points.signs(np.arange(points.count)).tolist() == [[1, 1, 1], [1, -1, 1], [1, 1, -1], [1, -1, -1]]
     assert points.cells(np.array([1])).tolist() == [[0, 3, 4]]
     with pytest.raises(Rejected, match="at most 3 inliers"):

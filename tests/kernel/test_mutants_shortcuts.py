@@ -8,7 +8,7 @@ from certify.exact import decide, linalg
 from certify.exact.errors import Rejected
 from certify.exact.real import Real
 from certify.exact.tiers import ARBS, EXACT, FLOATS, Tier
-from certify.kernel import claims, subspace
+from certify.kernel import subspace
 from certify.kernel.cluster import classes
 from certify.kernel.cluster import rules as class_rules
 from certify.kernel.dictionary import Dictionary
@@ -23,6 +23,7 @@ from certify.kernel.sparsity.margins import Fit
 from certify.kernel.subspace import Subspace
 from certify.logic import identity, laws, statement
 from certify.logic.statement import Statement
+from certify.notation import claims
 from tests.kernel.partition.test_forgeries import CUBE, CUBE_COVER, HEXAGON, HEXAGON_COVER, SKEW
 from tests.kernel.partition.test_forgeries import cover as cover_step
 from tests.kernel.pursuit.test_forgeries import CORNER, pair
@@ -104,7 +105,7 @@ def test_signal_rules_correlate_a_short_signal_in_one_product():
 @pytest.mark.parametrize(("least", "tier"), [(0, FLOATS), (10**30, ARBS)], ids=["doubles", "Arb"])
 def test_cover_in_general_position_is_settled_by_its_screen(least, tier, monkeypatch):
     monkeypatch.setattr(decide, "FLOATS_FROM", least)
-    points = CellPoints(start(HEXAGON, 3, 2).fact("subspace"), np.array([[0, 2], [2, 4], [0, 5]]))
+    points = CellPoints(start(HEXAGON, 3, 2).subspace(), np.array([[0, 2], [2, 4], [0, 5]]))
     with calls(CellPoints, "at") as evaluations:
         assert [len(part) for part in cover.tight_sets(points, np.arange(3), NODE)] == [0, 0, 0]
     assert [t for _, t, _ in evaluations] == [tier]
@@ -257,7 +258,7 @@ def test_rules_take_a_rank_only_for_a_point_that_may_be_isolated(atoms, least, s
 
 @pytest.mark.usefixtures("doubles")
 def test_rules_evaluate_the_coherences_of_a_cover_in_doubles_once():
-    points = start(HEXAGON, 3, 2, cover_step(HEXAGON_COVER)).fact("dual points")
+    points = start(HEXAGON, 3, 2, cover_step(HEXAGON_COVER)).dual_points
     shared = class_rules._Coherences(points, np.array([3, 4]))
     with never(class_rules._Coherences, "_at"):
         shared.over(np.arange(2))

@@ -51,7 +51,7 @@ def test_only_verdicts_pass_between_sizes(signs, least_spark, smaller, larger):
 def test_the_spark_settles_uniqueness_and_independent_atoms_settle_basis_pursuit():
     assert [knowing().standing_at("unique", size) for size in (1, 2, 3, 4)] == [(-1, 0), (-1, 1), (0, 1), (1, 1)]
     assert knowing(atoms=np.eye(3, dtype=int)).standing_at("unique", 2) == (-1, 1)
-    free = assume(knowing(atoms=np.eye(3, dtype=int)), spark.at_least(4))
+    free = assume(knowing(atoms=np.eye(3, dtype=int)), spark.SPARK_AT_LEAST.proved(4))
     assert free.standing_at("bp", 2) == (-1, -1)
     assert free.facts()["spark"] is None and free.quantity("spark", None).lower.compare(10**99) == 1
 
@@ -62,7 +62,7 @@ def test_open_levels_and_an_open_spark_are_stated_as_ranges():
     assert facts["bounds"]["omp"] == {"lower": 1, "upper": 2} and facts["bounds"]["spark"] == {"lower": 3, "upper": 6}
     assert facts["levels"]["omp"] is None and "spark" not in facts and proof.counts()["spark"] is None
     assert (ends(proof.quantity("level", "omp")), ends(proof.quantity("spark", None))) == ((1, 2), (3, 6))
-    assert assume(proof, spark.at_least(6)).counts()["spark"] == 6
+    assert assume(proof, spark.SPARK_AT_LEAST.proved(6)).counts()["spark"] == 6
     wide = knowing(atoms=[[1, 0], [0, 1]])
     assert ends(wide.quantity("spark", None)) == (2, None) and "spark" not in wide.facts()
     for name, argument in (("spark", "omp"), ("unknown", None)):
@@ -177,7 +177,7 @@ def test_babel_function_and_thresholds():
             (3, (0, 0)),
             (5, (1, 1)),
         ]
-    assert proof.fact("spark at least") == 6
+    assert proof.fact(spark.SPARK_AT_LEAST) == 6
     for atoms, sizes in (([[1, 0], [0, 1]], [2]), ([[1], [1]], [1])):
         assert [known.size for known in begin(Sparsity, atoms, {}, {"rule": "babel"}).known] == sizes
     assert begin(Sparsity, [[1]], {}, {"rule": "coherence"}, normalize=False).known == []
@@ -263,4 +263,4 @@ def test_sweep_names_the_supports_without_room_and_one_more_than_it_keeps(room, 
     proof = begin(Sparsity, np.eye(3, dtype=int), {})
     proof.room = lambda *_: (fmpq(room), fmpq(2 - abs(room)))
     proof.accept({"rule": "sweep", "condition": "omp", "size": 1, "ties": False})
-    assert len(proof.fact("close")[1]) == close
+    assert len(proof.fact(sweep.CLOSE)[1]) == close

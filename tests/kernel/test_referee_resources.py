@@ -103,7 +103,7 @@ def test_ties_below_the_maximum_are_not_kept(monkeypatch):
 
 def test_repeated_steps_keep_nothing_more():
     proof = start(SKEW, 3, [0, 1, 2])
-    tree = relaxation.sign_tree(proof.fact("subspace"))[0]
+    tree = relaxation.sign_tree(proof.subspace())[0]
     for step in (tree, tree, LEMMA2, LEMMA2, tree):
         proof.accept(step)
     assert len(proof.found("inradius")) == 3  # from the basis, one tree and one list
@@ -137,7 +137,7 @@ def test_doubts_about_a_cover_are_settled_in_parts(monkeypatch):
 
     monkeypatch.setattr(cover, "_settle", settle)
     ring = np.array([[2 * i, 2 * i + 2] for i in range(count - 1)])
-    cover.tight_sets(cover.CellPoints(proof.fact("subspace"), ring), proof.inliers, None)
+    cover.tight_sets(cover.CellPoints(proof.subspace(), ring), proof.inliers, None)
     assert sum(sizes) > 3 * max(sizes)
 
 

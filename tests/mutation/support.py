@@ -13,7 +13,7 @@ from certify.exact.real import ROUGH, Real
 from certify.exact.tiers import ARBS, EXACT
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
-from certify.kernel.proof import Finding
+from certify.kernel.proof import Bound
 
 
 @pytest.fixture(params=[0, 10**30], ids=["with tier 1", "without"])
@@ -86,7 +86,7 @@ def real(x):
 
 
 def between(name, lower=None, upper=None):
-    return Finding(name, real(lower), real(upper))
+    return Bound(name, real(lower), real(upper))
 
 
 def vague(ball):
@@ -116,4 +116,4 @@ def ends(value):
 
 def bounds(proof, step):
     """What a step proves of each value."""
-    return {found.name: ends(found) for found in proof.examine(step) if found.lower or found.upper}
+    return {found.name: ends(found) for found in proof.examine(step) if isinstance(found, Bound)}

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import certify
 from certify.exact import decide
-from certify.kernel.partition.proof import LADDER
+from certify.kernel.conditions import LADDER
 from certify.kernel.partition.signal_rules import Signal
 from certify.search import double_description, partition
 from tests import oracle
@@ -120,7 +120,7 @@ def test_the_gram_matrix_gives_the_same_answers(problem):
 
 
 def signal_of(result, value):
-    (*_, last) = (found.source for found in result.proof.found(value) if isinstance(found.source, Signal))
+    (*_, last) = (found.witness for found in result.proof.found(value) if isinstance(found.witness, Signal))
     return [str(x) for x in last.row]
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import certify
-from certify.kernel.cells import write_cells
+from certify.notation.cells import write_cells
 from certify.notation.digits import approximate, shown, signed
 from certify.notation.tex import value
 from tests.report.support import THREE_LINES, example

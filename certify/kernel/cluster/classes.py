@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from certify.exact.decide import Rows
 from certify.exact.real import Real, largest, smallest
 from certify.kernel.cluster import rules
-from certify.kernel.cluster.rules import COHERENCE, INRADIUS, LeftOut
+from certify.kernel.cluster.rules import COHERENCE, DIRECTION, INRADIUS, ISOLATED, LEFT_OUT, Direction, LeftOut
+from certify.kernel.conditions import CONDITIONS
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition.proof import Partition
-from certify.kernel.proof import Finding, Standing, Value
+from certify.kernel.proof import Bound, Rules, Standing, Value
 from certify.kernel.pursuit.proof import FAILS, HOLDS, STRICTLY_FAILS, Pursuits, truth
 from certify.kernel.pursuit.target import Target
 
 VALUES = ("inradius", "dual_coherence", "direction_coherence")
-LEFT_SIDES = {"theorem15": "dual_coherence", "dual_directions": "direction_coherence"}
+GUARANTEES = ("theorem15", "dual_directions")
 PURSUITS = ("bp", "omp")
 
 
@@ -77,7 +78,8 @@ class Without(Partition):
 class Class(Partition):
     """One class against all the others. As a `Partition` it is about new signals, for which no point is left out."""
 
-    rules: ClassVar[dict[str, Callable[[Any, Node], list[Finding]]]] = Partition.rules | {
+    unstated_names = (INRADIUS, COHERENCE)
+    rules: ClassVar[Rules] = Partition.rules | {
         "basis": rules.basis,
         "weights": rules.weights,
         "leave-one-out": rules.leave_one_out,
@@ -92,9 +94,22 @@ class Class(Partition):
         self._measured: dict[tuple[str, int], Value] = {}
 
     @property
+    def isolated(self) -> list[int] | None:
+        """The points outside the span of the rest; None until the basis is fixed."""
+        return self.fact(ISOLATED)
+
+    @property
+    def left_out(self) -> dict[int, LeftOut] | None:
+        return self.fact(LEFT_OUT)
+
+    @property
+    def directions(self) -> list[Direction]:
+        return DIRECTION.among(self.findings)
+
+    @property
     def spanned(self) -> bool | None:
         """Whether each point lies in the span of the rest; None if that is not known."""
-        return not self.fact("isolated") if self.fact("subspace") else None
+        return not self.isolated if self.has_basis else None
 
     def leaving_out(self, point: int) -> Without:
         """The proof about the rest of the class, which must be `spanned`."""
@@ -122,22 +137,20 @@ class Class(Partition):
             self._measured[key] = Value.of(self._bounds(name)) if self.spanned else Value()
         return self._measured[key]
 
-    def _bounds(self, name: str) -> list[Finding]:
+    def _bounds(self, name: str) -> list[Bound]:
         """Lemma: D_i holds the whole class's dual points, and both D_i and V_i lie in its subspace."""
-        shadow = Finding(name, upper=self.value("subspace_coherence").upper)
+        shadow = Bound(name, upper=self.value("subspace_coherence").upper)
         if name == "direction_coherence":
-            parts = {
-                found.source[0]: Value(found.lower, found.lower) for found in self.found("direction") if found.lower
-            }
+            parts = {found.point: Value.point(found.coherence) for found in self.directions}
             bounds = [shadow]
         else:
             parts, whole = {j: proof.value(name) for j, proof in self.without.items()}, self.value(name)
             if name == "inradius":
-                bounds = [*self.found(INRADIUS), Finding(name, upper=whole.upper)]
+                bounds = [*self.found(INRADIUS), Bound(name, upper=whole.upper)]
             else:
-                bounds = [*self.found(COHERENCE), Finding(name, lower=whole.lower), shadow]
+                bounds = [*self.found(COHERENCE), Bound(name, lower=whole.lower), shadow]
         each = worst(name, [*parts.values(), *[Value()] * (len(parts) < len(self.members))])
-        return [*bounds, Finding(name, each.lower, each.upper)]
+        return [*bounds, Bound(name, each.lower, each.upper)]
 
     def _compare(self, name: str) -> Standing:
         """The standing of `theorem15` or `dual_directions`, from the values alone."""
@@ -145,7 +158,8 @@ class Class(Partition):
             return STRICTLY_FAILS
         known = self._standings.get(name, Standing())
         if known.least < known.most:
-            self._standings[name] = known.meet(self.measured(LEFT_SIDES[name]).against(self.measured("inradius")))
+            left, right = CONDITIONS[name].sides(self.measured, Value.point, len(self.members))
+            self._standings[name] = known.meet(left.against(right))
         return self._standings[name]
 
     def _pursued(self, point: int, kind: str, isolated: Collection[int] | None) -> Standing:
@@ -162,8 +176,8 @@ class Class(Partition):
 
     def point_standings(self) -> dict[int, dict[str, Standing]]:
         """Lemma: Theorem 15 implies the DRC at each point, and that both pursuits (Theorem 5); (24) implies BP."""
-        theorem, directions = map(self._compare, LEFT_SIDES)
-        found, spanned, isolated, left_out = {}, self.spanned, self.fact("isolated"), self.fact("left out")
+        theorem, directions = map(self._compare, GUARANTEES)
+        found, spanned, isolated, left_out = {}, self.spanned, self.isolated, self.left_out
         for j in self.members:
             bp, omp = (self._pursued(j, kind, isolated) for kind in PURSUITS)
             drc = needs(follows(self._drc(j, left_out), theorem), bp, omp) if spanned else Standing()

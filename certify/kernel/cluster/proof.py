@@ -156,7 +156,7 @@ class Cluster(Proof):
                     "label": part.label,
                     "rank": part.facts()["rank"],
                     "size": len(part.members),
-                    "isolated": part.fact("isolated"),
+                    "isolated": part.isolated,
                     "values": {name: part.measured(name) for name in VALUES if part.spanned},
                     "verdicts": _decided(own),
                     "components": {kind: components(part.members, found) for kind, found in edges.items()},

@@ -16,8 +16,8 @@ from certify.kernel.node import Node
 from certify.kernel.partition import polar_rules
 from certify.kernel.partition.cover import check_sides, tight_sets
 from certify.kernel.partition.points import CellPoints, Points, SomePoints
-from certify.kernel.partition.split import Split
-from certify.kernel.proof import ZERO, Finding, exactly
+from certify.kernel.partition.split import DUAL_POINTS, SUBSPACE, Split
+from certify.kernel.proof import ZERO, Bound, Fact, Finding, exactly
 from certify.kernel.pursuit.bp import signed_representation
 from certify.kernel.pursuit.target import Target, Vector, signs_at
 from certify.kernel.subspace import Subspace
@@ -26,13 +26,37 @@ from certify.kernel.subspace import Subspace
 INRADIUS, COHERENCE = "least inradius", "largest dual coherence"
 
 
+class LeftOut(NamedTuple):
+    """r(Φ_j) and μ(Ψ, D(Φ_j)), and lists that together hold D(Φ_j) if there are outliers."""
+
+    inradius: Real
+    coherence: Real
+    points: list[Points]
+
+
+class Direction(NamedTuple):
+    """The dual direction of a point, its tight signed atoms, of which the first `support` represent the point, and
+    its coherence with the outliers."""
+
+    point: int
+    vector: Vector
+    tight: Cells
+    support: int
+    coherence: Real
+
+
+ISOLATED = Fact[list[int]]()  # the points outside the span of the rest of their class
+LEFT_OUT = Fact[dict[int, LeftOut]]()  # by point
+DIRECTION = Fact[Direction]()
+
+
 def basis(proof: Split, step: Node) -> list[Finding]:
     """Rule `basis`, which also finds the points outside the span of the rest of their class.
 
     Lemma: only an atom of the basis can be one, and it is none if another inlier has a coefficient on it.
     """
     findings = polar_rules.basis(proof, step)
-    space = next(finding.source for finding in findings if finding.name == "subspace")
+    (space,) = SUBSPACE.among(findings)
     rest, doubtful = np.setdiff1d(proof.inliers, space.basis), space.basis
     if len(rest) and worth_floats(len(rest), space.rank):
         sides = tier_signs(FLOATS, lambda t, rows: space.coordinates(t)[rows], rest, space.rank)
@@ -42,13 +66,13 @@ def basis(proof: Split, step: Node) -> list[Finding]:
         tick()
         return len(rest) == 0 or proof.dictionary.rank(np.r_[space.basis[space.basis != atom], rest]) < space.rank
 
-    return [*findings, Finding("isolated", source=sorted(filter(isolated, doubtful.tolist())))]
+    return [*findings, ISOLATED.proved(sorted(filter(isolated, doubtful.tolist())))]
 
 
 def spanned(proof: Split, step: Node) -> Subspace:
     """The subspace of a class in which each point lies in the span of the rest."""
     space = proof.subspace(step)
-    if proof.fact("isolated"):
+    if proof.fact(ISOLATED):
         step.reject("a point of this class lies outside the span of the rest")
     return space
 
@@ -68,15 +92,7 @@ def weights(proof: Split, step: Node) -> list[Finding]:
     share = Maximum(shares, len(lam), space.rank)
     if whole.lower is None or share.compare(1) >= 0:
         return [whole]
-    return [whole, Finding(INRADIUS, lower=whole.lower * (-share + 1).sqrt())]
-
-
-class LeftOut(NamedTuple):
-    """r(Φ_j) and μ(Ψ, D(Φ_j)), and lists that together hold D(Φ_j) if there are outliers."""
-
-    inradius: Real
-    coherence: Real
-    points: list[Points]
+    return [whole, Bound(INRADIUS, lower=whole.lower * (-share + 1).sqrt())]
 
 
 def _patch(space: Subspace, atoms: Rows, kept: Cells, cells: Cells, node: Node) -> Points:
@@ -133,7 +149,7 @@ def leave_one_out(proof: Split, step: Node) -> list[Finding]:
     step.keys("rule", "repeats", "cells", "patches")
     space, rivals = spanned(proof, step), proof.rivals
     findings = polar_rules.cover(proof, Node({key: step[key].value for key in ("repeats", "cells")}, step.place))
-    whole = next(finding.source for finding in findings if finding.name == "dual points")
+    (whole,) = DUAL_POINTS.among(findings)
     cells = read_cells(step["cells"], proof.dictionary.count, space.rank, proof.inliers)
     shared = _Coherences(CellPoints(space, cells), rivals) if len(rivals) else None
     radii, coherences, each = [whole.radius], [whole.coherence(rivals) if shared else ZERO], {}
@@ -146,7 +162,7 @@ def leave_one_out(proof: Split, step: Node) -> list[Finding]:
         radii += radius
         coherences += new
     values = [exactly(INRADIUS, 1 / largest(radii)), exactly(COHERENCE, largest(coherences))]
-    return [*findings, *values, Finding("left out", source=each)]
+    return [*findings, *values, LEFT_OUT.proved(each)]
 
 
 def direction(proof: Split, step: Node) -> list[Finding]:
@@ -179,6 +195,6 @@ def direction(proof: Split, step: Node) -> list[Finding]:
     length = Maximum(lambda t, _: t.sqrt(eta.square(t)), 1, 1)
     coherence = Maximum(nearness, len(rivals), len(levels)) if len(rivals) else ZERO
     return [
-        Finding("direction", coherence, source=(j, eta, 2 * eta.atoms + (levels < 0), len(support))),
-        Finding(INRADIUS, upper=1 / length),
+        DIRECTION.proved(Direction(j, eta, 2 * eta.atoms + (levels < 0), len(support), coherence)),
+        Bound(INRADIUS, upper=1 / length),
     ]

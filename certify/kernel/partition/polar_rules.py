@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 
 from certify.exact.decide import Rows, semidefinite
@@ -13,8 +11,8 @@ from certify.kernel.cells import read_cells
 from certify.kernel.node import Node
 from certify.kernel.partition.cover import all_dual_points
 from certify.kernel.partition.points import Points
-from certify.kernel.partition.split import Split
-from certify.kernel.proof import ZERO, Finding, exactly
+from certify.kernel.partition.split import DUAL_POINTS, SUBSPACE, Split
+from certify.kernel.proof import ZERO, Bound, Finding, exactly
 from certify.kernel.subspace import Subspace
 
 
@@ -25,11 +23,11 @@ def basis(proof: Split, step: Node) -> list[Finding]:
     every vector of signs is a dual point (Lemma 2), so the second bound is attained.
     """
     step.keys("rule", "atoms")
-    if proof.fact("subspace"):
+    if proof.has_basis:
         step.reject("the basis is already fixed")
     space = Subspace(proof.dictionary, proof.inliers, step["atoms"])
     box = Maximum(lambda t, _: t.abs(space.metric(t)).sum(-1)[None].sum(-1), 1, space.rank**2)
-    findings = [Finding("subspace", source=space), Finding("inradius", lower=1 / box.sqrt())]
+    findings = [SUBSPACE.proved(space), Bound("inradius", lower=1 / box.sqrt())]
     outliers = proof.outliers
     if len(outliers) == 0:
         return [*findings, exactly("subspace_coherence", ZERO)]
@@ -38,11 +36,11 @@ def basis(proof: Split, step: Node) -> list[Finding]:
     return [
         *findings,
         exactly("subspace_coherence", shadow),
-        Finding("omp_ratio", ratio if space.independent else None, ratio),
+        Bound("omp_ratio", ratio if space.independent else None, ratio),
     ]
 
 
-def measure(proof: Split, points: Points) -> list[Finding]:
+def measure(proof: Split, points: Points) -> list[Bound]:
     """The values, if these were all the dual points. Theorem 1: r = 1/R."""
     rivals = proof.rivals
     return [
@@ -66,7 +64,7 @@ def cover(proof: Split, step: Node) -> list[Finding]:
     atoms = np.array(sorted(kept))
     cells = read_cells(step["cells"], dictionary.count, space.rank, atoms)
     points = all_dual_points(space, atoms, cells, step)
-    return [Finding("dual points", source=points), *measure(proof, points)]
+    return [DUAL_POINTS.proved(points), *measure(proof, points)]
 
 
 def subcover(proof: Split, step: Node) -> list[Finding]:
@@ -74,17 +72,17 @@ def subcover(proof: Split, step: Node) -> list[Finding]:
     step.keys("rule", "cells")
     cells = proof.cells(step, "cells")
     points = all_dual_points(proof.subspace(step), np.unique(cells >> 1).astype(np.intp), cells, step)
-    return [Finding("inradius", lower=1 / points.radius)]
+    return [Bound("inradius", lower=1 / points.radius)]
 
 
 def point(proof: Split, step: Node) -> list[Finding]:
     """Rule `point`: one dual point. Lemma: a maximum is at least each of its terms."""
     step.keys("rule", "cell")
     inradius, *others = measure(proof, proof.dual_point(step))
-    return [replace(inradius, lower=None), *(replace(finding, upper=None) for finding in others)]
+    return [inradius._replace(lower=None), *(bound._replace(upper=None) for bound in others)]
 
 
-def weights(proof: Split, step: Node) -> list[Finding]:
+def weights(proof: Split, step: Node) -> list[Bound]:
     """Rule `weights`: bound R without enumeration.
 
     Lemma: if λ ≥ 0 and Σ λ_j φ_jφ_jᵀ ⪰ P, then each feasible η has ‖η‖² ≤ Σ λ_j (φ_j·η)² ≤ Σλ.
@@ -101,7 +99,7 @@ def weights(proof: Split, step: Node) -> list[Finding]:
 
     if not semidefinite(excess):
         step.reject("the weighted atoms do not dominate the projection onto the subspace")
-    return [Finding("inradius", lower=1 / Real.of(lam.sum()).sqrt())]
+    return [Bound("inradius", lower=1 / Real.of(lam.sum()).sqrt())]
 
 
 def representations(proof: Split, step: Node) -> list[Finding]:
@@ -117,4 +115,4 @@ def representations(proof: Split, step: Node) -> list[Finding]:
         x = t.solve(space.signed(t)[cells[rows]].mT, space.coordinates(t)[outliers[rows], :, None])
         return t.abs(x[:, :, 0]).sum(-1)
 
-    return [Finding("omp_ratio", upper=Maximum(cost, len(cells), space.rank**2) if len(cells) else ZERO)]
+    return [Bound("omp_ratio", upper=Maximum(cost, len(cells), space.rank**2) if len(cells) else ZERO)]

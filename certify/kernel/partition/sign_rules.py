@@ -16,8 +16,8 @@ from certify.kernel.cells import Cells, sign_vectors
 from certify.kernel.node import Node
 from certify.kernel.partition.points import SignPoints
 from certify.kernel.partition.polar_rules import measure
-from certify.kernel.partition.split import Split
-from certify.kernel.proof import Finding, exactly
+from certify.kernel.partition.split import DUAL_POINTS, Split
+from certify.kernel.proof import Finding, Rules, exactly
 from certify.kernel.subspace import Subspace
 
 MOST_LISTED = 32  # inliers whose sign vectors are all visited
@@ -38,10 +38,10 @@ def lemma2(proof: Split, step: Node) -> list[Finding]:
     """Rule `lemma2`: visit every u with u_0 = 1."""
     step.keys("rule")
     space = _independent(proof, step, MOST_LISTED)
-    if proof.fact("dual points"):  # a short step must not fill memory by being repeated
+    if proof.dual_points:  # a short step must not fill memory by being repeated
         return []
     points = SignPoints(space, 2 ** (space.rank - 1), partial(sign_vectors, space.rank))
-    return [Finding("dual points", source=points), *measure(proof, points)]
+    return [DUAL_POINTS.proved(points), *measure(proof, points)]
 
 
 def orthogonal(proof: Split, step: Node) -> list[Finding]:
@@ -120,3 +120,6 @@ def sign_tree(proof: Split, step: Node) -> list[Finding]:
         return []
     points = SignPoints(space, count, np.vstack(parts).__getitem__)
     return [exactly("inradius", 1 / points.radius, points)]
+
+
+RULES: Rules = {"lemma2": lemma2, "orthogonal": orthogonal, "sign-tree": sign_tree}

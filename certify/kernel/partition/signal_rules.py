@@ -15,7 +15,7 @@ from certify.kernel.cells import read_cells, signs_of
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition.split import Split
-from certify.kernel.proof import ZERO, Finding, exactly
+from certify.kernel.proof import ZERO, Bound, Finding, exactly
 from certify.kernel.subspace import LARGE, Subspace
 
 
@@ -62,7 +62,7 @@ def omp_signal(proof: Split, step: Node) -> list[Finding]:
         outlier, inlier = (t.maximum(t.abs(signal.correlations(t, a))) for a in (proof.outliers, proof.inliers))
         return outlier / inlier
 
-    return [Finding("omp_ratio", lower=Maximum(ratio, 1, 1), source=signal)]
+    return [Bound("omp_ratio", lower=Maximum(ratio, 1, 1), witness=signal)]
 
 
 def bp_signal(proof: Split, step: Node) -> list[Finding]:
@@ -77,7 +77,7 @@ def bp_signal(proof: Split, step: Node) -> list[Finding]:
         z = signal.normalised(t)
         return t.abs((space.correlations(t, point.at(t, rows), signal.atoms) * z).sum(-1)) / t.abs(z).sum(-1)
 
-    return [Finding("bp_ratio", lower=Maximum(ratio, 1, 1), source=signal)]
+    return [Bound("bp_ratio", lower=Maximum(ratio, 1, 1), witness=signal)]
 
 
 def disjoint(proof: Split, step: Node) -> list[Finding]:
@@ -120,7 +120,7 @@ def bp_duals(proof: Split, step: Node) -> list[Finding]:
     """
     step.keys("rule", "complement", "points", "cells")
     d, space, outliers = proof.dictionary, proof.subspace(step), proof.outliers
-    points = proof.fact("dual points") or step.reject("all the dual points must be known first")
+    points = proof.dual_points or step.reject("all the dual points must be known first")
     chosen = step["complement"].indices(d.count, outliers)
     if len(outliers) == 0 or d.rank(np.concatenate([space.basis, chosen])) < space.rank + len(chosen):
         step.reject("there must be outliers, and the complement must be independent of the basis")
@@ -141,4 +141,4 @@ def bp_duals(proof: Split, step: Node) -> list[Finding]:
 
     width = space.rank + len(outliers)
     parts = ((by_default, points.count - len(listed), width), (by_hint, len(listed), width + len(chosen) ** 2))
-    return [Finding("bp_ratio", upper=largest([Maximum(*part) for part in parts if part[1]]))]
+    return [Bound("bp_ratio", upper=largest([Maximum(*part) for part in parts if part[1]]))]

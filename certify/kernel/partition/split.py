@@ -13,8 +13,11 @@ from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition.cover import tight_sets
 from certify.kernel.partition.points import CellPoints, Points, SignPoints
-from certify.kernel.proof import Proof
+from certify.kernel.proof import Fact, Proof
 from certify.kernel.subspace import Subspace
+
+SUBSPACE = Fact[Subspace]()
+DUAL_POINTS = Fact[Points]()  # all of them
 
 
 class Split(Proof):
@@ -34,12 +37,21 @@ class Split(Proof):
     @cached_property
     def rivals(self) -> Rows:
         """The outliers that are not orthogonal to S. The others add 0 to every maximum."""
-        products = self.dictionary.products(EXACT, self.outliers, self.fact("subspace").basis)
+        products = self.dictionary.products(EXACT, self.outliers, self.subspace().basis)
         return self.outliers[np.flatnonzero(products.astype(bool).any(1))]
 
-    def subspace(self, step: Node) -> Subspace:
-        found: Subspace = self.fact("subspace") or step.reject("the rule 'basis' must come first")
-        return found
+    @property
+    def has_basis(self) -> bool:
+        return self.fact(SUBSPACE) is not None
+
+    @property
+    def dual_points(self) -> Points | None:
+        """All the dual points, if they are known."""
+        return self.fact(DUAL_POINTS)
+
+    def subspace(self, step: Node | None = None) -> Subspace:
+        """The span of the inliers. If no basis is fixed yet, the step that needs one is rejected."""
+        return self.fact(SUBSPACE) or (step or Node(None, "evidence")).reject("the rule 'basis' must come first")
 
     def cells(self, step: Node, key: str, length: int | None = None) -> Cells:
         """Cells of inliers, named by a step."""

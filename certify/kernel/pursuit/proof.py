@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -15,13 +14,18 @@ from certify.exact.tiers import Array, Tier
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.partition.signal_rules import Signal
-from certify.kernel.proof import ZERO, Finding, Proof, Standing, exactly
+from certify.kernel.proof import ZERO, Fact, Finding, Proof, Rules, Standing, exactly
 from certify.kernel.pursuit.bp import Minimisers
-from certify.kernel.pursuit.omp import Branches, Greedy
+from certify.kernel.pursuit.omp import Branches, Greedy, Order
 from certify.kernel.pursuit.target import Target, signs_at
 from certify.kernel.subspace import Subspace
 
 HOLDS, TIE, STRICTLY_FAILS, FAILS = Standing(-1, -1), Standing(0, 0), Standing(1, 1), Standing(0, 1)
+IN_SPAN = Fact[bool]()
+BRANCHES = Fact[Branches]()
+RUN = Fact[Order]()  # one whole run of OMP
+MINIMISERS = Fact[Minimisers]()
+OMP, BP = Fact[Standing](), Fact[Standing]()
 
 
 def truth(value: bool | None) -> Standing:
@@ -37,9 +41,9 @@ def span(proof: Pursuits, step: Node) -> list[Finding]:
     if not d.rank(basis) == len(basis) == d.rank(np.r_[basis, np.setdiff1d(target.atoms, basis)]):
         step.reject("these atoms are not a basis of the span of all")
     if target.spanned_by(basis):
-        return [Finding("in_span", source=True), exactly("residual_norm", ZERO)]
+        return [IN_SPAN.proved(True), exactly("residual_norm", ZERO)]
     findings, shadow = (
-        [Finding("in_span", source=False), Finding("bp", source=STRICTLY_FAILS)],
+        [IN_SPAN.proved(False), BP.proved(STRICTLY_FAILS)],
         target.projection(basis),
     )
     if d.is_gram or len(basis) == 0:  # this happens only within `cluster`, which states no distance
@@ -54,7 +58,7 @@ def omp_tree(proof: Pursuits, step: Node) -> list[Finding]:
     branches = Branches(proof.greedy, step)
     clean = branches.avoiding(proof.outliers)
     standing = HOLDS if clean == branches.count else TIE if clean else STRICTLY_FAILS
-    return [Finding("branches", source=branches), Finding("omp", source=standing)]
+    return [BRANCHES.proved(branches), OMP.proved(standing)]
 
 
 def omp_branch(proof: Pursuits, step: Node) -> list[Finding]:
@@ -67,7 +71,7 @@ def omp_branch(proof: Pursuits, step: Node) -> list[Finding]:
     if proof.greedy.choices(order):
         step.reject("OMP does not stop after these atoms")
     standing = Standing() if proof.outliers.isdisjoint(order) else FAILS
-    return [Finding("branch", source=order), Finding("omp", source=standing)]
+    return [RUN.proved(order), OMP.proved(standing)]
 
 
 def omp_bound(proof: Pursuits, step: Node) -> list[Finding]:
@@ -82,7 +86,7 @@ def omp_bound(proof: Pursuits, step: Node) -> list[Finding]:
 
     if (signs_at(room, np.array(sorted(proof.outliers), np.intp), space.rank) <= 0).any():
         step.reject("an outlier's coefficients on this basis do not sum to less than 1 in size")
-    return [Finding("omp", source=HOLDS)]
+    return [OMP.proved(HOLDS)]
 
 
 def bp_pair(proof: Pursuits, step: Node) -> list[Finding]:
@@ -93,20 +97,21 @@ def bp_pair(proof: Pursuits, step: Node) -> list[Finding]:
     else:
         possible = not found.unique and proof.target.spanned_by(np.intersect1d(found.atoms, proof.inliers))
         standing = FAILS if possible else STRICTLY_FAILS
-    return [exactly("l1_norm", found.norm, found), Finding("in_span", source=True), Finding("bp", source=standing)]
+    return [exactly("l1_norm", found.norm), MINIMISERS.proved(found), IN_SPAN.proved(True), BP.proved(standing)]
 
 
 def bp_inliers(proof: Pursuits, step: Node) -> list[Finding]:
     """Rule `bp-inliers`. Lemma: a minimiser of inliers alone exists exactly when those in use attain the least norm."""
     overall = proof.minimisers or step.reject("the rule 'bp' must come first")
     found = Minimisers(replace(proof.target, atoms=np.intersect1d(overall.atoms, proof.inliers)), step)
-    return [Finding("bp", source=STRICTLY_FAILS if found.norm.compare(overall.norm) else Standing(-1, 0))]
+    return [BP.proved(STRICTLY_FAILS if found.norm.compare(overall.norm) else Standing(-1, 0))]
 
 
 class Pursuits(Proof):
     """Both pursuits of one target, whose atoms are split into inliers and outliers."""
 
-    rules: ClassVar[dict[str, Callable[[Any, Node], list[Finding]]]] = {
+    value_names = ("l1_norm", "residual_norm")
+    rules: ClassVar[Rules] = {
         "span": span,
         "omp": omp_tree,
         "omp-branch": omp_branch,
@@ -121,20 +126,29 @@ class Pursuits(Proof):
 
     @property
     def branches(self) -> Branches | None:
-        return self.fact("branches")  # type: ignore[no-any-return]
+        return self.fact(BRANCHES)
 
     @property
     def minimisers(self) -> Minimisers | None:
-        return self.fact("l1_norm")  # type: ignore[no-any-return]
+        return self.fact(MINIMISERS)
+
+    @property
+    def in_span(self) -> bool | None:
+        return self.fact(IN_SPAN)
+
+    @property
+    def runs(self) -> list[Order]:
+        """The runs of OMP that were checked one by one."""
+        return RUN.among(self.findings)
 
     def standing(self, name: str) -> Standing:
         if name in ("omp", "bp"):
-            return reduce(Standing.meet, (finding.source for finding in self.found(name)), Standing())
+            return reduce(Standing.meet, (OMP if name == "omp" else BP).among(self.findings), Standing())
         return truth(self.facts().get(name))
 
     def facts(self) -> JSON:
         """Whatever is not known is left out."""
-        facts: JSON = {"in_span": self.fact("in_span")} if self.found("in_span") else {}
+        facts: JSON = {} if self.in_span is None else {"in_span": self.in_span}
         if branches := self.branches:
             facts |= {"branch_count": branches.count, "selected": branches.selected}
         if minimisers := self.minimisers:
@@ -155,7 +169,6 @@ class Pursuit(Pursuits):
     """The question is {"signal": ..., "inliers": [...]}. Without inliers there are no verdicts on the pursuits."""
 
     command = "pursue"
-    value_names = ("l1_norm", "residual_norm")
 
     def __init__(self, dictionary: Dictionary, question: Node) -> None:
         question.keys("signal", "inliers")

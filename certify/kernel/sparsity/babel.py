@@ -21,7 +21,7 @@ from certify.kernel.node import Node
 from certify.kernel.proof import ZERO, Finding, Standing
 from certify.kernel.proof import coherence as measure_coherence
 from certify.kernel.sparsity.conditions import Known
-from certify.kernel.sparsity.spark import at_least
+from certify.kernel.sparsity.spark import SPARK_AT_LEAST
 
 if TYPE_CHECKING:
     from certify.kernel.sparsity.proof import Sparsity
@@ -94,4 +94,7 @@ def babel(proof: Sparsity, step: Node) -> list[Finding]:
         step.reject("this rule needs normalised atoms")
     mu = cache(lambda size: babel_function(proof.dictionary, size))
     findings = _threshold(proof, "babel", lambda size: mu(size - 1) + mu(size))
-    return [*findings, at_least(1 + _last(lambda size: mu(size - 1).compare(1) < 0, proof.dictionary.count))]
+    return [
+        *findings,
+        SPARK_AT_LEAST.proved(1 + _last(lambda size: mu(size - 1).compare(1) < 0, proof.dictionary.count)),
+    ]

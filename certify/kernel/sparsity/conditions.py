@@ -1,23 +1,22 @@
 """The conditions on all supports of one size, and the implications between them.
 
 The standing of a condition at a size is that of its worst support. A dependent support fails, and is no tie.
+Lemma: at one size, no condition stands worse than one that it follows from, so here every implication passes ties on.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 from certify.exact.decide import Rows
 from certify.exact.errors import Rejected
-from certify.kernel.partition.proof import LADDER
-from certify.kernel.proof import Finding, Standing
+from certify.kernel.conditions import LADDER, follows_from
+from certify.kernel.partition.proof import Partition
+from certify.kernel.proof import Fact, Finding, Standing
 
 BY_COHERENCE = ("theorem14", "babel")
 BY_NULL_SPACE = ("bp", "unique")
 NAMES = (*BY_COHERENCE, *LADDER, "unique")
-# At one size, no condition stands worse than one that is listed with it here.
-WEAKER = {name: NAMES[k:] for k, name in enumerate(NAMES)} | {"babel": ("babel", "omp", "bp", "unique")}
 
 
 @dataclass(frozen=True)
@@ -27,11 +26,14 @@ class Known:
     name: str
     size: int
     standing: Standing
-    witness: Any = None
+    witness: Partition | None = None
 
     @property
     def finding(self) -> Finding:
-        return Finding("condition", source=self)
+        return KNOWN.proved(self)
+
+
+KNOWN = Fact[Known]()
 
 
 class Counterexample(Rejected):
@@ -53,6 +55,8 @@ def implies(name: str, size: int, weaker: str, smaller: int, count: int) -> bool
     Lemma: every condition but the DRC passes to smaller sizes. Those that compare inliers with outliers need an
     outlier for that, so they pass nothing down from the support of all the atoms.
     """
-    if weaker not in WEAKER[name] or smaller >= size:
-        return weaker in WEAKER[name] and smaller == size
+    if not follows_from(weaker, name) or smaller > size:
+        return False
+    if smaller == size:
+        return True
     return (name, weaker) != ("drc", "drc") and (size < count or name in BY_COHERENCE or weaker in BY_NULL_SPACE)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from flint import fmpq
 
@@ -11,12 +11,14 @@ from certify.exact.clock import tick
 from certify.exact.errors import InputError
 from certify.exact.limits import MAX_BITS
 from certify.exact.real import Real
+from certify.kernel.conditions import LADDER
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
-from certify.kernel.partition.proof import LADDER, Partition
-from certify.kernel.proof import Finding, Proof, Standing, Value
+from certify.kernel.partition.proof import Partition
+from certify.kernel.partition.signal_rules import Signal
+from certify.kernel.proof import Finding, Proof, Rules, Standing, Value
 from certify.kernel.sparsity import babel, duals, spark, sweep
-from certify.kernel.sparsity.conditions import BY_COHERENCE, NAMES, Known, implies
+from certify.kernel.sparsity.conditions import BY_COHERENCE, KNOWN, NAMES, Known, implies
 
 
 def support(proof: Proof, step: Node) -> list[Finding]:
@@ -39,7 +41,7 @@ class Sparsity(Proof):
 
     command = "sparsity"
     value_names = ("coherence",)
-    rules: ClassVar[dict[str, Callable[[Any, Node], list[Finding]]]] = {
+    rules: ClassVar[Rules] = {
         "coherence": babel.coherence,
         "babel": babel.babel,
         "support": support,
@@ -59,7 +61,11 @@ class Sparsity(Proof):
 
     @property
     def known(self) -> list[Known]:
-        return [finding.source for finding in self.found("condition")]
+        return KNOWN.among(self.findings)
+
+    @property
+    def null_vectors(self) -> list[Signal]:
+        return spark.NULL_VECTOR.among(self.findings)
 
     def spark_bounds(self) -> tuple[int, int | None]:
         """A lower bound above the number of atoms means that they are independent. An upper bound may be unknown.
@@ -67,9 +73,9 @@ class Sparsity(Proof):
         Lemma: no atom is zero, more atoms than the dimension are dependent, and every condition implies `unique`.
         """
         d = self.dictionary
-        lower = [2, *(finding.source for finding in self.found("spark at least"))]
+        lower = [2, *spark.SPARK_AT_LEAST.among(self.findings)]
         lower += [2 * known.size - known.standing.most for known in self.known if known.standing.most <= 0]
-        upper = [len(finding.source.atoms) for finding in self.found("null vector")]
+        upper = [len(vector.atoms) for vector in self.null_vectors]
         return min(max(lower), d.count + 1), min(upper + [d.dimension + 1] * (d.dimension < d.count), default=None)
 
     def _by_spark(self, size: int, lower: int, upper: int | None) -> list[Known]:

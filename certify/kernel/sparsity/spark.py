@@ -19,17 +19,15 @@ from certify.exact.field import Algebraic
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition.signal_rules import Signal
-from certify.kernel.proof import Finding, Proof
+from certify.kernel.proof import Fact, Finding, Proof
 from certify.kernel.sparsity.conditions import Counterexample
 from certify.kernel.workers import each
 
 Residues: TypeAlias = NDArray[np.int64]
 Family: TypeAlias = tuple[tuple[int, ...], int]  # the sets that go on from these atoms, with atoms from this index on
 PART = 2**22  # entries worked out in one part
-
-
-def at_least(spark: int) -> Finding:
-    return Finding("spark at least", source=spark)
+SPARK_AT_LEAST = Fact[int]()
+NULL_VECTOR = Fact[Signal]()
 
 
 def null_vector(proof: Proof, step: Node) -> list[Finding]:
@@ -40,7 +38,7 @@ def null_vector(proof: Proof, step: Node) -> list[Finding]:
     vector = Signal(d, atoms, step["coefficients"].numbers(d.entries, len(atoms)))
     if len(atoms) == 0 or not all(vector.coefficients) or any(vector.row):
         step.reject("this is not a null vector without zero coefficients")
-    return [Finding("null vector", source=vector)]
+    return [NULL_VECTOR.proved(vector)]
 
 
 def residues(d: Dictionary, size: int) -> tuple[int, Residues]:
@@ -129,4 +127,4 @@ def independent(proof: Proof, step: Node) -> list[Finding]:
             atoms: Rows = np.array(suspect)
             if d.rank(atoms) < size:
                 raise Counterexample(f"{step.place}: atoms {ascii(suspect)[:80]} are dependent", atoms)
-    return [at_least(size + 1)]
+    return [SPARK_AT_LEAST.proved(size + 1)]

@@ -17,9 +17,9 @@ from certify.exact.decide import Rows, evaluate, signs, worth_floats
 from certify.exact.tiers import ARBS, FLOATS, Array, Singular, Tier
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
-from certify.kernel.proof import Finding
+from certify.kernel.proof import Fact, Finding
 from certify.kernel.sparsity.babel import greatest, off_diagonal
-from certify.kernel.sparsity.conditions import Counterexample, swept
+from certify.kernel.sparsity.conditions import KNOWN, Counterexample, Known, swept
 from certify.kernel.sparsity.margins import MARGINS, Fit, family_bound
 from certify.kernel.workers import each
 
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from certify.kernel.sparsity.proof import Sparsity
 
 Room: TypeAlias = tuple[fmpq, fmpq]  # for a support's margin, and for a family's bound
+CLOSE = Fact[tuple[Known, Rows]]()
 MOST_CLOSE = 2**14  # supports without room that are kept
 MOST_PRODUCTS = 2**18  # of dual points with atoms, for one support
 MOST_KEPT = 2**10  # atoms whose products are all kept in doubles
@@ -172,4 +173,4 @@ def sweep(proof: Sparsity, step: Node) -> list[Finding]:
         strict.decide(strict.doubtful(doubtful) if work.room else doubtful, ties, step)
         close = np.vstack([close, doubtful])[: MOST_CLOSE + 1]
     finding = swept(name, size, ties)
-    return [finding, Finding("close", source=(finding.source, close))]
+    return [finding, CLOSE.proved((KNOWN.among([finding])[0], close))]

@@ -12,7 +12,7 @@ import numpy as np
 
 from certify.exact.clock import tick
 from certify.exact.errors import InputError, Rejected, Undecided
-from certify.kernel.certificate import PROOFS
+from certify.kernel.certificate import proof_class
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Proof
@@ -62,7 +62,7 @@ class Conjecture:
     def proof(self, example: Example) -> Proof:
         """A proof with no evidence yet."""
         dictionary = Dictionary([list(map(str, atom)) for group in example for atom in group], False, self.normalize)
-        return resolve_name(PROOFS[self.question])(dictionary, Node(self.posed(example), "question"))  # type: ignore[no-any-return]
+        return proof_class(self.question)(dictionary, Node(self.posed(example), "question"))
 
     def probe(self) -> tuple[Sketch, int]:
         """A stand-in that knows the statement's names, and the fewest classes that its labels need."""

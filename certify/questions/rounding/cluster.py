@@ -11,9 +11,11 @@ import numpy as np
 from certify.exact.clock import tick
 from certify.exact.decide import Rows
 from certify.exact.tiers import ARBS
-from certify.kernel.cluster.classes import LEFT_SIDES, PURSUITS, VALUES, Class, components
+from certify.kernel.cluster.classes import GUARANTEES, PURSUITS, VALUES, Class, components
 from certify.kernel.cluster.proof import Cluster
+from certify.kernel.conditions import CONDITIONS
 from certify.kernel.node import JSON
+from certify.kernel.partition.split import SUBSPACE
 from certify.kernel.proof import Standing, Value
 from certify.notation.words import printable
 from certify.questions.rounding.examination import UNCHECKED, examined
@@ -58,7 +60,7 @@ class _ClassGuard:
         part, verdict = self.part, self.own[name].verdict
         if part.spanned is False or len(part.outliers) == 0:
             return None
-        sides = part.measured(LEFT_SIDES[name]), part.measured("inradius")
+        sides = part.measured(CONDITIONS[name].left), part.measured("inradius")
         if verdict == "undecided" or sides[0].against(sides[1]).verdict != verdict:
             return FOLLOWS
         shape = self.shape.with_inradius(sides[1])
@@ -66,7 +68,7 @@ class _ClassGuard:
             reason = thin(margin(*sides, shape.unit), shape.error + shape.drift)
             return reason or (None if self._directions_firm(shape, verdict == "holds") else NEAR_DIRECTION)
         lists = [points for proof in (part, *part.without.values()) for points in known_points(proof)]
-        lists += [points for one in (part.fact("left out") or {}).values() for points in one.points[1:]]
+        lists += [points for one in (part.left_out or {}).values() for points in one.points[1:]]
         return shape.drc_doubt(sides, lists, verdict == "holds")
 
     def _direction_range(self, j: int, cell: Rows, size: int) -> tuple[float, float]:
@@ -84,7 +86,7 @@ class _ClassGuard:
         return (values - SAFETY * turns).min(), (values + SAFETY * turns).max()
 
     def _directions_firm(self, shape: Shape, holds: bool) -> bool:
-        slack, found = SAFETY * (shape.error + shape.drift), [one.source for one in self.part.found("direction")]
+        slack, found = SAFETY * (shape.error + shape.drift), [one[:4] for one in self.part.directions]
         ranges = (self._direction_range(j, cell, size) for j, _, cell, size in found)
         if not holds:
             return any(low - slack > shape.top for low, _ in ranges)
@@ -94,7 +96,7 @@ class _ClassGuard:
 
     def _drc_doubt(self, j: int) -> str | None:
         part, verdict = self.part, self.each[j]["drc"].verdict
-        if each := part.fact("left out"):
+        if each := part.left_out:
             sides = Value.point(each[j].coherence), Value.point(each[j].inradius)
             return self.shape.with_inradius(sides[1]).drc_doubt(sides, each[j].points, verdict == "holds")
         if j in part.without and part.without[j].standing("drc").verdict == verdict:
@@ -113,9 +115,9 @@ class _ClassGuard:
                     outcome = self.outcomes[kind][j] = getattr(guard, kind)
                     doubts |= {name: outcome.doubts.get(name) for name in FACTS[kind]}
                     doubts[f"ssc_{kind}"] = outcome.doubts.get(kind)
-            doubts["in_span"] = guard.span_doubt() if part.pursuits[j].fact("in_span") is False else None
+            doubts["in_span"] = guard.span_doubt() if part.pursuits[j].in_span is False else None
         settled = len(part.outliers) == 0 and verdicts["drc"] == "holds"
-        if j in (part.fact("isolated") or ()) or "theorem15" in guarantees or settled:
+        if j in (part.isolated or ()) or "theorem15" in guarantees or settled:
             doubts |= dict.fromkeys(verdicts)
         elif any(verdicts[name] == "fails" and not doubts[name] for name in ("ssc_bp", "ssc_omp")):
             doubts["drc"] = None
@@ -136,17 +138,17 @@ class _ClassGuard:
     def _nearly_isolated(self) -> bool:
         """Whether only the rounding puts some point in the span of the rest. Such a point has a leverage near 1."""
         part, data = self.part, self.atoms.data
-        if not (space := part.fact("subspace")):
+        if not (space := part.fact(SUBSPACE)):
             return False
         mixes = np.linalg.svd(self.atoms.units[part.inliers], full_matrices=False)[0][:, : space.rank]
-        suspects = np.setdiff1d(part.inliers[(mixes**2).sum(1) > 0.9], part.fact("isolated"))
+        suspects = np.setdiff1d(part.inliers[(mixes**2).sum(1) > 0.9], part.isolated or [])
         return any(data.rank(part.inliers[part.inliers != j]) < space.rank for j in suspects)
 
     def examine(self) -> tuple[Reasons, dict[int, Reasons]]:
         """The doubts about the class, and about each of its points."""
         part, own = self.part, self.own
-        doubts = {name: self._margin_doubt(name) for name in LEFT_SIDES}
-        guarantees = [name for name in LEFT_SIDES if own[name].verdict == "holds" and not doubts[name]]
+        doubts = {name: self._margin_doubt(name) for name in GUARANTEES}
+        guarantees = [name for name in GUARANTEES if own[name].verdict == "holds" and not doubts[name]]
         points = {j: self._at_point(j, guarantees) for j in part.members}
         for name in ("drc", "ssc_bp", "ssc_omp"):
             each = ((f"at point {j}", self.each[j][name], points[j].get(name)) for j in part.members)

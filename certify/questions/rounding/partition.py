@@ -21,16 +21,17 @@ from certify.exact.decide import in_parts
 from certify.exact.real import Real
 from certify.exact.tiers import ARBS
 from certify.kernel.cells import Cells, signs_of
+from certify.kernel.conditions import CONDITIONS, LADDER
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition.points import Points
-from certify.kernel.partition.proof import LADDER, Partition
+from certify.kernel.partition.proof import Partition
 from certify.kernel.proof import Value
 from certify.questions.rounding.examination import UNCHECKED, examined
 from certify.questions.run import GRACE, Run
 from certify.rounding.rounded import DOUBLE, SAFETY, Rounded, margin
 from certify.runtime import progress
-from certify.search.partition import PartitionSearch, sides_of
+from certify.search.partition import PartitionSearch
 
 CHAIN = ("theorem14", *LADDER)
 NEAR_INLIERS = "it rests on a dual point that nearly dependent inliers leave ill-determined"
@@ -45,7 +46,7 @@ class Shape:
         self.unit = ARBS.maximum(data.sizes[inliers])
         lengths, (units, errors) = data.lengths(self.unit), data.frame
         atoms, errors = units * lengths[:, None], errors * lengths
-        basis = np.linalg.svd(units[inliers], full_matrices=False)[2][: proof.fact("subspace").rank]
+        basis = np.linalg.svd(units[inliers], full_matrices=False)[2][: proof.subspace().rank]
         self.inside: Doubles = atoms @ basis.T
         self.shadows: Doubles = self.inside[outliers]
         self.outside: Doubles = (atoms - self.inside @ basis)[outliers]
@@ -104,7 +105,7 @@ class Shape:
 
 def known_points(proof: Partition) -> list[Points]:
     """The dual points that bound the dual coherence."""
-    return [found.source for found in proof.found("dual_coherence") if isinstance(found.source, Points)]
+    return [found.witness for found in proof.found("dual_coherence") if isinstance(found.witness, Points)]
 
 
 class Guard:
@@ -137,7 +138,7 @@ class Guard:
         proof = self.proof
         if name == "theorem14":
             return thin(margin(*proof.sides(name)), 2 * self.data.errors.max())
-        if not proof.fact("subspace"):
+        if not proof.has_basis:
             return UNCHECKED
         if len(proof.outliers) == 0:
             return None
@@ -202,7 +203,7 @@ def thin(gap: float, slack: float) -> str | None:
 def tighten(proof: Partition, names: Collection[str]) -> None:
     """A verdict's evidence can prove a far thinner margin than it has, so work out the values themselves."""
     rungs = {*names, "prc", "omp"} - {"theorem14"}
-    PartitionSearch(proof, (), {side for name in rungs for side in sides_of(name)}, digits=6).run()
+    PartitionSearch(proof, (), {side for name in rungs for side in CONDITIONS[name].values}, digits=6).run()
 
 
 def doubts(proof: Partition, names: Collection[str], data: Rounded, run: Run) -> dict[str, str | None]:

@@ -95,7 +95,7 @@ class PursuitGuard:
         return Fit(x, residual, SAFETY * float(noise), inverse)
 
     def span_doubt(self) -> str | None:
-        proved = self.proof.fact("in_span")
+        proved = self.proof.in_span
         return None if proved is None or proved == self.fit(self.among).exact else NEAR_SPAN
 
     def _choices(self, chosen: frozenset[int]) -> list[int]:

@@ -16,7 +16,8 @@ from certify.exact.decide import Rows
 from certify.exact.errors import InputError
 from certify.exact.tiers import ARBS
 from certify.kernel.dictionary import Dictionary
-from certify.kernel.distance import Distance, Reading
+from certify.kernel.distance import Reading
+from certify.notation.certificate import distance_between
 from certify.notation.words import plural, printable
 from certify.questions.options import Options
 from certify.questions.problem import Problem
@@ -133,7 +134,7 @@ def _recognized(problem: Problem, data: Rounded, extra: tuple[str, ...], lengths
             f"--recognize found no exact dictionary behind {printable(problem.source.name)}: {error}. "
             "Drop it, or give --as-written to take the numbers literally."
         ) from None
-    return replace(problem, dictionary=exact, distance=Distance.between(exact, d))
+    return replace(problem, dictionary=exact, distance=distance_between(exact, d))
 
 
 def stand_in(d: Dictionary) -> Dictionary:
@@ -165,7 +166,7 @@ def settle(
             _refuse_hidden_ranks(problem, data, sets)
         return replace(problem, rounded=data, notes=_noise_hint(data, sets) if rank_matters else ())
     if moved := _snapped(data, sets, _ranks(options, data, sets), problem.extra):
-        distance = Distance.between(moved, d)
+        distance = distance_between(moved, d)
         shifts = (arb(distance.bound) * (d.lengths(ARBS) / d.norms(ARBS))).astype(float)
         shifts = np.minimum(shifts / SAFETY, data.errors)  # a move beyond the rounding is the user's own choice
         problem, data = replace(problem, dictionary=moved, distance=distance), Rounded(moved, data.errors + shifts)

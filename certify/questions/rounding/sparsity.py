@@ -19,11 +19,11 @@ from certify.kernel.node import JSON, Node
 from certify.kernel.partition.proof import Partition
 from certify.kernel.proof import Finding, Standing
 from certify.kernel.sparsity import Sparsity
-from certify.kernel.sparsity.conditions import BY_COHERENCE, Known, swept
+from certify.kernel.sparsity.conditions import BY_COHERENCE, KNOWN, Known, swept
 from certify.kernel.sparsity.duals import residuals
 from certify.kernel.sparsity.margins import MARGINS
-from certify.kernel.sparsity.spark import at_least
-from certify.kernel.sparsity.sweep import MOST_CLOSE, Room, Sweep, largest_size
+from certify.kernel.sparsity.spark import NULL_VECTOR, SPARK_AT_LEAST
+from certify.kernel.sparsity.sweep import CLOSE, MOST_CLOSE, Room, Sweep, largest_size
 from certify.kernel.subspace import Subspace
 from certify.notation.words import index_list
 from certify.questions.rounding.examination import UNCHECKED, examined
@@ -53,10 +53,11 @@ class Firm(Sparsity):
     def __init__(self, proof: Sparsity) -> None:
         super().__init__(proof.dictionary, Node(proof.question, "question"))
         # An exact dependence is the data's own, and values are never withheld.
-        self.findings: list[Finding] = proof.found("null vector") + proof.found("coherence")
+        self.kept: list[Finding] = [*map(NULL_VECTOR.proved, proof.null_vectors), *proof.found("coherence")]
 
-    def found(self, name: str) -> list[Finding]:
-        return [finding for finding in self.findings if finding.name == name]
+    @property
+    def findings(self) -> list[Finding]:
+        return self.kept
 
 
 class _Guard:
@@ -67,7 +68,7 @@ class _Guard:
 
     def by_pairs(self) -> None:
         """Theorem 14, the Babel bound and Gershgorin's bound on the spark, at every size."""
-        count, findings = self.proof.dictionary.count, self.firm.findings
+        count, findings = self.proof.dictionary.count, self.firm.kept
         if not self.proof.dictionary.normalize:
             return
         nearest = np.sort(abs(self.data.cosines - np.eye(count)))[:, ::-1]
@@ -77,7 +78,7 @@ class _Guard:
             holding, failing = sizes[left + slack < 1].tolist(), sizes[left - slack > 1].tolist()
             for side, some in ((-1, holding[-1:]), (1, [m for m in failing if m in (failing[0], self.proof.size)])):
                 findings += [Known(name, size, Standing(side, side)).finding for size in some]
-        findings.append(at_least(1 + int((babel[:-1] + slack < 1).sum())))
+        findings.append(SPARK_AT_LEAST.proved(1 + int((babel[:-1] + slack < 1).sum())))
 
     def _adds(self, known: Known) -> bool:
         before = self.firm.standing_at(known.name, known.size)
@@ -90,7 +91,7 @@ class _Guard:
             if known.witness and self._adds(known):
                 dependent = self.data.nearly_dependent(known.witness.inliers)
                 if dependent or self._fails_firmly(known.witness, known.name):
-                    self.firm.findings.append(known.finding)
+                    self.firm.kept.append(known.finding)
 
     def _fails_firmly(self, witness: Partition, name: str) -> bool:
         if Guard(witness, self.data).reason(name) is None:
@@ -113,10 +114,9 @@ class _Guard:
         return len(close) <= MOST_CLOSE and all(evaluate(FLOATS, clear, range(len(close)), work.entries))
 
     def by_sweeps(self) -> None:
-        for found in self.proof.found("close"):
-            known, close = found.source
+        for known, close in CLOSE.among(self.proof.findings):
             if self._adds(known) and self._clear(known.name, close):
-                self.firm.findings.append(known.finding)
+                self.firm.kept.append(known.finding)
 
     def _bp_gap(self, step: JSON, size: int) -> float:
         """How far below 1/2 the listed dual vectors keep the share of a null vector on any `size` atoms."""
@@ -150,8 +150,8 @@ class _Guard:
         for step in sorted(steps, key=lambda step: -step["size"]):
             size, finding = step["size"], swept("bp", step["size"], step.get("ties", False))
             slack = SAFETY * self.error * size * (1 + math.sqrt(d.count) / 2) / least
-            if self._adds(finding.source) and self._bp_gap(step, size) > slack:
-                self.firm.findings.append(finding)
+            if self._adds(KNOWN.among([finding])[0]) and self._bp_gap(step, size) > slack:
+                self.firm.kept.append(finding)
 
     def by_further_sweeps(self, levels: Collection[str], verdicts: Collection[str]) -> None:
         """A condition that held only by following from a thin one may have a margin of its own."""
@@ -160,7 +160,7 @@ class _Guard:
             own = "omp" if name == "bp" else name
             sizes = [*range(1, proof.level_bounds(name)[0] + 1)] * (name in levels) + [proof.size] * (name in verdicts)
             for size in sorted(filter(None, sizes), reverse=True):
-                done = any((one.source[0].name, one.source[0].size) == (own, size) for one in proof.found("close"))
+                done = any((one.name, one.size) == (own, size) for one, _ in CLOSE.among(proof.findings))
                 holds = proof.standing_at(own, size).verdict == "holds" != self.firm.standing_at(name, size).verdict
                 if holds and not done and size <= largest_size(own, d) and _in_reach(Sweep(d, own, size)):
                     with suppress(Rejected):
@@ -175,7 +175,7 @@ class _Guard:
                 raise OutOfTime
             progress.report(f"looking for {wanted - 1} atoms that are dependent up to rounding")
             if (near := near_dependence(self.data, wanted - 1)) is None:
-                self.firm.findings.append(at_least(wanted))
+                self.firm.kept.append(SPARK_AT_LEAST.proved(wanted))
             else:
                 self.near, wanted = near, len(near)
 

@@ -216,7 +216,7 @@ def _segments(scene: Scene, area: Area) -> None:
 
 
 def geometry(report: Report) -> Panel:
-    space = report.proof.fact("subspace")
+    space = report.proof.subspace()
     if space is None or space.rank > 3:
         raise NoPicture("it needs inliers of a known rank, at most 3")
     scene = Scene.of(report, polytopes.shadows(space))

@@ -58,7 +58,7 @@ def _norms(points: Points, rows: Rows) -> Floats:
 def _ratios(report: Report) -> dict[str, Floats]:
     """Left side over right side, for each outlier alone: a row of least values and a row of greatest."""
     proof = cast(Partition, report.proof)
-    space, points, outliers = proof.fact("subspace"), proof.fact("dual points"), proof.outliers
+    space, points, outliers = proof.subspace(), proof.dual_points, proof.outliers
     if space is None or len(outliers) == 0:
         raise NoPicture("it needs outliers, and the inliers' span")
     inradius = report.claims.get("values", {}).get("inradius")
@@ -113,7 +113,7 @@ def margins(report: Report) -> Panel:
 
 
 def lengths(report: Report) -> Panel:
-    points = report.proof.fact("dual points")
+    points = report.proof.dual_points
     if points is None or points.count > 2**22:
         raise NoPicture("the dual points were not listed, or are too many")
     norms = np.concatenate(list(in_parts(partial(_norms, points), range(points.count), 2**12)))

@@ -130,7 +130,7 @@ def _comparisons(report: Report) -> Iterator[Block]:
 
 def working(report: Report) -> Iterator[Block]:
     proof = cast(Partition, report.proof)
-    space, points = proof.fact("subspace"), proof.fact("dual points")
+    space, points = proof.subspace(), proof.dual_points
     rows = _chosen(points) if points else np.arange(0)
     yield from _result(report, "The coherence is the largest size of an entry off the diagonal:", "coherence")
     if space:

@@ -13,7 +13,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from certify.kernel.partition.proof import LADDER, LEFT_SIDES
+from certify.kernel.conditions import CONDITIONS, LADDER
+from certify.kernel.partition.proof import PARTITION
 
 Doubles: TypeAlias = Any
 Measures: TypeAlias = dict[str, Any]
@@ -107,8 +108,10 @@ def partition(phi: Doubles, psi: Doubles, rank: int, names: Collection[str]) -> 
         tight = (products := phi @ points.mT).round() * (abs(products) > 1 - NOISE)
         marks = np.sort(abs(np.sqrt(np.pi + np.arange(phi.shape[1])) ** 3 @ tight), 1)
         found["dual_points"] = 2.0 * (np.diff(marks, prepend=0) > NOISE).sum(1)
-    right = {"theorem14": 1 / (2 * phi.shape[1] - 1), "prc": found["inradius"], "drc": found["inradius"]}
-    return found | {name: gap(found[left], right.get(name, 1)) for name, left in LEFT_SIDES.items() if left in found}
+    for name in PARTITION:
+        if CONDITIONS[name].left in found:
+            found[name] = gap(*CONDITIONS[name].sides(found.__getitem__, float, phi.shape[1]))
+    return found
 
 
 def _at_size(atoms: Doubles, size: int, names: Collection[str], spark: Doubles) -> Measures:
@@ -116,7 +119,7 @@ def _at_size(atoms: Doubles, size: int, names: Collection[str], spark: Doubles) 
     count, dimension = atoms.shape[1:]
     babel = np.sort(_cosines(atoms))[..., ::-1].cumsum(-1).max(1)
     found = {
-        "theorem14": gap(babel[:, 0], 1 / (2 * size - 1)),
+        "theorem14": gap(*CONDITIONS["theorem14"].sides(lambda _: babel[:, 0], float, size)),
         "babel": gap(babel[:, size - 1] + babel[:, size - 2] * (size > 1), 1),
         "unique": gap(2 * size, spark),
     }
@@ -151,7 +154,7 @@ def sparsity(atoms: Doubles, level: int | None, names: Collection[str]) -> Measu
 
 
 def degenerate(question: str, groups: Sequence[Doubles], group_ranks: Sequence[int]) -> Any:
-    """A guess at `kernel.box.flaw`, for unit atoms."""
+    """A guess at `logic.box.flaw`, for unit atoms."""
     found = np.full(len(groups[0]), question != "sparsity" and sum(g.shape[1] > 0 for g in groups) < 2)
     for k, atoms in enumerate(groups):
         if question != "cluster" or group_ranks[k] > 1:

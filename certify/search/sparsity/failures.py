@@ -11,15 +11,17 @@ from certify.exact.decide import Rows, evaluate
 from certify.exact.errors import Rejected
 from certify.exact.linalg import Objects
 from certify.exact.tiers import EXACT, FLOATS, Array, Tier
-from certify.kernel.cells import write_cells
+from certify.kernel.conditions import CONDITIONS
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.partition.proof import Partition
 from certify.kernel.sparsity import Sparsity
+from certify.kernel.sparsity.conditions import KNOWN
 from certify.kernel.sparsity.sweep import Sweep, largest_size
+from certify.notation.cells import write_cells
 from certify.runtime import progress
 from certify.search.basis import null_vector
-from certify.search.partition import PartitionSearch, sides_of
+from certify.search.partition import PartitionSearch
 from certify.search.witnesses import signal_step
 
 NEARLY = 1e-9  # a margin this far below zero in doubles may still be a tie
@@ -38,7 +40,7 @@ def offer_dependence(proof: Sparsity, atoms: Rows) -> bool:
     if len(atoms) <= d.dimension and d.rank(atoms) == len(atoms):
         return False
     z = null_vector(d, atoms)
-    if z is not None and all(np.count_nonzero(z) < len(found.source.atoms) for found in proof.found("null vector")):
+    if z is not None and all(np.count_nonzero(z) < len(vector.atoms) for vector in proof.null_vectors):
         with suppress(Rejected):  # its numbers may be too long to be written
             proof.accept({"rule": "null-vector", **signal_step(d, d.atoms, z)})
     return True
@@ -46,7 +48,7 @@ def offer_dependence(proof: Sparsity, atoms: Rows) -> bool:
 
 def _offer(proof: Sparsity, name: str, support: Rows, evidence: list[JSON]) -> bool:
     step = {"rule": "support", "atoms": sorted(support.tolist()), "evidence": evidence}
-    fails = any(finding.source.name == name for finding in proof.examine(step))
+    fails = any(known.name == name for known in KNOWN.among(proof.examine(step)))
     if fails:
         proof.accept(step)
     return fails
@@ -58,7 +60,7 @@ def offer_support(proof: Sparsity, name: str, support: Rows, ties: bool, signals
         return True
     partition = _partition(proof, support)
     with progress.silent():
-        values = sides_of(name) if signals and name in ("prc", "drc") and len(support) <= MOST_SIGNS else ()
+        values = CONDITIONS[name].values if signals and name in ("prc", "drc") and len(support) <= MOST_SIGNS else ()
         PartitionSearch(partition, [name], values, ties=ties, signals=signals, digits=6).run()
     return partition.standing(name).verdict == "fails" and _offer(proof, name, support, partition.evidence)
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from certify.exact.clock import remaining
 from certify.exact.errors import Undecided
-from certify.kernel.partition.proof import LADDER
+from certify.kernel.conditions import LADDER
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.conditions import Counterexample
 from certify.kernel.sparsity.duals import PatternSweep
@@ -227,7 +227,7 @@ class SparsitySearch:
         proof, d = self.proof, self.proof.dictionary
         least, most = proof.spark_bounds()
         asked = {*self.levels, *self.verdicts}
-        if most and not proof.fact("null vector") and (least == most or d.dimension <= 64):
+        if most and not proof.null_vectors and (least == most or d.dimension <= 64):
             failures.offer_dependence(proof, d.atoms[:most])
         for name in (name for name in reversed(LADDER) if name in asked):
             sizes = [proof.level_bounds(name)[1] + 1] * (name in self.levels) + [proof.size] * (name in self.verdicts)

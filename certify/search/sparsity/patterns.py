@@ -11,11 +11,12 @@ import numpy as np
 
 from certify.exact.decide import Rows, in_parts
 from certify.exact.tiers import Array
-from certify.kernel.cells import Cells, signs_of, write_cells
+from certify.kernel.cells import Cells, signs_of
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.duals import PatternSweep, residuals, spread_out
 from certify.kernel.subspace import Subspace
 from certify.kernel.workers import each
+from certify.notation.cells import write_cells
 from certify.search.basis import null_vector, span_of
 from certify.search.precision import DOUBLES, Precision, refine, scatter
 from certify.search.simplex import least_l1

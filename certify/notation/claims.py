@@ -1,0 +1,92 @@
+"""Write the results of a proof as claims. `kernel.claims.confirm` checks them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from typing import Any, TypeAlias
+
+from flint import arb, fmpq
+
+from certify.exact.clock import time_limit
+from certify.exact.errors import InputError, OutOfTime, Undecided
+from certify.exact.limits import MAX_DIGITS, MAX_EXPONENT
+from certify.kernel.claims import INFINITY, equals, read_closed_form
+from certify.kernel.node import JSON
+from certify.kernel.proof import Proof, Standing, Value
+from certify.notation.decimals import decimal
+
+CLOSED_FORM_SECONDS = 3
+Guesses: TypeAlias = Callable[[Value], Iterable[str]]  # closed forms to try, from untrusted code
+
+
+def _bound(x: arb | fmpq, digits: int, up: bool) -> str:
+    """A decimal above or below x ≥ 0, with an exponent that a checker will read."""
+    text = decimal(x, digits, up)
+    exponent = int(text.partition("e")[2] or 0)
+    if exponent > MAX_EXPONENT:
+        return INFINITY if up else f"1e{MAX_EXPONENT}"
+    if exponent < -MAX_EXPONENT:
+        return f"1e-{MAX_EXPONENT}" if up else "0"
+    return text
+
+
+def enclose(value: Value, digits: int) -> JSON:
+    """Two decimals, rounded outward."""
+    bits = digits * 10 // 3 + 20
+    low = value.lower.enclosure(bits)
+    high = value.upper.enclosure(bits) if value.upper is not None else None
+    return {
+        "lower": _bound(low, digits, up=False) if low > 0 and low.is_finite() else "0",
+        "upper": _bound(high, digits, up=True) if high is not None and high.is_finite() else INFINITY,
+        "exact": None,
+    }
+
+
+def fraction_claim(x: fmpq, digits: int) -> JSON:
+    """The claim on a value that is known to be this fraction."""
+    exact = str(x) if x.height_bits() <= 3 * MAX_DIGITS else None
+    return {"lower": _bound(x, digits, up=False), "upper": _bound(x, digits, up=True), "exact": exact}
+
+
+def _with_closed_form(written: JSON, value: Value, digits: int, guesses: Guesses) -> None:
+    with suppress(OutOfTime, Undecided), time_limit(CLOSED_FORM_SECONDS):
+        for text in guesses(value):
+            with suppress(InputError):
+                if equals(value, number := read_closed_form(text)):
+                    written.update(fraction_claim(number, digits) if isinstance(number, fmpq) else {"exact": text})
+                    return
+
+
+def verdicts(proof: Proof, names: Collection[str], withheld: Collection[str]) -> JSON:
+    """The claims on the named verdicts. One in `withheld` is left undecided."""
+    standings = {name: proof.standing(name) for name in proof.verdict_names if name in names}
+    standings |= {name: Standing() for name in standings if name in withheld}
+    failed = {name: standing.tie for name, standing in standings.items() if standing.verdict == "fails"}
+    stated = {
+        "verdicts": {name: standing.verdict for name, standing in standings.items()},
+        "ties": [name for name, tie in failed.items() if tie],
+        "ties_undecided": [name for name, tie in failed.items() if tie is None],
+    }
+    return stated if proof.verdict_names else {}
+
+
+def state(proof: Proof, names: Collection[str], digits: int, guesses: Guesses, withheld: Collection[str] = ()) -> JSON:
+    """All the claims: the facts, and the named verdicts and values."""
+    pending: list[tuple[JSON, Value]] = []
+
+    def write(item: Any) -> Any:
+        if isinstance(item, Value):
+            pending.append((enclose(item, digits), item))
+            return pending[-1][0]
+        if isinstance(item, dict):
+            return {key: write(entry) for key, entry in item.items()}
+        return [write(entry) for entry in item] if isinstance(item, list) else item
+
+    results = proof.facts() | verdicts(proof, names, withheld)
+    if proof.value_names:
+        results["values"] = {name: proof.value(name) for name in proof.value_names if name in names}
+    claims: JSON = write(results)
+    for written, value in pending:  # last, so that they get only the time that is left
+        _with_closed_form(written, value, digits, guesses)
+    return claims
