@@ -31,6 +31,8 @@ class Dictionary:
     so dictionaries whose entries all occur in one `extra` hold their numbers in the same way.
     """
 
+    provable = True  # a subclass that skips a check of its numbers says otherwise
+
     def __init__(
         self,
         texts: Texts,

@@ -23,6 +23,8 @@ class Reading(Dictionary):
     That is not checked here, so no `Proof` takes one.
     """
 
+    provable = False
+
     def _gram_rank(self) -> int:
         if self.matrix.shape != (self.count, self.count) or min(map(sign, self.matrix.diagonal())) <= 0:
             raise InputError("a Gram matrix is square, with a positive diagonal, but this one is not. Drop --gram.")

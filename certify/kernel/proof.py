@@ -125,7 +125,7 @@ class Proof:
     unstated_names: tuple[str, ...] = ()  # values that the rules bound but no certificate claims
 
     def __init__(self, dictionary: Dictionary, question: Node) -> None:
-        if type(dictionary) is not Dictionary:
+        if not dictionary.provable:
             raise TypeError("nothing can be proved of numbers as read: they may not be a Gram matrix")
         self.dictionary = dictionary
         self.question: JSON = question.value

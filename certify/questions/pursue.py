@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -116,7 +116,7 @@ def _witness(given: Any, which: str | None, options: Options) -> tuple[Partition
         found = [each for each in proof.found(f"{name}_ratio") if isinstance(each.witness, Signal)]
         sides = [(each.lower.compare(1), k) for k, each in enumerate(found) if each.lower]
         if sides and max(sides)[0] >= 0 and name not in checked.result.withheld:
-            signal = found[max(sides)[1]].witness
+            signal = cast(Signal, found[max(sides)[1]].witness)
             texts = [entry_text(c, proof.dictionary.entries) for c in signal.coefficients]
             note = f"The signal is the one on which {name.upper()} goes wrong in {checked.name}."
             return proof, {"atoms": signal.atoms.tolist(), "coefficients": texts}, note

@@ -18,6 +18,7 @@ from certify.kernel.node import JSON
 from certify.kernel.partition.points import Points
 from certify.kernel.partition.proof import LEFT_SIDES, Partition
 from certify.kernel.partition.signal_rules import Signal
+from certify.kernel.partition.split import SUBSPACE
 from certify.kernel.proof import Bound, Value
 from certify.kernel.subspace import Subspace
 from certify.notation.claims import enclose, fraction_claim
@@ -81,18 +82,19 @@ def reason(proof: Partition, name: str) -> str:
         j = _nearest(np.delete(d.atoms, i), lambda t, atoms: d.gram(t, d.atoms[[i]], atoms))
         return f"Atoms {min(i, j)} and {max(i, j)} are the closest pair."
     if name == "prc" and (found := _best(proof.found("inradius"), Points, upper=True)):
+        points = cast(Points, found.witness)
         outlier = outliers[_largest_row(proof.found("subspace_coherence")[0].lower)]
-        point = point_phrase(found.witness, _largest_row(found.witness.longest))
+        point = point_phrase(points, _largest_row(points.longest))
         return f"Outlier {outlier} is nearest to the subspace. The inradius is limited by {point}."
     if name == "drc" and (found := _best(proof.found("dual_coherence"), Points)):
         if Value(cast(Real, found.lower)).against(proof.value("inradius")).least < 0:
             return ""
-        points, row = found.witness, _largest_row(found.lower)
+        points, row = cast(Points, found.witness), _largest_row(found.lower)
         rows = np.array([row])
         outlier = _nearest(outliers, lambda t, atoms: points.subspace.correlations(t, points.at(t, rows), atoms))
         return f"Outlier {outlier} is too close to {point_phrase(points, row)}."
     if name in ("omp", "bp") and (found := _best(proof.found(LEFT_SIDES[name]), Signal)):
-        side, signal = found.lower.compare(1) if found.lower else -1, found.witness
+        side, signal = found.lower.compare(1) if found.lower else -1, cast(Signal, found.witness)
         if name == "omp" and side >= 0:
             verb = "selects" if side else "meets a tie and may select"
             outlier = _nearest(outliers, signal.correlations)
@@ -153,7 +155,7 @@ def _within(space: Subspace, atoms: Rows) -> list[int]:
 
 def _inside(proof: Partition) -> Iterator[str]:
     """Point out outliers in S, which the paper excludes."""
-    d, space = proof.dictionary, proof.subspace()
+    d, space = proof.dictionary, proof.fact(SUBSPACE)
     if space and len(proof.outliers):
         with suppress(OutOfTime, Undecided), time_limit(2):
             if inside := _within(space, proof.outliers):

@@ -42,7 +42,7 @@ class Break:
 
 def sparsest(proof: Sparsity) -> Signal | None:
     """The null vector with the fewest atoms."""
-    return min((found.witness for found in proof.found("null vector")), key=lambda z: len(z.atoms), default=None)
+    return min(proof.null_vectors, key=lambda z: len(z.atoms), default=None)
 
 
 def _descending(row: Callable[[Tier], Array], count: int) -> list[int]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -64,7 +64,7 @@ def _batches(count: int) -> Iterator[Rows]:
 
 def listed_points(proof: Partition) -> Iterator[ListedPoint]:
     """Every dual point, each followed by its negative."""
-    points: Points = proof.dual_points
+    points = cast(Points, proof.dual_points)
     d = proof.dictionary
 
     @lru_cache(maxsize=1024)  # a symmetric dictionary has the same few coordinates throughout

@@ -7,6 +7,7 @@ signal Ψz in S, which bounds the ratio from below; its cell gives v, which boun
 from __future__ import annotations
 
 import time
+from typing import cast
 
 import numpy as np
 
@@ -104,7 +105,7 @@ class BasisPursuit:
 
     def offer_all(self, p: Precision, verdict_only: bool) -> None:
         """Offer both bounds, given all the dual points. A finer attempt redoes only the points near the best."""
-        points: Points = self.proof.dual_points
+        points = cast(Points, self.proof.dual_points)
         if self._solved is None:
             self._solved = self._sweep(p, points, verdict_only)
             rows, cells, ratios = self._solved

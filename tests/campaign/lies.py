@@ -8,6 +8,7 @@ from unittest.mock import patch
 import numpy as np
 
 import certify
+from certify.kernel.partition.split import SUBSPACE
 from certify.kernel.proof import Proof
 from certify.notation import closed_forms
 from certify.search.hunt import attempt, shrink
@@ -28,7 +29,7 @@ def _false_evidence(rng, rate, told):
 
     def lying(proof, step, *place):
         if not depth and rng.random() < rate:
-            step, space = deepcopy(step), proof.subspace()
+            step, space = deepcopy(step), proof.fact(SUBSPACE)
             edits.change(rng, step, proof.dictionary.count, space.rank if space else 2)
             told.append(step)
         accept(proof, step, *place)

@@ -9,10 +9,12 @@ from flint import arb, fmpq
 from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError, Rejected
 from certify.exact.limits import MAX_EXPONENT
+from certify.kernel.claims import confirm
 from certify.kernel.conditions import LADDER
 from certify.kernel.node import Node, brief
 from certify.kernel.partition.proof import Geometry, Partition
-from certify.kernel.proof import Bound, Proof, Standing, Value
+from certify.kernel.partition.split import SUBSPACE
+from certify.kernel.proof import Proof, Standing, Value
 from certify.notation import claims
 from tests.mutation.support import assume, begin, between, ends, real, vague
 
@@ -118,9 +120,9 @@ def test_claims_that_go_beyond_the_bounds(stated, reason):
     proof = partition(between("inradius", "1/3", "2/3"), between("bp_ratio", 1))
     proof.facts = lambda: {"rank": 1}
     for honest in (interval("0.33", "0.67", "inradius"), interval("0", "Infinity"), failure([], ["bp"])):
-        claims.confirm(proof, Node(honest, "claims"))
+        confirm(proof, Node(honest, "claims"))
     with pytest.raises(Rejected, match=reason):
-        claims.confirm(proof, Node(stated, "claims"))
+        confirm(proof, Node(stated, "claims"))
 
 
 def test_partition_has_theorem_14_and_bounds_of_1_for_unit_atoms_only():
@@ -132,7 +134,7 @@ def test_partition_has_theorem_14_and_bounds_of_1_for_unit_atoms_only():
 
 
 def test_partition_passes_upper_bounds_down_the_ladder():
-    known = Bound("subspace", source=True), between("inradius", "1/2", "3/4")
+    known = SUBSPACE.proved(True), between("inradius", "1/2", "3/4")
     proof = partition(*known, between("subspace_coherence", "1/5", "1/4"))
     assert [ends(proof.value(name)) for name in ("dual_coherence", "omp_ratio", "bp_ratio")] == [
         (0, 0.25),

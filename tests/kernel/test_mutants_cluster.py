@@ -8,8 +8,9 @@ from certify.exact.errors import InputError, Rejected
 from certify.kernel.cluster import classes
 from certify.kernel.cluster import proof as cluster
 from certify.kernel.cluster.proof import Cluster
-from certify.kernel.cluster.rules import COHERENCE, INRADIUS
-from certify.kernel.proof import Bound, Standing, Value
+from certify.kernel.cluster.rules import COHERENCE, DIRECTION, INRADIUS, Direction
+from certify.kernel.proof import Standing, Value
+from certify.kernel.pursuit.proof import BP, OMP
 from tests.kernel.partition.test_forgeries import cells
 from tests.kernel.pursuit.test_forgeries import pair
 from tests.mutation.support import approximately, assume, begin, between, bounds, ends, real, tiers  # noqa: F401
@@ -83,7 +84,7 @@ def test_classes_bound_each_value_from_the_right_side():
     assert [ends(part.measured(name)) for name in classes.VALUES] == [(0, 0.9), (0.2, sqrt(20)), (0, sqrt(20))]
     for j in (0, 1, 2):
         assume(part.leaving_out(j), between("inradius", f"{j + 1}/10", "4/5"), between("dual_coherence", "1/4", 2))
-        assume(part, Bound("direction", real(j + 1), source=(j, None)))
+        assume(part, DIRECTION.proved(Direction(j, None, None, 0, real(j + 1))))
         expected = [(0.1, 0.8), (0.25, 2), (3, 3)] if j == 2 else [(0, 0.8), (0.25, sqrt(20)), (j + 1, sqrt(20))]
         assert [ends(proof.quantity(name, "a")) for name in classes.VALUES] == expected
     assert ends(proof.quantity("rank", "a")) == (2, 2)
@@ -104,7 +105,7 @@ def test_classes_that_meet_theorem_15_need_no_pursuit():
 def test_classes_with_a_failing_pursuit_fail_what_implies_it(kind, failing):
     proof = planar()
     assert proof.facts()["subspaces"][0]["verdicts"] == {}
-    assume(proof.classes["a"].pursuit(1), Bound(kind, source=Standing(1, 1)))
+    assume(proof.classes["a"].pursuit(1), {"omp": OMP, "bp": BP}[kind].proved(Standing(1, 1)))
     assert proof.facts()["subspaces"][0]["verdicts"] == dict.fromkeys(failing, "fails")
     assert proof.standing("theorem15") == FAILS
 
@@ -183,7 +184,7 @@ def test_rules_allow_a_direction_to_touch_further_atoms():
     for active, signs in (([], []), ([1], [1]), ([2], [-1])):
         step = {"rule": "direction", "point": 3, "support": [0], "active": active, "signs": signs}
         assert bounds(part, step)[INRADIUS] == (None, 1)
-    assert part.examine(step)[0].source[2].tolist() == [0, 5]
+    assert DIRECTION.among(part.examine(step))[0].tight.tolist() == [0, 5]
     with pytest.raises(Rejected, match="1 or -1"):
         part.accept(step | {"signs": [0]})
 

@@ -8,7 +8,7 @@ from certify.exact import decide, linalg
 from certify.exact.errors import Rejected
 from certify.exact.real import Real
 from certify.exact.tiers import ARBS, EXACT, FLOATS, Tier
-from certify.kernel import subspace
+from certify.kernel import claims, subspace
 from certify.kernel.cluster import classes
 from certify.kernel.cluster import rules as class_rules
 from certify.kernel.dictionary import Dictionary
@@ -23,7 +23,6 @@ from certify.kernel.sparsity.margins import Fit
 from certify.kernel.subspace import Subspace
 from certify.logic import identity, laws, statement
 from certify.logic.statement import Statement
-from certify.notation import claims
 from tests.kernel.partition.test_forgeries import CUBE, CUBE_COVER, HEXAGON, HEXAGON_COVER, SKEW
 from tests.kernel.partition.test_forgeries import cover as cover_step
 from tests.kernel.pursuit.test_forgeries import CORNER, pair

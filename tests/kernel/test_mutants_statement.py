@@ -7,12 +7,13 @@ import pytest
 from flint import fmpq
 
 from certify.exact.errors import InputError, Undecided
+from certify.kernel.conditions import Implication
 from certify.kernel.partition.proof import Partition
 from certify.kernel.proof import Proof, Standing, Value
 from certify.kernel.sparsity import Sparsity
 from certify.logic import laws
 from certify.logic import statement as language
-from certify.logic.laws import NO_OUTLIERS, Law, Sketch, possible, refuting
+from certify.logic.laws import NO_OUTLIERS, Sketch, possible, refuting
 from certify.logic.statement import Statement
 from tests.mutation.support import begin, ends, real
 
@@ -170,10 +171,10 @@ def sketch(kind=Partition, **options):
 
 def test_theorems_forbid_only_these_signs():
     def forbidden(law):
-        return {(a, b) for a, b in product((-1, 0, 1), repeat=2) if not law.obeyed({"a": a, "b": b})}
+        return {(a, b) for a, b in product((-1, 0, 1), repeat=2) if not laws.obeyed(law, {"a": a, "b": b})}
 
-    assert forbidden(Law("a", "b", "")) == {(-1, 0), (-1, 1)}
-    assert forbidden(Law("a", "b", "", True)) == {(-1, 0), (-1, 1), (0, 1)}
+    assert forbidden(Implication("a", "b", "")) == {(-1, 0), (-1, 1)}
+    assert forbidden(Implication("a", "b", "", True)) == {(-1, 0), (-1, 1), (0, 1)}
     ladder = ("prc", "drc", "omp", "bp")
     assert all(law.ties == (law.strong in ladder and law.weak in ladder) for law in laws.LAWS)
 

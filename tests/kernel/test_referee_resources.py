@@ -120,7 +120,7 @@ def test_the_largest_of_many_bounds_takes_linear_work(monkeypatch):
 def test_a_signal_on_many_atoms_needs_no_gram_matrix():
     proof = start([[1]] * 3001, 3000)
     proof.accept(signal("omp-signal", [0], [1]))
-    one = proof.fact("omp_ratio")
+    one = proof.found("omp_ratio")[0].witness
     many = type(one)(proof.dictionary, proof.inliers, np.full(3000, fmpq(1)))
     assert peak_bytes(lambda: FLOATS.run(many.correlations, proof.inliers)) < 8 * 10**6  # the matrix takes 144 MB
     assert set(FLOATS.run(many.correlations, proof.inliers).mid[0]) == {3000}

@@ -40,7 +40,7 @@ class Direction(NamedTuple):
 
     point: int
     vector: Vector
-    tight: Cells
+    tight: Rows
     support: int
     coherence: Real
 

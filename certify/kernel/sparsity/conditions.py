@@ -7,11 +7,11 @@ Lemma: at one size, no condition stands worse than one that it follows from, so 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 from certify.exact.decide import Rows
 from certify.exact.errors import Rejected
 from certify.kernel.conditions import LADDER, follows_from
-from certify.kernel.partition.proof import Partition
 from certify.kernel.proof import Fact, Finding, Standing
 
 BY_COHERENCE = ("theorem14", "babel")
@@ -26,7 +26,7 @@ class Known:
     name: str
     size: int
     standing: Standing
-    witness: Partition | None = None
+    witness: Any = None
 
     @property
     def finding(self) -> Finding:

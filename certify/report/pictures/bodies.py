@@ -12,6 +12,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.patheffects import withStroke
 
 from certify.kernel.partition.proof import Partition
+from certify.kernel.partition.split import SUBSPACE
 from certify.report.common import Report
 from certify.report.pictures import polytopes
 from certify.report.pictures.polytopes import Polytope, hull
@@ -216,7 +217,7 @@ def _segments(scene: Scene, area: Area) -> None:
 
 
 def geometry(report: Report) -> Panel:
-    space = report.proof.subspace()
+    space = report.proof.fact(SUBSPACE)
     if space is None or space.rank > 3:
         raise NoPicture("it needs inliers of a known rank, at most 3")
     scene = Scene.of(report, polytopes.shadows(space))

@@ -113,7 +113,7 @@ def margins(report: Report) -> Panel:
 
 
 def lengths(report: Report) -> Panel:
-    points = report.proof.dual_points
+    points = cast(Partition, report.proof).dual_points
     if points is None or points.count > 2**22:
         raise NoPicture("the dual points were not listed, or are too many")
     norms = np.concatenate(list(in_parts(partial(_norms, points), range(points.count), 2**12)))

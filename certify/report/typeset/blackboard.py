@@ -15,6 +15,7 @@ from certify.exact.tiers import Array, Tier
 from certify.kernel.cells import cell_text
 from certify.kernel.partition.points import Points
 from certify.kernel.partition.proof import Partition
+from certify.kernel.partition.split import SUBSPACE
 from certify.kernel.subspace import Subspace
 from certify.notation.formula import Math, math
 from certify.notation.tex import vector
@@ -130,7 +131,7 @@ def _comparisons(report: Report) -> Iterator[Block]:
 
 def working(report: Report) -> Iterator[Block]:
     proof = cast(Partition, report.proof)
-    space, points = proof.subspace(), proof.dual_points
+    space, points = proof.fact(SUBSPACE), proof.dual_points
     rows = _chosen(points) if points else np.arange(0)
     yield from _result(report, "The coherence is the largest size of an entry off the diagonal:", "coherence")
     if space:

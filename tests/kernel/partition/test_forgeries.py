@@ -225,7 +225,7 @@ def test_forged_trees(key, forged, reason):
 def test_a_poor_start_for_the_tree_costs_only_time():
     proof = start(np.random.default_rng(0).integers(-9, 10, (9, 9)).tolist(), 9, list(range(9)))
     step = relaxation.sign_tree(proof.subspace())[0]
-    (listed,) = (found.lower for found in proof.examine({"rule": "lemma2"}) if found.name == "inradius")
+    (listed,) = (found.lower for found in proof.examine({"rule": "lemma2"}) if found[0] == "inradius")
     for cell in (step["cell"], cells("+0 +1 +2 +3 +4 +5 +6 +7 +8")):
         (found,) = proof.examine(step | {"cell": cell})
         assert found.lower.enclosure(150).overlaps(listed.enclosure(150))
