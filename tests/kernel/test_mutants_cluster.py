@@ -174,8 +174,9 @@ def test_rules_bound_the_least_inradius_by_weights_and_by_a_direction():
     assert bounds(part, {"rule": "weights", "weights": ["1", "1", "1"]})[INRADIUS] == (1 / 3, None)
     assert INRADIUS not in bounds(part, {"rule": "weights", "weights": ["1", "1", "0"]})
     step = {"rule": "direction", "point": 2, "support": [0, 1], "active": [], "signs": []}
-    assert bounds(part, step) == {"direction": (6 / sqrt(2), None), INRADIUS: (None, 1 / sqrt(2))}
-    assert bounds(planar(atoms=TRIANGLE[:3], labels="aaa").classes["a"], step)["direction"] == (0, None)
+    assert bounds(part, step) == {INRADIUS: (None, 1 / sqrt(2))}
+    for proof, coherence in ((part, 6 / sqrt(2)), (planar(atoms=TRIANGLE[:3], labels="aaa").classes["a"], 0)):
+        assert approximately(DIRECTION.among(proof.examine(step))[0].coherence) == coherence
 
 
 def test_rules_allow_a_direction_to_touch_further_atoms():

@@ -12,12 +12,12 @@ from flint import fmpq
 import certify
 from certify.exact.errors import Rejected
 from certify.exact.real import Real
-from certify.kernel import claims
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Reading
 from certify.kernel.node import Node
 from certify.kernel.partition.proof import Geometry
 from certify.logic.identity import confirm_dictionary
+from certify.notation import claims
 from certify.notation.cells import write_cells
 from tests.kernel.partition.test_forgeries import CUBE, HEXAGON, HEXAGON_COVER, cells, cover, put, signal, start
 from tests.support import assert_verifies, reread

@@ -201,7 +201,7 @@ def test_failure_signals_of_check(case):
     for name in ("omp", "bp") if checked.bp == "fails" else ("omp",):
         assert certify.pursue(from_=checked, witness=name).verdicts[name] == "fails"
         found = [each for each in checked.proof.found(f"{name}_ratio") if isinstance(each.witness, Signal)]
-        phrase = signal_phrase(found[-1].source)
+        phrase = signal_phrase(found[-1].witness)
         for text in {phrase + ".", *phrase.split(" = ")}:
             assert pursue(case["atoms"], text, case["inliers"], only=name).verdicts[name] == "fails"
 
