@@ -36,6 +36,7 @@ def _report(showing: Showing, as_json: bool, checked: Verification) -> tuple[Any
 @click.argument("certificates", nargs=-1, required=True)
 @click.option("--against", metavar="FILE", help="Confirm that the certificate is about this dictionary.")
 @click.option("--signal", metavar="VECTOR", help="Confirm that a certificate of pursue is about this signal.")
+@click.option("--level", type=int, metavar="M", help="Confirm that a certificate of sparsity is about this level.")
 @click.option(
     "--memory-limit",
     type=float,

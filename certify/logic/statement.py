@@ -93,6 +93,15 @@ def words(tree: Tree) -> Iterator[str]:
             yield from words(operand)
 
 
+def _verdicts(condition: Tree) -> Iterator[str]:
+    """The names that stand as conditions, and not within a comparison such as `level(omp) > 1`."""
+    if isinstance(condition, str):
+        yield condition
+    elif isinstance(condition, Node) and condition.operator not in RELATIONS:
+        for operand in condition.operands:
+            yield from _verdicts(operand)
+
+
 def _written(tree: Tree) -> str:
     if not isinstance(tree, Node):
         return f"({tree})"
@@ -162,6 +171,7 @@ class Statement:
         except InputError as error:
             raise self._complaint(error) from None
         self.names = frozenset(words(self.tree))
+        self.verdicts = frozenset(_verdicts(self.tree))
 
     def _complaint(self, error: InputError) -> InputError:
         example = '"drc and not prc" or "omp implies inradius > 1/2"'

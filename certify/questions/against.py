@@ -1,67 +1,42 @@
-"""Whether a valid certificate is about the user's own problem."""
+"""Whether a valid certificate is about the user's own problem.
+
+Everything that is compared comes from the user's file and options, settled just as the other commands settle them.
+What the certificate says of its own origin counts for nothing.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from flint import arb
-
-from certify.exact.entries import as_fraction
 from certify.exact.errors import InputError, Rejected
-from certify.exact.tiers import ARBS, EXACT
+from certify.exact.tiers import EXACT
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Distance
 from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Proof
 from certify.kernel.pursuit.proof import Pursuit
 from certify.logic.identity import confirm_dictionary, in_one_field
+from certify.logic.statement import Statement
 from certify.notation.words import printable
+from certify.questions.groups import groups_of
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition, read_problem
+from certify.questions.rounding.settle import settle
 from certify.questions.signals import check_sum, fitting_form, read_signal, texts_of
 from certify.read import indices
 
-ROUNDINGS = 1000.0  # a move of up to so many times the data's precision only undoes rounding
-FARTHEST = 0.25  # a longer move leaves nothing of the data
-
-
-def _confirm_move(distance: Distance, problem: Problem, options: Options) -> None:
-    """A certificate chooses its own distance, so one that moves the user's atoms must not pass for theirs unasked."""
-    d, power = problem.dictionary, 1 if distance.method == "rank" else 2
-    scale = ARBS.run(lambda t: t.maximum(d.lengths(t) / d.norms(t)) ** power)  # by the shortest atom, if not normalised
-    moved = float(arb(as_fraction(distance.bound)) * scale)
-    by_rounding = moved <= min(ROUNDINGS * (problem.source.precision or 0), FARTHEST)
-    if not (options.ranks or options.recognize or by_rounding) and (options.require or moved > FARTHEST):
-        raise Rejected(
-            f"rounding.distance: the certificate is about another dictionary, up to {distance.bound[:20]} from yours, "
-            f"which is more than its rounding. If that is what you mean, give --{distance.method} here too"
-        )
-
-
-def _confirm_atoms(answered: Dictionary, distance: Distance | None, given: Dictionary, name: str) -> str:
-    if distance is None:
-        confirm_dictionary(answered, given)
-        return f"The dictionary is that of {name}."
-    try:
-        confirm_dictionary(distance.read, given)
-    except Rejected:
-        if given.normalize != answered.normalize:
-            raise
-        replace(distance, read=given).confirm(answered)
-        return f"The numbers as read are not those of {name}, but the stated distance holds from it too."
-    return f"The numbers as read are those of {name}, so the stated distance holds from it."
+OF_THE_DICTIONARY = {"atoms", "dimension", "coherence"}  # numbers that no part of a question bears on
 
 
 def _confirm_dimension(answered: Dictionary, given: Dictionary) -> None:
     """The dimension of a Gram matrix is its rank, so equal inner products do not make the dimensions equal."""
-    dimension = answered.rank(answered.atoms) if given.is_gram else given.dimension
-    if dimension != answered.dimension:
+    if given.dimension != answered.dimension:
         raise Rejected(
             f"dictionary: its dimension, which --require names, is {answered.dimension}, "
-            f"but that of the one given is {dimension}"
+            f"but that of the one given is {given.dimension}"
         )
 
 
@@ -90,6 +65,19 @@ def _confirm_signal(proof: Proof, forms: list[JSON], given: Dictionary | None) -
     return "The signal is the one given."
 
 
+def _parts_used(statement: Statement, proof: Proof) -> list[str]:
+    """The parts of the certificate's question on which the meaning of a statement depends."""
+    if statement.names <= OF_THE_DICTIONARY:
+        return []
+    if proof.command == "sparsity":
+        return ["level"] if statement.verdicts else []
+    if proof.command == "pursue" and not statement.verdicts & {"omp", "bp"}:
+        return ["signal"]
+    if proof.command == "geometry" and len(proof.question["inliers"]) == proof.dictionary.count:
+        return []
+    return list(proof.question)
+
+
 @dataclass(frozen=True)
 class Own:
     """The parts of the user's own problem, each None if it is not given."""
@@ -98,9 +86,10 @@ class Own:
     inliers: Any
     labels: Any
     signal: list[JSON] | None
+    level: int | None
 
     @staticmethod
-    def read(options: Options, against: Any = None, signal: Any = None, **naming: Any) -> Own:
+    def read(options: Options, against: Any = None, signal: Any = None, level: Any = None, **naming: Any) -> Own:
         """`naming` holds those keywords of `read_partition` that name the inliers."""
         forms = None if signal is None else read_signal(signal)[0]
         named = {name for name, value in naming.items() if value is not None}
@@ -112,39 +101,79 @@ class Own:
             inliers = naming.get("inliers")
             if isinstance(inliers, Iterator):  # it cannot go to another process, and may be endless
                 inliers = list(islice(inliers, 2**20))
-            return Own(None, inliers, None, forms)
-        # The numbers are only compared, so a rounded Gram matrix need not be semidefinite.
-        options = replace(options, rank=None, as_written=False, recognize=True)
+            return Own(None, inliers, None, forms, level)
+        extra = texts_of(forms or [])
         if named <= {"labels", "label_column"}:
-            problem = read_problem(against, options, **{name: naming[name] for name in named})
-            return Own(problem, None, problem.source.labels, forms)
-        return Own(*read_partition(against, options, **naming), None, forms)
+            problem = read_problem(against, options, extra=extra, **{name: naming[name] for name in named})
+            return Own(problem, None, problem.source.labels, forms, level)
+        return Own(*read_partition(against, options, extra=extra, **naming), None, forms, level)
 
-    def confirm(self, proof: Proof, distance: Distance | None, options: Options) -> list[str]:
-        """Raise Rejected unless the certificate's problem is this one. Return what was confirmed."""
+    def _confirm_question(self, proof: Proof, statement: Statement | None) -> list[str]:
+        """The inliers, labels and level. A statement may rest on no part that the certificate alone has chosen."""
+        confirmed, question = [], proof.question
+        if self.inliers is not None:
+            inliers = indices(self.inliers, proof.dictionary.count, "--inliers")
+            if sorted(inliers) != sorted(question.get("inliers", [])):
+                raise Rejected("question.inliers: the certificate is about other inliers than those given")
+            confirmed.append("The inliers are those given.")
+        if self.labels is not None:
+            if list(self.labels) != question.get("labels"):
+                raise Rejected("question.labels: the certificate is about other labels than those given")
+            confirmed.append("The labels are those given.")
+        if self.level is not None:
+            if self.level != question.get("level"):
+                raise Rejected("question.level: the certificate is not about the level given")
+            confirmed.append("The level is the one given.")
+        if statement and any(part is not None for part in vars(self).values()):
+            for part in _parts_used(statement, proof):
+                if getattr(self, part) is None and part in question:
+                    raise Rejected(
+                        f"question.{part}: this certificate of {proof.command} has chosen its own {part}, and the "
+                        f"required statement depends on that. If it is what you mean, name it with --{part}"
+                    )
+        return confirmed
+
+    def _settled(self, problem: Problem, proof: Proof, distance: Distance | None, options: Options) -> Problem:
+        """The dictionary that the certificate's command would answer, given the user's file and options."""
+        if problem.dictionary.count != proof.dictionary.count:
+            confirm_dictionary(proof.dictionary, problem.dictionary)
+        rank_matters = any(step["rule"] != "coherence" for step in proof.evidence)
+        try:
+            mine = settle(problem, groups_of(proof.question), options, rank_matters, self.signal is not None)
+            confirm_dictionary(proof.dictionary, mine.dictionary)
+        except (InputError, Rejected) as error:
+            if distance and not (options.ranks or options.recognize):
+                raise Rejected(
+                    f"rounding: the certificate was made with --{distance.method}, so it is about another "
+                    "dictionary than yours. If that is what you mean, give the same option here"
+                ) from None
+            if distance:
+                raise Rejected(f"rounding: it is not what your options make of your numbers ({error})") from None
+            raise
+        return mine
+
+    def confirm(self, proof: Proof, distance: Distance | None, options: Options) -> tuple[Distance | None, list[str]]:
+        """Raise Rejected unless the certificate's problem is this one.
+
+        Return how far its dictionary lies from the user's numbers, and what was confirmed.
+        """
         if distance and options.as_written and not options.ranks:
             raise Rejected(
                 f"rounding: the certificate was made with --{distance.method}, "
                 "so it is not about the numbers as written"
             )
-        confirmed, d, problem = [], proof.dictionary, self.problem
-        if problem:
-            confirmed.append(_confirm_atoms(d, distance, problem.dictionary, printable(problem.source.name)))
-            if distance:
-                _confirm_move(distance, problem, options)
-            elif (statement := options.statement) and "dimension" in statement.names:
-                _confirm_dimension(d, problem.dictionary)
-        if self.inliers is not None:
-            if sorted(indices(self.inliers, d.count, "--inliers")) != sorted(proof.question.get("inliers", [])):
-                raise Rejected("question.inliers: the certificate is about other inliers than those given")
-            confirmed.append("The inliers are those given.")
-        if self.labels is not None:
-            if list(self.labels) != proof.question.get("labels"):
-                raise Rejected("question.labels: the certificate is about other labels than those given")
-            confirmed.append("The labels are those given.")
+        statement, answered = options.statement, None
+        confirmed = self._confirm_question(proof, statement)
+        if self.problem:
+            mine = self._settled(self.problem, proof, distance, options)
+            distance, answered, name = mine.distance, mine.dictionary, printable(mine.source.name)
+            way = f"the one that --{distance.method} makes of" if distance else "that of"
+            confirmed.insert(0, f"The dictionary is {way} {name}.")
+            if statement and "dimension" in statement.names:
+                _confirm_dimension(proof.dictionary, answered)
         if self.signal is not None:
-            if problem:
-                check_sum(self.signal, problem)
-            same = problem.dictionary if problem and not distance else None
-            confirmed.append(_confirm_signal(proof, self.signal, same))
-        return confirmed
+            if self.problem:
+                check_sum(self.signal, self.problem)
+                fitting_form(self.signal, mine.dictionary)
+            confirmed.append(_confirm_signal(proof, self.signal, answered))
+        return distance, confirmed

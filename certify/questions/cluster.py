@@ -8,10 +8,11 @@ from typing import Any
 
 from certify.exact.errors import InputError
 from certify.kernel.cluster.classes import VALUES
-from certify.kernel.cluster.proof import FURTHER, VERDICTS, Cluster, excess, members_by_label
+from certify.kernel.cluster.proof import FURTHER, VERDICTS, Cluster, excess
 from certify.kernel.node import JSON, Node
 from certify.notation.words import printable
 from certify.questions.files import check_writable
+from certify.questions.groups import groups_of
 from certify.questions.options import Options
 from certify.questions.origin import origin
 from certify.questions.problem import Problem, read_problem
@@ -86,8 +87,7 @@ def answer(problem: Problem, options: Options, run: Run) -> ClusterResult:
     if limit := excess(problem.source.labels):
         raise InputError(f"There are {limit}, the limit of cluster. Give a sample of them.")
     labels = list(problem.source.labels)
-    groups = {f"the points of class {printable(label)}": atoms for label, atoms in members_by_label(labels).items()}
-    problem = run.read(lambda: settle(problem, groups, options))
+    problem = run.read(lambda: settle(problem, groups_of({"labels": labels}), options))
     proof = Cluster(problem.dictionary, Node({"labels": labels}, "question"))
     check_engine(options.engine, next(iter(proof.classes.values())))
     only, statement = options.named((*proof.verdict_names, *VALUES)), options.statement

@@ -31,7 +31,7 @@ T = TypeVar("T")
 MOST_BYTES = 2**30
 CHECKING, REPORTING = 2 * GRACE, 6 * GRACE  # seconds past the time limit at which each is ended by force
 DRAWING = 30  # seconds beyond the time limit, as Matplotlib may first have to list the fonts
-_NAMING = ("against", "signal", "inliers", "outliers", "labels", "label_column", "class_")
+_NAMING = ("against", "signal", "level", "inliers", "outliers", "labels", "label_column", "class_")
 _CAUSES: dict[type[BaseException], str] = {
     OutOfTime: "Time ran out, so nothing is concluded. --time-limit allows more.",
     MemoryError: "It needs too much memory, so nothing is concluded. --memory-limit allows more.",
@@ -111,7 +111,7 @@ def _check(name: str, own: Own, options: Options, document: Any) -> Verification
     with workers.spread(options.jobs, options.scheduler):
         proof, distance = run.do(lambda: certificate.replay(document))
     try:
-        notes = run.do(lambda: own.confirm(proof, distance, options), GRACE)
+        distance, notes = run.do(lambda: own.confirm(proof, distance, options), GRACE)
     except Undecided as error:
         return Verification(name, None, f"It could not be compared with your problem: {error}.")
     claims = document["claims"]
@@ -196,21 +196,22 @@ def verify(
     label_column: str | int | None = None,
     class_: Any = None,
     signal: Any = None,
+    level: int | None = None,
     memory_limit: float | None = None,
     **options: Any,
 ) -> Verification:
     """Replay a certificate (a path, its JSON as a dict, or a result) with the kernel alone.
 
-    `against`, `inliers` and `signal` confirm that it is about your own problem, read as by `check` and `pursue`;
-    `require` that it proves the claim made for it. A path or a dict is replayed in a child process, which is ended at
-    `time_limit` and at `memory_limit`, in gigabytes.
+    `against`, `inliers`, `signal` and `level` confirm that it is about your own problem, read as by the other
+    functions; `require` that it proves the claim made for it. A path or a dict is replayed in a child process,
+    which is ended at `time_limit` and at `memory_limit`, in gigabytes.
 
     >>> from certify import check
     >>> checked = verify(check([[1, 0, 4], [0, 1, 0], [0, 0, 3]], [0, 1]), require="drc and not prc")
     >>> checked.valid, checked.required
     (True, 'holds')
     """
-    naming = dict(zip(_NAMING, (against, signal, inliers, outliers, labels, label_column, class_), strict=True))
+    naming = dict(zip(_NAMING, (against, signal, level, inliers, outliers, labels, label_column, class_), strict=True))
     options |= naming
     showing = Showing.taken(options, certificate_)
     checked = verified(certificate_, _decided, memory_limit, **options)

@@ -119,7 +119,7 @@ def _irrational(rng, atoms):
     return [[f"{x} + ({y})*cos({angle})", f"({y})*sin({angle})", *map(str, rest)] for x, y, *rest in atoms]
 
 
-def _gram(atoms):
+def gram_of(atoms):
     def inner(u, v):
         if isinstance(u[0], str):
             return " + ".join(f"({x})*({y})" for x, y in zip(u, v, strict=True))
@@ -135,7 +135,7 @@ def exact(rng, command, nudged=0.25):
     if rng.random() < 0.15:
         atoms, kinds = _irrational(rng, atoms), [*kinds, "algebraic"]
     if rng.random() < 0.15 and not isinstance(options.get("signal"), list):
-        atoms, options["gram"], kinds = _gram(atoms), True, [*kinds, "Gram"]
+        atoms, options["gram"], kinds = gram_of(atoms), True, [*kinds, "Gram"]
     if rng.random() < 0.3:
         options["normalize"], kinds = False, [*kinds, "not normalised"]
     return Problem(command, [list(map(str, atom)) for atom in atoms], options, kinds)

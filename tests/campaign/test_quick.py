@@ -7,7 +7,7 @@ import pytest
 
 from certify.kernel.node import Node
 from certify.kernel.partition import proof as partition
-from tests.campaign import answers, lies, mutants, parsers, peers
+from tests.campaign import answers, impostors, lies, mutants, parsers, peers
 from tests.campaign.trials import faults
 
 
@@ -39,6 +39,16 @@ def test_the_peers_find_the_same_dual_points():
 
 def test_answers_equal_the_oracle():
     assert tally(answers, 70)["with a tie"] > 0
+
+
+def test_no_impostor_meets_a_requirement_that_is_false():
+    outcomes = tally(impostors, 60)
+    assert min(outcomes["met, and true"], outcomes["not met"]) > 20
+
+
+def test_a_verify_that_compares_no_dictionaries_is_caught(monkeypatch):
+    monkeypatch.setattr("certify.questions.against.confirm_dictionary", lambda *_: None)
+    assert "which is false" in first_fault(impostors, 200)
 
 
 def test_parsers_read_or_refuse():

@@ -36,10 +36,10 @@ def tier_1(forced):
     return patch.object(decide, "FLOATS_FROM", 0 if forced else decide.FLOATS_FROM)
 
 
-def verified_here(certificate):
+def verified_here(certificate, **options):
     """`verify` in this process, since a child would not see what a trial has patched."""
     with time_limit(60):
-        return certify.verify(certificate, jobs=1, time_limit=0, memory_limit=0)
+        return certify.verify(certificate, jobs=1, time_limit=0, memory_limit=0, **options)
 
 
 def faults(campaign, seed, numbers, outcomes):

@@ -158,7 +158,7 @@ def test_a_move_is_measured_against_atoms_that_are_not_normalised(scale):
     read = reread(certify.check(mine, [0, 1], normalize=False, as_written=True))["dictionary"]
     forged["rounding"] = {"method": "rank", "distance": f"{6 * scale:g}", "read": read}
     assert certify.verify(forged).valid
-    assert "more than its rounding" in certify.verify(forged, against=mine, normalize=False, require="prc").reason
+    assert "made with --rank" in certify.verify(forged, mine, [0, 1], normalize=False, require="prc").reason
 
 
 def test_the_support_that_is_shown_fails_even_in_a_near_tie():
@@ -177,6 +177,6 @@ def test_a_gram_matrix_does_not_lend_its_dimension_to_coordinates():
     by_gram, by_coordinates = certify.check(plane, [0], gram=True), certify.check(space, [0])
     assert "but that of the one given is 3" in certify.verify(by_gram, space, require="dimension == 2").reason
     assert "given is 2" in certify.verify(by_coordinates, plane, gram=True, require="dimension == 3").reason
-    assert certify.verify(by_gram, space, require="prc").required
+    assert certify.verify(by_gram, space, [0], require="prc").required
     assert certify.verify(by_gram, plane, require="dimension == 2").required
     assert certify.verify(by_gram, plane, gram=True, require="dimension == 2").required

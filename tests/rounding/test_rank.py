@@ -171,12 +171,12 @@ def test_verify_rechecks_the_distance(tmp_path):
     np.save(tmp_path / "x.npy", atoms)
     np.save(tmp_path / "y.npy", atoms + 0.01)
     assert run("check", "x.npy", "--inliers", "0-3", "--rank", 2, "-o", "c.json", cwd=tmp_path).returncode == 0
-    checked = json.loads(run("verify", "c.json", "--against", "x.npy", "--json", cwd=tmp_path).stdout)
+    checked = json.loads(run("verify", "c.json", "--against", "x.npy", "--rank", 2, "--json", cwd=tmp_path).stdout)
     assert checked["valid"]
     assert 1e-5 < float(checked["rounding"]["distance"]) < 1e-2
     assert "atom moved by more than" in " ".join(repr(certify.verify(tmp_path / "c.json")).split())
-    assert certify.verify(tmp_path / "c.json", tmp_path / "y.npy").valid is False
-    assert certify.verify(tmp_path / "c.json", saved(atoms, "%.18e", tmp_path)).valid
+    assert certify.verify(tmp_path / "c.json", tmp_path / "y.npy", rank=2).valid is False
+    assert certify.verify(tmp_path / "c.json", saved(atoms, "%.18e", tmp_path), rank=2).valid
     assert certify.verify(tmp_path / "c.json", as_written=True).valid is False
 
 

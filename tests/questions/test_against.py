@@ -1,0 +1,77 @@
+"""`verify --against` accepts a certificate only for the referee's own problem."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import certify
+from tests.support import reread, run
+
+FOLDER = Path(__file__).with_name("impostors")
+CORNER = [[1, 0, 1], [0, 1, 1], [0, 0, 0]]  # the outlier lies in the plane of the inliers, so OMP and BP fail
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "options"),
+    [
+        ("gram-of-higher-rank", "plane", {"inliers": "0,1", "require": "bp"}),
+        ("gram-of-higher-rank-spark", "plane", {"require": "spark > atoms"}),
+        ("identity-far-away", "dependent", {"inliers": "0,1", "rank": 1, "require": "bp"}),
+        ("identity-far-away", "dependent", {"inliers": "0,1", "recognize": True, "require": "bp"}),
+        ("four-places-moved", "four-places", {"inliers": "0,1", "require": "omp"}),
+        ("four-places-moved", "four-places", {"inliers": "0,1", "rank": 2, "require": "omp"}),
+        ("integers-moved", "integers", {"inliers": "0,1"}),
+        ("zero-signal", "dependent", {"inliers": "0,1", "require": "omp and bp"}),
+        ("sum-rescaled", "sum", {"inliers": "0,1", "signal": "a0 + a1", "require": "omp"}),
+    ],
+)
+def test_a_valid_certificate_of_another_problem_is_rejected(name, file, options):
+    certificate = json.loads((FOLDER / f"{name}.json").read_bytes())
+    assert certify.verify(certificate).valid
+    assert certify.verify(certificate, FOLDER / f"{file}.csv", **options).valid is False
+
+
+def test_a_statement_may_not_rest_on_a_signal_that_the_certificate_chose():
+    certificate = reread(certify.pursue(CORNER, "a0", [0, 1]))
+    assert "name it with --signal" in certify.verify(certificate, CORNER, [0, 1], require="omp").reason
+    assert certify.verify(certificate, CORNER, [0, 1], signal="a0", require="omp").required
+    assert certify.verify(certificate, CORNER, signal="a0", require="unique").required
+    assert "name it with --inliers" in certify.verify(certificate, CORNER, signal="a0", require="omp").reason
+
+
+def test_a_statement_may_not_rest_on_a_level_that_the_certificate_chose(tmp_path):
+    np.savetxt(tmp_path / "a.csv", CORNER, "%d", ",")
+    certify.sparsity(CORNER, level=1, output=tmp_path / "c.json")
+    asked = ("verify", "c.json", "--against", "a.csv", "--require", "omp")
+    statuses = [run(*asked, *level, cwd=tmp_path).returncode for level in ([], ["--level", 2], ["--level", 1])]
+    assert statuses == [4, 4, 0]
+    assert certify.verify(tmp_path / "c.json", CORNER, require="level(omp) >= 1").required
+
+
+def test_a_statement_may_not_rest_on_inliers_or_labels_that_the_certificate_chose():
+    no_outliers, one_class = certify.check(CORNER, [0, 1, 2]), certify.cluster(CORNER, ["a"] * 3)
+    assert "name it with --inliers" in certify.verify(no_outliers, CORNER, require="omp").reason
+    assert "name it with --labels" in certify.verify(one_class, CORNER, require="ssc_omp").reason
+    assert "name it with --inliers" in certify.verify(certify.geometry(CORNER, [0]), CORNER, require="rank == 1").reason
+    assert certify.verify(certify.geometry(CORNER), CORNER, require="rank == 2").required
+    assert certify.verify(no_outliers, CORNER, require="coherence == sqrt(2)/2").required
+
+
+def test_the_certificates_account_of_its_origin_is_replaced_by_the_referees():
+    certificate = reread(certify.check(CORNER, [0, 1]))
+    elsewhere = {"atoms": [["1", "0", "0"], ["0", "1", "0"], ["1", "1", "1"]], "normalize": True}
+    certificate["rounding"] = {"method": "rank", "distance": "1", "read": elsewhere}
+    assert "rounding" in certify.verify(certificate).to_json()
+    assert "rounding" not in certify.verify(certificate, CORNER, [0, 1]).to_json()
+
+
+def test_the_method_and_the_rank_are_the_referees():
+    rng = np.random.default_rng(0)
+    atoms = np.hstack([rng.normal(size=(5, 2)) @ rng.normal(size=(2, 4)), rng.normal(size=(5, 1))])
+    certificate = reread(certify.check(atoms, range(4), rank=2))
+    assert certify.verify(certificate, atoms, range(4), rank=2).valid
+    assert "made with --rank" in certify.verify(certificate, atoms, range(4)).reason
+    assert certify.verify(certificate, atoms, range(4), rank=1).valid is False
+    assert certify.verify(reread(certify.check(atoms, range(4), rank=1)), atoms, range(4), rank=2).valid is False
