@@ -1,6 +1,5 @@
 """Exact, checkable verdicts on the geometric conditions for subspace-sparse recovery."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -32,26 +31,23 @@ __all__ = [
     "verify",
 ]
 
-# Loaded on first use, so that the command line can start quickly and set up NumPy's threads first.
-_HOMES = {
-    "exact.errors": ("InputError", "OutOfTime", "Undecided"),
-    "results.answers": ("Quantity", "Verdict"),
-    "questions.catalog": ("catalog",),
-    "questions.partition": ("check", "geometry"),
-    "questions.cluster": ("cluster",),
-    "questions.hunt.question": ("hunt",),
-    "questions.pursue": ("pursue",),
-    "questions.sparsity": ("sparsity",),
-    "questions.result": ("Result",),
-    "questions.verify": ("verify",),
-}
-
 
 def __getattr__(name: str) -> Any:
-    for module, names in _HOMES.items():
-        if name in names:
-            return getattr(import_module(f"certify.{module}"), name)
-    raise AttributeError(f"module 'certify' has no attribute {name!r}")
+    """Each export is loaded on first use, so that the command line can start quickly and set up NumPy's threads."""
+    from certify.questions.commands import COMMANDS
+
+    if name in COMMANDS:
+        return COMMANDS[name]().function
+    if name not in __all__:
+        raise AttributeError(f"module 'certify' has no attribute {name!r}")
+    from certify.exact import errors
+
+    if hasattr(errors, name):
+        return getattr(errors, name)
+    from certify.questions.result import Result
+    from certify.results import answers
+
+    return Result if name == "Result" else getattr(answers, name)
 
 
 def __dir__() -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import click
 
-from certify.cli.shared import options, say
+from certify.cli.shared import say
 from certify.notation.words import printable
 from certify.questions.catalog import catalog, labels_path
 from certify.report.common import table
@@ -15,7 +15,7 @@ from certify.report.common import table
 @click.argument("words", nargs=-1, metavar="[NAME [SIZE...]]")
 @click.option("--seed", type=int, default=0, help="For the random families.")
 @click.option("-o", "--output", metavar="FILE", help="Save the dictionary as CSV.")
-@options()
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 def command(words: tuple[str, ...], seed: int, output: str | None, as_json: bool) -> None:
     """List the classical dictionaries, or print one."""
     found = catalog(" ".join(words) or None, seed=seed, output=output)

@@ -2,14 +2,55 @@
 
 from __future__ import annotations
 
-from importlib import import_module
+from dataclasses import MISSING, Field
+from typing import Any
 
 import click
 
-from certify.cli import BAD_INPUT, DECIDED, UNDECIDED
+from certify.cli.start import BAD_INPUT, DECIDED, UNDECIDED
 from certify.exact.errors import InputError, OutOfTime, Undecided
+from certify.questions.commands import COMMANDS, Command
 
-COMMANDS = ("check", "geometry", "sparsity", "cluster", "pursue", "hunt", "verify", "catalog")
+_TYPES = {"N": int, "M": int, "S": float, "GB": float}  # by metavar; any other value stays a text
+
+
+def _parameter(item: Field[Any]) -> click.Parameter:
+    """A field of a class of options, as the command line takes it."""
+    flag, about = "--" + item.name.rstrip("_").replace("_", "-"), item.metadata
+    if shown := about.get("argument"):
+        count = -1 if shown.endswith("...") else 1
+        return click.Argument([item.name], metavar=shown, nargs=count, required=item.default is MISSING)
+    if "metavar" not in about and "choices" not in about:
+        switch = flag if item.default is False else f"{flag}/--no-{flag[2:]}"
+        return click.Option([item.name, switch], is_flag=True, default=item.default, help=about["help"])
+    kind = click.Choice(about["choices"]) if "choices" in about else _TYPES.get(about["metavar"], str)
+    names = [item.name, flag, *about.get("short", "").split()]
+    return click.Option(names, type=kind, default=item.default, metavar=about.get("metavar"), help=about["help"])
+
+
+def _command(name: str, command: Command) -> click.Command:
+    """A command takes the options of its function. All but three of them print a result in the same way."""
+    from certify.cli.shared import ask
+    from certify.questions.keywords import declared
+
+    if (kind := command.options) is None:
+        from certify.cli.catalog import command as catalog
+
+        return catalog
+
+    def callback(as_json: bool, **given: Any) -> int:
+        if name == "hunt":
+            from certify.cli import hunt
+
+            return hunt.run(as_json, **given)
+        if name == "verify":
+            from certify.cli import verify
+
+            return verify.run(as_json=as_json, **given)
+        return ask(command.function, kind(**given), as_json)
+
+    as_json = click.Option(["as_json", "--json"], is_flag=True, help="Print one JSON object and nothing else.")
+    return click.Command(name, callback=callback, params=[*map(_parameter, declared(kind)), as_json], help=kind.__doc__)
 
 
 class Commands(click.Group):
@@ -17,7 +58,7 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"certify.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+        return _command(cmd_name, COMMANDS[cmd_name]()) if cmd_name in COMMANDS else None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

@@ -4,24 +4,11 @@ import json
 from functools import partial
 from typing import Any
 
-import click
-
-from certify.cli import REJECTED, UNDECIDED
-from certify.cli.shared import (
-    READING,
-    ROUNDING,
-    WORKERS,
-    inlier_options,
-    options,
-    outliers_option,
-    printed,
-    progress_shown,
-    requirement,
-    say,
-)
+from certify.cli.shared import printed, progress_shown, requirement, say
+from certify.cli.start import REJECTED, UNDECIDED
 from certify.exact.errors import InputError
-from certify.questions.showing import SHOWING, Showing
-from certify.questions.verify import Verification, draw, verified
+from certify.questions.showing import Showing
+from certify.questions.verify import Verification, VerifyOptions, verified
 
 
 def _report(showing: Showing, as_json: bool, checked: Verification) -> tuple[Any, int, Verification | None]:
@@ -32,29 +19,14 @@ def _report(showing: Showing, as_json: bool, checked: Verification) -> tuple[Any
     return answer, REJECTED if checked.valid is False else status, checked if showing.plot and checked.valid else None
 
 
-@click.command("verify")
-@click.argument("certificates", nargs=-1, required=True)
-@click.option("--against", metavar="FILE", help="Confirm that the certificate is about this dictionary.")
-@click.option("--signal", metavar="VECTOR", help="Confirm that a certificate of pursue is about this signal.")
-@click.option("--level", type=int, metavar="M", help="Confirm that a certificate of sparsity is about this level.")
-@click.option(
-    "--memory-limit",
-    type=float,
-    metavar="GB",
-    help="Gigabytes; by default 1, and more for a large certificate; 0 for none.",
-)
-@inlier_options
-@outliers_option
-@options("require", "time_limit", *SHOWING, *WORKERS, *ROUNDING, *READING)
-def command(certificates: tuple[str, ...], as_json: bool, **given: Any) -> int:
-    """Check certificates, and print what each proves."""
-    showing = Showing.taken(given, *certificates)
-    if len(certificates) > 1 and (showing.plot is not None or showing.standalone):
+def run(certificate: tuple[str, ...], as_json: bool, **given: Any) -> int:
+    if len(certificate) > 1 and (given["plot"] is not None or given["standalone"]):
         raise InputError("--plot and --standalone take one certificate at a time. Run verify once for each.")
     answers, statuses = [], set()
-    for path in certificates:
+    for path in certificate:
+        options = VerifyOptions(path, **given)
         with progress_shown():
-            answer, status, to_draw = verified(path, partial(_report, showing, as_json), **given)
+            answer, status, to_draw = verified(options, partial(_report, options.showing, as_json))
         statuses.add(status)
         answers.append(answer | {"certificate": path} if as_json else {})
         if not as_json:
@@ -64,5 +36,5 @@ def command(certificates: tuple[str, ...], as_json: bool, **given: Any) -> int:
         whole = {"valid": False if False in valid else None if None in valid else True, "certificates": answers}
         say(json.dumps(answers[0] if len(answers) == 1 else whole, indent=1))
     if to_draw is not None:
-        draw(path, to_draw, showing, given["time_limit"], given["memory_limit"])
+        options.draw(to_draw)
     return REJECTED if REJECTED in statuses else min(statuses - {0}, default=0)

@@ -11,6 +11,7 @@ from certify.catalogue.entry import Entry
 from certify.catalogue.families import Listed
 from certify.exact.errors import InputError
 from certify.questions.files import check_writable, write_atomically
+from certify.questions.keywords import suggesting
 
 
 def labels_path(output: str | os.PathLike[str]) -> Path:
@@ -27,11 +28,13 @@ def save_atoms(path: str | os.PathLike[str], table: str, labels: Sequence[str] |
         write_atomically(labels_path(path), "".join(f"{label}\n" for label in labels))
 
 
+@suggesting
 def catalog(
     name: str | None = None, *sizes: int, seed: int = 0, output: str | os.PathLike[str] | None = None
 ) -> Entry | list[Listed]:
     """A classical dictionary, which every question accepts as it is; or, without a name, the list of them.
 
+    `sizes` follow the name as they do in the list, and `seed` chooses among the members of a random family.
     `output` saves it as CSV, and its labels, if it has any, beside it.
 
     >>> from certify import geometry

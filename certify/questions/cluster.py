@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -13,14 +14,15 @@ from certify.kernel.node import JSON, Node
 from certify.notation.words import printable
 from certify.questions.files import check_writable
 from certify.questions.groups import groups_of
-from certify.questions.options import Options
+from certify.questions.keywords import public
+from certify.questions.options import Asking, Deciding, Enumerating, FilePath, Labelled
 from certify.questions.origin import origin
 from certify.questions.problem import Problem, read_problem
 from certify.questions.result import Result
 from certify.questions.rounding.cluster import Doubts, within_rounding
 from certify.questions.rounding.settle import settle
 from certify.questions.run import Run
-from certify.questions.showing import showable
+from certify.read.layout import option
 from certify.results.answers import Quantity, Verdict
 from certify.runtime import progress
 from certify.search.cluster import ClusterSearch
@@ -80,7 +82,7 @@ class ClusterResult(Result):
         return known and "undecided" not in verdicts and all(value.narrow(self.digits) for value in values)
 
 
-def answer(problem: Problem, options: Options, run: Run) -> ClusterResult:
+def answer(problem: Problem, options: ClusterOptions, run: Run) -> ClusterResult:
     """Search for what the options ask about a problem whose labels are in `problem.source`."""
     if problem.source.labels is None:
         raise InputError("Say which class each point is in: --labels FILE, or --label-column NAME.")
@@ -123,14 +125,24 @@ def answer(problem: Problem, options: Options, run: Run) -> ClusterResult:
     return result
 
 
-@showable
-def cluster(
-    dictionary: Any, labels: Any = None, *, label_column: str | int | None = None, **options: Any
-) -> ClusterResult:
+@dataclass(frozen=True, eq=False, repr=False)
+class ClusterOptions(Enumerating, Deciding, Labelled, Asking):
+    """Decide Theorem 15 and condition (24), and run SSC exactly.
+
+    FILE has one point a column; - is standard input.
+    """
+
+    labels: FilePath | Iterable[Any] | None = option(
+        "One label for each point; FILE:VARIABLE for a MAT file.", metavar="FILE"
+    )
+
+
+@public(ClusterOptions)
+def cluster(given: ClusterOptions) -> ClusterResult:
     """Decide Theorem 15 and condition (24) for labelled points, and whether SSC-BP and SSC-OMP keep to their classes.
 
-    `dictionary` is a path or a matrix with one point a column, and `labels` a path or a sequence. The other options
-    are those of `check`; `rank` takes one value, or one for each class in the order of the sorted labels.
+    `dictionary` is a path or a matrix with one point a column, and `labels` a path or a sequence.
+    `rank` takes one value, or one for each class in the order of the sorted labels.
 
     >>> points = [[1, 0, 1, 0, 0], [0, 1, 1, 0, 0], [0, 0, 0, 1, 2]]
     >>> result = cluster(points, ["plane", "plane", "plane", "line", "line"])
@@ -139,7 +151,6 @@ def cluster(
     >>> [(part.label, part.rank, part.inradius.exact) for part in result.subspaces]
     [('line', 1, '1'), ('plane', 2, 'sin(pi/8)')]
     """
-    given = Options.of(options)
-    check_writable(given.output, dictionary, labels)
+    check_writable(given.output, given.dictionary, given.labels)
     run = Run(given.time_limit)
-    return answer(run.read(lambda: read_problem(dictionary, given, labels, label_column)), given, run)
+    return answer(run.read(lambda: read_problem(given.dictionary, given, given.labels, given.label_column)), given, run)

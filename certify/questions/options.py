@@ -1,4 +1,8 @@
-"""The options that the questions share. Each field is a keyword argument and a command-line option."""
+"""The options that the questions share, in groups.
+
+Each command has a class that inherits the groups which mean something to it. A field of that class is a keyword of the
+command's function and an option on the command line, so adding a field is all that it takes to add an option.
+"""
 
 from __future__ import annotations
 
@@ -6,19 +10,25 @@ import math
 import os
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cached_property
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeAlias
 
 from certify.exact.errors import InputError
 from certify.exact.grammar import quote
 from certify.logic.statement import Statement
+from certify.questions.showing import Showing, ShowingOptions
 from certify.read import Layout
 from certify.read.layout import option
 
 DEFAULT_SECONDS = 60
 MOST_DIGITS = 50_000
+INLIERS = "The inliers, such as 0-2,5, counting from 0."
+
+FilePath: TypeAlias = str | os.PathLike[str]
+Indices: TypeAlias = int | str | Iterable[Any]  # or a mask
+Matrix: TypeAlias = Any  # a path, a catalogue entry, nested lists, or a matrix of NumPy, SciPy, SymPy, FLINT or pandas
 
 
 def seconds(time_limit: float | None) -> float:
@@ -30,47 +40,110 @@ def seconds(time_limit: float | None) -> float:
     return float(time_limit) or math.inf
 
 
-@dataclass(frozen=True)
-class Options:
-    """How to read the dictionary, what to ask, and where the certificate goes."""
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Common(ShowingOptions):
+    """What every question takes."""
 
-    layout: Layout = field(default_factory=Layout)
     normalize: bool = option("Scale each atom to unit length exactly, or take it at its given length.", True)
-    distinct: bool = option("Merge atoms that are equal up to sign. Indices then count the merged atoms.", False)
+    time_limit: float | None = option(
+        f"Seconds; {DEFAULT_SECONDS} by default, 0 for none. If given, spare time goes into narrowing bounds.",
+        metavar="S",
+    )
+
+    def __post_init__(self) -> None:
+        seconds(self.time_limit)
+
+    @cached_property
+    def showing(self) -> Showing:
+        return Showing.taken(dict(vars(self)))
+
+    def draw(self, answer: Any) -> None:
+        """Save the picture, if one is asked for."""
+        self.showing.draw(answer)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Certifying(Common):
+    """Of a question that finds a certificate."""
+
+    digits: int = option("Significant digits of the enclosures.", 30, metavar="N")
+    output: FilePath | None = option("Write the certificate here.", metavar="PATH", short="-o")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.digits, Integral) or not 1 <= self.digits <= MOST_DIGITS:
+            raise InputError(f"--digits takes a whole number from 1 to {MOST_DIGITS:,}, not {self.digits!a}.")
+        object.__setattr__(self, "digits", int(self.digits))
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Workers(Common):
+    """Of a question whose sweeps can be spread over processes."""
+
+    jobs: int | None = option("Local workers; one for each core by default.", metavar="N")
+    scheduler: str | None = option("The address of a Dask scheduler to work on.", metavar="ADDRESS")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.jobs is not None and not (isinstance(self.jobs, Integral) and 1 <= self.jobs <= 1024):
+            raise InputError(f"--jobs takes a whole number from 1 to 1024, not {self.jobs!a}.")
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Labelled:
+    labels: FilePath | Iterable[Any] | None = option(
+        "One label for each atom; FILE:VARIABLE for a MAT file.", metavar="FILE"
+    )
+    label_column: str | int | None = option(
+        "The column of the dictionary's file (its row, when atoms are columns) that holds the labels.", metavar="NAME"
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class ByClass(Labelled):
+    class_: str | float | None = option("The inliers' label.", metavar="LABEL")
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Partitioned(ByClass):
+    outliers: Matrix | None = option("The outliers, if the dictionary holds only the inliers.", metavar="FILE")
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Enumerating:
+    engine: str = option(
+        "How the dual points are found. They are checked either way.", "auto", choices=("auto", "cdd", "walk")
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Deciding:
+    verdicts_only: bool = option("Stop when the verdicts are proved.", False)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Options(Common, Layout):
+    """Of a question that reads a dictionary: how to read it, what rounded numbers stand for, and what must be true."""
+
+    require: str | None = option(
+        'A statement to decide, such as "drc and not prc". Exit 1 if it is false.', metavar="STATEMENT"
+    )
     rank: int | str | Iterable[int] | None = option(
         "Move the inliers, or each class, to a nearby subspace of this dimension.", metavar="RANK"
     )
     as_written: bool = option("Take rounded numbers literally, and withhold no verdict.", False)
     recognize: bool = option("Answer for the exact dictionary behind the rounded numbers.", False)
-    only: str | Iterable[str] | None = option("Ask only these verdicts or values, such as prc,drc.", metavar="NAMES")
-    verdicts_only: bool = option("Stop when the verdicts are proved.", False)
-    require: str | None = option('Exit 1 if this is false, such as "drc and not prc".', metavar="STATEMENT")
-    digits: int = option("Significant digits of the enclosures.", 30, metavar="N")
-    time_limit: float | None = option(
-        f"Seconds; {DEFAULT_SECONDS} by default, 0 for none. If given, spare time goes into narrowing bounds.",
-        metavar="S",
-    )
-    engine: str = option("Who proposes the dual points.", "auto", choices=("auto", "cdd", "walk"))
-    output: str | os.PathLike[str] | None = option("Write the certificate here.", metavar="PATH", short="-o")
-    jobs: int | None = option("Local workers; one for each core by default.", metavar="N")
-    scheduler: str | None = option("The address of a Dask scheduler to work on.", metavar="ADDRESS")
-
-    @staticmethod
-    def of(given: dict[str, Any]) -> Options:
-        """From keyword arguments, those of `Layout` among them."""
-        layout_names = {item.name for item in fields(Layout)}
-        layout = Layout(**{name: value for name, value in given.items() if name in layout_names})
-        return Options(layout, **{name: value for name, value in given.items() if name not in layout_names})
+    distinct: bool = option("Merge atoms that are equal up to sign. Indices then count the merged atoms.", False)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.digits, Integral) or not 1 <= self.digits <= MOST_DIGITS:
-            raise InputError(f"--digits takes a whole number from 1 to {MOST_DIGITS:,}, not {self.digits!a}.")
-        object.__setattr__(self, "digits", int(self.digits))
-        if self.jobs is not None and not (isinstance(self.jobs, Integral) and 1 <= self.jobs <= 1024):
-            raise InputError(f"--jobs takes a whole number from 1 to 1024, not {self.jobs!a}.")
-        seconds(self.time_limit)
+        super().__post_init__()
+        _ = self.layout  # which checks itself
         if (self.ranks or self.as_written) and self.recognize:
             raise InputError("--recognize replaces the numbers, so it goes with neither --rank nor --as-written.")
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(**{item.name: getattr(self, item.name) for item in fields(Layout)})
 
     @cached_property
     def ranks(self) -> list[int]:
@@ -86,6 +159,15 @@ class Options:
     @property
     def statement(self) -> Statement | None:
         return None if self.require is None else Statement(self.require)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Asking(Certifying, Options):
+    """Of a question about the user's dictionary."""
+
+    dictionary: Matrix = field(metadata={"help": "A path or a matrix, with one atom a column.", "argument": "FILE"})
+    _: KW_ONLY
+    only: str | Iterable[str] | None = option("Ask only these verdicts or values, such as prc,drc.", metavar="NAMES")
 
     def named(self, known: Collection[str]) -> list[str] | None:
         """The names in `only`, which must be among those known."""

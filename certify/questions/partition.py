@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import Any
 
 from certify.exact.clock import tick
 from certify.exact.errors import InputError, OutOfTime, Undecided
@@ -13,14 +13,15 @@ from certify.kernel.node import JSON, Node
 from certify.kernel.partition.proof import Geometry, Partition
 from certify.kernel.proof import Proof
 from certify.questions.files import check_writable
-from certify.questions.options import Options
+from certify.questions.keywords import public
+from certify.questions.options import INLIERS, Asking, ByClass, Deciding, Enumerating, Indices, Partitioned
 from certify.questions.origin import origin
 from certify.questions.problem import Problem, read_partition
 from certify.questions.result import Result
 from certify.questions.rounding.partition import doubts, within_rounding
 from certify.questions.rounding.settle import settle, stand_in
 from certify.questions.run import GRACE, Run
-from certify.questions.showing import showable
+from certify.read.layout import option
 from certify.results.points import ListedPoint, listed_points
 from certify.rounding.rounded import Rounded
 from certify.runtime import progress
@@ -107,8 +108,18 @@ class PartitionResult(Result):
         return "\n".join([super().__repr__(), "", *map(str, self._listed), *(["", self._cut] if self._cut else [])])
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class PartitionOptions(Enumerating, Deciding, Asking):
+    inliers: Indices | None = option(INLIERS, metavar="LIST")
+
+
 def answer(
-    kind: type[Partition], problem: Problem, inliers: list[int], options: Options, run: Run, listing: bool = False
+    kind: type[Partition],
+    problem: Problem,
+    inliers: list[int],
+    options: PartitionOptions,
+    run: Run,
+    listing: bool = False,
 ) -> PartitionResult:
     """Search for what the options ask about one partition."""
     question = Node({"inliers": inliers}, "question")
@@ -163,22 +174,20 @@ def answer(
     return result
 
 
-@showable
-def check(
-    dictionary: Any,
-    inliers: Any = None,
-    *,
-    outliers: Any = None,
-    labels: Any = None,
-    label_column: str | int | None = None,
-    class_: Any = None,
-    **options: Any,
-) -> PartitionResult:
+@dataclass(frozen=True, eq=False, repr=False)
+class CheckOptions(Partitioned, PartitionOptions):
+    """Decide Theorem 14, PRC, DRC, OMP and BP for one partition.
+
+    FILE has one atom a column; - is standard input.
+    """
+
+
+@public(CheckOptions)
+def check(given: CheckOptions) -> PartitionResult:
     """Decide Theorem 14, the PRC, the DRC, and whether OMP and BP succeed on every signal in the inliers' span.
 
     `dictionary` is a path or a matrix with one atom a column. The inliers are indices, a mask or a text such as
-    "0-2,5"; or all of `dictionary`, with the `outliers` apart; or the atoms whose label is `class_`. The other
-    options are the command line's, with underscores: `only`, `digits`, `rows=True`, `normalize=False` and so on.
+    "0-2,5"; or all of `dictionary`, with the `outliers` apart; or the atoms whose label is `class_`.
 
     >>> result = check([[1, 0, 4], [0, 1, 0], [0, 0, 3]], inliers=[0, 1])
     >>> result.prc, result.drc, result.inradius.exact
@@ -186,12 +195,10 @@ def check(
     >>> bool(result.omp)
     True
     """
-    given = Options.of(options)
-    check_writable(given.output, dictionary, outliers, labels)
+    check_writable(given.output, given.dictionary, given.outliers, given.labels)
     run = Run(given.time_limit)
-    problem, chosen = run.read(
-        lambda: read_partition(dictionary, given, inliers, outliers, labels, label_column, class_)
-    )
+    naming = given.inliers, given.outliers, given.labels, given.label_column, given.class_
+    problem, chosen = run.read(lambda: read_partition(given.dictionary, given, *naming))
     if chosen is None:
         raise InputError(
             "Say which atoms are inliers: --inliers 0-2,5, --outliers FILE, or --labels FILE with --class."
@@ -199,17 +206,19 @@ def check(
     return answer(Partition, problem, chosen, given, run)
 
 
-@showable
-def geometry(
-    dictionary: Any,
-    inliers: Any = None,
-    *,
-    labels: Any = None,
-    label_column: str | int | None = None,
-    class_: Any = None,
-    list: bool = False,
-    **options: Any,
-) -> PartitionResult:
+@dataclass(frozen=True, eq=False, repr=False)
+class GeometryOptions(ByClass, PartitionOptions):
+    """Find the rank, coherence, inradius and dual points.
+
+    FILE has one atom a column; - is standard input. All atoms are inliers unless some are named.
+    """
+
+    _: KW_ONLY
+    list: bool = option("Print every dual point exactly.", False)
+
+
+@public(GeometryOptions)
+def geometry(given: GeometryOptions) -> PartitionResult:
     """The rank, the inradius and the dual points of the inliers (all atoms, by default), and the coherence.
 
     With `list`, the report and the JSON hold every dual point; `result.points()` gives them in any case.
@@ -218,8 +227,8 @@ def geometry(
     >>> result.dual_points, result.inradius.expr
     (6, sqrt(3)/2)
     """
-    given = Options.of(options)
-    check_writable(given.output, dictionary, labels)
+    check_writable(given.output, given.dictionary, given.labels)
     run = Run(given.time_limit)
-    problem, chosen = run.read(lambda: read_partition(dictionary, given, inliers, None, labels, label_column, class_))
-    return answer(Geometry, problem, chosen or problem.dictionary.atoms.tolist(), given, run, list)
+    naming = given.inliers, None, given.labels, given.label_column, given.class_
+    problem, chosen = run.read(lambda: read_partition(given.dictionary, given, *naming))
+    return answer(Geometry, problem, chosen or problem.dictionary.atoms.tolist(), given, run, given.list)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, partial
 from itertools import islice
 from typing import Any, cast
@@ -19,17 +20,18 @@ from certify.kernel.pursuit.proof import Pursuit
 from certify.logic.identity import confirm_dictionary
 from certify.notation.entry_text import entry_text
 from certify.questions.files import check_writable
-from certify.questions.options import Options
+from certify.questions.keywords import public
+from certify.questions.options import INLIERS, Asking, FilePath, Indices, Matrix, Options, Partitioned
 from certify.questions.origin import origin
 from certify.questions.problem import Problem, read_partition
 from certify.questions.result import Result
 from certify.questions.rounding.settle import settle
 from certify.questions.rounding.signal import within_rounding
 from certify.questions.run import GRACE, Run
-from certify.questions.showing import showable
 from certify.questions.signals import check_sum, fitting_form, read_signal, texts_of
 from certify.questions.verify import verify
 from certify.read import Source, indices
+from certify.read.layout import option
 from certify.read.precision import Precision
 from certify.results import pursuit as shown
 from certify.results.pursuit import Branch, Minimiser, Step
@@ -143,7 +145,7 @@ def answer(
     problem: Problem,
     signal: JSON,
     inliers: list[int] | None,
-    options: Options,
+    options: Asking,
     run: Run,
     notes: Collection[str] = (),
     precision: Precision | None = None,
@@ -180,20 +182,25 @@ def answer(
     return result
 
 
-@showable
-def pursue(
-    dictionary: Any = None,
-    signal: Any = None,
-    inliers: Any = None,
-    *,
-    from_: Any = None,
-    witness: str | None = None,
-    outliers: Any = None,
-    labels: Any = None,
-    label_column: str | int | None = None,
-    class_: Any = None,
-    **options: Any,
-) -> PursuitResult:
+@dataclass(frozen=True, eq=False, repr=False)
+class PursueOptions(Partitioned, Asking):
+    """Run OMP and BP exactly on one signal.
+
+    FILE has one atom a column; - is standard input. With --from it may be left out.
+    """
+
+    dictionary: Matrix | None = option("A path or a matrix, with one atom a column.", argument="[FILE]")
+    signal: Matrix | None = option('Coordinates such as 1,-1/2,sqrt(2), a file, or "2*a0 - a3".', metavar="VECTOR")
+    inliers: Indices | None = option(INLIERS, metavar="LIST")
+    _: KW_ONLY
+    from_: FilePath | JSON | Result | None = option(
+        "Take the failure signal of a certificate of check.", metavar="CERTIFICATE"
+    )
+    witness: str | None = option("Which signal --from takes; BP's, if it has one.", choices=("omp", "bp"))
+
+
+@public(PursueOptions)
+def pursue(given: PursueOptions) -> PursuitResult:
     """Run OMP along every tie, and find all the minimisers of BP, exactly.
 
     `signal` is a sequence, a path, or a text such as "1, sqrt(2)" or "2*a0 - a3". `from_` takes it from a certificate
@@ -206,21 +213,27 @@ def pursue(
     >>> [step.atom for step in result.steps]
     [2]
     """
-    given = Options.of(options)
+    dictionary, signal, inliers, from_, witness = (
+        given.dictionary,
+        given.signal,
+        given.inliers,
+        given.from_,
+        given.witness,
+    )
     if (signal is None) == (from_ is None):
         raise InputError("Give the signal in one way: --signal 1,0,-1/2, or --from CERTIFICATE.")
     if from_ is None and (dictionary is None or witness is not None):
         raise InputError("--witness needs --from CERTIFICATE." if witness else "Give the FILE that holds the atoms.")
     if isinstance(dictionary, str) and isinstance(signal, str) and dictionary == signal == "-":
         raise InputError("FILE and --signal cannot both be standard input. Give one of them in another way.")
-    check_writable(given.output, dictionary, signal, from_, outliers, labels)
+    check_writable(given.output, dictionary, signal, from_, given.outliers, given.labels)
     run, certified, notes, precision = Run(given.time_limit), None, [], None
     if from_ is None:
         forms, precision = run.read(lambda: read_signal(signal))
     else:
         certified, form, note = run.do(lambda: _witness(from_, witness, given))
         forms, notes = [form], [note]
-    naming = (inliers, outliers, labels, label_column, class_)
+    naming = (inliers, given.outliers, given.labels, given.label_column, given.class_)
     if certified and dictionary is None:
         if any(name is not None for name in naming[1:]):
             raise InputError("--outliers, --labels and --class describe FILE. Give that too, or use --inliers.")

@@ -21,7 +21,7 @@ from certify.notation import checked, claims, closed_forms
 from certify.notation.certificate import assemble
 from certify.notation.checked import add_polynomials
 from certify.questions.files import check_writable, write_atomically
-from certify.questions.options import Options, seconds
+from certify.questions.options import Asking, seconds
 from certify.questions.run import GRACE, Run
 from certify.questions.showing import Page, Showing
 from certify.report import Report, atom_table, pictures, summary, text
@@ -84,7 +84,7 @@ class Result:
         """The verdicts that are undecided because the rounding decides them."""
         return list(self.withheld)
 
-    def finish(self, options: Options) -> None:
+    def finish(self, options: Asking) -> None:
         """Do what the options ask of a finished result."""
         self.statement = options.statement
         if options.output is not None:

@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 from certify.exact.errors import InputError
 from certify.questions.files import check_writable, destination
 from certify.read.layout import option
 from certify.report import pictures
-
-Answer = TypeVar("Answer")
 
 
 class Page(str):
@@ -33,23 +29,29 @@ class Page(str):
         return self.markdown
 
 
-@dataclass(frozen=True)
-class Showing:
-    """Each field but the last is a keyword argument and a command-line option."""
+@dataclass(frozen=True, kw_only=True)
+class ShowingOptions:
+    """How a result prints, and where it is drawn."""
 
     explain: bool = option("Work the example through, as on a blackboard.", False)
     latex: bool = option("Print a proposition in LaTeX; with --explain, the worked example.", False)
     standalone: bool = option("Print the LaTeX as a whole document.", False)
     plot: str | os.PathLike[str] | None = option("Draw the result in a .png, .svg or .pdf file.", metavar="FILE")
     picture: str | None = option(f"Draw only one of: {', '.join(pictures.NAMES)}.", metavar="NAME")
-    inputs: tuple[str, ...] = ()  # no option: the files that the question names, which no picture may overwrite
+
+
+@dataclass(frozen=True)
+class Showing(ShowingOptions):
+    """`inputs` are the files that the question names, which no picture may overwrite."""
+
+    inputs: tuple[str, ...] = ()
 
     @staticmethod
-    def taken(given: dict[str, Any], *inputs: Any) -> Showing:
+    def taken(given: dict[str, Any]) -> Showing:
         """Take these options out of a question's. Refuse, before any work, a picture that could not be saved."""
-        own = {name: given.pop(name) for name in SHOWING if name in given}
-        paths = (os.path.abspath(each) for each in (*inputs, *given.values()) if isinstance(each, str | os.PathLike))
-        showing = Showing(**own, inputs=tuple(paths))
+        own = {item.name: given.pop(item.name) for item in fields(ShowingOptions)}
+        paths = (os.path.abspath(each) for each in given.values() if isinstance(each, str | os.PathLike))
+        showing = Showing(tuple(paths), **own)
         if showing.plot is not None:
             pictures.check_request(showing.plot, showing.picture)
             check_writable(showing.plot, *showing.inputs)
@@ -72,20 +74,3 @@ class Showing:
     def draw(self, answer: Any) -> None:
         if self.plot is not None and (result := vars(answer).get("result", answer)) is not None:
             result.plot(self.plot, self.picture)
-
-
-SHOWING = tuple(item.name for item in fields(Showing) if item.metadata)
-
-
-def showable(question: Callable[..., Answer]) -> Callable[..., Answer]:
-    """Let a question take the options of `Showing`."""
-
-    @wraps(question)
-    def asked(*arguments: Any, **given: Any) -> Answer:
-        showing = Showing.taken(given, *arguments)
-        answer = question(*arguments, **given)
-        showing.choose(answer)
-        showing.draw(answer)
-        return answer
-
-    return asked

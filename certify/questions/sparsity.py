@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from numbers import Integral
 from typing import Any
@@ -13,14 +14,15 @@ from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Proof
 from certify.kernel.sparsity import Sparsity
 from certify.questions.files import check_writable
-from certify.questions.options import Options
+from certify.questions.keywords import public
+from certify.questions.options import Asking, Deciding, Workers
 from certify.questions.origin import origin
 from certify.questions.problem import read_problem
 from certify.questions.result import Result
 from certify.questions.rounding.settle import settle
 from certify.questions.rounding.sparsity import Firm, room, within_rounding
 from certify.questions.run import Run
-from certify.questions.showing import showable
+from certify.read.layout import option
 from certify.results.answers import Verdict
 from certify.results.failures import Failure, failures
 from certify.runtime import progress, workers
@@ -103,13 +105,24 @@ def _question(level: Any, count: int) -> Node:
     return Node({} if level is None else {"level": int(level)}, "question")
 
 
-@showable
-def sparsity(dictionary: Any, level: int | None = None, **options: Any) -> SparsityResult:
+@dataclass(frozen=True, eq=False, repr=False)
+class SparsityOptions(Deciding, Workers, Asking):
+    """Find up to which M every M-sparse vector is recovered.
+
+    The levels of Theorem 14, the Babel bound, Theorem 13 by PRC and DRC, OMP, BP and uniqueness, and the spark.
+    FILE has one atom a column; - is standard input.
+    """
+
+    level: int | None = option("Give verdicts on the supports of exactly this size.", metavar="M")
+    rank: None = field(default=None, init=False)  # there are no inliers to move
+
+
+@public(SparsityOptions)
+def sparsity(given: SparsityOptions) -> SparsityResult:
     """The largest M for which every support of up to M atoms meets Theorem 14, the Babel bound, Theorem 13 by the PRC
     or the DRC, and the exact conditions for OMP, BP and uniqueness; and the spark.
 
-    With `level`, verdicts on the supports of exactly that size instead. The other options are those of `check`,
-    with `jobs` and `scheduler` for the workers.
+    With `level`, verdicts on the supports of exactly that size instead.
 
     >>> result = sparsity([[1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1]])
     >>> result.levels["bp"], result.spark, result.breaks["spark"].support
@@ -117,11 +130,10 @@ def sparsity(dictionary: Any, level: int | None = None, **options: Any) -> Spars
     >>> sparsity([[1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1]], level=2).omp
     'fails'
     """
-    given = Options.of(options)
-    check_writable(given.output, dictionary)
+    check_writable(given.output, given.dictionary)
     run = Run(given.time_limit)
-    problem = run.read(lambda: settle(read_problem(dictionary, given), {}, given))
-    proof = Sparsity(problem.dictionary, _question(level, problem.dictionary.count))
+    problem = run.read(lambda: settle(read_problem(given.dictionary, given), {}, given))
+    proof = Sparsity(problem.dictionary, _question(given.level, problem.dictionary.count))
     only, statement = given.named((*proof.names, "spark", "coherence")), given.statement
     mentioned = statement.names if statement else frozenset()
     if statement:

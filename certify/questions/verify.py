@@ -6,11 +6,10 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 from numbers import Real
 from pickle import PicklingError
-from pkgutil import resolve_name
 from typing import Any, TypeVar
 
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
@@ -18,14 +17,16 @@ from certify.kernel import certificate
 from certify.kernel.node import JSON
 from certify.notation.words import printable
 from certify.questions.against import Own
-from certify.questions.options import Options, seconds
+from certify.questions.commands import COMMANDS
+from certify.questions.keywords import public
+from certify.questions.options import INLIERS, FilePath, Indices, Matrix, Options, Partitioned, Workers, seconds
 from certify.questions.result import Result
 from certify.questions.run import GRACE, Run
-from certify.questions.showing import Showing
 from certify.read import Layout
+from certify.read.layout import option
 from certify.report import atom_table
 from certify.runtime import progress, workers
-from certify.runtime.confined import confined, unconfined
+from certify.runtime.confined import Stage, confined, unconfined
 
 T = TypeVar("T")
 MOST_BYTES = 2**30
@@ -36,13 +37,6 @@ _CAUSES: dict[type[BaseException], str] = {
     OutOfTime: "Time ran out, so nothing is concluded. --time-limit allows more.",
     MemoryError: "It needs too much memory, so nothing is concluded. --memory-limit allows more.",
     KeyboardInterrupt: "It was interrupted, so nothing is concluded.",
-}
-RESULTS = {
-    "check": "certify.questions.partition:PartitionResult",
-    "geometry": "certify.questions.partition:PartitionResult",
-    "sparsity": "certify.questions.sparsity:SparsityResult",
-    "cluster": "certify.questions.cluster:ClusterResult",
-    "pursue": "certify.questions.pursue:PursuitResult",
 }
 
 
@@ -101,7 +95,7 @@ def _load(path: str | os.PathLike[str]) -> bytes:
         raise _unreadable(str(path), error.strerror) from None
 
 
-def _check(name: str, own: Own, options: Options, document: Any) -> Verification:
+def _check(name: str, own: Own, options: VerifyOptions, document: Any) -> Verification:
     """Replay a certificate, or the bytes of its file, and compare it with the user's problem."""
     run = Run(options.time_limit)
     try:
@@ -116,7 +110,7 @@ def _check(name: str, own: Own, options: Options, document: Any) -> Verification
         return Verification(name, None, f"It could not be compared with your problem: {error}.")
     claims = document["claims"]
     withheld = claims.get("within_rounding", ())
-    kind = resolve_name(RESULTS[proof.command])
+    kind = COMMANDS[proof.command]().result or Result
     result = kind(proof, (), run, notes=notes, withheld=withheld, statement=options.statement)
     result.claims, result.distance = claims, distance
     return Verification(name, True, result=result)
@@ -129,12 +123,6 @@ def _decided(checked: Verification) -> Verification:
     return checked
 
 
-def _within(certificate_: Any, time_limit: float | None, memory_limit: float | None) -> Callable[..., Any]:
-    """A result needs no child, as this process has done all its work once already."""
-    within = unconfined if isinstance(certificate_, Result) or time_limit == memory_limit == 0 else confined
-    return partial(within, gigabytes=memory_limit)
-
-
 def _check_sendable(check: object) -> None:
     """An argument that cannot go to a child is no fault of the certificate."""
     from certify.runtime.packing import pack
@@ -145,23 +133,55 @@ def _check_sendable(check: object) -> None:
         raise InputError(f"Give verify plain values, such as a scheduler's address ({error}).") from None
 
 
-def verified(
-    certificate_: Any, report: Callable[[Verification], T], memory_limit: float | None = None, **given: Any
-) -> T:
-    """Check a certificate and make a report of the answer, both in a child process. `given` is as for `verify`."""
-    naming = {name: given.pop(name, None) for name in _NAMING}
-    options, is_path = Options.of(given), isinstance(certificate_, str | os.PathLike)
-    name, limit = str(certificate_) if is_path else "certificate", seconds(options.time_limit)
-    _ = options.statement  # a bad one is refused before any work
-    if memory_limit is not None and not (isinstance(memory_limit, Real) and memory_limit >= 0):
-        raise InputError(f"--memory-limit takes gigabytes, or 0 for no limit, not {memory_limit!a}.")
-    is_result, within = isinstance(certificate_, Result), _within(certificate_, options.time_limit, memory_limit)
+@dataclass(frozen=True, eq=False, repr=False)
+class VerifyOptions(Partitioned, Workers, Options):
+    """Check certificates, and print what each proves."""
+
+    certificate: FilePath | JSON | Result = field(
+        metadata={"help": "A path, the JSON as a dict, or a result.", "argument": "CERTIFICATES..."}
+    )
+    against: Matrix | None = option("Confirm that the certificate is about this dictionary.", metavar="FILE")
+    inliers: Indices | None = option(INLIERS, metavar="LIST")
+    _: KW_ONLY
+    signal: Matrix | None = option("Confirm that a certificate of pursue is about this signal.", metavar="VECTOR")
+    level: int | None = option("Confirm that a certificate of sparsity is about this level.", metavar="M")
+    memory_limit: float | None = option(
+        "Gigabytes; by default 1, and more for a large certificate; 0 for none.", metavar="GB"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _ = self.statement  # a bad one is refused before any work
+        if self.memory_limit is not None and not (isinstance(self.memory_limit, Real) and self.memory_limit >= 0):
+            raise InputError(f"--memory-limit takes gigabytes, or 0 for no limit, not {self.memory_limit!a}.")
+
+    def within_limits(self, given: Any, stages: list[Stage]) -> Any:
+        """A result needs no child, as this process has done all its work once already."""
+        here = isinstance(self.certificate, Result) or self.time_limit == self.memory_limit == 0
+        return (unconfined if here else confined)(given, stages, gigabytes=self.memory_limit)
+
+    def draw(self, answer: Verification) -> None:
+        """Save the picture that is asked for, within limits of its own."""
+        if answer.valid and self.plot is not None:
+            # A child stays in its first folder.
+            save = replace(self.showing, plot=os.path.abspath(os.path.expanduser(self.plot))).draw
+            self.within_limits(answer, [(save, seconds(self.time_limit) + DRAWING)])
+
+
+def verified(options: VerifyOptions, report: Callable[[Verification], T]) -> T:
+    """Check a certificate and make a report of the answer, both in a child process."""
+    given, limit = options.certificate, seconds(options.time_limit)
+    name = str(given) if isinstance(given, str | os.PathLike) else "certificate"
+    naming = {key: getattr(options, key) for key in _NAMING}
+    # What is read here stays here: it may be large, or impossible to send.
+    unsent: JSON = dict.fromkeys(("certificate", *_NAMING)) | vars(Layout())
     try:
-        document = _load(certificate_) if is_path else certificate_.certificate() if is_result else certificate_
+        document: Any = given.certificate() if isinstance(given, Result) else given
+        document = _load(document) if isinstance(document, str | os.PathLike) else document
         own = Run(options.time_limit).read(lambda: Own.read(options, **naming))
-        check = partial(_check, name, own, replace(options, layout=Layout(), rank=options.ranks or None))
+        check = partial(_check, name, own, replace(options, **unsent, rank=options.ranks or None))
         progress.report("checking")
-        answer: T = within(document, [(check, limit + CHECKING), (report, limit + REPORTING)])
+        answer: T = options.within_limits(document, [(check, limit + CHECKING), (report, limit + REPORTING)])
         return answer
     except Rejected as error:
         return report(Verification(name, False, printable(str(error))))
@@ -175,31 +195,8 @@ def verified(
         return report(Verification(name, None, _CAUSES[cause], cause=cause))
 
 
-def draw(
-    certificate_: Any, checked: Verification, showing: Showing, time_limit: float | None, memory_limit: float | None
-) -> None:
-    """Save the picture that is asked for, within limits of its own."""
-    if checked.valid and showing.plot is not None:
-        # A child stays in its first folder.
-        save = replace(showing, plot=os.path.abspath(os.path.expanduser(showing.plot))).draw
-        _within(certificate_, time_limit, memory_limit)(checked, [(save, seconds(time_limit) + DRAWING)])
-
-
-def verify(
-    certificate_: Any,
-    /,
-    against: Any = None,
-    inliers: Any = None,
-    *,
-    outliers: Any = None,
-    labels: Any = None,
-    label_column: str | int | None = None,
-    class_: Any = None,
-    signal: Any = None,
-    level: int | None = None,
-    memory_limit: float | None = None,
-    **options: Any,
-) -> Verification:
+@public(VerifyOptions)
+def verify(options: VerifyOptions) -> Verification:
     """Replay a certificate (a path, its JSON as a dict, or a result) with the kernel alone.
 
     `against`, `inliers`, `signal` and `level` confirm that it is about your own problem, read as by the other
@@ -211,10 +208,4 @@ def verify(
     >>> checked.valid, checked.required
     (True, 'holds')
     """
-    naming = dict(zip(_NAMING, (against, signal, level, inliers, outliers, labels, label_column, class_), strict=True))
-    options |= naming
-    showing = Showing.taken(options, certificate_)
-    checked = verified(certificate_, _decided, memory_limit, **options)
-    showing.choose(checked)
-    draw(certificate_, checked, showing, options.get("time_limit"), memory_limit)
-    return checked
+    return verified(options, _decided)

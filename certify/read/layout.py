@@ -15,7 +15,7 @@ def option(help: str, default: Any = None, **metadata: Any) -> Any:
     return field(default=default, metadata={"help": help, **metadata})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Layout:
     """Each field is a command-line option and a keyword argument. None means: tell from the input.
 

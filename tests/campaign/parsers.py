@@ -213,7 +213,7 @@ def table(trial):
     with tempfile.TemporaryDirectory() as folder:
         path = _saved(trial, folder, garbled(rng, rng.choice(TABLES)), rng.choice(["utf-8"] * 8 + ["utf-16"]))
         trial.subject = trial.subject, layout
-        read_problem(path, Options.of(layout), label_column=rng.choice([None] * 8 + ["class", 0]))
+        read_problem(path, Options(**layout), label_column=rng.choice([None] * 8 + ["class", 0]))
 
 
 def binary_file(trial):

@@ -238,7 +238,9 @@ def test_a_short_certificate_cannot_take_much_memory(tmp_path):
 def test_a_replay_or_a_report_that_is_stuck_concludes_nothing(monkeypatch):
     monkeypatch.setattr(verification, "CHECKING", 0)
     monkeypatch.setattr(verification, "REPORTING", 0)
-    reported = verification.verified(STORED[0], lambda c: stuck(c) if c.valid else c, time_limit=1)
+    reported = verification.verified(
+        verification.VerifyOptions(STORED[0], time_limit=1), lambda c: stuck(c) if c.valid else c
+    )
     monkeypatch.setattr(verification, "_check", lambda *_: stuck(None))
     for checked in (reported, certify.verify(STORED[0], time_limit=0.2)):
         assert (checked.valid, "--time-limit" in checked.reason) == (None, True)

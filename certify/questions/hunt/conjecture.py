@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -19,12 +18,13 @@ from certify.kernel.proof import Proof
 from certify.logic.box import Example
 from certify.logic.laws import Sketch
 from certify.logic.statement import Statement
+from certify.questions.commands import COMMANDS
 from certify.questions.result import Result
 from certify.runtime import progress
 from certify.search.hunt.target import matrix
 from certify.search.partition import PartitionSearch
 
-QUESTIONS = {"check": "partition", "sparsity": "sparsity", "cluster": "cluster"}  # and their modules
+QUESTIONS = ("check", "sparsity", "cluster")
 MOST_CLASSES = 6
 _OWN_NAMES = {
     "sparsity": {"level", "spark", "babel", "unique"},
@@ -82,11 +82,13 @@ class Conjecture:
 
     def ask(self, example: Example, **options: Any) -> Result:
         """The result that a user would get. A function finds the atoms in its `matrix`, one a column."""
-        ask = resolve_name(f"certify.questions.{QUESTIONS[self.question]}:{self.question}")
+        ask = COMMANDS[self.question]().function
         atoms, posed = np.array(matrix(example).T, object), self.posed(example)
         require = self.statement and self.statement.text
+        if self.question == "sparsity":
+            options["jobs"] = 1  # the hunt has the workers
         with progress.silent():
-            result: Result = ask(atoms, **posed, normalize=self.normalize, require=require, jobs=1, **options)
+            result: Result = ask(atoms, **posed, normalize=self.normalize, require=require, **options)
         vars(result).update(posed, matrix=atoms.astype(int))
         return result
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import Any
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, TypeAlias
 
 from certify.exact.clock import time_limit as limited
 from certify.exact.errors import InputError
@@ -18,10 +19,13 @@ from certify.questions.hunt import ways
 from certify.questions.hunt.conjecture import QUESTIONS, Conjecture, question_of
 from certify.questions.hunt.result import HuntResult
 from certify.questions.hunt.sizes import LIMITS, box_of, whole, written
-from certify.questions.options import Options, seconds
+from certify.questions.keywords import public
+from certify.questions.options import Certifying, FilePath, Workers, seconds
 from certify.questions.result import Result
-from certify.questions.showing import showable
+from certify.read.layout import option
 from certify.runtime import workers
+
+Size: TypeAlias = int | str | range | tuple[int, int]
 
 
 def _conjecture(
@@ -55,7 +59,7 @@ def _command(text: str, flags: dict[str, Any]) -> str:
     return " ".join(words)
 
 
-def _certified(conjecture: Conjecture, outcome: ways.Outcome, options: Options) -> tuple[JSON, Result | None]:
+def _certified(conjecture: Conjecture, outcome: ways.Outcome, options: Certifying) -> tuple[JSON, Result | None]:
     """The example's full result. It must prove the statement by itself, since it becomes the certificate."""
     if not (example := outcome.example):
         return {"outcome": "none" if outcome.none else "undecided"}, None
@@ -81,33 +85,44 @@ def _check_paths(output: str | os.PathLike[str] | None, csv: str | os.PathLike[s
         raise InputError("-o and --csv write the same file. Give the certificate and the matrix a path each.")
 
 
-@showable
-def hunt(
-    statement: str | Callable[[Any], Any],
-    *,
-    counterexample: bool = False,
-    where: str | None = None,
-    question: str | None = None,
-    level: int | None = None,
-    atoms: Any = None,
-    dimension: Any = None,
-    rank: Any = None,
-    inliers: Any = None,
-    outliers: Any = None,
-    classes: Any = None,
-    max_entry: int | None = None,
-    exhaustive: bool = False,
-    degenerate: bool = False,
-    seed: int = 0,
-    shrink: int | None = None,
-    normalize: bool = True,
-    digits: int = 30,
-    time_limit: float | None = None,
-    output: str | os.PathLike[str] | None = None,
-    csv: str | os.PathLike[str] | None = None,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-) -> HuntResult:
+@dataclass(frozen=True, eq=False, repr=False)
+class HuntOptions(Workers, Certifying):
+    """Find a small certified dictionary for which STATEMENT is true.
+
+    \b
+      certify hunt "drc and not prc"
+      certify hunt "omp implies drc" --counterexample
+      certify hunt "level(bp) > level(omp)"
+      certify hunt "omp and not drc" --exhaustive --dimension 1-3 --max-entry 1
+
+    Exit status: 0 found; 1 proved that there is none, in the box or by a theorem; 3 none found.
+    """
+
+    statement: str | Callable[[Any], Any] = field(
+        metadata={"help": "What is to be true: a text, or a function of a result.", "argument": "STATEMENT"}
+    )
+    _: KW_ONLY
+    counterexample: bool = option("Look for a dictionary for which the statement is false.", False)
+    where: str | None = option("What the dictionary must meet as well.", metavar="STATEMENT")
+    exhaustive: bool = option("Sweep the whole box: prove an example smallest, or that it has none.", False)
+    atoms: Size | None = option("The number of atoms, or a range such as 2-4.", metavar="N|A-B")
+    dimension: Size | None = option("The number of coordinates.", metavar="N|A-B", short="--dim")
+    rank: Size | None = option("The rank of the inliers, or of every class.", metavar="N|A-B")
+    inliers: Size | None = option("The number of inliers.", metavar="N|A-B")
+    outliers: Size | None = option("The number of outliers.", metavar="N|A-B")
+    classes: Size | None = option("The number of classes.", metavar="N|A-B")
+    max_entry: int | None = option("A bound on the size of the entries.", metavar="N", short="--largest-entry")
+    degenerate: bool = option("Take degenerate examples, such as an outlier in the span, gladly.", False)
+    level: int | None = option("Verdicts are on all supports of this size, as in sparsity.", metavar="M")
+    question: str | None = option("By default, told from the statement's names.", choices=QUESTIONS)
+    seed: int = option("The same seed gives the same example.", 0, metavar="N")
+    shrink: int | None = option("Improve on the first example at most this many times.", metavar="N")
+    time_limit: float | None = option("Seconds; 60 by default, 0 for none.", metavar="S")
+    csv: FilePath | None = option("Write the example's matrix here, and any labels beside it.", metavar="FILE")
+
+
+@public(HuntOptions)
+def hunt(given: HuntOptions) -> HuntResult:
     """Find a small integer dictionary for which a statement is true or, with `counterexample`, false.
 
     The statement is a text, or any function of a result; `where` is a text that the example must meet as well, and
@@ -120,39 +135,44 @@ def hunt(
     >>> hunt("prc and not bp").theorems
     [{'if': 'prc', 'then': 'bp', 'by': 'Theorem 4'}]
     """
-    options = Options(normalize=normalize, digits=digits, time_limit=time_limit, jobs=jobs)
-    conjecture = _conjecture(statement, bool(counterexample), where, question, level, bool(normalize))
-    seed, shrink = whole("seed", seed, 0, 2**63 - 1), None if shrink is None else whole("shrink", shrink, 0, 10**6)
-    sizes = {"atoms": atoms, "dimension": dimension, "rank": rank, "inliers": inliers, "outliers": outliers}
-    sizes["classes"] = classes
+    statement, normalize = given.statement, bool(given.normalize)
+    conjecture = _conjecture(statement, bool(given.counterexample), given.where, given.question, given.level, normalize)
+    seed = whole("seed", given.seed, 0, 2**63 - 1)
+    shrink = None if given.shrink is None else whole("shrink", given.shrink, 0, 10**6)
+    sizes = {name: getattr(given, name) for name in ("atoms", "dimension", "rank", "inliers", "outliers", "classes")}
     like, fewest = conjecture.probe()
-    box = box_of(conjecture, fewest, sizes, max_entry, exhaustive)
-    _check_paths(output, csv, conjecture.question == "cluster")
+    box = box_of(conjecture, fewest, sizes, given.max_entry, given.exhaustive)
+    _check_paths(given.output, given.csv, conjecture.question == "cluster")
 
     laws = refuting(conjecture.statement, like) if conjecture.statement else None
     if laws is not None:
         outcome = ways.Outcome(none=True)
     else:
-        with limited(seconds(time_limit)), workers.spread(jobs, scheduler):
-            if exhaustive:
-                outcome = ways.sweep(conjecture, like, box, degenerate)
+        with limited(seconds(given.time_limit)), workers.spread(given.jobs, given.scheduler):
+            if given.exhaustive:
+                outcome = ways.sweep(conjecture, like, box, given.degenerate)
             else:
-                outcome = ways.search(conjecture, box, degenerate, seed, shrink)
-    found, result = _certified(conjecture, outcome, options)
+                outcome = ways.search(conjecture, box, given.degenerate, seed, shrink)
+    found, result = _certified(conjecture, outcome, given)
 
     text = statement if isinstance(statement, str) else None
-    if text and not counterexample and "implies" in text and laws is None:
+    if text and not given.counterexample and "implies" in text and laws is None:
         outcome.notes.append("An implication is true wherever its premise fails. To refute it, add --counterexample.")
-    flags: JSON = {"counterexample": bool(counterexample), "where": where, "question": question, "level": level}
+    flags: JSON = {
+        "counterexample": bool(given.counterexample),
+        "where": given.where,
+        "question": given.question,
+        "level": given.level,
+    }
     flags |= {name: written(box.sizes[name]) for name, size in sizes.items() if size is not None}
-    flags |= {"max-entry": max_entry, "exhaustive": bool(exhaustive), "degenerate": bool(degenerate)}
-    flags |= {"no-normalize": not normalize, "seed": None if exhaustive else seed, "shrink": outcome.shrinks}
-    flags["time-limit"] = 0 if result and outcome.shrinks != shrink else time_limit and f"{time_limit:g}"
+    flags |= {"max-entry": given.max_entry, "exhaustive": bool(given.exhaustive), "degenerate": bool(given.degenerate)}
+    flags |= {"no-normalize": not normalize, "seed": None if given.exhaustive else seed, "shrink": outcome.shrinks}
+    flags["time-limit"] = 0 if result and outcome.shrinks != shrink else given.time_limit and f"{given.time_limit:g}"
     facts = {
-        "sought": "counterexample" if counterexample else "example",
+        "sought": "counterexample" if given.counterexample else "example",
         "statement": text,
         "function": None if text else getattr(statement, "__name__", type(statement).__name__),
-        "where": where,
+        "where": given.where,
         "question": conjecture.question,
         "level": conjecture.level,
         "seed": seed,
@@ -161,8 +181,8 @@ def hunt(
         "command": _command(text, flags) if text and laws is None else None,
         "notes": outcome.notes,
     }
-    if result and output is not None:
-        result.save(output)
-    if result and csv is not None:
-        save_atoms(csv, "".join(",".join(map(str, row)) + "\n" for row in found["matrix"]), found.get("labels"))
+    if result and given.output is not None:
+        result.save(given.output)
+    if result and given.csv is not None:
+        save_atoms(given.csv, "".join(",".join(map(str, row)) + "\n" for row in found["matrix"]), found.get("labels"))
     return HuntResult(facts | outcome.facts | found, result)
