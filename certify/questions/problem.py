@@ -79,6 +79,7 @@ def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Pro
         source,
         atoms=atoms,
         labels=pick(source.labels),
+        tolerances=pick(source.tolerances),
         notes=(*source.notes, note),
         places=None,
     )
@@ -95,7 +96,8 @@ def _without_common_factors(source: Source) -> Source:
         lead = next((x * sign(x) for x in numbers if x), fmpq(1))
         ratios = [x / lead for x in numbers]
         rational = isinstance(lead, Algebraic) and not any(isinstance(x, Algebraic) for x in ratios)
-        atoms.append(list(map(str, ratios)) if rational else atom)
+        exact = not source.tolerances or float(source.tolerances[j]) == 0
+        atoms.append(list(map(str, ratios)) if rational and exact else atom)
     return source if atoms == source.atoms else replace(source, atoms=atoms, notes=(*source.notes, DIVIDED))
 
 
@@ -153,9 +155,11 @@ def _joined(phi: Source, psi: Source, options: Options) -> Source:
         )
     for part in (phi, psi):  # so that a bad entry is named in its own file
         _exact(part, options)
+    tolerances = tuple(each for part in (phi, psi) for each in part.tolerances or ["0"] * len(part.atoms))
     return replace(
         max(phi, psi, key=lambda part: part.precision or 0),
         atoms=phi.atoms + psi.atoms,
+        tolerances=tolerances if phi.tolerances or psi.tolerances else (),
         name=f"{phi.name} and {psi.name}",
         notes=tuple(dict.fromkeys(phi.notes + psi.notes)),
         labels=("in",) * len(phi.atoms) + ("out",) * len(psi.atoms),

@@ -13,8 +13,7 @@ from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.pursuit.proof import Pursuit
 from certify.questions.problem import DIVIDED, Problem
-from certify.questions.rounding.signal import precision_of
-from certify.read.precision import Precision
+from certify.read.precision import Precision, of_atoms
 from certify.read.vectors import vector_entries
 
 _ATOM = re.compile(r"(?<![A-Za-z_])a([0-9]{1,9})(?![\w(])")
@@ -39,7 +38,9 @@ def _combination(text: str) -> JSON:
 
 def _coordinates(given: Any) -> tuple[JSON, Precision | None]:
     entries = vector_entries(given)
-    return {"coordinates": [text for row in entries.texts for text in row]}, precision_of(entries)
+    texts = [text for row in entries.texts for text in row]
+    precision = of_atoms([texts], entries.rounding)
+    return {"coordinates": list(map(str, texts))}, precision if precision.tolerances else None
 
 
 def read_signal(signal: Any) -> tuple[list[JSON], Precision | None]:

@@ -8,6 +8,10 @@ PLAIN = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 FRACTION = re.compile(r"[+-]?[0-9]+/[0-9]+")
 # Digits with decimal commas or grouped thousands; which is which is settled for the whole table at once.
 MARKED = re.compile(r"[+-]?(?=[.,]?[0-9])[0-9.,'’\u00a0\u202f\u2009]*[0-9.](?:[eE][+-]?[0-9]+)?")
+_ERROR = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,4})?"
+STATED = re.compile(rf"([^±]+)±({_ERROR})")  # an entry with its error
+# `+-` stands for ± only before a last, plain number; 1+-sqrt(2) and 1+-2/3 are sums.
+_PLUS_MINUS = re.compile(rf"(?<=[0-9.)])(?:\s*(?:±|\+/-)\s*|\s*\+-\s*(?={_ERROR}(?![^\s,;])))")
 # What follows the # of a spreadsheet's error, in any language: DIV/0!, ¡VALOR!, NAME?, and the forms of N/A.
 SHEET_ERROR = r"(?:N/[ABD]|NV\b|Н/Д|[^\sa-z,;#]+[!?])"
 
@@ -42,16 +46,19 @@ _FAULTS = {
         ),
         r"\([\d.,]+\)|[\d.,]+-": "may be a negative number as accountants write it. Put the sign in front, as in -2",
         r"[+-]?\d?\.\d{4,}[+-]\d{3}": "may have Fortran's exponent of three digits. Put an e before it",
+        r".*±.*": "has no plain error after its ±. Write it as in 0.707±0.001",
         r"=.+": "is a formula without a value. Open the file in a spreadsheet and save it again",
     }.items()
 }
 
 
 def tidy(text: str) -> str:
-    """Mend spellings that have one meaning: typographic and full-width signs, outer blanks, Fortran's D exponent."""
+    """Mend spellings that have one meaning: typographic and full-width signs, outer blanks, Fortran's D exponent, ±."""
     if not text.isascii():
         text = text.translate(_SPELLINGS)
     text = text.strip()
+    if "±" in text or "+-" in text or "+/-" in text:
+        text = _PLUS_MINUS.sub("±", text)
     if ("D" in text or "d" in text) and (match := _FORTRAN.fullmatch(text)):
         return f"{match[1]}e{match[2]}"
     return text
@@ -74,6 +81,8 @@ def is_entry(text: str) -> bool:
     """Whether the text has the look of the entry grammar, whose parser has the last word."""
     if PLAIN.fullmatch(text) or FRACTION.fullmatch(text):
         return True
+    if stated := STATED.fullmatch(text):
+        return is_entry(stated[1])
     return bool(_EXPRESSION.fullmatch(text) and re.search("[0-9]|pi|GoldenRatio", text)) and not _fault(text)
 
 

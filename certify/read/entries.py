@@ -10,9 +10,10 @@ import numpy as np
 
 from certify.exact.errors import InputError
 from certify.read import precision
-from certify.read.cells import complaint, is_entry, is_number, is_word
-from certify.read.floats import Float, binary_value, float_type, short_decimals
+from certify.read.cells import STATED, complaint, is_entry, is_number, is_word
+from certify.read.floats import Float, binary_value, short_decimals
 from certify.read.table import Cell, Table
+from certify.rounding.tolerance import Rounding, Stated
 
 # How np.savetxt and MATLAB's save -ascii -double print a double in full.
 _FULL_DOUBLE = re.compile(r"-?\d\.(\d{16}|\d{18})e[+-]\d{2,3}")
@@ -20,13 +21,15 @@ _FULL_DOUBLE = re.compile(r"-?\d\.(\d{16}|\d{18})e[+-]\d{2,3}")
 
 @dataclass(frozen=True)
 class Entries:
+    """An entry that came with an error is `Stated`, and has no say in `rounding`."""
+
     texts: list[list[str]]
-    precision: precision.Precision
+    rounding: Rounding
     notes: tuple[str, ...]
 
 
-def exact_entries(table: Table, size: int) -> Entries:
-    """Read every cell as a number. `size` is the longer side of the matrix that they make."""
+def exact_entries(table: Table) -> Entries:
+    """Read every cell as a number."""
     texts = {cell for row in table.cells for cell in row if isinstance(cell, str)}
     floats = [cell for row in table.cells for cell in row if not isinstance(cell, str)]
     if bad := {text for text in texts if not is_entry(text)}:
@@ -38,15 +41,16 @@ def exact_entries(table: Table, size: int) -> Entries:
         note = "doubles printed in full, read as the short decimals that they stand for"
         cells = [[typed[str(cell)] for cell in row] for row in table.cells]
         notes = (note,) if any(Decimal(text) != Decimal(short) for text, short in typed.items()) else ()
-        return Entries(cells, precision.of_texts(set(typed.values()), [], size), notes)
+        return Entries(cells, precision.of_texts(set(typed.values())), notes)
 
+    stated = {text: Stated.of(match[1], Decimal(match[2])) for text in texts if (match := STATED.fullmatch(text))}
+    texts -= stated.keys()
     short = short_decimals(floats) if floats else {}
     write: Callable[[Float], str] = binary_value if short is None else short.__getitem__
-    cells = [[cell if isinstance(cell, str) else write(cell) for cell in row] for row in table.cells]
+    cells = [[stated.get(cell, cell) if isinstance(cell, str) else write(cell) for cell in row] for row in table.cells]
     if short is not None:
-        return Entries(cells, precision.of_texts(texts | set(short.values()), floats, size), ())
-    both = precision.of_floats(float_type(floats), size), precision.of_texts(texts, floats, size)
-    return Entries(cells, max(both, key=lambda p: p.relative or 0.0), ("floats taken at their exact binary values",))
+        return Entries(cells, precision.of_texts(texts | set(short.values()), floats), ())
+    return Entries(cells, precision.of_floats(floats, texts), ("floats taken at their exact binary values",))
 
 
 def _typed_before_printing(texts: set[str]) -> dict[str, str] | None:

@@ -19,7 +19,7 @@ def fits(values: Collection[Float], kind: type[np.floating]) -> bool:
 def float_type(values: Collection[Float]) -> type[np.floating]:
     """The coarsest type that the values were stored in, or that holds all of them."""
     types = set(map(type, values))
-    if np.float16 in types:
+    if np.float16 in types or fits(values, np.float16):
         return np.float16
     if np.float32 in types or fits(values, np.float32):
         return np.float32
@@ -38,7 +38,7 @@ def short_decimals(values: Collection[Float]) -> dict[Float, str] | None:
     doubles, kind = _short_as(values, np.float64), float_type(values)
     if kind is np.float64:
         return doubles
-    # Doubles that fit a float32 may have been widened from one, unless they are short decimals to the last bit.
+    # Doubles that fit a shorter type may have been widened from one, unless they are short decimals to the last bit.
     stored_as_doubles = all(isinstance(value, float) for value in values)
     if doubles and stored_as_doubles and all(Decimal(text) == Decimal(float(value)) for value, text in doubles.items()):
         return doubles

@@ -14,6 +14,7 @@ from certify.read.margins import without_margins
 from certify.read.marks import with_decimal_points
 from certify.read.objects import object_table
 from certify.read.polytopes import divided
+from certify.read.precision import of_atoms
 from certify.read.selection import indices
 from certify.read.source import Places, Source
 from certify.read.table import Table, plural
@@ -42,7 +43,7 @@ def load(source: Any, layout: Layout = _DEFAULT, label_column: str | int | None 
     height, width = len(table.cells), table.width
     shape = layout.flat_shape()
     flat = shape is not None and 1 in (height, width)
-    entries = exact_entries(table, max(shape if shape and flat else (height, width)))
+    entries = exact_entries(table)
     if table.divisors:
         entries = divided(table, entries, table.divisors)
     notes = (*table.notes, *entries.notes)
@@ -64,15 +65,15 @@ def load(source: Any, layout: Layout = _DEFAULT, label_column: str | int | None 
         raise InputError(f"{table.name} is {len(atoms)} x {len(atoms[0])}, but a Gram matrix is square. Drop --gram.")
     if len(atoms) == 1 and len(atoms[0]) > 1 and width == 1 and not shape:
         notes += ("one column, read as a single atom (--shape cuts a flat list into atoms)",)
+    precision = of_atoms(atoms, entries.rounding)
     return Source(
-        atoms,
+        [list(map(str, atom)) for atom in atoms],
         table.name,
         notes,
-        entries.precision.words,
-        entries.precision.relative,
+        precision.words,
+        precision.relative,
         labels,
-        entries.precision.epsilon,
-        entries.precision.last_digit,
+        precision.tolerances,
         layout.gram,
         Places(table.rows, table.columns, *steps),
     )

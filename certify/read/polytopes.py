@@ -17,6 +17,7 @@ from certify.read.entries import Entries
 from certify.read.limits import check_shape
 from certify.read.precision import of_texts
 from certify.read.table import Cell, Line, Table, quote
+from certify.rounding.tolerance import UPWARD, Stated, largest, tolerance
 
 
 def polytope_table(name: str, lines: Sequence[Line]) -> Table | None:
@@ -67,21 +68,22 @@ def polytope_table(name: str, lines: Sequence[Line]) -> Table | None:
 def divided(table: Table, entries: Entries, divisors: list[str]) -> Entries:
     """Each row over its divisor. The precision is that of the numbers as written."""
     values = [_value(text, table.place(i)) for i, text in enumerate(divisors)]
-    texts = []
+    texts, of_divisors = [], of_texts(set(divisors))
     for i, (row, value) in enumerate(zip(entries.texts, values, strict=True)):
         if value <= 0:
             raise InputError(
                 f"{table.place(i)} starts with {quote(divisors[i])}: a ray, or an inequality that the origin does "
                 "not meet strictly, is not an atom. Centre the polytope, or leave the row out with --keep-rows."
             )
-        texts.append(row if value == 1 else [str(_value(text, table.place(i)) / value) for text in row])
-    precision = entries.precision
-    if precision.last_digit:
-        precision = replace(precision, last_digit=precision.last_digit * float(min(1 / min(values), fmpq(10) ** 300)))
-    of_divisors = of_texts(set(divisors), [], max(len(texts), table.width))
-    if (of_divisors.relative or 0.0) > (precision.relative or 0.0):
-        precision = replace(of_divisors, last_digit=precision.last_digit)
-    return replace(entries, texts=texts, precision=precision)
+        if value == 1:
+            texts.append(row)
+            continue
+        quotients = [str(_value(str(text), table.place(i)) / value) for text in row]
+        # If a and b are off by e and f, then a/b is off by at most (e + f·|a/b|)/(b − f), and f is at most b/2.
+        error = UPWARD.fma(tolerance([divisors[i]], of_divisors), largest(quotients), tolerance(row, entries.rounding))
+        error = UPWARD.multiply(error, largest([str(2 / value)]))
+        texts.append([Stated.of(text, error) for text in quotients])
+    return replace(entries, texts=texts, rounding=entries.rounding if entries.rounding.digits else of_divisors)
 
 
 def _value(text: str, place: str) -> fmpq:

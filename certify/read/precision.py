@@ -1,126 +1,101 @@
-"""How precisely the data is known: the coarser of its last written digit and its float type."""
+"""Whether the numbers of a file are exact or rounded and, if rounded, to which digit or float type."""
 
-import math
 import re
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from decimal import Decimal
 
 import numpy as np
 
-from certify.read.cells import FRACTION, PLAIN
 from certify.read.floats import Float, float_type
+from certify.rounding.digits import LEAST_DIGITS, Written, written
+from certify.rounding.tolerance import UPWARD, Digits, Rounding, largest, tolerance
 
-EXACT_PLACES = 3
 DOUBLE_DIGITS = 17
 _TYPE_NAMES = {np.float16: "float16", np.float32: "float32", np.float64: "doubles", np.longdouble: "long doubles"}
+_SHORT_TYPES: tuple[type[np.floating], ...] = (np.float16, np.float32)
+# With this many digits, decimals do not all lie at floats of a short type by accident.
+_TELLING_DIGITS = 8
 # A short decimal plus a tiny one, such as 1 + 1e-40: no rounding of ordinary data looks like this throughout.
 _LONG_RUN = re.compile("0{15}|9{15}")
 
 
 @dataclass(frozen=True)
 class Precision:
-    """The fields of the same names in `Source`; `words` is its `exactness` and `relative` its `precision`."""
+    """The precision of some atoms, or of one signal. See `Source` for the meaning of the first three."""
 
     words: str = "exact"
+    tolerances: tuple[str, ...] = ()
     relative: float | None = None
-    epsilon: float = 0.0
-    last_digit: float = 0.0
+    epsilon: float = 0.0  # of the float type that the numbers passed through
 
 
-class _Written(NamedTuple):
-    """A non-zero decimal: its significant digits as written, and the power of ten of the last one."""
-
-    text: str
-    digits: str
-    last: int
-
-    @property
-    def places(self) -> int:
-        """The decimal places of the value, so trailing zeros do not count."""
-        return len(self.digits.rstrip("0")) - len(self.digits) - self.last
-
-
-def _written(text: str) -> _Written | None:
-    mantissa, _, exponent = text.lower().partition("e")
-    whole, point, fraction = mantissa.partition(".")
-    digits = (whole + fraction).lstrip("+-0")
-    # An absurd exponent is left for the entry parser to refuse.
-    if not digits or not (point or exponent) or len(exponent) > 9:
-        return None
-    return _Written(text, digits, int(exponent or 0) - len(fraction))
-
-
-def of_floats(kind: type[np.floating], size: int) -> Precision:
-    """The precision of binary floats in a matrix whose longer side is `size`."""
-    epsilon = float(np.finfo(kind).eps)
-    return Precision(_TYPE_NAMES[kind], size * epsilon, epsilon)
-
-
-def of_texts(texts: Collection[str], floats: Collection[Float], size: int) -> Precision:
-    """The precision of written entries. `floats` are the values that some of them were stored as."""
-    decimals = [number for text in texts if PLAIN.fullmatch(text) and (number := _written(text))]
-    if all(number.places <= EXACT_PLACES for number in decimals):
+def of_atoms(atoms: Sequence[Sequence[str]], rounding: Rounding) -> Precision:
+    """The precision of entries, once they are arranged in atoms."""
+    tolerances = [tolerance(atom, rounding) for atom in atoms]
+    if not any(tolerances):
         return Precision()
-    digits = max(len(number.digits) for number in decimals)
-    kind = _printed_from(decimals, digits)
-    rounded = (number for number in decimals if number.places > EXACT_PLACES and len(number.digits) > 3)
+    widest = max(tolerances)
+    relative = float(UPWARD.divide(widest, largest(atoms[tolerances.index(widest)]) or Decimal(1)))
+    return Precision(
+        "with stated errors" if rounding == Rounding() else rounding.words,
+        tuple(str(each).lower() for each in tolerances),
+        min(max(relative, sys.float_info.min), 1.0),
+        float(np.finfo(rounding.kind).eps) if rounding.kind else 0.0,
+    )
+
+
+def of_floats(floats: Collection[Float], texts: Collection[str]) -> Rounding:
+    """The rounding of floats that are taken at their binary values, and of any written entries beside them."""
+    kind = float_type(floats)
+    beside = of_texts(texts, floats)
+    return Rounding(beside.words if beside.digits else _TYPE_NAMES[kind], beside.digits, kind, binary=True)
+
+
+def of_texts(texts: Collection[str], floats: Collection[Float] = ()) -> Rounding:
+    """The rounding of written entries. `floats` are the values that some of them were stored as."""
+    decimals = [number for text in texts if (number := written(text)) and not number.is_integer]
+    rounded = [number for number in decimals if number.looks_rounded]
+    if not rounded:
+        return Rounding()
+    most = max(len(number.digits) for number in decimals)
+    kind = _printed_from(decimals, most)
     if kind is None and all(_LONG_RUN.search(number.digits) for number in rounded):
-        return Precision()
+        return Rounding()
     if floats and kind and np.finfo(stored := float_type(floats)).eps > np.finfo(kind).eps:
         kind = stored
 
     # A fixed number of places gives every entry the same last digit. A fixed number of significant digits (%g, %e)
-    # gives the largest entries a coarser one, and may have dropped a trailing zero.
-    finest = min(number.last for number in decimals)
-    full = (number for number in decimals if len(number.digits) >= max(digits - 1, 3))
-    coarsest = max([finest, *(number.last + len(number.digits) - digits for number in full)])
-    relative = max(10.0 ** (coarsest - _log_largest(texts, decimals)) / 2, sys.float_info.min)
-    words = f"decimals to {-finest} places" if coarsest == finest else f"decimals to {digits} significant digits"
-    binary = of_floats(kind, size) if kind else Precision()
-    if binary.relative and (binary.epsilon >= relative or (kind is np.float32 and digits > 7)):
-        words = binary.words
-    return Precision(words, max(relative, binary.relative or 0.0), binary.epsilon, float(f"1e{coarsest}"))
+    # gives the largest entries a coarser one, and may have dropped a trailing zero. A short entry such as 1e-20
+    # says nothing about either.
+    finest = min(number.last for number in decimals if len(number.digits) >= LEAST_DIGITS)
+    full = (number for number in decimals if len(number.digits) >= max(most - 1, LEAST_DIGITS))
+    coarsest = max([finest, *(number.lead - most for number in full)])
+    words = f"decimals to {-finest} places" if coarsest == finest else f"decimals to {most} significant digits"
+    if kind and most >= (_TELLING_DIGITS if kind in _SHORT_TYPES else DOUBLE_DIGITS - 1):
+        words = _TYPE_NAMES[kind]
+    return Rounding(words, Digits(most, finest, coarsest), kind)
 
 
-def _printed_from(decimals: list[_Written], digits: int) -> type[np.floating] | None:
+def _printed_from(decimals: list[Written], most: int) -> type[np.floating] | None:
     """The float type that these decimals could all have been printed from; None if they outdo a double."""
-    if digits > DOUBLE_DIGITS and not all(map(_prints_a_double, decimals)):
+    if most > DOUBLE_DIGITS and not all(map(_prints_a_double, decimals)):
         return None
-    if digits > 7 and all(map(_prints_a_float32, decimals)):
-        return np.float32
+    for kind in _SHORT_TYPES:
+        if most >= _TELLING_DIGITS and all(_prints_a_float(number, kind) for number in decimals):
+            return kind
     return np.float64
 
 
-def _prints_a_double(number: _Written) -> bool:
+def _prints_a_double(number: Written) -> bool:
     if len(number.digits.rstrip("0")) <= DOUBLE_DIGITS:
         return True
     return f"{abs(float(number.text)):.{len(number.digits) - 1}e}".partition("e")[0].replace(".", "") == number.digits
 
 
-def _prints_a_float32(number: _Written) -> bool:
-    value = abs(float(number.text))
-    if not 1e-45 < value < 3e38:
+def _prints_a_float(number: Written, kind: type[np.floating]) -> bool:
+    value, info = abs(float(number.text)), np.finfo(kind)
+    if not float(info.smallest_subnormal) / 2 < value <= float(info.max):
         return False
-    return abs(float(np.float32(value)) - value) <= 10.0**number.last / 2 + value * sys.float_info.epsilon
-
-
-def _log_largest(texts: Collection[str], decimals: list[_Written]) -> float:
-    """The logarithm of the largest entry, which need not fit a float. An expression counts as 1."""
-
-    def log(digits: str) -> float:
-        digits = digits.lstrip("+-0")
-        return math.log10(float("0." + digits[:17])) + len(digits) if digits else -math.inf
-
-    top = max(decimals, key=lambda number: (number.last + len(number.digits), number.digits))
-    logs = [log(top.digits) + top.last]
-    for text in set(texts) - {number.text for number in decimals}:
-        if text.lstrip("+-").isdigit():
-            logs.append(log(text))
-        elif FRACTION.fullmatch(text):
-            numerator, denominator = text.split("/")
-            logs.append(log(numerator) - max(log(denominator), 0.0))
-        elif not PLAIN.fullmatch(text):
-            logs.append(0.0)
-    return max(logs)
+    return abs(float(kind(value)) - value) <= 10.0**number.last / 2 + value * sys.float_info.epsilon

@@ -18,14 +18,9 @@ class Places:
 class Source:
     """A matrix of entry texts, atom after atom (for a Gram matrix, row after row).
 
-    `precision` is None for exact data. Otherwise it is
-
-        max(last_digit / (2 * largest entry), max(rows, columns) * epsilon),
-
-    the coarser of the relative error of the last written digit and the factor by which NumPy's `matrix_rank`
-    multiplies the largest singular value. `last_digit` is the absolute size of one unit in the coarsest last
-    written digit, 0 for binary floats. `epsilon` is the machine epsilon of the float type that the numbers
-    came from, 0 if they hold more digits than a double.
+    `exactness` says in words how the numbers were rounded. Each entry of atom j is taken to lie within the decimal
+    `tolerances[j]` of the truth. `precision` is the widest tolerance, as a fraction of its atom's largest entry.
+    For exact data there are no tolerances, and `precision` is None.
     """
 
     atoms: list[list[str]]
@@ -34,8 +29,7 @@ class Source:
     exactness: str = "exact"
     precision: float | None = None
     labels: tuple[str, ...] | None = None
-    epsilon: float = 0.0
-    last_digit: float = 0.0
+    tolerances: tuple[str, ...] = ()
     gram: bool = False
     places: Places | None = field(default=None, repr=False, compare=False)
 

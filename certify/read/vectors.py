@@ -38,7 +38,7 @@ def vector_entries(spec: Any) -> Entries:
         raise InputError(
             f"{table.name} has {len(table.cells)} rows of up to {table.width}; expected one row or column."
         )
-    return exact_entries(with_decimal_points(table, None), 1)
+    return exact_entries(with_decimal_points(table, None))
 
 
 def _is_path(spec: str) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -37,6 +38,16 @@ class Rounded:
 
     dictionary: Dictionary
     errors: Doubles
+
+    @staticmethod
+    def within(d: Dictionary, tolerances: Sequence[str]) -> Rounded:
+        """The errors that follow if each entry of atom j is off by at most `tolerances[j]`. Exact data has none."""
+        if not tolerances:
+            return Rounded(d, np.zeros(d.count))
+        norms = d.norms(ARBS)
+        sizes = norms * norms if d.is_gram else norms / math.sqrt(d.dimension)
+        errors = [float(arb(each) / size) for each, size in zip(tolerances, sizes, strict=True)]
+        return Rounded(d, np.fmin(errors, 1.0))
 
     @cached_property
     def units(self) -> Doubles:

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from decimal import Decimal, InvalidOperation
 
 import numpy as np
 from flint import arb
 
-from certify.exact.balls import Doubles
 from certify.exact.decide import Rows
 from certify.exact.errors import InputError
 from certify.exact.tiers import ARBS
@@ -24,23 +20,6 @@ from certify.questions.problem import Problem
 from certify.rounding.rounded import CLEAR_GAP, SAFETY, Rounded
 
 Groups = Mapping[str, Rows]
-
-
-def _errors(problem: Problem) -> Doubles:
-    """How far each atom may be off, as a fraction of its length."""
-    source, d = problem.source, problem.dictionary
-    if source.precision is None:
-        return np.zeros(d.count)
-    errors = np.full(d.count, max(source.precision, 4 * source.epsilon))
-    if source.last_digit:
-        norms = d.norms(ARBS)
-        sizes = norms * norms if d.is_gram else norms / math.sqrt(d.dimension)
-        for j, texts in enumerate(source.atoms):
-            unit = arb(source.last_digit)
-            with suppress(InvalidOperation):  # with a fixed number of significant digits, short atoms have finer ones
-                unit = unit.min(arb(10) ** max(map(Decimal, texts), key=Decimal.copy_abs).as_tuple().exponent)
-            errors[j] = min(max(errors[j], float(unit / sizes[j]) / 2), 1.0)
-    return errors
 
 
 def _gap(data: Rounded, atoms: Rows, rank: int) -> str:
@@ -158,7 +137,7 @@ def settle(
     if not (options.ranks or options.recognize) and (options.as_written or problem.source.precision is None):
         return problem
     d, sets = problem.dictionary, {name: np.array(atoms, np.intp) for name, atoms in groups.items()}
-    data = Rounded(d, _errors(problem))
+    data = Rounded.within(d, problem.source.tolerances)
     if options.recognize:
         return _recognized(problem, data, problem.extra, lengths_matter)
     if not options.ranks:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection
-from contextlib import suppress
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 
 import numpy as np
 
@@ -14,29 +13,10 @@ from certify.kernel.pursuit.proof import Pursuit
 from certify.questions.rounding.examination import UNCHECKED, examined
 from certify.questions.rounding.pursuit import FACTS, Atoms, PursuitGuard
 from certify.questions.run import Run
-from certify.read.cells import PLAIN
-from certify.read.entries import Entries
-from certify.read.precision import EXACT_PLACES, Precision
+from certify.read.precision import Precision
 from certify.rounding.rounded import Rounded
 
 MOST_TERMS = 64  # of a sum of atoms that is suggested
-
-
-def _short(text: str) -> bool:
-    with suppress(InvalidOperation):
-        _, digits, exponent = Decimal(text).as_tuple()
-        significant = len("".join(map(str, digits)).rstrip("0"))
-        return min(significant, significant - len(digits) - int(exponent)) <= EXACT_PLACES
-    return True
-
-
-def precision_of(signal: Entries) -> Precision | None:
-    """None if the signal is exact. Its scale means nothing, so three significant digits count as three places."""
-    decimals = [
-        text for row in signal.texts for text in row if PLAIN.fullmatch(text) and not text.lstrip("+-").isdigit()
-    ]
-    short = decimals and all(map(_short, decimals))  # floats that are not all decimals are written as fractions
-    return None if short or signal.precision.relative is None else signal.precision
 
 
 def _guard(proof: Pursuit, data: Rounded, precision: Precision | None) -> PursuitGuard:
