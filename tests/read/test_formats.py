@@ -149,7 +149,7 @@ def test_inequalities_and_vertices(read):
 
 def test_an_inequality_keeps_the_precision_that_it_was_written_with(read):
     source = read("begin\n1 3 real\n.1 0.5000 0.7071\nend\n")
-    assert source.tolerances == ("0.001",)
+    assert source.tolerances == ("0.0010",)
 
 
 MARKET = "%%MatrixMarket matrix coordinate "

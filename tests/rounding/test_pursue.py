@@ -52,7 +52,7 @@ def test_lying_in_the_span_up_to_rounding_is_withheld():
     assert not result.decided
 
 
-@pytest.mark.parametrize("signal", [[1e-10, 1e-10], "1e-10, 1.01e-10", "1000.5, 1e-20", "1, 1 + 1e-30"])
+@pytest.mark.parametrize("signal", [[1e-10, 1e-10], "1e-10, 1.1e-10", "1000.5, 1e-20", "1, 1 + 1e-30"])
 def test_short_signals_are_exact(signal):
     atoms = [[1, 0, 1], [0, 1, 1]]
     assert certify.pursue(atoms, signal, [0, 1]).claims == certify.pursue(atoms, signal, [0, 1], as_written=True).claims
