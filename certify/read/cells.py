@@ -2,6 +2,7 @@
 
 import re
 
+from certify.read.dialects import RADICALS, rewritten
 from certify.read.table import Cell, quote
 
 PLAIN = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
@@ -17,15 +18,17 @@ SHEET_ERROR = r"(?:N/[ABD]|NV\b|Н/Д|[^\sa-z,;#]+[!?])"
 
 _FULL_WIDTH = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~") + 1)}
 _SPELLINGS = _FULL_WIDTH | dict.fromkeys(map(ord, "−–‐‑"), "-") | {ord("×"): "*", 0x200B: "", 0xFEFF: ""}
+_RADICAL = re.compile(r"[√∛·⋅]|\Sπ|π\S")  # π alone may be a name.
 _FORTRAN = re.compile(r"([+-]?[0-9]*\.[0-9]+)[dD]([+-]?[0-9]+)")
 _FUNCTION = "sqrt|cbrt|root|a?cos|a?sin|a?tan|cot|sec|csc|exp|log|ln|[aA]bs"
 _EXPRESSION = re.compile(rf"(?:[0-9.+\-*/^()\s]|(?<=[0-9.])[eE]|{_FUNCTION}|pi|GoldenRatio)++")
-_CALL = re.compile(rf"(?<![a-z])(?:{_FUNCTION}) ?[(\[]|[√π∞]", re.IGNORECASE)
+_CALL = re.compile(rf"(?<![a-z])(?:{_FUNCTION}) ?[(\[]|[√∛π∞]|\\frac", re.IGNORECASE)
 _DIGITS_FIRST = re.compile(r"[-+(\[$€£=' ]*(?:[OoIl]?[.,])?\d")
 # Arithmetic on names that the grammar lacks, such as -phi, e^2 or sqr(2).
 _FORMULA = re.compile(r"[+-]\w+$|\w+(?:[*/^]+\d+$|\([-\d'])")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
+_COMPLEX = "is complex. Only real dictionaries can be certified"
 # The ways in which a cell fails to be a number, each with its mending.
 _FAULTS = {
     re.compile(pattern, re.IGNORECASE): advice
@@ -38,7 +41,8 @@ _FAULTS = {
         r"[-\d ]*|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)-\d+": (
             "is a date. Spreadsheets turn fractions such as 1/2 into dates: format the cells as text and retype them"
         ),
-        r"(?=[^\d]*\d)[-+*/(\d.e ]*[-+\d* ](i|j|im)\)?|[+-][ij]": "is complex. Only real dictionaries can be certified",
+        r"(?=[^\d]*\d)[-+*/(\d.e ]*[-+\d.* ](i|j|im)\)?|[+-][ij]|.*[\d)][* ](?-i:I)\b.*|-?(?-i:I)[*/].+": _COMPLEX,
+        r"[+-]?\d+ \d+/\d+": "may be a mixed number, a product or two entries. Write 5/2 or 2*1/2, for example",
         r"[-+*/()\d. ]*(pi|π)[-+*/()\d. ]*": "is not algebraic: pi may appear only inside cos or sin. Give a decimal",
         r"\.\.\.|…|⋮": "stands for entries that were left out in printing. Save the whole array",
         r"[+-]?[\d.]+([\s,;|]+[+-]?[\d.]+)+[,;|]?|[+-]?[\d.]+[,;|]": (
@@ -47,15 +51,18 @@ _FAULTS = {
         r"\([\d.,]+\)|[\d.,]+-": "may be a negative number as accountants write it. Put the sign in front, as in -2",
         r"[+-]?\d?\.\d{4,}[+-]\d{3}": "may have Fortran's exponent of three digits. Put an e before it",
         r".*±.*": "has no plain error after its ±. Write it as in 0.707±0.001",
+        r".*/[\d.]+(√|\\?sqrt).*": "can be read in two ways. Write 1/(2*sqrt(2)) or (1/2)*sqrt(2), for example",
         r"=.+": "is a formula without a value. Open the file in a spreadsheet and save it again",
     }.items()
 }
 
 
 def tidy(text: str) -> str:
-    """Mend spellings that have one meaning: typographic and full-width signs, outer blanks, Fortran's D exponent, ±."""
+    """Mend spellings that have one meaning: typographic and full-width signs, √, π, ±, outer blanks, Fortran's D."""
     if not text.isascii():
         text = text.translate(_SPELLINGS)
+        if _RADICAL.search(text) and _EXPRESSION.fullmatch(spelled := rewritten(text, RADICALS)):
+            text = spelled
     text = text.strip()
     if "±" in text or "+-" in text or "+/-" in text:
         text = _PLUS_MINUS.sub("±", text)
@@ -103,4 +110,6 @@ def complaint(text: str) -> str:
     """Why the text is not an entry, and what to do."""
     if not text:
         return "the cell is blank. Write 0 if the entry is zero"
+    if text in ("I", "im"):  # These can be names, so they are not among the faults.
+        return f"{quote(text)} {_COMPLEX}"
     return f"{quote(text)} " + (_fault(text) or "is not a number. Write an entry such as 3, -0.25, 1/3 or sqrt(2)/2")

@@ -29,12 +29,21 @@ _UNREAD = {
 
 
 def file_table(path: str | os.PathLike[str], layout: Layout, vector: bool = False) -> Table:
-    """The table in a file, whatever its extension. `vector` says to look for one among several arrays."""
+    """The table in a file, whatever its extension, or in the argument itself. `vector` says to look for a vector."""
+    if not vector and isinstance(path, str) and is_typed(path):
+        return _textual("the typed matrix", path, layout, vector)
     name = "standard input" if path == "-" else Path(path).name or os.fspath(path)
     data = _read(path, name)
     if table := _binary(name, data, layout, vector):
         return table if table.free_form else without_lines(table, layout)
     return _textual(name, text.decode(data), layout, vector)
+
+
+def is_typed(argument: str) -> bool:
+    """Whether an argument is a matrix itself: no file has that name, and it has rows where a path has an extension."""
+    has_rows = re.search(r"[\[{;\n]|\),", argument) and re.search(r"\d", argument)
+    has_extension = re.search(r"\A.*\w\]?\.[a-z]\w*\Z", argument)
+    return bool(has_rows) and not has_extension and not os.path.exists(os.path.expanduser(argument.replace("\0", "")))
 
 
 def without_lines(table: Table, layout: Layout) -> Table:
@@ -104,7 +113,9 @@ def _textual(name: str, content: str, layout: Layout, vector: bool) -> Table:
         return table
     if octave := octave_variables(name, lines):
         return choose(name, octave, layout.variable, vector)
-    table = market_table(name, lines) or polytope_table(name, lines) or text.text_table(name, uncommented, layout)
+    table = (
+        market_table(name, lines) or polytope_table(name, lines) or text.text_table(name, uncommented, layout, vector)
+    )
     return table if vector else _alone(table, layout)
 
 

@@ -1,6 +1,7 @@
 """JSON: a list of rows, named arrays at any depth, and the layouts of pandas' `to_json`."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -27,7 +28,7 @@ def json_table(name: str, lines: Sequence[Line], layout: Layout, vector: bool) -
         )
         variables = dict(_variables(name, "", document, layout.variable is not None or vector))
     except json.JSONDecodeError as error:
-        if ":" not in text:
+        if not re.search(r"""["']\s*:""", text):
             return None
         place = f"{name}, line {lines[error.lineno - 1][0]}, character {error.colno}"
         raise InputError(f"{place}: not valid JSON ({error.msg}). Mend it there, or save the matrix as CSV.") from None

@@ -8,7 +8,8 @@ from typing import Any
 
 from certify.exact.errors import InputError
 
-DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "blank": " "}
+EACH_CHARACTER = "\0"  # No text holds it.
+DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "blank": " ", "none": EACH_CHARACTER}
 
 
 def option(help: str, default: Any = None, **metadata: Any) -> Any:
@@ -22,7 +23,7 @@ class Layout:
     A field's metadata holds its `help` and, if it takes a value, a `metavar` or its `choices`.
     """
 
-    rows: bool = option("The atoms are the rows, not the columns.", False)
+    rows: bool | None = option("Whether the atoms are the rows; by default they are the columns.")
     gram: bool = option("The matrix holds the inner products of the atoms.", False)
     shape: str | tuple[int, int] | None = option("A flat list, atom after atom: 3x8 is 8 atoms in R^3.", metavar="DxN")
     variable: str | None = option(
@@ -34,7 +35,9 @@ class Layout:
     header: bool | None = option("Whether the first row names the columns.")
     index: bool | None = option("Whether the first column names the rows.")
     decimal: str | None = option("The decimal mark; the other one groups thousands.", choices=("point", "comma"))
-    delimiter: str | None = option("What separates the entries of a line.", choices=tuple(DELIMITERS))
+    delimiter: str | None = option(
+        "What separates entries; with none, each character is one.", choices=tuple(DELIMITERS)
+    )
 
     def __post_init__(self) -> None:
         if self.skip is not None and (not isinstance(self.skip, Integral) or int(self.skip) < 0):

@@ -5,8 +5,10 @@ from collections import Counter
 from typing import Any
 
 from certify.exact.errors import InputError
+from certify.read import doubts
 from certify.read.cells import is_word, is_zero
 from certify.read.entries import exact_entries
+from certify.read.factors import multiplied
 from certify.read.files import file_table, without_lines
 from certify.read.labels import split_labels
 from certify.read.layout import Layout
@@ -22,22 +24,24 @@ from certify.read.table import Table, plural
 _DEFAULT = Layout()
 
 
-def load(source: Any, layout: Layout = _DEFAULT, label_column: str | int | None = None) -> Source:
+def load(source: Any, layout: Layout = _DEFAULT, label_column: str | int | None = None, part: bool = False) -> Source:
     """Read a dictionary from a path ("-" is standard input) or from a matrix in memory.
 
     `label_column` names or counts the column (the row, when atoms are columns) that holds labels, not numbers.
+    A `part` of a dictionary may well be a single atom.
 
     >>> load([[1, 0, 0.2], [0, 1, "sqrt(2)"]]).atoms
     [['1', '0'], ['0', '1'], ['0.2', 'sqrt(2)']]
     """
     if isinstance(source, Source):
         return source
-    if isinstance(source, str | os.PathLike):
+    if written := isinstance(source, str | os.PathLike):
         table = file_table(source, layout)
+        doubts.about_text(table, layout)
     else:
         table = without_lines(object_table(source, "array"), layout)
     table = without_margins(table, layout)
-    by_rows = layout.rows or table.divisors is not None
+    by_rows = bool(layout.rows) or table.divisors is not None
     table, labels = _chosen(table, layout, label_column, by_rows)
     table = with_decimal_points(table, layout.decimal)
     height, width = len(table.cells), table.width
@@ -46,7 +50,15 @@ def load(source: Any, layout: Layout = _DEFAULT, label_column: str | int | None 
     entries = exact_entries(table)
     if table.divisors:
         entries = divided(table, entries, table.divisors)
+    entries = multiplied(table, entries)
     notes = (*table.notes, *entries.notes)
+    if not (shape or layout.gram or table.divisors or labels):
+        if written and not part:
+            doubts.about_flat_list(table, entries.texts, layout)
+        if written:
+            doubts.about_orientation(table, entries, layout)
+        else:
+            notes += doubts.notes_on_array(entries.texts, layout)
 
     if shape and flat:
         atoms, halved = _cut(table, [text for row in entries.texts for text in row], *shape)
@@ -63,8 +75,6 @@ def load(source: Any, layout: Layout = _DEFAULT, label_column: str | int | None 
         )
     if layout.gram and len(atoms) != len(atoms[0]):
         raise InputError(f"{table.name} is {len(atoms)} x {len(atoms[0])}, but a Gram matrix is square. Drop --gram.")
-    if len(atoms) == 1 and len(atoms[0]) > 1 and width == 1 and not shape:
-        notes += ("one column, read as a single atom (--shape cuts a flat list into atoms)",)
     precision = of_atoms(atoms, entries.rounding)
     return Source(
         [list(map(str, atom)) for atom in atoms],
@@ -118,6 +128,8 @@ def _common_width(table: Table) -> int:
             if table.free_form:
                 option = "--keep-rows" if i else f"--skip {table.rows[i].split()[1]}"
                 advice += f"; if that line is not data, drop it with {option}"
+                if not i and len(row) == width - 1 and table.delimiter == " ":
+                    advice += ", and if it is a header above row numbers, pass --header --index"
             raise InputError(f"{table.place(i)} has {plural(len(row), 'entry')}, but {other} has {width}. {advice}.")
     return width
 

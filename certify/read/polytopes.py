@@ -52,7 +52,8 @@ def polytope_table(name: str, lines: Sequence[Line]) -> Table | None:
         if not (PLAIN.fullmatch(word) or FRACTION.fullmatch(word)):
             raise InputError(f"{name}, line {number}: {quote(word)} is not an integer, a fraction or a decimal.")
 
-    vertices = "V-representation" in keywords[:begin]
+    stated = {line.lower() for line in keywords}  # `hull` is the older word for a list of vertices.
+    vertices = "v-representation" in stated or ("hull" in stated and "h-representation" not in stated)
     rows = [[word for _, word in words[start : start + width]] for start in range(0, len(words), width)]
     cells: list[list[Cell]] = [[word if vertices else negated(word) for word in row[1:]] for row in rows]
     return Table(

@@ -29,6 +29,7 @@ class Table:
     delimiter: str | None = None
     free_form: bool = False  # Text or a sheet, where titles and names may stand among the cells.
     divisors: list[str] | None = None  # In a polytope's file each row, over its divisor, is an atom.
+    factor: str | None = None  # Written beside the matrix, to multiply every entry.
 
     @property
     def width(self) -> int:

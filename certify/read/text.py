@@ -1,4 +1,4 @@
-"""Text cut into cells: comments, the delimiter, quotes and brackets."""
+"""Text cut into cells: comments, the delimiter, quotes, and the forms in which a matrix is pasted."""
 
 import csv
 import json
@@ -8,18 +8,26 @@ from dataclasses import replace
 
 from certify.exact.clock import tick
 from certify.exact.errors import InputError
+from certify.exact.limits import MAX_DIGITS
 from certify.read.brackets import without_brackets
 from certify.read.cells import SHEET_ERROR, is_number, is_word, tidy
-from certify.read.layout import DELIMITERS, Layout
+from certify.read.dialects import RULE_LINE, TUPLES, translated
+from certify.read.displays import sized, unwrapped, without_factor, without_size
+from certify.read.layout import DELIMITERS, EACH_CHARACTER, Layout
 from certify.read.limits import MAX_ENTRIES, check_shape
 from certify.read.table import Line, Table, line_table, plural, quote
 
-# Markdown's fences and rules count as comments.
-# Not comments: a spreadsheet's #N/A or ####, and a header whose first column is called #.
-_COMMENT = re.compile(rf"""\s*"?(?:#(?!{SHEET_ERROR}|#+[,;\t][-\d.]|[,;]\w)|%|//|```|\|[-:| ]*--[-:| ]*$)""")
-_TRAILING_COMMENT = re.compile(r"(?<=[\d.)\];])\s+(?:#(?![A-Z#])|% |//).*")
+# Markdown's fences count as comments. Not comments: a spreadsheet's #N/A or ####, a header whose first column is
+# called #, PARI's `%1 =`, and the line on which R's tibbles say what they left out.
+_COMMENT = re.compile(
+    rf"""\s*"?(?:#(?!{SHEET_ERROR}|#+[,;\t][-\d.]|[,;]\w| \S+ (?:with )?[\d,]+ more )|%(?!\d+ = [\[\s])|//|```)"""
+)
+_TRAILING_COMMENT = re.compile(r"(?<=[\d.,)\[\];])\s+(?:#(?![A-Z#])|%[ A-Za-z]|//(?! \d+ *(?:$|[-\d,;\]]))).*")
 _SEP = re.compile(r'"?sep=(.)"?[,;\t]*')
+# MATLAB's rows on one line, without their brackets: 1 0; 0 1.
+_BARE_ROWS = re.compile(r"(?:(?=[^;]*\d[ ,]+[-\w.√])[^][{};]++;)++[^][{};]*")
 _TOKEN = re.compile(r'"(?:[^"]|"")*"|\S+')
+_SIGNS = {"+": "1", "-": "-1"}
 _GROUPING = re.compile(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))")
 
 
@@ -43,17 +51,38 @@ def without_comments(lines: Sequence[Line]) -> list[Line]:
     ]
 
 
-def text_table(name: str, lines: Sequence[Line], layout: Layout) -> Table:
+def text_table(name: str, lines: Sequence[Line], layout: Layout, vector: bool = False) -> Table:
     """Cut lines that have no comments into cells. Titles and headers are still among them."""
     delimiter = DELIMITERS.get(layout.delimiter or "")
     if lines and (sep := _SEP.fullmatch(lines[0][1].strip(" "))):
         delimiter, lines = delimiter or sep[1], lines[1:]
     if signs := _sign_rows(name, lines):
         return signs
-    lines = without_brackets(name, lines)
-    stated = delimiter or layout.decimal
-    delimiter = delimiter or _delimiter([line for _, line in lines], layout.decimal)
-    if delimiter != " ":
+    if delimiter == EACH_CHARACTER:
+        return _cells(name, lines, layout, delimiter, None)
+    if not vector:
+        _ask_about_form(name, lines, layout)
+    lines, fixed, margins = translated(name, lines)
+    lines, size = without_size(lines)
+    if not (vector or delimiter or layout.decimal) and len(lines) == 1 and _BARE_ROWS.fullmatch(lines[0][1]):
+        lines = [(lines[0][0], f"[{lines[0][1]}]")]
+    if inside := without_brackets(name, lines):
+        lines, factor, size = inside.lines, inside.factor, inside.size or size
+        if inside.spaced and not delimiter and layout.decimal != "comma":
+            lines, fixed = _commas_as_blanks(name, lines, layout), " "
+    else:
+        lines, factor = without_factor(lines)
+    table = _cells(name, lines, layout, delimiter or fixed, size)
+    if inside and not (vector or margins or any('"' in line for _, line in lines)):
+        table = replace(table, free_form=False)  # In a matrix's brackets, a bare word is a symbol and not a name.
+    return (
+        table if factor is None else replace(table, factor=factor).noting(f"each entry multiplied by {quote(factor)}")
+    )
+
+
+def _cells(name: str, lines: Sequence[Line], layout: Layout, stated: str | None, size: tuple[int, int] | None) -> Table:
+    delimiter = stated or _delimiter([line for _, line in lines], layout.decimal)
+    if delimiter not in (" ", EACH_CHARACTER):
         check_shape((sum(line.count(delimiter) + 1 for _, line in lines),), name)
     rows, count = [], 0
     for number, cells in _split(name, lines, delimiter):
@@ -61,11 +90,42 @@ def text_table(name: str, lines: Sequence[Line], layout: Layout) -> Table:
         check_shape((count := count + len(cells),), name)
         if any(cells):
             rows.append((number, cells))
-    if delimiter == "," and not stated:
+    if delimiter == "," and not (stated or layout.decimal):
         _refuse_cut_numbers(name, lines)
-    table = replace(line_table(name, rows), delimiter=delimiter, free_form=True)
+    whole = unwrapped(name, rows) if delimiter == " " else rows
+    table = replace(line_table(name, sized(name, whole, *size) if size else whole), delimiter=delimiter, free_form=True)
+    if whole is not rows:
+        table = table.noting("blocks of columns set side by side")
     inner = sum(rows[0][0] <= number <= rows[-1][0] and not line.strip(delimiter + " ") for number, line in lines)
     return table.noting(f"skipped {plural(inner, 'row')} of empty cells") if inner else table
+
+
+def _ask_about_form(name: str, lines: Sequence[Line], layout: Layout) -> None:
+    """Two forms say less than their writer may think, and their marks are gone once the text is translated."""
+    if layout.rows is None and not layout.gram and re.match(TUPLES, "\n".join(line for _, line in lines)):
+        raise InputError(
+            f"{name} lists vectors in parentheses. Pass --rows if each is an atom, "
+            "or --no-rows if each is a row of a matrix whose columns are the atoms."
+        )
+    ruled = len(lines) > 2 and "|" in lines[0][1] and re.match(RULE_LINE, lines[1][1])
+    if ruled and layout.header is None and all(is_number(tidy(cell)) for cell in lines[0][1].strip()[1:-1].split("|")):
+        raise InputError(
+            f"{name}, line {lines[0][0]} holds numbers, but is ruled off as a header. "
+            "Pass --header to drop it, or --no-header to keep it."
+        )
+
+
+def _commas_as_blanks(name: str, lines: Sequence[Line], layout: Layout) -> list[Line]:
+    """Between MATLAB's brackets, commas and blanks both separate entries."""
+    for number, line in lines:
+        if not layout.decimal and re.search(r"\d,\d", line) and re.search(r"\d\s+[-+]?\d", line):
+            raise InputError(
+                f"{name}, line {number}: the commas in {quote(line)} may separate entries or mark decimals. "
+                "Pass --decimal point if they separate entries, or --decimal comma."
+            )
+        if re.search(r",\s*,", line):
+            raise InputError(f"{name}, line {number}: an entry is missing between two commas. Write 0 if it is zero.")
+    return [(number, line.replace(",", " ")) for number, line in lines]
 
 
 def _sign_rows(name: str, lines: Sequence[Line]) -> Table | None:
@@ -77,13 +137,14 @@ def _sign_rows(name: str, lines: Sequence[Line]) -> Table | None:
     if any(row.strip("+-") or not row for _, row in rows[start:]):
         return None
     check_shape((len(rows), max(len(row) for _, row in rows)), name)
-    table = line_table(name, [(number, ["1" if sign == "+" else "-1" for sign in row]) for number, row in rows[start:]])
+    table = line_table(name, [(number, [_SIGNS[sign] for sign in row]) for number, row in rows[start:]])
     return table.noting(*["skipped a title"] * (start > 0), "+ and - read as 1 and -1")
 
 
 def _delimiter(lines: list[str], decimal: str | None) -> str:
     """The delimiter that turns most of a sample into numbers. The sample is the end, since titles come first."""
-    sample = [line[:5000] for line in lines[-min(len(lines) // 2 + 1, 30) :]]
+    last = lines[-min(len(lines) // 2 + 1, 30) :]
+    sample = [re.sub(r"(\d{20})\d+", r"\1", line[: 3 * MAX_DIGITS])[:5000] for line in last]
     unquoted = [re.sub(r'"[^"]*"', "x", line) for line in sample]
 
     def tally(delimiter: str) -> tuple[int, int]:
@@ -106,6 +167,9 @@ def _delimiter(lines: list[str], decimal: str | None) -> str:
 def _split(name: str, lines: Sequence[Line], delimiter: str) -> Iterator[tuple[int, list[str]]]:
     if delimiter == " ":
         yield from ((number, _split_at_blanks(line)) for number, line in lines)
+    elif delimiter == EACH_CHARACTER:
+        check_shape((sum(len(line) for _, line in lines) // 2,), name)
+        yield from ((number, [_SIGNS.get(c, c) for c in tidy(line) if not c.isspace()]) for number, line in lines)
     elif not any('"' in line for _, line in lines):  # The csv module has its own, lower, limit on a cell's length.
         yield from ((number, [tidy(cell) for cell in line.split(delimiter)]) for number, line in lines)
     else:

@@ -8,6 +8,7 @@ from typing import Any
 
 from certify.exact.errors import InputError
 from certify.read.entries import Entries, exact_entries
+from certify.read.factors import multiplied
 from certify.read.files import vector_table
 from certify.read.layout import Layout
 from certify.read.margins import without_margins
@@ -38,7 +39,7 @@ def vector_entries(spec: Any) -> Entries:
         raise InputError(
             f"{table.name} has {len(table.cells)} rows of up to {table.width}; expected one row or column."
         )
-    return exact_entries(with_decimal_points(table, None))
+    return multiplied(table, exact_entries(with_decimal_points(table, None)))
 
 
 def _is_path(spec: str) -> bool:
@@ -52,6 +53,6 @@ def _typed(spec: str) -> Table:
         text = text[1:-1]
     if not text.strip("[], "):
         raise InputError("the signal is empty. Give its coordinates, such as 1,-1/2,sqrt(2).")
-    delimiter = "comma" if "," in text and ";" not in text else None
-    table = text_table("the signal", [(1, text.rstrip(",; "))], Layout(delimiter=delimiter))
+    delimiter = "comma" if "," in text and not re.search(r"[;\\]", text) else None
+    table = text_table("the signal", [(1, text.rstrip(",; "))], Layout(delimiter=delimiter), vector=True)
     return replace(table, free_form=False, delimiter=None, rows=["as typed"] * len(table.cells))

@@ -103,7 +103,8 @@ def test_json_keeps_decimals_and_expressions(read):
 
 
 def test_json_keys_that_count_are_taken_in_order(read):
-    assert read(json.dumps({str(j): [j] for j in range(12)}, sort_keys=True)).atoms == [[str(j)] for j in range(12)]
+    content = json.dumps({str(j): [j, 1] for j in range(12)}, sort_keys=True)
+    assert read(content).atoms == [[str(j), "1"] for j in range(12)]
 
 
 def test_a_shuffled_frame_keeps_its_order(read):

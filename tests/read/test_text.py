@@ -116,7 +116,7 @@ def test_every_form_gives_the_same_matrix(form, read, matrix):
         ("1,2\n3,2-Jan\n", "date"),
         ("1,2\n3,(4)\n", "accountants"),
         ("1,2\n3,4-\n", "accountants"),
-        ("1 -2; 3 -4\n", "--delimiter|--decimal"),
+        ("1 -2; 3 -4\n5 6; 7 8\n", "--delimiter|--decimal"),
         ("1 - 2\n3 4 5\n", "'-' marks a missing value"),
         ("[[1 2 ... 3]\n [4 5 ... 6]]", "left out in printing"),
         ("[[1, 2], [3, 4]", "brackets"),
@@ -228,8 +228,8 @@ def test_missing_file_and_folder(tmp_path):
 
 
 def _grids(cells):
-    return st.integers(1, 5).flatmap(
-        lambda n: st.lists(st.lists(cells, min_size=n, max_size=n), min_size=1, max_size=5)
+    return st.integers(2, 5).flatmap(
+        lambda n: st.lists(st.lists(cells, min_size=n, max_size=n), min_size=2, max_size=5)
     )
 
 
