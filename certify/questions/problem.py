@@ -16,6 +16,7 @@ from certify.exact.field import Algebraic, sign
 from certify.exact.grammar import quote
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Distance, Reading
+from certify.questions.named import entry_source, looked_up
 from certify.questions.options import Options
 from certify.read import Source, indices, load, load_labels
 from certify.rounding.rounded import Rounded
@@ -50,10 +51,10 @@ def read_problem(
     return _exact(source, options, extra)
 
 
-def _load(given: Any, options: Options, label_column: str | int | None = None) -> Source:
-    if isinstance(given, Entry):
-        return Source(given.atoms, given.name, labels=tuple(given.labels) if given.labels else None, gram=given.gram)
-    return load(given, options.layout, label_column)
+def _load(given: Any, options: Options, label_column: str | int | None = None, part: bool = False) -> Source:
+    if isinstance(given := looked_up(given), Entry):
+        return entry_source(given, options.layout)
+    return load(given, options.layout, label_column, part)
 
 
 def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Problem:
@@ -126,10 +127,12 @@ def read_partition(
     labelled = labels is not None or label_column is not None
     if (inliers is not None) + (outliers is not None) + labelled > 1:
         raise InputError("Name the inliers in one way only: --inliers, --outliers FILE, or --labels with --class.")
-    if (labelled and class_ is None) or (class_ is not None and not labelled and not isinstance(given, Entry)):
+    if (labelled and class_ is None) or (
+        class_ is not None and not labelled and not isinstance(looked_up(given), Entry)
+    ):
         raise InputError("--class picks the inliers from --labels or --label-column. Give both, or neither.")
     if outliers is not None:
-        joined = _joined(_load(given, options), _load(outliers, options), options)
+        joined = _joined(_load(given, options, part=True), _load(outliers, options, part=True), options)
         problem, class_ = _exact(joined, options, extra), "in"
     else:
         problem = read_problem(given, options, labels, label_column, extra)

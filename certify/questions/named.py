@@ -1,0 +1,46 @@
+"""A dictionary of the catalogue, where a file could stand."""
+
+import os
+import re
+from typing import Any
+
+from certify.catalogue.entry import Entry
+from certify.exact.errors import InputError
+from certify.read import Layout, Source, indices
+
+# No dot and no slash, so that a mistyped path is never taken for a name.
+_NAME = re.compile(r"(?=.*[A-Za-z])[\w ,()×+-]{1,80}")
+
+
+def looked_up(given: Any) -> Any:
+    """The catalogue's dictionary, if `given` is a name that no file has; otherwise `given` itself.
+
+    >>> looked_up("simplex 2").name, looked_up("simplex.csv")
+    ('simplex 2', 'simplex.csv')
+    """
+    if not isinstance(given, str) or not _NAME.fullmatch(given) or ")," in given:
+        return given
+    if os.path.lexists(given) and not os.path.isdir(given):
+        return given
+    from certify.catalogue import families
+
+    try:
+        return families.build(given)
+    except InputError as error:
+        raise InputError(f"cannot read {given!r}: no file has that name, and {error}") from None
+
+
+def entry_source(entry: Entry, layout: Layout) -> Source:
+    """The atoms that the layout keeps, with their labels. An entry has its own orientation."""
+
+    def kept(by_row: bool, count: int) -> list[int]:
+        spec, option = (layout.keep_rows, "--keep-rows") if by_row else (layout.columns, "--columns")
+        return list(range(count)) if spec is None else indices(spec, count, option)
+
+    atoms = kept(bool(layout.rows), len(entry.atoms))
+    coordinates = kept(not layout.rows, len(entry.atoms[0]))
+    if entry.gram and coordinates not in (atoms, list(range(len(entry.atoms)))):
+        raise InputError(f"{entry.name} is a Gram matrix, so it has no coordinates. Choose only its atoms.")
+    texts = [[entry.atoms[j][i] for i in (atoms if entry.gram else coordinates)] for j in atoms]
+    labels = tuple(entry.labels[j] for j in atoms) if entry.labels else None
+    return Source(texts, entry.name, labels=labels, gram=entry.gram)
