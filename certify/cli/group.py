@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from certify.cli.start import BAD_INPUT, DECIDED, UNDECIDED
-from certify.exact.errors import InputError, OutOfTime, Undecided
+from certify.cli.start import BAD_INPUT, DECIDED, REJECTED, UNDECIDED
+from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.questions.commands import COMMANDS, Command
 
 _TYPES = {"N": int, "M": int, "S": float, "GB": float}  # by metavar; any other value stays a text
@@ -84,6 +84,8 @@ def run() -> int:
         message, status = f"{cause} before there was anything to report.", UNDECIDED
     except Undecided as error:
         message, status = f"There is no more to report: {error}.", UNDECIDED
+    except Rejected as error:
+        message, status = f"{error}. This is a fault in certify; please report it.", REJECTED
     except OSError as error:
         message, status = f"Cannot write the report: {error.strerror}.", BAD_INPUT
     from certify.notation.words import printable

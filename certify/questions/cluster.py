@@ -48,6 +48,9 @@ class ClassResult:
                 return table[name]
         raise AttributeError(f"this class has no {name!r}")
 
+    def __dir__(self) -> list[str]:
+        return [*vars(self), *self.values, *self.verdicts]
+
 
 class ClusterResult(Result):
     """The result of `cluster`. `subspaces` holds the classes in order, and `points` what is proved of each point."""

@@ -33,7 +33,7 @@ class PartitionResult(Result):
     """The result of `check` or `geometry`."""
 
     proof: Partition
-    listing = False
+    listing: bool = False
     rounded: Rounded | None = None
     _cut: str | None = None  # once the points have been gone through: the note on a list that is cut short, or ""
 

@@ -9,12 +9,14 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from inspect import get_annotations
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from certify.exact.clock import time_limit
-from certify.exact.errors import OutOfTime, Undecided
+from certify.exact.clock import tick, time_limit
+from certify.exact.errors import OutOfTime, Rejected, Undecided
+from certify.kernel.claims import confirm
 from certify.kernel.distance import Distance
-from certify.kernel.node import JSON
+from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Proof, Value
 from certify.logic.statement import Statement
 from certify.notation import checked, claims, closed_forms
@@ -141,7 +143,11 @@ class Result:
         raise AttributeError(f"this result has no {name!r}")
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self.verdicts, *self.values, *self.claims]
+        """What tab completion offers: the methods and findings, but not the attributes that hold the work."""
+        held = {name for kind in type(self).__mro__ for name in get_annotations(kind)} - {"notes"}
+        hidden = held | {"claims", "finish", "quantity", "report", "write"}
+        own = [name for name in super().__dir__() if not name.startswith("_") and name not in hidden]
+        return list({*own, *self.verdicts, *self.values, *self.claims})
 
     @property
     def decided(self) -> bool:
@@ -186,12 +192,30 @@ class Result:
         moved = [distance_note(self.distance)] if self.distance else []
         return [*self.notes, *withheld_notes(self.withheld, self.distance), *moved]
 
+    @cached_property
+    def _certificate(self) -> JSON:
+        """The claims were written by code that is not trusted, so the kernel confirms them before they leave."""
+        stated = Node(self.claims, "claims")
+
+        def confirmed() -> None:
+            try:
+                confirm(self.proof, stated)
+            except (Rejected, Undecided) as error:
+                tick()  # a comparison cut short by the time limit is no ground for rejection
+                raise Rejected(f"The kernel does not confirm this result, so it has no certificate ({error})") from None
+
+        try:
+            self.run.do(confirmed, at_least=10 * GRACE)
+        except OutOfTime:
+            self.notes.append("Time ran out before the certificate's claims were confirmed. Check it with verify.")
+        return assemble(self.proof, self.claims, self.distance)
+
     def certificate(self) -> JSON:
-        return deepcopy(assemble(self.proof, self.claims, self.distance))
+        return deepcopy(self._certificate)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the certificate. A failure leaves any earlier file as it was."""
-        parts = assemble(self.proof, self.claims, self.distance).items()
+        parts = self._certificate.items()
         write_atomically(path, "{\n" + ",\n".join(f' "{key}": {json.dumps(part)}' for key, part in parts) + "\n}\n")
 
     @property

@@ -60,6 +60,9 @@ class Verification:
             raise AttributeError(f"a certificate that is not valid has no {name!r}")
         return getattr(self.result, name)
 
+    def __dir__(self) -> list[str]:
+        return list({"valid", "reason", "result", "to_json", *(dir(self.result) if self.result else ())})
+
     def to_json(self) -> JSON:
         return {"valid": self.valid} | (self.result.to_json() if self.result else {"reason": self.reason})
 

@@ -77,6 +77,9 @@ class Quantity:
             raise Undecided(f"only bounds are proved: {self}")
         return float(number)
 
+    def __dir__(self) -> list[str]:
+        return ["exact", "expr", "interval", "lower", "polynomial", "upper"]
+
     def __repr__(self) -> str:
         return shown(self._claim)
 

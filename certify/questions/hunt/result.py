@@ -39,6 +39,9 @@ class HuntResult:
             raise AttributeError(f"this hunt has no {name!r}")
         return getattr(self.result, name)
 
+    def __dir__(self) -> list[str]:
+        return list({"found", "result", "to_json", *self.facts, *(dir(self.result) if self.result else ())})
+
     def to_json(self) -> JSON:
         """What `--json` prints: the keys of the example's own question, and the hunt's."""
         own = self.result.to_json() if self.result else {}
