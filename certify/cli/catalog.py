@@ -8,7 +8,7 @@ import click
 from certify.cli.shared import say
 from certify.notation.words import printable
 from certify.questions.catalog import catalog, labels_path
-from certify.report.common import table
+from certify.report.typeset.plain import columns
 
 
 @click.command("catalog")
@@ -21,7 +21,7 @@ def command(words: tuple[str, ...], seed: int, output: str | None, as_json: bool
     found = catalog(" ".join(words) or None, seed=seed, output=output)
     if isinstance(found, list):
         rows = [(f"{family.name} {family.sizes}", family.summary) for family in found]
-        say(json.dumps({"catalog": [family._asdict() for family in found]}) if as_json else "\n".join(table(rows)))
+        say(json.dumps({"catalog": [family._asdict() for family in found]}) if as_json else "\n".join(columns(rows)))
     elif as_json:
         say(json.dumps(asdict(found)))
     elif output:

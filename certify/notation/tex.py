@@ -82,11 +82,13 @@ def written(text: str) -> Math:
     return Math(_tex(Parser(text).parse()), " ".join(text.split()))
 
 
-def _digits(claim: JSON, digits: int) -> Math:
-    figures = approximate(claim, digits)
-    if not figures.startswith("["):
-        return written(figures)
-    lower, upper = figures[1:-1].split(", ")
+def figures(text: str) -> Math:
+    """A number as `digits` writes it, which may be rounded and marked ~, or be an interval."""
+    if text.startswith("~"):
+        return Math(rf"{{\approx}}{{{written(text[1:]).tex}}}", text)
+    if not text.startswith("["):
+        return written(text)
+    lower, upper = text[1:-1].split(", ")
     if upper == "Infinity":
         return math(r"[@, \infty)", written(lower))
     return math("[@, @]", written(lower), written(upper))
@@ -98,10 +100,8 @@ def _related(left: Math, right: Math) -> Math:
 
 def value(claim: JSON, digits: int = 6) -> Math:
     """A closed form with its digits; or the digits that both bounds share; or an interval."""
-    figures = _digits(claim, digits)
-    if claim["exact"] in (None, figures.plain):
-        return figures
-    return _related(written(claim["exact"]), figures)
+    number = figures(approximate(claim, digits))
+    return number if claim["exact"] in (None, number.plain) else _related(written(claim["exact"]), number)
 
 
 def equation(symbol: Math, claim: JSON, digits: int = 6) -> Math:
@@ -112,7 +112,7 @@ def equation(symbol: Math, claim: JSON, digits: int = 6) -> Math:
 def brief(claim: JSON, digits: int = 6) -> Math:
     """The closed form if it is short, or else the digits."""
     exact = claim["exact"]
-    return written(exact) if exact and len(exact) <= LONGEST_IN_WORKING else _digits(claim, digits)
+    return written(exact) if exact and len(exact) <= LONGEST_IN_WORKING else figures(approximate(claim, digits))
 
 
 def _breakable(parts: Iterable[Math]) -> Math:

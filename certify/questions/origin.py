@@ -5,11 +5,12 @@ from __future__ import annotations
 from certify.kernel.distance import Distance
 from certify.notation.words import printable
 from certify.read import Source
+from certify.report.subject import REPLACEMENTS
 
 
 def origin(source: Source, distance: Distance | None = None) -> str:
     """How the numbers were read, to follow the dictionary's size."""
     kind = source.exactness if source.precision is None else f"{source.exactness}, taken exactly as read"
     if distance:
-        kind = f"{source.exactness}, {'moved by --rank' if distance.method == 'rank' else 'made exact by --recognize'}"
+        kind = f"{source.exactness}, {REPLACEMENTS[distance.method].done}"
     return printable(f"{kind}, from {source.name}" + (f" ({'; '.join(source.notes)})" if source.notes else ""))

@@ -27,7 +27,7 @@ from certify.questions.options import Asking, seconds
 from certify.questions.run import GRACE, Run
 from certify.questions.showing import Page, Showing
 from certify.report import Report, atom_table, pictures, summary, text
-from certify.report.rounding import distance_note, withheld_notes
+from certify.report.subject import distance_note, withheld_notes
 from certify.results.answers import Quantity, Verdict
 
 if TYPE_CHECKING:

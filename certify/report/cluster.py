@@ -1,4 +1,4 @@
-"""The report of `cluster`: the guarantees, each class, and what SSC does on each point."""
+"""The words of `cluster`: the guarantees, each class, and what SSC does on each point."""
 
 from __future__ import annotations
 
@@ -6,21 +6,50 @@ from collections.abc import Iterator
 from typing import cast
 
 from certify.kernel.cluster.proof import Cluster
+from certify.kernel.conditions import CONDITIONS, IMPLICATIONS
 from certify.kernel.node import JSON
-from certify.notation.words import index_list, plural, printable
-from certify.report.common import SUFFICIENT, Report, heading, notes, paragraph, table, value_table
+from certify.notation.formula import Math, math
+from certify.notation.tex import index_set
+from certify.notation.words import plural
+from certify.report import subject
+from certify.report.common import Report, remarks, stated, value_table
+from certify.report.terms import SUFFICIENT, TITLES
+from certify.report.typeset.document import Block, Group, Heading, Items, Line, Table, header, line, say
 
-TITLES = {
-    "theorem15": ("Theorem 15", "inradius > dual_coherence in every class; guarantees SSC-BP and SSC-OMP"),
-    "dual_directions": ("Condition (24)", "inradius > direction_coherence in every class; guarantees SSC-BP"),
-    "ssc_bp": ("SSC-BP", "every minimiser of every point uses only that point's class"),
-    "ssc_omp": ("SSC-OMP", "OMP selects only from each point's class, however ties are broken"),
+_SYMBOLS = {  # of class i
+    "inradius": "r_{i}",
+    "dual_coherence": r"\mu(\Psi_{i}, \mathcal{D}_{i})",
+    "direction_coherence": r"\mu(\Psi_{i}, \mathcal{V}_{i})",
+}
+_MEANINGS = {
+    "theorem15": "in every class each point lies in the span of the rest, and $@ < @$",
+    "dual_directions": "in every class each point lies in the span of the rest, and $@ < @$",
+    "ssc_bp": "SSC-BP represents each point, and every minimiser uses only that point's class",
+    "ssc_omp": "SSC-OMP represents each point, and selects only from its class, however ties are broken",
 }
 MOST_POINTS = 40  # rows of the table of points
 _MET = {"holds": "met", "fails": "not met"}
 
 
-def _tally(name: str, points: dict[int, JSON], title: str, good: str, bad: str) -> Iterator[str]:
+def _symbols(i: int | str) -> dict[str, Math]:
+    return {name: math(symbol.replace("{i}", f"{{{i}}}")) for name, symbol in _SYMBOLS.items()}
+
+
+def _meaning(name: str) -> Line:
+    sides = CONDITIONS[name].values if name in CONDITIONS else ()
+    return line(_MEANINGS[name], *(Math(_symbols("i")[side].tex, side) for side in sides))
+
+
+def _verdict(report: Report, name: str) -> list[Line]:
+    guaranteed = " and ".join(TITLES[link.weak] for link in IMPLICATIONS if link.strong == name)
+    return [
+        [TITLES[name]],
+        [report.word(name)],
+        line("@@", _meaning(name), guaranteed and f"; guarantees {guaranteed}"),
+    ]
+
+
+def _tally(report: Report, name: str, points: dict[int, JSON], title: str, good: str, bad: str) -> Iterator[str]:
     """How one verdict comes out on the points of a class."""
     by = {word: [j for j, point in points.items() if point.get("verdicts", {}).get(name) == word] for word in _MET}
     withheld = [j for j, point in points.items() if name in point.get("within_rounding", ())]
@@ -28,16 +57,16 @@ def _tally(name: str, points: dict[int, JSON], title: str, good: str, bad: str) 
         yield f"{title} {good} at every point."
     elif by["holds"] or by["fails"] or withheld:
         parts = [f"{good} at {len(by['holds'])} of {plural(len(points), 'point')}"] if by["holds"] else []
-        parts += [f"{bad} at {index_list(by['fails'])}"] if by["fails"] else []
-        parts += [f"{'is ' * (name != 'drc')}within rounding at {index_list(withheld)}"] if withheld else []
+        parts += [f"{bad} at {report.named(*by['fails'])}"] if by["fails"] else []
+        parts += [f"{'is ' * (name != 'drc')}within rounding at {report.named(*withheld)}"] if withheld else []
         unknown = len(points) - len(by["holds"]) - len(by["fails"]) - len(withheld)
         yield f"{title} {'; '.join(parts + [f'not settled at {unknown} more'] * (unknown > 0))}."
 
 
-def _connection(claim: JSON, kind: str) -> Iterator[str]:
+def _connection(report: Report, claim: JSON, kind: str) -> Iterator[str]:
     parts, sure = (claim.get(key, {}).get(kind) for key in ("components", "sure_components"))
     if parts and len(parts) > 1:
-        shown = " ".join(f"{{{index_list(part, 6)}}}" for part in parts[:6]) + " ..." * (len(parts) > 6)
+        shown = " ".join(f"{{{report.named(*part, most=6)}}}" for part in parts[:6]) + " ..." * (len(parts) > 6)
         yield f"The class falls into {len(parts)} components: {shown}."
     elif parts and sure and len(sure) == 1:
         yield "The class is connected."
@@ -46,88 +75,135 @@ def _connection(claim: JSON, kind: str) -> Iterator[str]:
         yield f"The class is connected by all the {outcomes} together; a single choice of them may leave it apart."
 
 
-def _class(claim: JSON, label: str, members: list[int], points: list[JSON]) -> Iterator[str]:
-    rank = f" of rank {claim['rank']}" if claim.get("rank") else ""
-    yield from ("", f"Class {printable(label)}: point{'s' * (len(members) > 1)} {index_list(members)}{rank}.")
-    verdicts, own = claim.get("verdicts", {}), {j: points[j] if points else {} for j in members}
+def _sentences(report: Report, claim: JSON, own: dict[int, JSON]) -> Iterator[str]:
+    verdicts = claim.get("verdicts", {})
     if isolated := claim.get("isolated"):
-        which = f"Point {isolated[0]} is" if len(isolated) == 1 else f"Points {index_list(isolated)} are each"
-        yield from paragraph(
-            f"{which} outside the span of the rest of the class, which Theorem 15 silently excludes. So all four "
-            "verdicts fail, and the class has no values. More points from its subspace would mend that.",
-            2,
+        which = (
+            f"Point {report.named(*isolated)} is"
+            if len(isolated) == 1
+            else f"Points {report.named(*isolated)} are each"
         )
-    yield from value_table(claim.get("values", {}))
-    stated = [] if isolated else [name for name in TITLES if name in SUFFICIENT and name in verdicts]
-    sentences = [f"{TITLES[name][0]} is {_MET[verdicts[name]]}." for name in stated]
-    yield from paragraph(" ".join([*sentences, *_tally("drc", own, "The DRC is", "met", "not met")]), 2)
+        yield (
+            f"{which} outside the span of the rest of the class, which Theorem 15 silently excludes. So all four "
+            "verdicts fail, and the class has no values. More points from its subspace would mend that."
+        )
+    names = [] if isolated else [name for name in _MEANINGS if name in SUFFICIENT and name in verdicts]
+    conditions = [f"{TITLES[name]} is {_MET[verdicts[name]]}." for name in names]
+    yield " ".join([*conditions, *_tally(report, "drc", own, "The DRC is", "met", "not met")])
     for kind in ("bp", "omp"):
-        tally = _tally(f"ssc_{kind}", own, f"SSC-{kind.upper()}", "keeps to the class", "fails")
-        yield from paragraph(" ".join([*tally, *_connection(claim, kind)]), 2)
+        tally = _tally(report, f"ssc_{kind}", own, TITLES[f"ssc_{kind}"], "keeps to the class", "fails")
+        yield " ".join([*tally, *_connection(report, claim, kind)])
     if verdicts.get("new_signals") == "holds":
-        yield "  New signals from this subspace are covered: OMP and BP use only this class for each of them."
+        yield "New signals from this subspace are covered: OMP and BP use only this class for each of them."
     elif "new_signals" in verdicts:
-        yield "  New signals from this subspace are not covered: for some, OMP can select a point of another class."
+        yield "New signals from this subspace are not covered: for some, OMP can select a point of another class."
     if withheld := claim.get("within_rounding"):
-        yield from paragraph(f"Within rounding for this class, and so withheld: {printable(', '.join(withheld))}.", 2)
+        yield f"Within rounding for this class, and so withheld: {', '.join(withheld)}."
 
 
-def _uses(point: JSON, key: str, labels: list[str], own: str) -> str:
+def _classes(report: Report) -> Iterator[Block]:
+    classes, points = cast(Cluster, report.proof).classes, report.claims.get("points", [])
+    yield Table([], [_verdict(report, name) for name in _MEANINGS if report.verdict(name)])
+    for claim, (label, part) in zip(report.claims.get("subspaces", ()), classes.items(), strict=False):
+        which = f"{'point' if len(part.members) == 1 else 'points'} {report.named(*part.members)}"
+        opening = say("Class @: @@.", label, which, f" of rank {claim['rank']}" if claim.get("rank") else "")
+        sentences = _sentences(report, claim, {j: points[j] if points else {} for j in part.members})
+        yield Group([opening, value_table(claim.get("values", {}), _symbols("i")), remarks(sentences, 2)])
+
+
+def _uses(report: Report, point: JSON, key: str, own: str) -> str:
+    labels = cast(Cluster, report.proof).labels
     if key not in point:
         return "?"
     others_first = sorted(point[key], key=lambda j: labels[j] == own)
-    atoms = [f"{j}{'*' * (labels[j] != own)}" for j in (others_first if len(others_first) > 10 else point[key])]
+    atoms = [
+        report.named(j) + ("" if labels[j] == own else "*")
+        for j in (others_first if len(others_first) > 10 else point[key])
+    ]
     text = " ".join(atoms if len(atoms) <= 10 else [*atoms[:9], "..."]) or "none"
     if key == "support":
-        return text + " (not unique)" * (bool(atoms) and point.get("unique") is False)
+        return f"{text} (not unique)" if atoms and point.get("unique") is False else text
     return text + (f" ({point['branch_count']:,} branches)" if point.get("branch_count", 1) > 1 else "")
 
 
-def _points(labels: list[str], points: list[JSON]) -> Iterator[str]:
+def _points(report: Report) -> Iterator[Block]:
     """A table of the points that were pursued. If they are too many, those that go wrong come first."""
+    labels, points = cast(Cluster, report.proof).labels, report.claims.get("points", [])
 
     def fine(j: int) -> bool:
         return all(points[j].get("verdicts", {}).get(name) != "fails" for name in ("ssc_bp", "ssc_omp"))
 
+    def row(j: int) -> list[Line]:
+        drc = _MET.get(points[j].get("verdicts", {}).get("drc"), "-")
+        uses = [_uses(report, points[j], key, labels[j]) for key in ("support", "selected")]
+        return [[cell] for cell in (report.named(j), labels[j], drc, *uses)]
+
     pursued = [j for j, point in enumerate(points) if "support" in point or "selected" in point]
-    rows = [
-        (
-            str(j),
-            printable(labels[j]),
-            _MET.get(points[j].get("verdicts", {}).get("drc"), "-"),
-            *(_uses(points[j], key, labels, labels[j]) for key in ("support", "selected")),
-        )
-        for j in sorted(sorted(pursued, key=fine)[:MOST_POINTS])
-    ]
-    if rows:
-        yield from ("", "Each point by all the others, over every minimiser and branch; * marks another class:")
-        yield from table([("point", "class", "DRC", "BP uses", "OMP selects"), *rows], indent=2)
+    if rows := [row(j) for j in sorted(sorted(pursued, key=fine)[:MOST_POINTS])]:
+        yield say("Each point by all the others, over every minimiser and branch; * marks another class:")
+        yield Group([Table(header("point", "class", "DRC", "BP uses", "OMP selects"), rows)], 2)
     if len(pursued) > len(rows):
-        yield f"  ... and {len(pursued) - len(rows):,} more; --json gives them all."
+        yield remarks([f"... and {len(pursued) - len(rows):,} more; --json gives them all."], 2)
 
 
-def conclusion(report: Report) -> str:
-    """One plain sentence on what SSC does."""
-    if report.verdict("theorem15") == "holds":
-        return "Theorem 15 guarantees SSC-BP and SSC-OMP, on these points and on new signals from their subspaces."
+def findings(report: Report) -> Iterator[Block]:
+    count = len(cast(Cluster, report.proof).classes)
+    classes = "1 class" if count == 1 else f"{count:,} classes"
+    method = report.method and f"The leave-one-out dual points are listed by {report.method}."
+    yield remarks([f"{subject.heading(report)}; {classes}, with points counting from 0.", method])
+    yield from _classes(report)
+    yield Group(list(_points(report)))
+
+
+def conclusions(report: Report) -> Iterator[str]:
     words = {"holds": "keeps every point to its class", "fails": "does not keep every point to its class"}
-    known = [f"{TITLES[n][0]} {words[word]}" for n in ("ssc_bp", "ssc_omp") if (word := report.verdict(n)) in words]
-    if report.verdict("dual_directions") == "holds" and not known:
-        return "Condition (24) guarantees SSC-BP."
-    return "; ".join(known) + "." if known else "No guarantee is proved here, and no failure of SSC either."
+    known = [f"{TITLES[n]} {words[word]}" for n in ("ssc_bp", "ssc_omp") if (word := report.verdict(n)) in words]
+    if report.verdict("theorem15") == "holds":
+        yield "Theorem 15 guarantees SSC-BP and SSC-OMP, on these points and on new signals from their subspaces"
+    elif known:
+        yield "; ".join(known)
+    elif report.verdict("dual_directions") == "holds":
+        yield "condition (24) guarantees SSC-BP"
+    elif any(map(report.verdict, _MEANINGS)):
+        yield "no guarantee is proved here, and no failure of SSC either"
 
 
-def lines(report: Report) -> Iterator[str]:
-    proof, points = cast(Cluster, report.proof), report.claims.get("points", [])
-    classes = f"{len(proof.classes):,} class{'es' * (len(proof.classes) > 1)}"
-    yield from paragraph(f"{heading(report)}; {classes}, with points counting from 0.")
-    if report.method:
-        yield f"The leave-one-out dual points are listed by {report.method}."
-    rows = [(title, report.word(n), text) for n, (title, text) in TITLES.items() if report.verdict(n)]
-    yield from ["", *table(rows)] if rows else []
-    for claim, (label, part) in zip(report.claims.get("subspaces", ()), proof.classes.items(), strict=False):
-        yield from _class(claim, label, part.members, points)
-    yield from _points(proof.labels, points)
-    yield from notes(report.notes)
-    if rows:
-        yield from ("", conclusion(report))
+def given(report: Report) -> Iterator[Block]:
+    classes = enumerate(cast(Cluster, report.proof).classes.items(), 1)
+    yield say("These points fall into classes by their index $j$:")
+    yield Items(
+        [line("Class $@$, labelled @: $@$.", i, label, index_set(part.members)) for i, (label, part) in classes]
+    )
+    yield say(
+        r"For class $i$, let $r_i$ be the least leave-one-out inradius, $\mathcal{D}_i$ the leave-one-out dual points, "
+        r"$\mathcal{V}_i$ the dual directions, and $\Psi_i$ the points of the other classes."
+    )
+
+
+def _facts(i: int, claim: JSON) -> Line:
+    facts = line("Class $@$ has rank $@$. ", i, claim["rank"]) if claim.get("rank") else []
+    if claim.get("isolated"):
+        facts += line(r"Each point $j \in @$ lies outside the span of the rest of it. ", index_set(claim["isolated"]))
+    for name, value in claim.get("values", {}).items():
+        facts += line("@. ", stated(_symbols(i)[name], value))
+    return facts
+
+
+def statement(report: Report) -> Iterator[Block]:
+    facts = [_facts(i, claim) for i, claim in enumerate(report.claims.get("subspaces", ()), 1)]
+    verdicts = [
+        line("It is @ that @.", "true" if verdict == "holds" else "false", _meaning(name))
+        for name in _MEANINGS
+        if (verdict := report.verdict(name)) in ("holds", "fails")
+    ]
+    yield from (say("Then the following hold."), Items([*filter(None, facts), *verdicts]))
+
+
+def working(report: Report) -> Iterator[Block]:
+    yield Heading("Class by class")
+    yield say(
+        r"Leave out each point of a class in turn. The least inradius of the rest is $r_i$, in equation (21), and all "
+        r"their dual points make $\mathcal{D}_i$, in (22). Theorem 15 compares the two in (23). Condition (24) keeps "
+        "only one direction for each point: the shortest solution of its dual problem (6)."
+    )
+    yield from _classes(report)

@@ -1,23 +1,20 @@
-"""The parts that every report shares."""
+"""What a report is made from, and the blocks that every command's report shares."""
 
 from __future__ import annotations
 
-import re
-import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from certify.exact.field import ball
-from certify.kernel.dictionary import Dictionary
+from certify.exact.clock import time_limit
+from certify.exact.errors import OutOfTime, Undecided
 from certify.kernel.distance import Distance
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof
-from certify.notation.words import plural, printable
-
-WIDTH = 110
-_SIGNAL = re.compile(r"(?<=the signal )(?=[-(\d]|a\d|sqrt|cos|sin)[^.:]+")
-SUFFICIENT = frozenset({"theorem14", "babel", "prc", "drc", "theorem15", "dual_directions"})
-RELATIONS = {"holds": "<", "undecided": "?"}
+from certify.notation.formula import Math
+from certify.notation.tex import equation, written
+from certify.notation.words import index_list, printable
+from certify.report.terms import SUFFICIENT, SYMBOLS
+from certify.report.typeset.document import Block, Group, Line, Table, line, say
 
 
 @dataclass(frozen=True)
@@ -31,6 +28,16 @@ class Report:
     notes: Sequence[str] = ()
     distance: Distance | None = None  # from the numbers as read, if another dictionary is answered
 
+    @property
+    def values(self) -> JSON:
+        values: JSON = self.claims.get("values", {})
+        return values
+
+    @property
+    def withheld(self) -> Sequence[str]:
+        names: Sequence[str] = self.claims.get("within_rounding", ())
+        return names
+
     def verdict(self, name: str) -> str | None:
         """None if the verdict was not asked."""
         return self.claims.get("verdicts", {}).get(name)  # type: ignore[no-any-return]
@@ -38,7 +45,7 @@ class Report:
     def relation(self, name: str) -> str:
         """How the left side of a verdict's condition compares with its right."""
         tied = "=" if name in self.claims["ties"] else ">=" if name in self.claims["ties_undecided"] else ">"
-        return RELATIONS.get(self.claims["verdicts"][name], tied)
+        return {"holds": "<", "undecided": "?"}.get(self.claims["verdicts"][name], tied)
 
     def word(self, name: str) -> str:
         """A sufficient condition that fails is "not met", so that no one takes the theorem itself to be false."""
@@ -46,67 +53,42 @@ class Report:
         tie = " (tie)" if name in self.claims["ties"] else ""
         return ("not met" if name in SUFFICIENT and verdict == "fails" else verdict) + tie
 
-
-def heading(report: Report) -> str:
-    """What was read and how, without its full stop."""
-    d = report.proof.dictionary
-    place = f"given by a Gram matrix of rank {d.dimension}" if d.is_gram else f"in R^{d.dimension}"
-    lengths = "" if d.normalize else ", not normalised"
-    return f"{plural(d.count, 'atom')} {place}{lengths}" + (f", {report.origin}" if report.origin else "")
+    def named(self, *atoms: int, most: int = 12) -> str:
+        """Atoms as every sentence names them."""
+        return index_list(atoms, most)
 
 
-def paragraph(text: str, indent: int = 0) -> list[str]:
-    """Wrapped lines. A signal is never broken, so that it can be pasted."""
-    margin = " " * indent
-    text = _SIGNAL.sub(lambda signal: signal[0].replace(" ", "\0"), text)
-    lines = textwrap.wrap(
-        text, WIDTH, initial_indent=margin, subsequent_indent=margin, break_long_words=False, break_on_hyphens=False
-    )
-    return [line.replace("\0", " ") for line in lines]
+def stated(symbol: Math, claim: JSON, digits: int = 6) -> Line:
+    """A value, with its minimal polynomial in place of a long closed form."""
+    if claim.get("polynomial"):
+        return line("$@$, a root of $@$", equation(symbol, claim, digits), written(claim["polynomial"]))
+    return [equation(symbol, claim, digits)]
 
 
-def notes(lines: Iterable[str]) -> Iterator[str]:
-    """Notes as a block of their own."""
-    wrapped = [line for note in lines for line in paragraph(note)]
-    yield from ["", *wrapped] if wrapped else []
+def value_table(values: JSON, symbols: Mapping[str, Math] = SYMBOLS) -> Block:
+    """Each value's closed form and digits. The terminal gets the whole enclosure."""
+    bounds = {name: f"[{claim['lower']}, {claim['upper']}]" for name, claim in values.items()}
+    width = min(max(map(len, bounds.values()), default=0), 80)
+    rows: list[list[Line]] = []
+    for name, claim in values.items():
+        exact = f"= {printable(claim['exact'])}" if claim["exact"] else ""
+        rows.append([[name], [Math(equation(symbols[name], claim).tex, f"{bounds[name]:{width}}  {exact}")]])
+        if polynomial := claim.get("polynomial"):
+            rows.append([[], line("a root of $@$", written(polynomial))])
+    return Group([Table([], rows)], indent=2)
 
 
-def table(rows: Sequence[Sequence[str]], indent: int = 0, right: bool = False) -> list[str]:
-    """Rows of equal length, in aligned columns."""
-    widths = [min(max(map(len, column)), 60) for column in zip(*rows, strict=True)]
-    align = str.rjust if right else str.ljust
-    return [(" " * indent + "  ".join(map(align, row, widths))).rstrip() for row in rows]
+def remarks(texts: Iterable[str], indent: int = 0) -> Block:
+    """Plain sentences, each on a line of its own."""
+    return Group([say("@", text) for text in texts if text], indent)
 
 
-def atom_table(dictionary: Dictionary, most: int = 12) -> str:
-    """The matrix as written, one atom a column; its corner, if it is large. Long entries are rounded and marked ~."""
-    corner = [atom[:most] for atom in dictionary.texts[:most]]
-    longest = 44 if sum(2 + max(map(len, atom)) for atom in corner) <= 2 * WIDTH else 14
-
-    def entry(j: int, i: int) -> str:
-        text = corner[j][i]
-        return (
-            printable(text) if len(text) <= longest else "~" + ball(dictionary.matrix[j, i]).mid().str(6, radius=False)
-        )
-
-    columns = [[f"atom {j}", *(entry(j, i) for i in range(len(atom)))] for j, atom in enumerate(corner)]
-    lines = table(list(zip(*columns, strict=True)), indent=2, right=True)
-    size = len(dictionary.texts[0]), dictionary.count
-    if max(size) > most:
-        lines.append(f"  ... and so on, {size[0]}x{size[1]} in all. --against FILE compares every entry.")
-    return "\n".join(lines)
-
-
-def value_table(values: JSON) -> list[str]:
-    """Each value's full enclosure, and its closed form."""
-    rows = [
-        (name, f"[{claim['lower']}, {claim['upper']}]", f"= {printable(claim['exact'])}" if claim["exact"] else "")
-        for name, claim in values.items()
-    ]
-    width = min(max((len(row[1]) for row in rows), default=0), 80)
-    cells = []
-    for name, bounds, exact in rows:
-        cells.append((name, f"{bounds:{width}}  {exact}"))
-        if polynomial := values[name].get("polynomial"):
-            cells.append(("", f"a root of {polynomial}"))
-    return table(cells, indent=2)
+def in_time(blocks: Iterable[Block], seconds: float) -> Iterator[Block]:
+    """As many blocks as there is time to work out."""
+    found: list[Block] = []
+    try:
+        with time_limit(seconds):
+            found.extend(blocks)
+    except (OutOfTime, Undecided):
+        found.append(say("The rest would take too long to write out. The certificate and Python have it."))
+    return iter(found)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from certify.kernel.node import JSON
 from certify.notation.words import index_list, plural, printable
-from certify.report.common import notes, paragraph
+from certify.report.common import remarks
+from certify.report.typeset import plain
+from certify.report.typeset.document import say
 
 _SOUGHT = {
     "example": "Looking for an EXAMPLE: a dictionary for which {} is true.",
@@ -53,13 +55,10 @@ def text(hunt: JSON, atoms: str, result: str) -> str:
     sought = _SOUGHT[hunt["sought"]].format(subject)
     sought += f' It must also meet "{printable(hunt["where"])}".' if hunt["where"] else ""
     sought += f" Verdicts are on all supports of size {hunt['level']}." if hunt["level"] else ""
-    lines = [*paragraph(sought), "", *paragraph(_outcome(hunt))]
+    parts = [plain.write([say("@", sought), say("@", _outcome(hunt))]), atoms]
     if "inliers" in hunt:
-        lines += ["", atoms, "", f"  inliers: {index_list(hunt['inliers'])}"]
-    elif atoms:
-        lines += ["", atoms, *(["", f"  labels: {','.join(hunt['labels'])}"] if "labels" in hunt else [])]
-    lines += ["", result] if result else []
-    lines += notes(hunt["notes"])
-    return "\n".join(
-        lines + (["", "To repeat this hunt:", f"  {printable(hunt['command'])}"] if hunt["command"] else [])
-    )
+        parts.append(f"  inliers: {index_list(hunt['inliers'])}")
+    elif atoms and "labels" in hunt:
+        parts.append(f"  labels: {','.join(hunt['labels'])}")
+    repeat = hunt["command"] and f"To repeat this hunt:\n  {printable(hunt['command'])}"
+    return "\n\n".join(filter(None, [*parts, result, plain.write([remarks(hunt["notes"])]), repeat]))

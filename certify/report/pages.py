@@ -1,82 +1,125 @@
-"""Results as mathematics: a proposition, a worked example, and the display in a notebook.
-
-Each command has a module with `given` (its setting, after the dictionary), `statement` (only what is proved),
-`display` and `working`. Each yields the blocks of `document`, which `plain`, `latex` and `markdown` write out.
-"""
+"""The pages of a result: its report, a proposition and a worked example. Each command words their parts once."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from importlib import import_module
-from types import ModuleType
+from typing import Protocol
 
-from certify.exact.clock import time_limit
-from certify.exact.errors import OutOfTime, Undecided
-from certify.report.common import Report
-from certify.report.typeset import latex, markdown, setting
-from certify.report.typeset.document import Block, Heading, say
+from certify.report import subject
+from certify.report.common import Report, in_time, remarks, value_table
+from certify.report.typeset import plain
+from certify.report.typeset.document import Block, Group, Heading, Table, say
 
 SECONDS = 10  # for the numbers of one page
 
 
-def _module(report: Report, for_partition: str = "partition") -> ModuleType:
-    command = report.proof.command
-    return import_module(f"certify.report.typeset.{for_partition if command in ('check', 'geometry') else command}")
+class Wording(Protocol):
+    """What a command's module provides."""
+
+    def findings(self, report: Report) -> Iterable[Block]:
+        """The report, up to its notes."""
+
+    def conclusions(self, report: Report) -> Iterable[str]:
+        """The clauses that end the report. `subject.conclusion` makes each a sentence."""
+
+    def given(self, report: Report) -> Iterable[Block]:
+        """The notation and the question, to follow the dictionary."""
+
+    def statement(self, report: Report) -> Iterable[Block]:
+        """What is proved and nothing else, to follow `given`."""
+
+    def working(self, report: Report) -> Iterable[Block]:
+        """The steps of a worked example, to follow the Gram matrix."""
 
 
-def _in_time(blocks: Iterable[Block]) -> list[Block]:
-    """As many blocks as there is time to work out."""
-    found: list[Block] = []
-    try:
-        with time_limit(SECONDS):
-            found.extend(blocks)
-    except (OutOfTime, Undecided):
-        found.append(say("The rest would take too long to write out. The plain report has the results."))
-    return found
+def _wording(report: Report) -> Wording:
+    """Each module loads its command's part of the kernel, so only the one that is needed is imported."""
+    match report.proof.command:
+        case "sparsity":
+            from certify.report import sparsity
+
+            return sparsity
+        case "cluster":
+            from certify.report import cluster
+
+            return cluster
+        case "pursue":
+            from certify.report import pursue
+
+            return pursue
+        case "check" | "geometry":
+            from certify.report import partition
+
+            return partition
+    raise KeyError(report.proof.command)
 
 
-def _notes(report: Report) -> list[Block]:
-    return [say("@", note) for note in report.notes]
+def _ending(report: Report) -> list[Block]:
+    sentences = [subject.conclusion(report, clause) for clause in _wording(report).conclusions(report)]
+    return [remarks(report.notes), remarks(sentences)]
+
+
+def text(report: Report) -> str:
+    """The report for the terminal. It is plain ASCII apart from users' own names."""
+    return plain.write([*_wording(report).findings(report), *_ending(report)])
+
+
+def display(report: Report) -> list[Block]:
+    """The report for a notebook, which has no shorter one to fall back on."""
+    return [*in_time(_wording(report).findings(report), SECONDS), *_ending(report)]
+
+
+def summary(report: Report) -> str:
+    """The claims alone, which take no time to write."""
+    claims = report.claims
+    rows = [(name, report.word(name)) for name in claims.get("verdicts", ())]
+    rows += [(f"level({name})", str(level)) for name, level in claims.get("levels", {}).items() if level is not None]
+    rows += [(name, str(claims[name])) for name in ("rank", "dual_points", "spark") if claims.get(name)]
+    table = Group([Table([], [[[name], [word]] for name, word in rows])], indent=2)
+    short = "There was no time for the full report. --json and -o give all that is proved."
+    heading = say("@.", subject.heading(report))
+    return plain.write([heading, Group([table, value_table(report.values)]), remarks([*report.notes, short])])
 
 
 def proposition(report: Report) -> str:
     """LaTeX that states the dictionary and what is proved of it. Whatever is undecided is named after it."""
-    own = _module(report)
-    statement = [*setting.dictionary(report), *own.given(report), *own.statement(report)]
-    remarks: list[Block] = [
+    from certify.report.typeset import latex
+
+    own = _wording(report)
+    after: list[Block] = [
         say(
             "The notation is that of You and Vidal, Geometric Conditions for Subspace-Sparse Recovery (ICML 2015). "
             "The proof is a computation in exact arithmetic@.",
-            f" on the input ({report.origin})" * bool(report.origin),
+            f" on the input ({report.origin})" if report.origin else "",
         )
     ]
     if undecided := [name for name, verdict in report.claims.get("verdicts", {}).items() if verdict == "undecided"]:
-        withheld = report.claims.get("within_rounding", ())
-        names = [name + " (the rounding of the data decides it)" * (name in withheld) for name in undecided]
-        remarks.append(say("No verdict is stated on @.", ", ".join(names)))
-    return latex.proposition(statement, remarks)
+        names = [
+            f"{name} (the rounding of the data decides it)" if name in report.withheld else name for name in undecided
+        ]
+        after.append(say("No verdict is stated on @.", ", ".join(names)))
+    return latex.proposition([*subject.dictionary(report), *own.given(report), *own.statement(report)], after)
 
 
 def _worked(report: Report) -> Iterator[Block]:
+    from certify.report.working import gram_matrix
+
     yield Heading("The dictionary")
-    yield from setting.dictionary(report)
-    yield from _module(report).given(report)
+    yield from subject.dictionary(report)
+    yield from _wording(report).given(report)
     yield Heading("The Gram matrix")
-    yield from setting.gram_matrix(report.proof.dictionary)
-    yield from _module(report, "blackboard").working(report)
+    yield from gram_matrix(report.proof.dictionary)
+    yield from _wording(report).working(report)
 
 
 def explanation(report: Report) -> list[Block]:
     """The example worked through, as on a blackboard."""
-    return [*_in_time(_worked(report)), *_notes(report)]
-
-
-def display(report: Report) -> list[Block]:
-    """What a notebook shows."""
-    return [*_in_time(_module(report).display(report)), *_notes(report)]
+    return [*in_time(_worked(report), SECONDS), *_ending(report)]
 
 
 def introduced(lead: str, report: Report, shown: str | None) -> str | None:
     """A result's Markdown, after a text on where it came from and after its dictionary."""
-    blocks = [*(say("@", " ".join(part.split())) for part in lead.split("\n\n")), *setting.dictionary(report)]
+    from certify.report.typeset import markdown
+
+    blocks = [*(say("@", " ".join(part.split())) for part in lead.split("\n\n")), *subject.dictionary(report)]
     return shown and f"{markdown.write(blocks)}\n\n{shown}"

@@ -1,20 +1,23 @@
-"""The report of `pursue`: each step of OMP, and BP's minimiser with its dual certificate."""
+"""The words of `pursue`: each step of OMP, and BP's minimiser with its dual certificate."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
-from certify.exact.clock import time_limit
-from certify.exact.errors import OutOfTime, Undecided
 from certify.kernel.pursuit.omp import MOST_STATES
 from certify.kernel.pursuit.proof import Pursuit
-from certify.notation.digits import shown, signed
-from certify.notation.words import index_list, plural, printable
-from certify.report.common import Report, heading, notes, paragraph, table
+from certify.notation.digits import signed
+from certify.notation.formula import Math, math
+from certify.notation.tex import figures, index_set, value, vector, written
+from certify.notation.words import plural
+from certify.report import subject
+from certify.report.common import Report, in_time, remarks, stated
+from certify.report.terms import SYMBOLS, TITLES
+from certify.report.typeset.document import Block, Group, Heading, Items, Line, Listing, Table, header, line, say
 from certify.results.pursuit import (
     MOST_ENTRIES,
     Branch,
@@ -26,143 +29,210 @@ from certify.results.pursuit import (
     signal,
 )
 
-MOST_STEPS, MOST_BRANCHES = 24, 12  # in the text
-SECONDS = 3  # for the numbers of one part of the text
+MOST_STEPS, MOST_BRANCHES = 24, 12
+SECONDS = 3  # for the numbers of one pursuit
+MEANINGS = {  # by the relation that is proved
+    "omp": {
+        "<": "OMP never selects an outlier",
+        "=": "some branches of OMP select an outlier, and some do not",
+        ">=": "at least one branch of OMP takes an outlier",
+        ">": "OMP selects an outlier",
+    },
+    "bp": {
+        "<": "every minimiser of BP is subspace-sparse",
+        "=": "some minimisers of BP use an outlier, and some do not",
+        ">=": "at least one minimiser of BP takes an outlier",
+        ">": "BP uses an outlier",
+    },
+}
 
 
-def _terms(numbers: Numbers, atoms: list[int], letter: str = "x") -> str:
+def _vector(numbers: Numbers) -> Line:
+    values = numbers.to_json()
+    entries = [figures(signed(x)) for x in values[:MOST_ENTRIES]]
+    return [vector([*entries, math(r"\dots")] if len(values) > MOST_ENTRIES else entries)]
+
+
+def _terms(numbers: Numbers, atoms: list[int], letter: str = "x") -> Line:
     listed = atoms[:MOST_STEPS]
-    values = Numbers(numbers.proof, lambda t: numbers.formula(t)[listed]).to_json()
-    terms = [f"{letter}{j} = {signed(value)}" for j, value in zip(listed, values, strict=True)]
-    return ", ".join(terms + ["..."] * (len(atoms) > MOST_STEPS)) or "all 0"
+    values = [figures(signed(x)) for x in numbers.at(listed).to_json()]
+    terms = [
+        Math(f"{letter}_{{{j}}} = {x.tex}", f"{letter}{j} = {x.plain}") for j, x in zip(listed, values, strict=True)
+    ]
+    return line(", ".join("@" for _ in terms) or "all 0", *terms) + ([", ..."] if len(atoms) > MOST_STEPS else [])
 
 
-def _atoms(proof: Pursuit, atoms: Any) -> str:
+def _atoms(report: Report, atoms: Iterable[int]) -> str:
     """Atoms in the order given, with the outliers marked."""
-    marked = [f"{j}{'*' * (j in proof.outliers)}" for j in atoms]
+    outliers = cast(Pursuit, report.proof).outliers
+    marked = [report.named(j) + ("*" if j in outliers else "") for j in atoms]
     return ", ".join(marked if len(marked) <= MOST_STEPS else [*marked[:MOST_STEPS], "..."])
 
 
-def _labelled(rows: list[tuple[str, str]], indent: int) -> Iterator[str]:
-    width = indent + max(len(label) for label, _ in rows) + 2
-    for label, text in rows:
-        for k, line in enumerate(paragraph(text.replace(" = ", "\0=\0"), width)):
-            yield ((" " * indent + label * (k == 0)).ljust(width) + line.lstrip()).replace("\0", " ")
+def _labelled(rows: dict[str, Line], indent: int = 2) -> Block:
+    return Group([Table([], [[[label], text] for label, text in rows.items() if text])], indent)
 
 
-def _steps(proof: Pursuit, branch: Branch) -> Iterator[str]:
+def _steps(report: Report, branch: Branch) -> Iterator[Block]:
     for k, step in enumerate(branch.steps[:MOST_STEPS], 1):
-        tie = f", in a tie of atoms {_atoms(proof, step.choices)}" * (len(step.choices) > 1)
-        correlations = repr(step.correlations)
-        if proof.dictionary.count > MOST_ENTRIES:
+        if report.proof.dictionary.count > MOST_ENTRIES:
             keenest = np.argsort(-np.abs(step.correlations.floats), kind="stable")[:3].tolist()
-            shown_first = list(dict.fromkeys([step.atom, *keenest]))[:3]
-            correlations = "the largest are " + _terms(step.correlations, shown_first, "c")
-        yield from paragraph(f"Step {k} selects atom {_atoms(proof, [step.atom])}{tie}.", 2)
-        yield from _labelled([("correlations", correlations), ("residual", repr(step.residual))], 4)
+            first = list(dict.fromkeys([step.atom, *keenest]))[:3]
+            correlations = line("the largest are @", _terms(step.correlations, first, "c"))
+        else:
+            correlations = _vector(step.correlations)
+        tie = f", in a tie of atoms {_atoms(report, step.choices)}" if len(step.choices) > 1 else ""
+        yield remarks([f"Step {k} selects atom {_atoms(report, [step.atom])}{tie}."], 2)
+        yield _labelled({"correlations": correlations, "residual": _vector(step.residual)}, 4)
     if len(branch.atoms) > MOST_STEPS:
-        yield f"  ... and {len(branch.atoms) - MOST_STEPS} more steps; Python has them in `steps`."
+        yield remarks([f"... and {len(branch.atoms) - MOST_STEPS} more steps; Python has them in `steps`."], 2)
 
 
-def _omp(proof: Pursuit, branch: Branch) -> Iterator[str]:
+def _omp(report: Report, proof: Pursuit, branch: Branch) -> Iterator[Block]:
     count = proof.branches.count if proof.branches else None
     if not branch.atoms:
-        yield "OMP selects nothing: the signal is orthogonal to every atom."
+        yield say("OMP selects nothing: the signal is orthogonal to every atom.")
         return
     if count is None and all(len(step.choices) == 1 for step in branch.steps):
         count = 1
-    ties = "meets ties" if count is None else f"meets ties, and has {count:,} branches" if count > 1 else "meets no tie"
-    yield f"OMP {ties}.{' One of them:' * (count != 1)}"
-    yield from _steps(proof, branch)
-    yield from _labelled([("Coefficients:", _terms(branch.coefficients, sorted(branch.atoms)))], 2)
+    ties = f"meets ties, and has {count:,} branches" if count else "meets ties"
+    yield say("OMP meets no tie." if count == 1 else f"OMP {ties}. One of them:")
+    yield from _steps(report, branch)
+    yield _labelled({"Coefficients:": _terms(branch.coefficients, sorted(branch.atoms))})
     if count is None:
-        yield f"  Not every branch was followed; the limit is {MOST_STATES:,} different residuals."
+        yield remarks([f"Not every branch was followed; the limit is {MOST_STATES:,} different residuals."], 2)
     elif count > 1 and proof.branches:
         listed = list(islice(branches(proof), MOST_BRANCHES))
-        rows = [(_atoms(proof, each.atoms), _terms(each.coefficients, sorted(each.atoms))) for each in listed]
-        yield from table([("Branch, in order of selection", "Coefficients"), *rows], indent=2)
+        rows = [
+            [line("@", _atoms(report, each.atoms)), _terms(each.coefficients, sorted(each.atoms))] for each in listed
+        ]
+        yield Group([Table(header("Branch, in order of selection", "Coefficients"), rows)], 2)
         if count > len(listed):
-            rest = f"... and {count - len(listed):,} more. Together they select atoms"
-            yield from paragraph(f"{rest} {_atoms(proof, proof.branches.selected)}.", 2)
+            selected = _atoms(report, proof.branches.selected)
+            yield remarks([f"... and {count - len(listed):,} more. Together they select atoms {selected}."], 2)
 
 
-def _bp(report: Report, proof: Pursuit, found: Minimiser) -> Iterator[str]:
-    norm = report.claims.get("values", {}).get("l1_norm")
+def _bp(report: Report, found: Minimiser) -> Iterator[Block]:
+    norm, normalised = report.values.get("l1_norm"), report.proof.dictionary.normalize
     many = "many minimisers. This one uses every atom that any of them does"
-    yield f"BP has {'a unique minimiser' if found.unique else many}."
-    rows = [
-        *([("l1 norm", shown(norm))] if norm else []),
-        ("support", _atoms(proof, found.support) or "empty"),
-        ("minimiser", _terms(found.coefficients, found.support)),
-    ]
-    if proof.dictionary.normalize:
-        rows.append(("on the atoms as written", _terms(found.as_written, found.support, "c")))
-    rows += [("dual certificate", repr(found.dual)), ("its correlations", repr(found.dual_products))]
-    yield from _labelled(rows, 2)
-    yield "  Those are the signs of the coefficients on the support, and less than 1 in size everywhere else."
+    yield say("BP has @.", "a unique minimiser" if found.unique else many)
+    yield _labelled(
+        {
+            "l1 norm": [value(norm)] if norm else [],
+            "support": [_atoms(report, found.support) or "empty"],
+            "minimiser": _terms(found.coefficients, found.support),
+            "on the atoms as written": _terms(found.as_written, found.support, "c") if normalised else [],
+            "dual certificate": _vector(found.dual),
+            "its correlations": _vector(found.dual_products),
+        }
+    )
+    yield remarks(
+        ["Those are the signs of the coefficients on the support, and less than 1 in size everywhere else."], 2
+    )
 
 
-def _verdicts(report: Report, proof: Pursuit) -> Iterator[str]:
-    sentences = {
-        "omp": (
-            "OMP never selects an outlier",
-            "Some branches select an outlier, and some do not",
-            "OMP selects an outlier",
-        ),
-        "bp": (
-            "Every minimiser is subspace-sparse",
-            "Some minimisers use an outlier, and some do not",
-            "BP uses an outlier",
-        ),
-    }
-    rows = []
-    for name, (holds, tie, fails) in sentences.items():
-        if verdict := report.verdict(name):
-            text = holds if verdict == "holds" else tie if name in report.claims["ties"] else fails
-            if name in report.claims["ties_undecided"]:
-                text = f"At least one {'branch' if name == 'omp' else 'minimiser'} takes an outlier"
-            if name == "bp" and proof.in_span is False:
-                text = "There is no representation at all"
-            rows.append((name.upper(), report.word(name), f"{text}." * (verdict != "undecided")))
-    yield from ["", *table(rows)] if rows else []
+def _meaning(report: Report, name: str) -> str:
+    if report.verdict(name) == "undecided":
+        return ""
+    if name == "bp" and cast(Pursuit, report.proof).in_span is False:
+        return subject.conclusion(report, "there is no representation at all")
+    return subject.conclusion(report, MEANINGS[name][report.relation(name)])
 
 
-def _in_time(part: Iterator[str]) -> Iterator[str]:
-    """As much of a part as there is time to work out, after an empty line."""
-    found = [""]
-    try:
-        with time_limit(SECONDS):
-            found.extend(part)
-    except (OutOfTime, Undecided):
-        found.append("  ... the rest would take too long to write out; the certificate and Python have it.")
-    return iter(found)
+def _outside(report: Report) -> Line:
+    claim = report.values.get("residual_norm")
+    distance = line(" Its distance from the span is @.", stated(SYMBOLS["residual_norm"], claim)) if claim else ""
+    return line("The signal lies outside the span of the atoms, so BP has no solution.@", distance)
 
 
-def lines(report: Report) -> Iterator[str]:
-    proof = cast(Pursuit, report.proof)
-    d, inliers = proof.dictionary, proof.inliers.tolist()
-    split = f"; {plural(len(inliers), 'inlier')}: {index_list(inliers)}" * ("inliers" in proof.question)
-    yield from paragraph(f"{heading(report)}{split}, counting from 0.{' * marks an outlier.' * bool(proof.outliers)}")
-    yield from paragraph(f"Signal: {signal(proof)!r}{', which is zero' * (not any(proof.target.row))}.")
+def _remarks(report: Report, proof: Pursuit) -> Iterator[Block]:
+    d = proof.dictionary
     scale = "the normalised atoms" if d.normalize else "the atoms as written"
-    vectors = " Vectors are coefficients on the atoms as written." * d.is_gram
-    yield from paragraph(f"Correlations and the coefficients x are for {scale}.{vectors}")
-    if withheld := report.claims.get("within_rounding"):
-        yield ""
-        yield from paragraph(
-            f"The rounding decides these results, which are withheld: {printable(', '.join(withheld))}. What follows "
-            "shows the pursuits on the numbers taken literally, rounding errors and all."
+    vectors = " Vectors are coefficients on the atoms as written." if d.is_gram else ""
+    mark = " * marks an outlier." if proof.outliers else ""
+    yield say("Correlations and the coefficients x are for @.@@", scale, vectors, mark)
+    if report.withheld:
+        yield say(
+            "The rounding decides these results, which are withheld: @. What follows shows the pursuits on the numbers "
+            "taken literally, rounding errors and all.",
+            ", ".join(report.withheld),
         )
     if proof.in_span is False:
-        distance = report.claims.get("values", {}).get("residual_norm")
-        yield ""
-        yield from paragraph(
-            f"The signal lies outside the span of the atoms{f' (by {shown(distance)})' if distance else ''}. "
-            "So BP has no solution, and OMP ends at the signal's projection, with a residual other than 0."
-        )
+        yield say("@ OMP ends at the signal's projection, with a residual other than 0.", _outside(report))
+
+
+def _pursuits(report: Report, proof: Pursuit) -> Iterator[Block]:
     if branch := leading_branch(proof):
-        yield from _in_time(_omp(proof, branch))
+        yield Group(list(in_time(_omp(report, proof, branch), SECONDS)))
     if found := minimiser(proof):
-        yield from _in_time(_bp(report, proof, found))
-    yield from _verdicts(report, proof)
-    yield from notes(report.notes)
+        yield Group(list(in_time(_bp(report, found), SECONDS)))
+    names = [name for name in MEANINGS if report.verdict(name)]
+    yield Table([], [[[TITLES[name]], [report.word(name)], [_meaning(report, name)]] for name in names])
+
+
+def findings(report: Report) -> Iterator[Block]:
+    proof = cast(Pursuit, report.proof)
+    inliers = proof.inliers.tolist()
+    split = f"; {plural(len(inliers), 'inlier')}: {report.named(*inliers)}" if "inliers" in proof.question else ""
+    opening = say("@@, counting from 0.", subject.heading(report), split)
+    named = say("Signal: @@.", _vector(signal(proof)), "" if any(proof.target.row) else ", which is zero")
+    yield Group([opening, named, *_remarks(report, proof)])
+    yield from _pursuits(report, proof)
+
+
+def conclusions(report: Report) -> Iterator[str]:
+    """The table of verdicts has them."""
+    return iter(())
+
+
+def given(report: Report) -> Iterator[Block]:
+    proof = cast(Pursuit, report.proof)
+    if "inliers" in proof.question:
+        yield subject.split(proof.inliers.tolist(), proof.dictionary.count)
+    asked = proof.question["signal"]
+    texts = asked.get("coordinates") or asked.get("coefficients", [])
+    lead = line(r"Let the signal $\xi$ have the coordinates")
+    if "atoms" in asked:
+        atoms = ", ".join(map(str, asked["atoms"]))
+        lead = line(r"Let the signal $\xi$ combine the $a_j$ for $j$ = @, with the coefficients", atoms)
+    if (size := sum(map(len, texts))) > subject.MOST_CHARACTERS:
+        yield say("@ that are stored in the certificate.", lead)
+    elif size <= 60 and (typeset := vector(list(map(written, texts)))).width <= 60 and len(typeset.tex) < 600:
+        yield say("@ $@$.", lead, typeset)
+    else:
+        yield from (say("@", lead), Listing([f"({', '.join(texts)})"]))
+
+
+def _facts(report: Report) -> Iterator[Line]:
+    claims = report.claims
+    if claims.get("in_span") is False:
+        yield _outside(report)
+    elif claims.get("in_span") and "support" in claims and "unique" in claims:
+        which = "a unique minimiser, with support" if claims["unique"] else "many minimisers, whose supports make up"
+        yield line("BP has @ $@$.", which, index_set(claims["support"]))
+        if norm := report.values.get("l1_norm"):
+            yield line(r"The least $\ell_1$ norm is @.", stated(SYMBOLS["l1_norm"], norm))
+    if "branch_count" in claims and "selected" in claims:
+        count, selected = claims["branch_count"], index_set(claims["selected"])
+        if count == 1:
+            yield line("OMP meets no tie, and selects the atoms $@$.", selected)
+        else:
+            yield line("Ties let OMP run in $@$ ways, which together select the atoms $@$.", count, selected)
+    yield from (line("@", meaning) for name in MEANINGS if report.verdict(name) and (meaning := _meaning(report, name)))
+
+
+def statement(report: Report) -> Iterator[Block]:
+    yield from (say("Then the following hold."), Items(list(_facts(report))))
+
+
+def working(report: Report) -> Iterator[Block]:
+    proof = cast(Pursuit, report.proof)
+    yield Heading("The pursuits")
+    yield say(
+        r"OMP's residual starts as $\xi$. Each step selects an atom whose correlation with it is largest in size, and "
+        r"the new residual is the part of $\xi$ that is orthogonal to all the atoms selected (Section 2.1). BP is "
+        r"problem (5), which seeks the least $\Vert x\Vert_1$ with $\Pi x = \xi$. A solution of its dual (6) proves "
+        "the minimum."
+    )
+    yield from _remarks(report, proof)
+    yield from _pursuits(report, proof)

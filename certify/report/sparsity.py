@@ -1,4 +1,4 @@
-"""The report of `sparsity`: one table of levels or verdicts, each with what breaks it."""
+"""The words of `sparsity`: one table of levels or verdicts, each with what breaks it."""
 
 from __future__ import annotations
 
@@ -8,26 +8,30 @@ from typing import cast
 
 from certify.exact.clock import time_limit
 from certify.exact.errors import OutOfTime, Undecided
-from certify.kernel.node import JSON
 from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.sparsity import Sparsity
-from certify.notation.words import index_list, plural
-from certify.report import ladder
-from certify.report.common import SUFFICIENT, Report, heading, notes, paragraph, value_table
-from certify.report.points import combination_text
+from certify.notation.formula import Math, math
+from certify.notation.words import plural
+from certify.report import subject, terms
+from certify.report.common import Report, remarks, stated, value_table
+from certify.report.reasons import combination_text, reason
+from certify.report.typeset.document import Block, Code, Heading, Items, Line, Table, header, line, say
 from certify.results.breaks import Break, sparsest
-from certify.results.failures import failure
+from certify.results.failures import SECONDS, failure
 
-TITLES = ladder.TITLES | {
-    "babel": "Babel bound",
-    "prc": "Theorem 13, PRC",
-    "drc": "Theorem 13, DRC",
-    "unique": "Unique",
+TITLES = terms.TITLES | {"prc": "Theorem 13, PRC", "drc": "Theorem 13, DRC"}
+MEANINGS = {
+    "theorem14": r"$\mu(\Pi) < 1/(2M-1)$",
+    "babel": r"$\mu_1(M-1) + \mu_1(M) < 1$",
+    "prc": "every $M$ atoms are independent and meet the PRC",
+    "drc": "every $M$ atoms are independent and meet the DRC",
+    "omp": "every $M$ atoms are independent, and OMP selects no other atom for a signal in their span",
+    "bp": "every vector with a support of $M$ atoms is the only BP solution for its signal",
+    "unique": r"$2M < \operatorname{spark}(\Pi)$",
 }
 WITHHELD = "Within rounding."
-MARGIN = 34
+WIDTHS = 16, 14  # of the first columns, so that the spark lines up with the levels
 LONGEST = 200  # characters of a combination of atoms
-SECONDS = 2  # for describing one failure
 
 
 def level_range(report: Report, name: str) -> tuple[int, int]:
@@ -39,106 +43,156 @@ def level_range(report: Report, name: str) -> tuple[int, int]:
     return max(bounds.get("lower", 0), 0), count if upper is None else min(upper, count)
 
 
-def _combination(signal: Signal) -> str | None:
-    """Σ c_j a_j, if that is short."""
-    written = combination_text(signal)
-    return written if len(written) <= LONGEST else None
+def _signal(signal: Signal) -> Line:
+    text = combination_text(signal)
+    return ["the signal ", Code(text)] if len(text) <= LONGEST else ["a signal that --json prints"]
 
 
-def _signal(signal: Signal) -> str:
-    return f"the signal {text}" if (text := _combination(signal)) else "a signal that --json prints"
+def _dependence(report: Report, z: Signal) -> Line:
+    text, atoms = combination_text(z), report.named(*z.atoms.tolist(), most=40)
+    if len(text) > LONGEST:
+        return line("Atoms @ are dependent, by a null vector that --json prints.", atoms)
+    return line("Atoms @ are dependent: @.", atoms, Code(f"{text} = 0"))
 
 
-def _dependence(z: Signal) -> str:
-    how = f": {text} = 0" if (text := _combination(z)) else ", by a null vector that --json prints"
-    return f"Atoms {index_list(z.atoms.tolist(), 40)} are dependent{how}."
-
-
-def _why(name: str, found: Break) -> str:
-    atoms = index_list(found.support, 40)
+def _why(report: Report, name: str, found: Break) -> Line:
+    first, *rest = found.support
+    support = report.named(*found.support, most=40)
     if name == "theorem14":
-        return f"Atoms {min(found.support)} and {max(found.support)} are the closest pair."
+        return line("Atoms @ and @ are the closest pair.", *map(report.named, sorted(found.support)))
     if name == "babel":
-        return f"Atom {found.support[0]} is too near to {index_list(sorted(found.support[1:]), 40)}."
+        return line("Atom @ is too near to @.", report.named(first), report.named(*sorted(rest), most=40))
     if found.null_vector and found.dependent:
-        return _dependence(found.null_vector)
+        return _dependence(report, found.null_vector)
     if found.null_vector:
-        others = index_list(sorted(set(found.null_vector.atoms.tolist()) - set(found.support)), 40)
+        others = report.named(*sorted(set(found.null_vector.atoms.tolist()) - set(found.support)), most=40)
         signal = _signal(found.signal) if found.signal else "a signal on it"
-        return f"Support {atoms}. The support {others} also gives {signal}."
-    with suppress(OutOfTime, Undecided), time_limit(SECONDS):
-        if found.partition and found.own:
-            tie = " (a tie)" if found.partition.standing(name).tie else ""
-            if found.signal and name == "omp":
-                return f"Support {atoms}{tie}. OMP can select another atom first on {_signal(found.signal)}."
-            if found.signal:
-                return f"Support {atoms}{tie}. Other atoms give {_signal(found.signal)} at no greater l1 cost."
-            return f"Support {atoms}{tie}. {ladder.reason(found.partition, name)}"
-    return f"Support {atoms}."
+        return line("Support @. The support @ also gives @.", support, others, signal)
+    if not (found.partition and found.own):
+        return line("Support @.", support)
+    support += " (a tie)" if found.partition.standing(name).tie else ""
+    if found.signal and name == "omp":
+        return line("Support @. OMP can select another atom first on @.", support, _signal(found.signal))
+    if found.signal:
+        return line("Support @. Other atoms give @ at no greater l1 cost.", support, _signal(found.signal))
+    return line("Support @. @", support, reason(report, found.partition, name))
 
 
-def _row(title: str, word: str, why: str) -> Iterator[str]:
-    first, *rest = paragraph(why, MARGIN) or [""]
-    yield f"{title:18}{word:{MARGIN - 20}}  {first.strip()}".rstrip()
-    yield from rest
+def _broken(report: Report, name: str, size: int, is_level: bool) -> Line:
+    """What makes a condition fail at this size, if that is known and quickly written."""
+    if name in report.withheld:
+        return [WITHHELD]
+    with suppress(OutOfTime, Undecided), time_limit(2 * SECONDS):
+        if found := failure(cast(Sparsity, report.proof), name, size):
+            why = _why(report, name, found.witness)
+            if is_level:
+                return line("M = @: @", size, why)
+            early = found.witness.partition and len(found.support) < size
+            return line("It fails already at M = @. @", len(found.support), why) if early else why
+    return []
 
 
-def _level_rows(report: Report, proof: Sparsity) -> Iterator[str]:
-    yield from ("", "A level is the largest M such that every support of up to M atoms meets the condition.", "")
-    yield from _row("Condition", "Level", "What breaks the next")
-    for name, level in report.claims["levels"].items():
-        lower, upper = level_range(report, name)
-        found = failure(proof, name, upper + 1)
-        why = f"M = {found.size}: {_why(name, found.witness)}" if found else ""
-        why = WITHHELD if name in report.claims.get("within_rounding", ()) else why
-        yield from _row(TITLES[name], f"{lower} to {upper}" if level is None else str(level), why)
+def _level(report: Report, name: str) -> list[Line]:
+    lower, upper = level_range(report, name)
+    level = f"{lower} to {upper}" if report.claims["levels"][name] is None else str(lower)
+    return [[TITLES[name]], [level], _broken(report, name, upper + 1, is_level=True)]
 
 
-def _verdict_rows(report: Report, proof: Sparsity, size: int) -> Iterator[str]:
-    yield from ("", f"Does every support of {plural(size, 'atom')} meet the condition?", "")
-    for name, verdict in report.claims["verdicts"].items():
-        found = failure(proof, name, size) if verdict == "fails" else None
-        why = _why(name, found.witness) if found else ""
-        if found and found.witness.partition and len(found.support) < size:
-            why = f"It fails already at M = {len(found.support)}. {why}"
-        why = WITHHELD if name in report.claims.get("within_rounding", ()) else why
-        yield from _row(TITLES[name], report.word(name), why)
+def _verdict(report: Report, name: str, size: int) -> list[Line]:
+    broken = report.verdict(name) == "fails" or name in report.withheld
+    return [[TITLES[name]], [report.word(name)], _broken(report, name, size, is_level=False) if broken else []]
 
 
-def _spark_row(report: Report, proof: Sparsity) -> Iterator[str]:
-    z = sparsest(proof)
-    why = WITHHELD if "spark" in report.claims.get("within_rounding", ()) else _dependence(z) if z else ""
-    if "spark" in report.claims:
-        spark = report.claims["spark"]
-        yield from ("", *_row("Spark", str(spark or "infinite"), why if spark else "The atoms are independent."))
-    elif bounds := report.claims.get("bounds", {}).get("spark"):
-        upper = "or more" if bounds["upper"] is None else f"to {bounds['upper']}"
-        yield from ("", *_row("Spark", f"{bounds['lower']} {upper}", why))
+def _spark_bounds(report: Report) -> tuple[int, int | None] | None:
+    bounds = report.claims.get("bounds", {}).get("spark")
+    if spark := report.claims.get("spark"):
+        return spark, spark
+    return (bounds["lower"], bounds["upper"]) if bounds else None
 
 
-def _conclusion(claims: JSON, size: int | None) -> Iterator[str]:
+def _spark(report: Report) -> Iterator[list[Line]]:
+    if report.claims.get("spark", 0) is None:
+        yield [["Spark"], ["infinite"], ["The atoms are independent."]]
+    elif bounds := _spark_bounds(report):
+        (lower, upper), z = bounds, sparsest(cast(Sparsity, report.proof))
+        spark = str(lower) if lower == upper else f"{lower} or more" if upper is None else f"{lower} to {upper}"
+        yield [["Spark"], [spark], [WITHHELD] if "spark" in report.withheld else _dependence(report, z) if z else []]
+
+
+def _tables(report: Report) -> Iterator[Block]:
+    size, verdicts, levels = cast(Sparsity, report.proof).size, *map(report.claims.get, ("verdicts", "levels"))
+    if size and verdicts:
+        yield say("Does every support of @ meet the condition?", plural(size, "atom"))
+        yield Table([], [_verdict(report, name, size) for name in verdicts], WIDTHS)
+    if levels:
+        yield say("A level is the largest M such that every support of up to M atoms meets the condition.")
+        yield Table(header("Condition", "Level", "What breaks the next"), [_level(report, n) for n in levels], WIDTHS)
+    yield Table([], list(_spark(report)), WIDTHS)
+    yield value_table(report.values)
+    names, notes = {*(levels or ()), *(verdicts or ())}, []
+    if names & terms.SUFFICIENT:
+        notes.append(
+            "Theorems 13 and 14 and the Babel bound are only sufficient; the rows for OMP, BP and uniqueness are exact."
+        )
+    if names:
+        notes.append("Signals and null vectors combine the atoms a0, a1, ... as written, before any normalising.")
+    yield remarks(notes)
+
+
+def findings(report: Report) -> Iterator[Block]:
+    yield say("@; atoms count from 0.", subject.heading(report))
+    yield from _tables(report)
+
+
+def conclusions(report: Report) -> Iterator[str]:
+    claims, size = report.claims, cast(Sparsity, report.proof).size
     for name in ("omp", "bp"):
         level = claims.get("levels", {}).get(name) or claims.get("bounds", {}).get(name, {}).get("lower", 0)
-        if claims.get("verdicts", {}).get(name) == "holds":
-            yield f"{name.upper()} recovers every vector with a support of {plural(size or 0, 'atom')}."
+        if size and report.verdict(name) == "holds":
+            yield f"{TITLES[name]} recovers every vector with a support of {plural(size, 'atom')}"
         elif level > 0:
-            yield f"{name.upper()} recovers every {level}-sparse vector."
+            yield f"{TITLES[name]} recovers every {level}-sparse vector"
 
 
-def lines(report: Report) -> Iterator[str]:
-    proof, claims = cast(Sparsity, report.proof), report.claims
-    yield from paragraph(f"{heading(report)}; atoms count from 0.")
-    if proof.size and claims.get("verdicts"):
-        yield from _verdict_rows(report, proof, proof.size)
-    if claims.get("levels"):
-        yield from _level_rows(report, proof)
-    yield from _spark_row(report, proof)
-    if claims.get("values"):
-        yield from ("", *value_table(claims["values"]))
-    stated = {*claims.get("levels", ()), *claims.get("verdicts", ())}
-    legend = (
-        "Theorems 13 and 14 and the Babel bound are only sufficient; the rows for OMP, BP and uniqueness are exact."
+def given(report: Report) -> Iterator[Block]:
+    if report.claims.get("levels"):
+        yield say(
+            r"The level $L$ of a condition is the largest number, at most $@$, such that the condition holds for "
+            r"every $M$ with $1 \le M \le L$.",
+            report.proof.dictionary.count,
+        )
+
+
+def _between(symbol: str, lower: int, upper: int | None) -> Math:
+    if upper is None:
+        return math(rf"{symbol} \ge @", lower)
+    return math(f"{symbol} = @", lower) if lower == upper else math(rf"@ \le {symbol} \le @", lower, upper)
+
+
+def statement(report: Report) -> Iterator[Block]:
+    size = cast(Sparsity, report.proof).size or 0
+    items = [line("@.", stated(terms.SYMBOLS[name], claim)) for name, claim in report.values.items()]
+    if report.claims.get("spark", 0) is None:
+        items.append(line("The atoms are independent."))
+    elif bounds := _spark_bounds(report):
+        items.append(line("$@$.", _between(r"\operatorname{spark}(\Pi)", *bounds)))
+    for name in report.claims.get("levels", ()):
+        items.append(line(f"$@$ for the condition that {MEANINGS[name]}.", _between("L", *level_range(report, name))))
+    for name, verdict in report.claims.get("verdicts", {}).items():
+        if verdict != "undecided":
+            truth = "true" if verdict == "holds" else "false"
+            items.append(line(f"For $M = @$ it is {truth} that {MEANINGS[name]}.", size))
+    yield from (say("Then the following hold."), Items(items))
+
+
+def working(report: Report) -> Iterator[Block]:
+    yield Heading("The conditions")
+    yield say(
+        r"Theorem 14 needs only the coherence $\mu(\Pi)$, the largest size of an entry off the diagonal, in condition "
+        r"(4). The Babel function $\mu_1(M)$ is the largest sum of the sizes of $M$ entries off the diagonal in one "
+        "row. Theorem 13 takes every $M$ atoms in turn as the inliers, and asks for the PRC (10) or the DRC (11). To "
+        "see one support worked through, give it to check."
     )
-    signals = "Signals and null vectors combine the atoms a0, a1, ... as written, before any normalising."
-    yield from notes([*[legend] * bool(stated & SUFFICIENT), *[signals] * bool(stated), *report.notes])
-    yield from notes(_conclusion(claims, proof.size))
+    names = {*report.claims.get("levels", ()), *report.claims.get("verdicts", ())}
+    yield Items([line(f"{TITLES[name]}: {meaning}.") for name, meaning in MEANINGS.items() if name in names])
+    yield from _tables(report)

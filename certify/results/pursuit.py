@@ -46,6 +46,10 @@ class Numbers:
     def floats(self) -> Any:
         return Constant(self.formula)(precision(1)).astype(float)
 
+    def at(self, places: list[int]) -> Numbers:
+        """Only these entries."""
+        return Numbers(self.proof, lambda t: self.formula(t)[places])
+
     def to_json(self, digits: int = 30) -> list[JSON]:
         """Each entry as a value. Exact arithmetic is tried only on a small problem with short entries."""
         d, exact = self.proof.dictionary, None

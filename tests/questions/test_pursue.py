@@ -1,6 +1,7 @@
 """`pursue` against the oracle, other libraries and `check`, and on the signals that trip floating-point tools."""
 
 import json
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -11,9 +12,7 @@ from hypothesis import strategies as st
 
 import certify
 from certify.exact import decide
-from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.pursuit import omp
-from certify.report.points import signal_phrase
 from certify.search import pursuit
 from tests import oracle
 from tests.support import assert_verifies, cases, encloses, narrow, partitions, run, vectors
@@ -200,8 +199,7 @@ def test_failure_signals_of_check(case):
     checked = certify.check(case["atoms"], case["inliers"], rows=True)
     for name in ("omp", "bp") if checked.bp == "fails" else ("omp",):
         assert certify.pursue(from_=checked, witness=name).verdicts[name] == "fails"
-        found = [each for each in checked.proof.found(f"{name}_ratio") if isinstance(each.witness, Signal)]
-        phrase = signal_phrase(found[-1].witness)
+        phrase = re.search(rf"\n{name.upper()} .*?signal\s[\s|v]*([^.:]+)", repr(checked), re.S)[1]
         for text in {phrase + ".", *phrase.split(" = ")}:
             assert pursue(case["atoms"], text, case["inliers"], only=name).verdicts[name] == "fails"
 

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 import certify
 from certify.exact.errors import OutOfTime
 from certify.notation.tex import written
-from certify.report.typeset import blackboard
+from certify.report import blackboard
 from tests.report.support import KINDS, NAMES, THREE_LINES, example
 from tests.support import run
 
@@ -100,7 +100,7 @@ def test_the_worked_example_has_every_step():
         "equation (7), the inradius is its reciprocal: r(K(+-Phi)) = sqrt(3)/2",
         "Equation (8)",
         "Equation (9)",
-        "not met (tie) mu(Psi, D(Phi)) = r(K(+-Phi)) sqrt(3)/2 = sqrt(3)/2",
+        "not met (tie) mu(Psi, D(Phi)) = r(K(+-Phi)) | sqrt(3)/2 = 0.866025... = sqrt(3)/2",
     ]
     places = [text.index(step) for step in steps]
     assert places == sorted(places)

@@ -11,7 +11,8 @@ from matplotlib.ticker import MaxNLocator
 from certify.exact.decide import Rows, in_parts
 from certify.kernel.partition.points import Points
 from certify.kernel.partition.proof import Partition
-from certify.report.common import SUFFICIENT, Report
+from certify.kernel.partition.split import SUBSPACE
+from certify.report.common import Report
 from certify.report.pictures.style import (
     BLUE,
     GREEN,
@@ -29,6 +30,7 @@ from certify.report.pictures.style import (
     span,
 )
 from certify.report.sparsity import TITLES, level_range
+from certify.report.terms import SUFFICIENT
 
 MOST_PRODUCTS = 10**8  # of dual points with outliers
 MOST_SHOWN = 512  # atoms of a Gram matrix
@@ -58,7 +60,7 @@ def _norms(points: Points, rows: Rows) -> Floats:
 def _ratios(report: Report) -> dict[str, Floats]:
     """Left side over right side, for each outlier alone: a row of least values and a row of greatest."""
     proof = cast(Partition, report.proof)
-    space, points, outliers = proof.subspace(), proof.dual_points, proof.outliers
+    space, points, outliers = proof.fact(SUBSPACE), proof.dual_points, proof.outliers
     if space is None or len(outliers) == 0:
         raise NoPicture("it needs outliers, and the inliers' span")
     inradius = report.claims.get("values", {}).get("inradius")

@@ -15,6 +15,7 @@ from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.report.common import Report
 from certify.report.pictures import bodies, charts, clusters, ladder, pursuits
 from certify.report.pictures.style import GREY, NoPicture, Panel
+from certify.report.subject import caption
 
 SECONDS = 10  # for the numbers of one panel
 WIDEST = 11  # inches of one row of panels
@@ -85,7 +86,5 @@ def compose(report: Report, names: Sequence[str]) -> Picture:
             for panel, area in zip(row, areas.flat, strict=True):
                 panel.draw(area)
         if report.distance:
-            figure.suptitle(
-                f"For the dictionary that --{report.distance.method} made, not the data as read", color=GREY
-            )
+            figure.suptitle(f"For {caption(report.distance)}", color=GREY)
     return figure

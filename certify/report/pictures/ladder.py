@@ -9,7 +9,7 @@ from matplotlib.patches import FancyBboxPatch
 
 from certify.notation.digits import approximate, telling_digits
 from certify.report.common import Report
-from certify.report.ladder import TITLES, sides
+from certify.report.partition import asked, sides
 from certify.report.pictures.style import BLUE, GREY, RED, Area, Axes, NoPicture, Panel
 
 _SPAN = r"\mathcal{R}(\Phi)"
@@ -48,7 +48,7 @@ _LOOKS: dict[str | None, tuple[str, dict[str, Any]]] = {
 
 def _numbers(report: Report, name: str) -> str:
     """The two sides, if a few digits show how they compare."""
-    (_, left), (_, right) = sides(report, name)
+    left, right = sides(report, name)
     digits = telling_digits(left, right, 4)
     text = f"{approximate(left, digits)} {report.relation(name).replace('>=', '≥')} {approximate(right, digits)}"
     text = text.replace("...", "…")
@@ -85,7 +85,7 @@ def _draw(report: Report, numbers: dict[str, str], area: Area) -> None:
 
 
 def ladder(report: Report) -> Panel:
-    numbers = {name: _numbers(report, name) for name in TITLES if report.verdict(name)}
+    numbers = {name: _numbers(report, name) for name in asked(report)}
     if not numbers:
         raise NoPicture("no verdict was asked")
     return Panel(9.6, 3.3, partial(_draw, report, numbers))

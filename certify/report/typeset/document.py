@@ -5,12 +5,20 @@ A `str` is always text and is escaped by every writer, so a user's name or label
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from certify.notation.formula import Math, math
 
-Line: TypeAlias = Sequence[str | Math]
+
+class Code(NamedTuple):
+    """Text to paste into a command, which the terminal never breaks."""
+
+    text: str
+
+
+Line: TypeAlias = list[str | Math | Code]
+Part: TypeAlias = str | Math | Code | int | Line
 
 
 class Heading(NamedTuple):
@@ -26,8 +34,15 @@ class Items(NamedTuple):
 
 
 class Table(NamedTuple):
+    """The header may be empty. `widths` fixes the terminal's columns, all but the last."""
+
     header: Sequence[Line]
     rows: Sequence[Sequence[Line]]
+    widths: Sequence[int] = ()
+
+
+class Ladder(Table):
+    """Conditions that each imply the next. The terminal joins them by arrows, and stacks a row's later cells."""
 
 
 class Matrix(NamedTuple):
@@ -41,24 +56,45 @@ class Listing(NamedTuple):
     lines: Sequence[str]
 
 
-Block: TypeAlias = Heading | Paragraph | Items | Table | Matrix | Listing
+class Group(NamedTuple):
+    """Blocks that the terminal sets with no empty line between them."""
+
+    blocks: Sequence[Block]
+    indent: int = 0
 
 
-def line(template: str, *parts: str | Math | int) -> Line:
+Simple: TypeAlias = Heading | Paragraph | Items | Table | Matrix | Listing
+Block: TypeAlias = Simple | Group
+
+
+def flattened(blocks: Iterable[Block]) -> Iterator[Simple]:
+    """The blocks without their grouping, and without empty lists and tables."""
+    for block in blocks:
+        if isinstance(block, Group):
+            yield from flattened(block.blocks)
+        elif not ((isinstance(block, Items) and not block.lines) or (isinstance(block, Table) and not block.rows)):
+            yield block
+
+
+def line(template: str, *parts: Part) -> Line:
     """Text of our own with formulas between dollars, and a part in place of each @. Texts stay outside formulas."""
-    found: list[str | Math] = []
+    found: Line = []
     rest = iter(parts)
     for k, piece in enumerate(template.split("$")):
         own = [next(rest) for _ in range(piece.count("@"))]
         if k % 2:
-            found.append(math(piece, *(part for part in own if not isinstance(part, str))))
+            found.append(math(piece, *(part for part in own if not isinstance(part, str | Code | list))))
             continue
         for text, part in zip(piece.split("@"), [*own, ""], strict=True):
-            found += [text, part if isinstance(part, str | Math) else str(part)]
+            found += (
+                [text, *part]
+                if isinstance(part, list)
+                else [text, part if isinstance(part, Math | Code) else str(part)]
+            )
     return [part for part in found if part]
 
 
-def say(template: str, *parts: str | Math | int) -> Paragraph:
+def say(template: str, *parts: Part) -> Paragraph:
     return Paragraph(line(template, *parts))
 
 

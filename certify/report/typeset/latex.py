@@ -6,10 +6,22 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 
 from certify.notation.formula import Math
 from certify.notation.words import printable
-from certify.report.typeset.document import Block, Heading, Items, Line, Matrix, Paragraph, Table
+from certify.report.typeset.document import (
+    Block,
+    Code,
+    Heading,
+    Items,
+    Line,
+    Matrix,
+    Paragraph,
+    Simple,
+    Table,
+    flattened,
+)
 
 TEXT_WIDTH = 62  # digits
 MOST_ROWS = 24  # of a table, which cannot be broken across pages
@@ -52,12 +64,18 @@ def escaped(text: str) -> str:
     return re.sub("-(?=-)", r"-\\kern0pt", re.sub(r"\S+", word, unicodedata.normalize("NFC", printable(text))))
 
 
+def _part(part: str | Math | Code) -> str:
+    if isinstance(part, Code):
+        return rf"\texttt{{{escaped(part.text)}}}"
+    return f"${part.tex.strip()}$" if isinstance(part, Math) else escaped(part)
+
+
 def _text(line: Line) -> str:
-    return "".join(f"${part.tex.strip()}$" if isinstance(part, Math) else escaped(part) for part in line)
+    return "".join(map(_part, line))
 
 
 def _width(line: Line) -> int:
-    return sum(part.width if isinstance(part, Math) else len(part) for part in line)
+    return sum(part.width if isinstance(part, Math) else len(_part(part)) for part in line)
 
 
 def _items(lines: Iterable[Line]) -> Iterator[str]:
@@ -67,22 +85,21 @@ def _items(lines: Iterable[Line]) -> Iterator[str]:
 
 
 def _sentence(header: Sequence[Line], row: Sequence[Line]) -> Line:
-    rest = [part for name, cell in zip(header[1:], row[1:], strict=True) if cell for part in (*name, ": ", *cell, ". ")]
-    return [*header[0], " ", *row[0], ". ", *rest]
+    """A row as running text, with each cell after its column's title."""
+    cells = [[*title, ": ", *cell] if title else cell for cell, title in zip_longest(row, header) if cell]
+    return [part for cell in cells for part in (*cell, " " if str(cell[-1]).endswith((".", ":")) else ". ")]
 
 
 def _table(block: Table) -> Iterator[str]:
     """A table that would not fit becomes a list."""
-    rows = [block.header, *block.rows]
-    if (
-        len(rows) > MOST_ROWS
-        or sum(2 + max(map(_width, column)) for column in zip(*rows, strict=True)) > TEXT_WIDTH + 4
-    ):
+    rows = [block.header, *block.rows] if block.header else block.rows
+    width = sum(2 + max(map(_width, column)) for column in zip(*rows, strict=True))
+    if len(rows) > MOST_ROWS or width > TEXT_WIDTH + 4:
         yield from _items(_sentence(block.header, row) for row in block.rows)
         return
     yield r"\begin{center}\upshape\renewcommand{\arraystretch}{1.4}"
-    yield rf"\begin{{tabular}}{{{'l' * len(block.header)}}}"
-    yield from (" & ".join(map(_text, row)) + r" \\" + r" \hline" * (k == 0) for k, row in enumerate(rows))
+    yield rf"\begin{{tabular}}{{{'l' * len(rows[0])}}}"
+    yield from (" & ".join(map(_text, row)) + (r" \\ \hline" if row is block.header else r" \\") for row in rows)
     yield from (r"\end{tabular}", r"\end{center}")
 
 
@@ -114,9 +131,9 @@ def _matrix(block: Matrix) -> Iterator[str]:
         yield r"\end{array}\right) \]"
 
 
-def _lines(block: Block) -> Iterator[str]:
+def _lines(block: Simple) -> Iterator[str]:
     if isinstance(block, Heading):
-        yield from ("", rf"\subsection*{{{escaped(block.text)}}}")
+        yield rf"\subsection*{{{escaped(block.text)}}}"
     elif isinstance(block, Paragraph):
         yield from textwrap.wrap(_text(block.line), 110, break_long_words=False, break_on_hyphens=False)
     elif isinstance(block, Items):
@@ -131,8 +148,8 @@ def _lines(block: Block) -> Iterator[str]:
         yield r"\end{flushleft}"
 
 
-def write(blocks: Iterable[Block]) -> str:
-    return "\n".join(text for block in blocks for text in _lines(block)).strip()
+def write(blocks: Iterable[Block], between: str = "\n") -> str:
+    return between.join("\n".join(_lines(block)).strip() for block in flattened(blocks))
 
 
 def proposition(statement: Iterable[Block], remarks: Sequence[Block]) -> str:
@@ -147,7 +164,7 @@ def proposition(statement: Iterable[Block], remarks: Sequence[Block]) -> str:
 
 
 def worked(blocks: Iterable[Block]) -> str:
-    return "\n".join([r"\begin{sloppypar}", write(blocks), r"\end{sloppypar}"])
+    return "\n".join([r"\begin{sloppypar}", write(blocks, "\n\n"), r"\end{sloppypar}"])
 
 
 def finished(body: str, standalone: bool) -> str:

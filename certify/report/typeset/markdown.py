@@ -7,7 +7,18 @@ from collections.abc import Iterable, Sequence
 
 from certify.notation.formula import Math
 from certify.notation.words import printable
-from certify.report.typeset.document import Block, Heading, Items, Line, Matrix, Paragraph, Table
+from certify.report.typeset.document import (
+    Block,
+    Code,
+    Heading,
+    Items,
+    Line,
+    Matrix,
+    Paragraph,
+    Simple,
+    Table,
+    flattened,
+)
 
 
 def _entities(text: str, pattern: str) -> str:
@@ -20,8 +31,14 @@ def _escaped(text: str) -> str:
     return re.sub("&#(?:36|92);", r"<code>\g<0></code>", safe)
 
 
+def _part(part: str | Math | Code) -> str:
+    if isinstance(part, Code):
+        return f"<code>{_escaped(part.text)}</code>"
+    return f"${part.tex.strip()}$" if isinstance(part, Math) else _escaped(part)
+
+
 def _text(line: Line) -> str:
-    return "".join(f"${part.tex.strip()}$" if isinstance(part, Math) else _escaped(part) for part in line)
+    return "".join(map(_part, line))
 
 
 def _row(cells: Sequence[Line]) -> str:
@@ -37,7 +54,7 @@ def folded(summary: str, text: str) -> str:
     return f"<details><summary>{_escaped(summary)}</summary>{_preformatted(text)}</details>"
 
 
-def _block(block: Block) -> str:
+def _block(block: Simple) -> str:
     if isinstance(block, Heading):
         return f"**{_escaped(block.text)}**"
     if isinstance(block, Paragraph):
@@ -45,7 +62,8 @@ def _block(block: Block) -> str:
     if isinstance(block, Items):
         return "\n".join(f"- {_text(item)}" for item in block.lines)
     if isinstance(block, Table):
-        return "\n".join([_row(block.header), "|:--" * len(block.header) + "|", *map(_row, block.rows)])
+        header = block.header or [[] for _ in block.rows[0]]
+        return "\n".join([_row(header), "|:--" * len(header) + "|", *map(_row, block.rows)])
     if isinstance(block, Matrix):
         rows = r" \\ ".join(" & ".join(entry.tex for entry in row) for row in block.rows)
         return rf"$${block.name.tex} = \begin{{pmatrix}} {rows} \end{{pmatrix}}$$"
@@ -53,4 +71,4 @@ def _block(block: Block) -> str:
 
 
 def write(blocks: Iterable[Block]) -> str:
-    return "\n\n".join(map(_block, blocks))
+    return "\n\n".join(map(_block, flattened(blocks)))

@@ -20,11 +20,10 @@ from certify.kernel.subspace import Subspace
 from certify.notation.formula import Math, math
 from certify.notation.tex import vector
 from certify.notation.words import plural
-from certify.report import ladder
-from certify.report.common import Report
-from certify.report.typeset import partition, setting
-from certify.report.typeset.document import Block, Heading, Line, Paragraph, Table, header, say
-from certify.report.typeset.working import worked, worked_vector
+from certify.report.common import Report, stated
+from certify.report.terms import SYMBOLS
+from certify.report.typeset.document import Block, Heading, Line, Table, header, say
+from certify.report.working import worked, worked_vector
 from certify.results.points import coordinates
 
 MOST_POINTS, MOST_OUTLIERS, MOST_COORDINATES = 16, 12, 8
@@ -32,8 +31,8 @@ MOST_POINTS, MOST_OUTLIERS, MOST_COORDINATES = 16, 12, 8
 
 def _result(report: Report, lead: str, name: str) -> Iterator[Block]:
     """A certified value, after the words that lead to it."""
-    if claim := report.claims.get("values", {}).get(name):
-        yield Paragraph([*say(lead).line, " ", *setting.stated(partition.SYMBOLS[name], claim), "."])
+    if claim := report.values.get(name):
+        yield say(lead + " @.", stated(SYMBOLS[name], claim))
 
 
 def _cells(columns: list[list[Math]]) -> list[list[Line]]:
@@ -118,18 +117,7 @@ def _products(points: Points, rows: Rows, outliers: Rows) -> Iterator[Block]:
     yield Table(titles, _cells([_names(rows), *worked(space.dictionary, sizes)]))
 
 
-def _comparisons(report: Report) -> Iterator[Block]:
-    yield say(
-        "Every condition is a strict inequality, so a tie fails. Theorem 14 is condition (4), the PRC is (10) and the "
-        "DRC is (11); these are only sufficient. The conditions for OMP (Theorems 9 and 11) and BP (Theorem 6) are "
-        "exact."
-    )
-    yield from partition.verdict_table(report)
-    yield from setting.listed([[why] for name in partition.asked(report) if (why := ladder.witness(report, name))])
-    yield say("@", ladder.conclusion(report))
-
-
-def working(report: Report) -> Iterator[Block]:
+def steps(report: Report) -> Iterator[Block]:
     proof = cast(Partition, report.proof)
     space, points = proof.fact(SUBSPACE), proof.dual_points
     rows = _chosen(points) if points else np.arange(0)
@@ -151,6 +139,3 @@ def working(report: Report) -> Iterator[Block]:
         yield from _result(report, "Equation (9) takes the largest quotient:", "dual_coherence")
         yield from _result(report, "The largest product, as in (15), decides OMP:", "omp_ratio")
         yield from _result(report, r"With $p$ the least $\ell_1$ norm in (5), BP is decided by", "bp_ratio")
-    if partition.asked(report):
-        yield Heading("The comparisons")
-        yield from _comparisons(report)

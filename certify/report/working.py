@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -19,8 +19,11 @@ from certify.kernel.dictionary import Dictionary
 from certify.kernel.proof import Value
 from certify.notation.closed_forms import guesses
 from certify.notation.digits import rough
-from certify.notation.formula import Math
-from certify.notation.tex import LONGEST_IN_WORKING, written
+from certify.notation.formula import Math, math
+from certify.notation.tex import LONGEST_IN_WORKING, figures, written
+from certify.report.typeset.document import Block, Matrix, say
+
+MOST_ATOMS = 12  # of a Gram matrix that is written out
 
 
 def _closed_form(size: Real, d: Dictionary) -> str | None:
@@ -36,8 +39,7 @@ def _entry(number: Real, d: Dictionary) -> Math:
     ball = number.at(ARBS)
     text = _closed_form(-number if ball < 0 else number, d)
     if text is None:
-        rounded = written(rough(ball, 6))
-        return Math(rf"{{\approx}}{{{rounded.tex}}}", f"~{rounded.plain}")
+        return figures(f"~{rough(ball, 6)}")
     if ball < 0:
         text = f"-({text})" if isinstance(tree := Parser(text).parse(), Node) and tree.operator == "+" else f"-{text}"
     return written(text)
@@ -56,3 +58,13 @@ def worked(d: Dictionary, formula: Callable[[Tier], Array]) -> list[list[Math]]:
 
 def worked_vector(d: Dictionary, formula: Callable[[Tier], Array]) -> list[Math]:
     return worked(d, lambda t: formula(t)[None])[0]
+
+
+def gram_matrix(d: Dictionary) -> Iterator[Block]:
+    """The first step of every worked example."""
+    if d.count > MOST_ATOMS:
+        yield say("It is not written out for more than @ atoms.", MOST_ATOMS)
+        return
+    entry = r"a_i \cdot a_j/(\Vert a_i\Vert\,\Vert a_j\Vert)" if d.normalize else r"a_i \cdot a_j"
+    yield say(rf"Everything depends only on the inner products of the atoms, $G_{{ij}} = {entry}$:")
+    yield Matrix(math("G"), worked(d, lambda t: d.gram(t, d.atoms, d.atoms)))

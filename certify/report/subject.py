@@ -1,0 +1,138 @@
+"""Which dictionary a result is about. Text, Markdown, LaTeX and pictures all take their words for that from here."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from certify.exact.field import ball
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.distance import Distance
+from certify.notation.formula import Math, math
+from certify.notation.tex import index_set, written
+from certify.notation.words import plural, printable
+from certify.report.common import Report
+from certify.report.typeset.document import Block, Listing, Matrix, say
+from certify.report.typeset.plain import WIDTH, columns
+
+MOST_ROWS, MOST_COLUMNS, WIDEST_ENTRY = 24, 64, 42  # of a typeset matrix
+MOST_CHARACTERS = 20_000  # of a dictionary that is written out
+
+
+class Replacement(NamedTuple):
+    """How the numbers as read gave way to another dictionary: what was done, what came of it, and what is bounded."""
+
+    done: str
+    name: str
+    change: str
+
+
+REPLACEMENTS = {
+    "rank": Replacement("moved by --rank", "the nearby dictionary that --rank made", "atom moved"),
+    "recognize": Replacement(
+        "made exact by --recognize", "the exact Gram matrix that --recognize found", "inner product changed"
+    ),
+}
+
+
+def heading(report: Report) -> str:
+    """What was read and how, without its full stop."""
+    d = report.proof.dictionary
+    place = f"given by a Gram matrix of rank {d.dimension}" if d.is_gram else f"in R^{d.dimension}"
+    lengths = "" if d.normalize else ", not normalised"
+    return f"{plural(d.count, 'atom')} {place}{lengths}" + (f", {report.origin}" if report.origin else "")
+
+
+def conclusion(report: Report, clause: str) -> str:
+    """A concluding clause as a sentence."""
+    return f"{clause[0].upper()}{clause[1:]}."
+
+
+def caption(distance: Distance) -> str:
+    return f"{REPLACEMENTS[distance.method].name}, not the data as read"
+
+
+def _how_far(distance: Distance) -> str:
+    normalised = "normalised " if distance.read.normalize else ""
+    return f"No {normalised}{REPLACEMENTS[distance.method].change} by more than"
+
+
+def distance_note(distance: Distance) -> str:
+    return f"The results are about {caption(distance)}. {_how_far(distance)} {printable(distance.bound)}."
+
+
+def withheld_notes(withheld: Collection[str], distance: Distance | None) -> list[str]:
+    """Why each verdict is withheld, and the ways on."""
+    unchecked = "so the certificate says, which is not checked"
+    reasons = withheld if isinstance(withheld, Mapping) else dict.fromkeys(withheld, unchecked)
+    alike: dict[str, list[str]] = {}
+    for name, reason in reasons.items():
+        alike.setdefault(reason, []).append(printable(name))
+    notes = [
+        f"{', '.join(names)} {'is' if len(names) == 1 else 'are each'} within rounding: {reason}."
+        for reason, names in alike.items()
+    ]
+    literal = "adding --as-written answers for the moved dictionary" if distance else "--as-written takes the numbers"
+    instead = " in place of --rank" if distance else ""
+    ways = f"To decide: {literal} literally; --recognize{instead} looks for the exact dictionary behind the data."
+    return [*notes, ways] if notes else []
+
+
+def atom_table(dictionary: Dictionary, most: int = 12) -> str:
+    """The matrix as written, one atom a column; its corner, if it is large. Long entries are rounded and marked ~."""
+    corner = [atom[:most] for atom in dictionary.texts[:most]]
+    longest = 44 if sum(2 + max(map(len, atom)) for atom in corner) <= 2 * WIDTH else 14
+
+    def entry(j: int, i: int) -> str:
+        text = corner[j][i]
+        return (
+            printable(text) if len(text) <= longest else "~" + ball(dictionary.matrix[j, i]).mid().str(6, radius=False)
+        )
+
+    atoms = [[f"atom {j}", *(entry(j, i) for i in range(len(atom)))] for j, atom in enumerate(corner)]
+    lines = columns(list(zip(*atoms, strict=True)), indent=2, right=True)
+    size = len(dictionary.texts[0]), dictionary.count
+    if max(size) > most:
+        lines.append(f"  ... and so on, {size[0]}x{size[1]} in all. --against FILE compares every entry.")
+    return "\n".join(lines)
+
+
+def _typeset(d: Dictionary) -> list[list[Math]] | None:
+    if d.count > MOST_COLUMNS or len(d.texts[0]) > MOST_ROWS or any(len(x) > 200 for row in d.texts for x in row):
+        return None
+    rows = [[written(text) for text in row] for row in zip(*d.texts, strict=True)]
+    return rows if all(entry.width <= WIDEST_ENTRY and len(entry.tex) < 300 for row in rows for entry in row) else None
+
+
+def _entries(d: Dictionary) -> Iterator[Block]:
+    if d.is_gram:
+        template = r"Let $a_0, \dots, a_{@}$ be vectors in $\mathbf{R}^{@}$ whose inner products are the entries of"
+    else:
+        template = r"Let $a_0, \dots, a_{@}$ in $\mathbf{R}^{@}$ be the columns of"
+    if sum(len(text) + 2 for row in d.texts for text in row) > MOST_CHARACTERS:
+        stored = r" the $@ \times @$ matrix that is stored in the certificate (it is too long to print here)."
+        yield say(template + stored, d.count - 1, d.dimension, len(d.texts[0]), d.count)
+    elif rows := _typeset(d):
+        yield say(template, d.count - 1, d.dimension)
+        yield Matrix(math("H" if d.is_gram else "A"), rows)
+    else:
+        yield say(template + " the matrix that is given here column by column:", d.count - 1, d.dimension)
+        yield Listing([f"{j}: ({', '.join(atom)})" for j, atom in enumerate(d.texts)])
+
+
+def dictionary(report: Report) -> Iterator[Block]:
+    """The atoms exactly as they were answered, and how they differ from the data if they do."""
+    d, distance = report.proof.dictionary, report.distance
+    yield from _entries(d)
+    if distance:
+        yield say("(This is @. @ $@$.)", caption(distance), _how_far(distance), written(distance.bound))
+    atoms = r"$a_j/\Vert a_j\Vert$" if d.normalize else "$a_j$, which are not normalised"
+    yield say(rf"Let $\Pi$ be the dictionary of the atoms {atoms}.")
+
+
+def split(inliers: list[int], count: int) -> Block:
+    if len(inliers) == count:
+        return say(r"All of them are inliers, so $\Phi = \Pi$ and $\Psi$ is empty.")
+    return say(
+        r"The inliers $\Phi$ are those with $j \in @$, and the outliers $\Psi$ are the rest.", index_set(inliers)
+    )
