@@ -15,9 +15,15 @@ from certify.read.table import Line, quote
 _TITLES = r"(?:[ \t]*[^\W\d_][^][{}()*/=\\\n]*\n)*"
 _ASSIGNMENT = r"\s*(?:(?:[^\W\d]|\\)[\w\\ ^{}.']{0,60}(?:\[\d*\])*\s*(?::?=|<-|:))?"
 # Words alone in brackets are a title or a unit.
-_START = re.compile(rf"{_TITLES}{_ASSIGNMENT}(?P<head>[^][{{}}]{{0,500}})(?=[\[{{](?!\s*[A-Za-z][\w ]*[\]}}]))")
+_START = re.compile(
+    rf"(?P<titles>{_TITLES}){_ASSIGNMENT}(?P<head>[^][{{}}]{{0,500}})(?=[\[{{](?!\s*[A-Za-z][\w ]*[\]}}]))"
+)
 _CALL = re.compile(r"(?<![\w.])([A-Za-z][\w.]*)(?:\(\s*((?:(?:[^()]|\([^()]*\))*,\s*)?)| ?)\Z")
-_CONSTRUCTOR = re.compile(r"[\w.]*(array|mat|matrix|matrixform|tensor|dataframe)", re.IGNORECASE)
+_CONSTRUCTOR = re.compile(
+    r"(?:\w+\.)*(?:as|nd|cs[rc]_|coo_|fmp[zq]_|as_|(?:im)?mutable)?(?:dense|sparse|float|double)?"
+    r"(?:array|mat|matrix|matrixform|tensor|dataframe)",
+    re.IGNORECASE,
+)
 _RING = r"(?:ZZ|QQ|RR|RDF|AA|SR|QQbar|(?:Rationals|Integers|RationalField|IntegerRing|RealField)\(\))"
 _ARGUMENTS = re.compile(rf"(?:{_RING},)?(?:([1-9]\d{{0,8}}),([1-9]\d{{0,8}}),)?")
 # Keywords that say how the numbers are stored, and not what they are.
@@ -37,6 +43,7 @@ class Unbracketed(NamedTuple):
     factor: str | None = None
     size: tuple[int, int] | None = None
     spaced: bool = False
+    titles: int = 0
 
 
 def without_brackets(name: str, lines: Sequence[Line]) -> Unbracketed | None:
@@ -65,6 +72,8 @@ def without_brackets(name: str, lines: Sequence[Line]) -> Unbracketed | None:
     if call and call[2] is not None:
         if not (closing := _KEYWORDS.match(after)):
             raise stray(end, after or ")", "and is not applied. Write out the matrix that results")
+        if re.search(r"dtype ?= ?\S*(?:int|long)", closing[0]) and re.search(r"\.\d*[1-9]|/|sqrt", body):
+            raise stray(end, closing[0], "and would cut the entries to integers. Remove it")
         after = after[closing.end() :]
     if after := after.strip(";:$, \t\n"):
         operand = tidy(after.removeprefix("."))
@@ -91,7 +100,7 @@ def without_brackets(name: str, lines: Sequence[Line]) -> Unbracketed | None:
             first = start.end() + row.start() + row[0].index(cells)
             line, position = line + text.count("\n", position, first), first
             rows.append((lines[line][0], cells.replace("\n", " ").replace("'", '"')))
-    return Unbracketed(rows, factor or None, size, spaced)
+    return Unbracketed(rows, factor or None, size, spaced, start["titles"].count("\n"))
 
 
 def is_product(text: str) -> bool:

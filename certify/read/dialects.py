@@ -56,14 +56,14 @@ def _fraction(match: re.Match[str]) -> str:
 
 _NUMBER = r"\d+(?:\.\d+)?"
 # A factor that follows another without a sign. After a divisor, as in 1/2√2, it has two meanings and is left.
-_FACTOR = rf"(?<![\d.])((?<!/){_NUMBER})"
+_FACTOR = rf"(?<![\d./^])({_NUMBER})"
 _GROUP = r"\{([^{}\\]*)\}"
-_PROMPT = r"(?:>{1,3}|(?:julia|gap|octave(?::\d+)?)>|sage:|In ?\[\d+\]:=?|\(%i\d+\))"
+_PROMPT = r"(?:>{1,3}(?= +[^-+\d\s.]| *$)|(?:julia|gap|octave(?::\d+)?)>|sage:|In ?\[\d+\]:=?|\(%i\d+\))"
 _FUNCTION = "Sqrt|Cos|Sin|Tan|Cot|Sec|Csc|Abs"
 _TUPLE = r"\((?:[^(),\n]|\([^(),\n]*\))++(?:,(?:[^(),\n]|\([^(),\n]*\))++)++\)"
-_ENVIRONMENT = r"\{(?:[pbB]?(?:small)?matrix\*?|[pb]?NiceMatrix|array|tabular)\}"
+_ENVIRONMENT = r"\{(?:[pbBvV]?(?:small)?matrix\*?|[pb]?NiceMatrix|array|tabular)\}"
 _DRAWN = str.maketrans("⎡⎢⎣⎛⎜⎝⎤⎥⎦⎞⎟⎠", "[[[[[[]]]]]]")
-RULE_LINE = r"^(?=.*(?:--|==|[─━═]|[|:]-[|:]))[ |+:]*+[-=─━═┌├└╞╒╘][-=─━═╌|+: ┌┬┐├┼┤└┴┘╞╪╡╒╤╕╘╧╛┆]{2,}$"
+RULE_LINE = r"^(?=.*(?:--|==|[─━═]|[|:]-[|:]))[ |│+:]*+[-=─━═┌├└╞╒╘][-=─━═╌|│+: ┌┬┐├┼┤└┴┘╞╪╡╒╤╕╘╧╛┆]{2,}$"
 TUPLES = rf"\A\s*(?:\w+ *= *)?[\[({{]?\s*{_TUPLE}(?:(?:,\s*|\s*\n\s*){_TUPLE})++,?\s*[\])}}]?\s*\Z"
 
 # These rules are for one cell at a time, so that they hold in sheets and Python's lists too.
@@ -96,6 +96,9 @@ DIALECTS = {
         rf"{RULE_LINE}|^\|.*\*\*", [(RULE_LINE, ""), ("[│┆]", "|"), (r"(?<=\|) *(\*\*|`)([^|\n]+)\1 *(?=\|)", r"\2")]
     ),
     "LaTeX's tables": Dialect(r"\\begin *\{tabular|\\hline", margins=True),
+    "LaTeX's rows alone": Dialect(
+        r"\A(?![\s\S]*\\begin)[^&\n]*+&.*\\\\", [(r"\A", r"\\begin{matrix}"), (r"\Z", r"\\end{matrix}")]
+    ),
     "LaTeX's environments": Dialect(
         rf"\\begin *{_ENVIRONMENT}",
         [
@@ -112,7 +115,9 @@ DIALECTS = {
             (r"\\[ ,;:!]|\\q?quad|~", ""),
             (r"(?<!\d)[ \t]++|[ \t]++(?!\d)", ""),
             (r"(?<=[\d})])(\n+)(?=\[\[)", r"*\1"),
-            (r"\{,\}", "."),
+            (r"\{,\}", ","),
+            (r"(?<=[&\[\n])\{((?:[^{}]|\{[^{}]*+\})*+)\}(?=\s*[&\]])", r"\1"),
+            (r"\\in\\mathbb\{?R\}?\^\{[^{}]*\}[.,]?", ""),
         ],
         delimiter="&",
     ),
@@ -200,6 +205,7 @@ DIALECTS = {
         r"^ *\[\d+,\] |^ *\[,\d+\]", [(r"\[,(\d+)\]", r"V\1"), (r"\[(\d+),\]", r"row\1")], delimiter=" "
     ),
     "pandas' display": Dialect(r"  \\$|^\[\d+ rows x \d+ columns\]", [(r"  \\$|^\[\d+ rows x \d+ columns\]", "")]),
+    "pandas' named index": Dialect(r"\A  +\S.*\n[^\W\d]\w*\n\w+  ", [(r"\A(.*\n)\w+", r"\1")]),
     "drawn brackets": Dialect("[⎡⎛]", [("[⎛-⎦]", lambda match: match[0].translate(_DRAWN))]),
     "Maple's and Maxima's display": Dialect(r"\[ +\]$", [(r"^ *(?:\w+ :?=|\(%o\d+\)) *(?=\[)", "")]),
     "Sage's blocks": Dialect(r"^\[[^\[\]|\n]+\|.*\]$|^\[-+\+[-+]+\]$", [(r"^\[-+\+[-+]+\]$", ""), (r"\|", " ")]),
@@ -223,14 +229,16 @@ _LOSSES = {
     ),
     r"^\w+\(:,:,\d+\) =|^, , \d+$|^\[:, :, \d+\] =": "is a slice of an array of three dimensions. Print one matrix",
     r"\[ *\]\n *\[.*\S.*\]\n *\[ *[^\s\]].*\](?=\n|\Z)(?<!\]\])|^ *\[ *[^\s\]].*\]\n *\[ *[^\s\]].*\]\n *\[ +\]"
-    r"|^ *\[.*(?:─|__|╱|↪| --+[ \]])|^ *\[.*↪": (
+    r"|^ *\[.*(?:─|__|╱|↪| --+[ \]])|\A *\[ +\S.*\S\]\n *\[\S.*  \]\Z": (
         "is part of a formula that is drawn over several lines. Print the matrix on plain lines: "
         "print(A) in SymPy, or lprint(convert(A, listlist)) in Maple"
     ),
     r"\A[^<\n]*< *<? *-?\d[^<>]*[,|;][^<>]*>": "is in Maple's angle brackets. Paste lprint(convert(A, listlist))",
     r"\b(?:matrix|[rc]bind|structure|array)\(\s*c\(": "is R's source, which is not run. Paste what print(A) shows",
     r"\d [-+] +[\d.]+(?:e[-+]\d+)?(?:i|im)\b": "holds a complex number. Only real dictionaries can be certified",
-    r"\bE\(\d+\)": "has one of GAP's complex roots of unity. Write real entries with Sqrt or cos",
+    rf"^[-+\d .e]+\n(?:\w+ =|{_PROMPT}.*)$": "starts a second matrix. Keep one",
+    r"\[\[[^\\]*+(?:\\\w++(?!\{)[^\\]*+)*+\\\w+\{": "has a LaTeX command that is not read. Use digits, \\frac and \\sqrt",
+    r"\A[^\[]*+\[[^E]*+E\(\d+\)": "has one of GAP's complex roots of unity. Write real entries with Sqrt or cos",
 }
 
 

@@ -10,7 +10,10 @@ from certify.read.table import Line, plural
 
 Row = tuple[int, list[str]]  # The cells of a line, after its number.
 
-_SIZE = re.compile(r"\s*(?:\w+ = )?(\d{1,9})(?:×(\d{1,9})(?: [A-Za-z].*)?|x(\d{1,9}) \w+ matrix|-element .*:)\s*")
+_SIZE = re.compile(
+    r"\s*(?:\w+ = )?(\d{1,9})(?:×(\d{1,9})(?: (?:single|logical|u?int\d+) (?:matrix|array))?|"
+    r"(?:×(\d{1,9})|-element) \S+[{(].*:)\s*"
+)
 _COLUMNS = re.compile(r"[Cc]olumns? (\d{1,9})(?: (?:through|to|and) (\d{1,9}))?:?")
 
 
@@ -19,8 +22,7 @@ def without_size(lines: Sequence[Line]) -> tuple[Sequence[Line], tuple[int, int]
     if not lines or not (size := _SIZE.fullmatch(lines[0][1])):
         return lines, None
     width = size[2] or size[3]
-    prose = not re.search(r"(?:\d|:|matrix|array)\s*$", lines[0][1])  # A title need not count rows first.
-    return lines[1:], (int(size[1]), int(width)) if width and not prose else None
+    return lines[1:], (int(size[1]), int(width)) if width else None
 
 
 def without_factor(lines: Sequence[Line]) -> tuple[Sequence[Line], str | None]:

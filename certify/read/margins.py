@@ -149,6 +149,8 @@ def _as_data(table: Table, cells: Cells, others: Sequence[Cells], first_column: 
         doubtful = (
             len(cells) >= _LONG_RUN[start]
             or (len(cells) >= 2 + start and _among_floats(others, first_column))
+            # Among blanks, pandas' header looks like a title if its names hold blanks too.
+            or (start == 0 and option == "index" and table.delimiter == " " and "skipped 1 title line" in table.notes)
             # A sheet, or a frame of mixed types, writes the whole numbers among its floats bare.
             or (start == 0 and len(cells) > 2 and _float_share(others, first_column) > 0)
         )

@@ -128,7 +128,7 @@ def _common_width(table: Table) -> int:
             if table.free_form:
                 option = "--keep-rows" if i else f"--skip {table.rows[i].split()[1]}"
                 advice += f"; if that line is not data, drop it with {option}"
-                if not i and len(row) == width - 1 and table.delimiter == " ":
+                if not i and 1 < len(row) == width - 1 and all(str(cell).isdigit() for cell in row):
                     advice += ", and if it is a header above row numbers, pass --header --index"
             raise InputError(f"{table.place(i)} has {plural(len(row), 'entry')}, but {other} has {width}. {advice}.")
     return width

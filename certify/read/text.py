@@ -27,6 +27,9 @@ _SEP = re.compile(r'"?sep=(.)"?[,;\t]*')
 # MATLAB's rows on one line, without their brackets: 1 0; 0 1.
 _BARE_ROWS = re.compile(r"(?:(?=[^;]*\d[ ,]+[-\w.√])[^][{};]++;)++[^][{};]*")
 _TOKEN = re.compile(r'"(?:[^"]|"")*"|\S+')
+_OPERATOR = re.compile(r"(?<!\s)\s*+(?:[-+]\s++|[*/^]\s*+)")
+# NumPy breaks a vector at 75 characters, and then it looks like MATLAB's rows.
+_WRAPPED_VECTOR = re.compile(r"\[[-+\d.e ]{50,74}(?:\n [-+\d.e ]++)++\]")
 _SIGNS = {"+": "1", "-": "-1"}
 _GROUPING = re.compile(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))")
 
@@ -62,6 +65,8 @@ def text_table(name: str, lines: Sequence[Line], layout: Layout, vector: bool = 
         return _cells(name, lines, layout, delimiter, None)
     if not vector:
         _ask_about_form(name, lines, layout)
+    if (vector or layout.shape) and _WRAPPED_VECTOR.fullmatch(whole := "\n".join(line for _, line in lines)):
+        lines = [(lines[0][0], whole.replace("\n", ""))]
     lines, fixed, margins = translated(name, lines)
     lines, size = without_size(lines)
     if not (vector or delimiter or layout.decimal) and len(lines) == 1 and _BARE_ROWS.fullmatch(lines[0][1]):
@@ -73,8 +78,12 @@ def text_table(name: str, lines: Sequence[Line], layout: Layout, vector: bool = 
     else:
         lines, factor = without_factor(lines)
     table = _cells(name, lines, layout, delimiter or fixed, size)
+    if inside and inside.titles:
+        table = table.noting(f"skipped {plural(inside.titles, 'title line')}")
     if inside and not (vector or margins or any('"' in line for _, line in lines)):
         table = replace(table, free_form=False)  # In a matrix's brackets, a bare word is a symbol and not a name.
+        if len(set(table.rows)) < len(table.rows):
+            table = replace(table, rows=[f"{line}, row {i + 1}" for i, line in enumerate(table.rows)])
     return (
         table if factor is None else replace(table, factor=factor).noting(f"each entry multiplied by {quote(factor)}")
     )
@@ -101,8 +110,14 @@ def _cells(name: str, lines: Sequence[Line], layout: Layout, stated: str | None,
 
 
 def _ask_about_form(name: str, lines: Sequence[Line], layout: Layout) -> None:
-    """Two forms say less than their writer may think, and their marks are gone once the text is translated."""
-    if layout.rows is None and not layout.gram and re.match(TUPLES, "\n".join(line for _, line in lines)):
+    """Some forms have two meanings, and their marks are gone once the text is cut into cells."""
+    text = "" if layout.rows is not None or layout.gram or layout.shape else "\n".join(line for _, line in lines)
+    if _WRAPPED_VECTOR.fullmatch(text):
+        raise InputError(
+            f"{name} may be one flat list, which NumPy broke into lines. If so, pass --shape DxN for N atoms in R^D. "
+            "If each line is a row, pass --no-rows for atoms in the columns, or --rows."
+        )
+    if re.match(TUPLES, text):
         raise InputError(
             f"{name} lists vectors in parentheses. Pass --rows if each is an atom, "
             "or --no-rows if each is a row of a matrix whose columns are the atoms."
@@ -125,7 +140,7 @@ def _commas_as_blanks(name: str, lines: Sequence[Line], layout: Layout) -> list[
             )
         if re.search(r",\s*,", line):
             raise InputError(f"{name}, line {number}: an entry is missing between two commas. Write 0 if it is zero.")
-    return [(number, line.replace(",", " ")) for number, line in lines]
+    return [(number, _OPERATOR.sub(lambda sign: sign[0].strip(), line).replace(",", " ")) for number, line in lines]
 
 
 def _sign_rows(name: str, lines: Sequence[Line]) -> Table | None:

@@ -14,6 +14,8 @@ BY_ROWS = [["1", "0"], ["0", "1"], ["1", "-1"]]
 BY_COLUMNS = [["1", "0", "1"], ["0", "1", "-1"]]
 WEIGHTED = "1 0 0.25\n0 1 0.25\n0.7071 0.7071 0.3\n0.7071 -0.7071 0.2\n"
 DIRECTIONS = [["1", "0"], ["0", "1"], ["0.7071", "0.7071"], ["0.7071", "-0.7071"]]
+WRAPPED = str(np.arange(1, 13) / 13)
+NUMBERS = WRAPPED.strip("[]").split()
 
 
 def keywords(advice):
@@ -41,6 +43,8 @@ def keywords(advice):
         ("3\n1\n4\n1\n", ["--shape 4x1"], [["3", "1", "4", "1"]]),
         ("3 1 4 1\n", ["--shape 1x4"], [["3"], ["1"], ["4"], ["1"]]),
         ("array([1., 0.,\n  .6, .8])", ["--shape 2x2"], [["1.", "0."], [".6", ".8"]]),
+        (WRAPPED, ["--no-rows"], [[NUMBERS[j], NUMBERS[j + 6]] for j in range(6)]),
+        ("   x y  z w\n0    5    3\n1    4    1", ["--index"], [["5", "4"], ["3", "1"]]),
         ("101\n011\n", ["--delimiter none"], [["1", "0"], ["0", "1"], ["1", "1"]]),
         ("101\n011\n", ["--shape 2x1"], [["101", "011"]]),
         ("Code\n11\n10\n", ["--delimiter none"], [["1", "1"], ["1", "0"]]),
@@ -77,6 +81,10 @@ def test_following_the_advice_gives_the_matrix(content, steps, atoms, read):
         assert advice in str(asked.value)
         options |= keywords(advice)
     assert read(content, **options).atoms == atoms
+
+
+def test_a_vector_that_numpy_broke_into_lines_is_a_flat_list(read):
+    assert read(WRAPPED, shape="6x2").atoms == [NUMBERS[:6], NUMBERS[6:]]
 
 
 def test_a_sparse_list_is_read_once_it_has_the_line_that_the_message_gives(read):
