@@ -50,7 +50,7 @@ def _operand(text: str) -> str:
 
 def _fraction(match: re.Match[str]) -> str:
     text = f"{_operand(match[1])}/{_operand(match[2])}"
-    bound = match.string[: match.start()][-1:] in ("/", "^") or match.string.startswith("^", match.end())
+    bound = match.string.endswith(("/", "^"), 0, match.start()) or match.string.startswith("^", match.end())
     return f"({text})" if bound else text
 
 
@@ -189,7 +189,7 @@ DIALECTS = {
             (r"(?<!\w)(\d+\.\d+)f(?=-?\d+\b)", r"\1e"),
         ],
     ),
-    "Julia's source": Dialect(r"\[[^\]]*\d // \d", [(r"(?<=\d) // (?=\d)", "/")]),
+    "Julia's source": Dialect(r"\A[^\[]*+\[[^\]]*\d // \d", [(r"(?<=\d) // (?=\d)", "/")]),
     "MATLAB's source": Dialect(
         r"\A(?:[^\[=]*+=[^\[]*+\[|[^\[]*+\[(?=[^\[]*;))[^\[]*\.\.\.$",
         [(r"^ *\.\.\.$", "⋮"), _continued(r"\.\.\.", " ")],
@@ -198,6 +198,7 @@ DIALECTS = {
         r"\A\s*\w+ =$|^ *[Cc]olumns? \d+(?: (?:through|to|and) \d+)?:? *$",
         [(r"\A(\s*)\w+ =$", r"\1"), (r"^ *Common scale factor(?: is|:)? *(\S+)", r"\1 *")],
     ),
+    "a name before the first row": Dialect(r"\A *\w+ = +-?[\d.]+[ ,]+-?[\d.]+[^\[{*\n]*$", [(r"\A *\w+ =", "")]),
     "R's vectors": Dialect(
         r"\A\s*\[1\] +[-\d]", [(r"\A(\s*)\[1\]", r"\1"), _continued(r"(?=\n *\[\d+\])", ""), (r"\[\d+\]", "")]
     ),
@@ -221,7 +222,7 @@ _LOSSES = {
     r"|\\[lcvd]?dots|<<\d+>>|reached .*max.*omitted|^# \S+ (?:with )?[\d,]+ more (?:row|var)": (
         f"stands for entries that were left out in printing. {_WHOLE}"
     ),
-    r"\d+ x \d+ (?:(?:dense|sparse) matrix over|Matrix *\])|sparse (?:matrix|array) of|[⠁-⣿]": (
+    r"\d x \d+ (?:(?:dense|sparse) matrix over|Matrix *\])|sparse (?:matrix|array) of|[⠁-⣿]": (
         f"describes a matrix without giving its entries. {_WHOLE}"
     ),
     r"^\s*\(\d+, ?\d+\)[ \t]+-?[\d.]+(?:e[-+]\d+)?$|\(\d+, ?\d+\) = ": (
@@ -237,7 +238,7 @@ _LOSSES = {
     r"\b(?:matrix|[rc]bind|structure|array)\(\s*c\(": "is R's source, which is not run. Paste what print(A) shows",
     r"\d [-+] +[\d.]+(?:e[-+]\d+)?(?:i|im)\b": "holds a complex number. Only real dictionaries can be certified",
     rf"^[-+\d .e]+\n(?:\w+ =|{_PROMPT}.*)$": "starts a second matrix. Keep one",
-    r"\[\[[^\\]*+(?:\\\w++(?!\{)[^\\]*+)*+\\\w+\{": "has a LaTeX command that is not read. Use digits, \\frac and \\sqrt",
+    r"\[\[[^\\]*+(?:\\\w++(?!\{)[^\\]*+)*+\\\w+\{": "has a LaTeX command that is not read. Use \\frac and \\sqrt",
     r"\A[^\[]*+\[[^E]*+E\(\d+\)": "has one of GAP's complex roots of unity. Write real entries with Sqrt or cos",
 }
 

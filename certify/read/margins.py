@@ -74,8 +74,10 @@ def without_titles(table: Table, layout: Layout) -> Table:
         if any(_all_names(below) and len(_filled(below)) >= max(width - 1, 2) for below in table.cells[i + 1 : i + 4]):
             return len(filled) != width or sum(map(is_word, filled)) > 1
         # A row of data with a mistyped first entry has the full width, and one with a name has one word.
+        # Words before a whole row of numbers may be a prompt or a caption, so that line is not dropped unasked.
         full = width in (len(filled), len(row) if len(filled) > 2 else 0)
-        return not full and (not named_rows or sum(map(is_word, filled)) > 1)
+        prefixed = 1 < width < len(filled) and not named_rows and all(map(is_number, filled[-width:]))
+        return not (full or prefixed) and (not named_rows or sum(map(is_word, filled)) > 1)
 
     count = next((i for i in range(len(table.cells)) if not is_prose(i)), 0)
     if count and layout.header is not False:

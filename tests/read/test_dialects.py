@@ -32,6 +32,7 @@ FORMS = [
             "pandas with a named index": FRAME.rename_axis("k").to_string(),
             "polars": "shape: (2, 4)\n┌───┬───┐\n│ a ┆ b ┆ c ┆ d │\n│ --- ┆ --- ┆ --- ┆ --- │\n╞═══╪═══╡\n"
             "│ 1 ┆ 0 ┆ 2 ┆ 1 │\n│ 0 ┆ 1 ┆ 2 ┆ -1 │\n└───┴───┘",
+            "a name before the first row": "A =  1  0  2  1\n 0  1  2 -1",
             "matlab continued": "A = [1 0 ...\n  2 1; ...\n  0 1 2 -1];",
             "matlab with comments": "% atoms\nA = [ % two rows\n1, 0, 2, 1; %first\n0, 1, 2, -1 % second\n];",
             "matlab at its prompt": ">> A = [1 0 2 1; 0 1 2 -1]\n\nA =\n\n  1  0  2  1\n  0  1  2  -1\n\n>> ",
@@ -220,7 +221,7 @@ LARGE = np.arange(2000).reshape(40, 50)
         ("np.array([[0.5, 1], [1, 2]], dtype=int)", "cut the entries"),
         (sympy.pretty(sympy.Matrix([[2, 3]]) * sympy.cbrt(4), use_unicode=True), "drawn over several lines"),
         ("A =\n 1 0\n 0 1\nB =\n 1 2\n 3 4", "line 4.*second matrix"),
-        ("> 1 0 1\n0 1 1\n1 1 0", "line 1"),
+        ("> 1 0 1\n0 1 1\n1 1 0", "line 1 has 4 entries"),
         ("[1 2; 3 4; 5]", "line 1, row 3 has 1 entry"),
         (r"\begin{pmatrix}1&0.\overline{3}\\3&4\end{pmatrix}", "LaTeX command"),
         (r"\begin{pmatrix}1{,}000&2\\3&4\end{pmatrix}", "--decimal"),
