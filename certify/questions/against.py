@@ -7,7 +7,7 @@ What the certificate says of its own origin counts for nothing.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -105,7 +105,8 @@ class Own:
         extra = texts_of(forms or [])
         if named <= {"labels", "label_column"}:
             problem = read_problem(against, options, extra=extra, **{name: naming[name] for name in named})
-            return Own(problem, None, problem.source.labels, forms, level)
+            stated = named and options.layout.classes is None  # otherwise they count only if the question has labels
+            return Own(problem, None, problem.source.labels if stated else None, forms, level)
         return Own(*read_partition(against, options, extra=extra, **naming), None, forms, level)
 
     def _confirm_question(self, proof: Proof, statement: Statement | None) -> list[str]:
@@ -162,6 +163,8 @@ class Own:
                 f"rounding: the certificate was made with --{distance.method}, "
                 "so it is not about the numbers as written"
             )
+        if self.labels is None and "labels" in proof.question and self.problem and self.problem.source.labels:
+            return replace(self, labels=self.problem.source.labels).confirm(proof, distance, options)
         statement, answered = options.statement, None
         confirmed = self._confirm_question(proof, statement)
         if self.problem:

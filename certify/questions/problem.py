@@ -13,12 +13,11 @@ from certify.catalogue.entry import Entry
 from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError
 from certify.exact.field import Algebraic, sign
-from certify.exact.grammar import quote
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Distance, Reading
 from certify.questions.named import entry_source, looked_up
 from certify.questions.options import Options
-from certify.read import Source, indices, load, load_labels
+from certify.read import Source, class_called, indices, load
 from certify.rounding.rounded import Rounded
 
 DIVIDED = "atoms divided by their irrational common factors, also where a sum names them"
@@ -45,16 +44,15 @@ def read_problem(
     """Read a dictionary, and its labels from a file, a sequence or one of its own columns."""
     if labels is not None and label_column is not None:
         raise InputError("Give either --labels or --label-column, not both.")
-    source = _load(given, options, label_column)
-    if labels is not None:
-        source = replace(source, labels=tuple(load_labels(labels, source)))
-    return _exact(source, options, extra)
+    return _exact(_load(given, options, label_column, labels=labels), options, extra)
 
 
-def _load(given: Any, options: Options, label_column: str | int | None = None, part: bool = False) -> Source:
+def _load(
+    given: Any, options: Options, label_column: str | int | None = None, part: bool = False, labels: Any = None
+) -> Source:
     if isinstance(given := looked_up(given), Entry):
-        return entry_source(given, options.layout)
-    return load(given, options.layout, label_column, part)
+        given = entry_source(given, options.layout)
+    return load(given, options.layout, label_column, part, labels)
 
 
 def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Problem:
@@ -67,24 +65,11 @@ def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Pro
         if source.gram and source.precision and not options.recognize:
             raise InputError(f"{error} For a rounded Gram matrix, try --recognize.") from None
         raise
-    kept = _first_of_each(dictionary, source.labels) if options.distinct else source.atoms
-    if len(kept) == dictionary.count:
+    if not options.distinct or len(kept := _first_of_each(dictionary, source.labels)) == dictionary.count:
         return Problem(source, dictionary, extra)
-
-    def pick(items: Any) -> Any:
-        return items and type(items)(items[j] for j in kept)
-
-    atoms = [pick(row) for row in pick(source.atoms)] if source.gram else pick(source.atoms)
     note = f"merged {dictionary.count} atoms that repeat up to sign into {len(kept)}, numbered anew"
-    merged = replace(
-        source,
-        atoms=atoms,
-        labels=pick(source.labels),
-        tolerances=pick(source.tolerances),
-        notes=(*source.notes, note),
-        places=None,
-    )
-    return Problem(merged, kind(atoms, source.gram, options.normalize, extra=extra), extra)
+    merged = source.keeping(kept, note)
+    return Problem(merged, kind(merged.atoms, source.gram, options.normalize, extra=extra), extra)
 
 
 def _without_common_factors(source: Source) -> Source:
@@ -125,25 +110,26 @@ def read_partition(
 ) -> tuple[Problem, list[int] | None]:
     """A dictionary and its inliers, named in one of three ways; None if they are not named."""
     labelled = labels is not None or label_column is not None
-    if (inliers is not None) + (outliers is not None) + labelled > 1:
+    by_class = class_ is not None or (labelled and (options.layout.classes is None or outliers is not None))
+    if [inliers is not None, outliers is not None, by_class].count(True) > 1:
         raise InputError("Name the inliers in one way only: --inliers, --outliers FILE, or --labels with --class.")
-    if (labelled and class_ is None) or (
-        class_ is not None and not labelled and not isinstance(looked_up(given), Entry)
-    ):
-        raise InputError("--class picks the inliers from --labels or --label-column. Give both, or neither.")
+    unpaired = "--class picks the inliers from --labels or --label-column. Give both, or neither."
+    if by_class and class_ is None:
+        raise InputError(unpaired)
     if outliers is not None:
         joined = _joined(_load(given, options, part=True), _load(outliers, options, part=True), options)
         problem, class_ = _exact(joined, options, extra), "in"
     else:
         problem = read_problem(given, options, labels, label_column, extra)
+    source = problem.source
     if class_ is None:
-        return problem, None if inliers is None else sorted(indices(inliers, problem.dictionary.count, "--inliers"))
-    classes = problem.source.labels or ()
-    (wanted,) = load_labels([class_], Source([["1"]]))
-    if wanted not in classes:
-        known = ", ".join(map(quote, sorted(set(classes))[:12]))
-        raise InputError(f"--class: no atom has the label {quote(wanted)}. The labels are {known}.")
-    return problem, [j for j, label in enumerate(classes) if label == wanted]
+        return problem, None if inliers is None else sorted(
+            indices(inliers, len(source.atoms), "--inliers", source.names)
+        )
+    if source.labels is None:
+        raise InputError(unpaired)
+    wanted = class_called(class_, source.labels, "--class")
+    return problem, [j for j, label in enumerate(source.labels) if label == wanted]
 
 
 def _joined(phi: Source, psi: Source, options: Options) -> Source:
@@ -167,4 +153,5 @@ def _joined(phi: Source, psi: Source, options: Options) -> Source:
         notes=tuple(dict.fromkeys(phi.notes + psi.notes)),
         labels=("in",) * len(phi.atoms) + ("out",) * len(psi.atoms),
         places=None,
+        names=phi.names + psi.names if phi.names and psi.names else None,
     )

@@ -1,5 +1,6 @@
 """Files and arrays, as people really have them, turned into the texts of exact entries."""
 
+from certify.read.classes import class_called
 from certify.read.labels import load_labels
 from certify.read.layout import Layout
 from certify.read.matrix import load
@@ -7,4 +8,4 @@ from certify.read.selection import indices
 from certify.read.source import Source
 from certify.read.table import plural
 
-__all__ = ["Layout", "Source", "indices", "load", "load_labels", "plural"]
+__all__ = ["Layout", "Source", "class_called", "indices", "load", "load_labels", "plural"]

@@ -15,7 +15,7 @@ from certify.read.layout import Layout
 from certify.read.limits import MAX_FILE_BYTES, check_unpacked
 from certify.read.market import market_table
 from certify.read.matlab import mat_table
-from certify.read.numpy_files import npy_table, npz_variables
+from certify.read.numpy_files import npy_table, npz_table
 from certify.read.octave import octave_variables
 from certify.read.polytopes import polytope_table
 from certify.read.table import Table
@@ -60,8 +60,8 @@ def _binary(name: str, data: bytes, layout: Layout, vector: bool) -> Table | Non
     if data.startswith(b"PK\x03\x04"):
         return _zipped(name, data, layout, vector)
     if data.startswith(b"\x93NUMPY"):
-        return _alone(npy_table(name, data), layout)
-    return mat_table(name, data, layout.variable, vector)
+        return _alone(npy_table(name, data, layout), layout)
+    return mat_table(name, data, layout, vector)
 
 
 def vector_table(spec: str | os.PathLike[str]) -> tuple[Table, str | None]:
@@ -100,7 +100,7 @@ def _zipped(name: str, data: bytes, layout: Layout, vector: bool) -> Table:
         if "[Content_Types].xml" in members:
             return workbook_table(name, data, archive, layout)
         if members and all(member.endswith(".npy") for member in members):
-            return choose(name, npz_variables(name, data), layout.variable, vector)
+            return npz_table(name, data, layout, vector)
     raise InputError(f"{name} is a zip archive, but not .xlsx or .npz. Unpack it, or save the matrix as CSV or .npy.")
 
 

@@ -2,9 +2,10 @@
 
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
@@ -14,10 +15,21 @@ from certify.read.files import vector_table
 from certify.read.layout import Layout
 from certify.read.margins import counts_from, without_titles
 from certify.read.objects import object_table
+from certify.read.selection import position
 from certify.read.source import Source
 from certify.read.table import Cell, Table, plural, quote
 
 _LABEL_NAME = re.compile(r"(label|class|cluster|group|subspace|target)(e?s)?|species|category", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Points:
+    """The atoms to be labelled: those at the places `kept` among the `total` of a file."""
+
+    name: str
+    kept: Sequence[int]
+    total: int
+    dimension: int
 
 
 def load_labels(spec: Any, source: Source) -> list[str]:
@@ -26,7 +38,13 @@ def load_labels(spec: Any, source: Source) -> list[str]:
     >>> load_labels([1.0, 1, "b"], Source([["1"], ["2"], ["3"]]))
     ['1', '1', 'b']
     """
-    count, key = len(source.atoms), None
+    count = len(source.atoms)
+    return labels_of(spec, Points(source.name, range(count), count, len(source.atoms[0])))
+
+
+def labels_of(spec: Any, points: Points) -> list[str]:
+    """The labels of the points that are kept, given either for just those or for all the points of their file."""
+    key = None
     if isinstance(spec, str) and "," in spec and not os.path.exists(spec) and not re.search(r"[/\\:]", spec):
         spec = spec.strip("[] ").split(",")
     if isinstance(spec, str | os.PathLike):
@@ -34,25 +52,52 @@ def load_labels(spec: Any, source: Source) -> list[str]:
     else:
         table = object_table(spec, "labels")
     table = replace(table, cells=[row or [""] for row in table.cells])
+    count = len(points.kept)
+    for_kept, for_all = _column(table, key, count), _column(table, key, points.total)
+    readings = [
+        [label_text(column.cells[i][0], column.place(i)) for i in places]
+        for column, size, places in ((for_all, points.total, points.kept), (for_kept, count, range(count)))
+        if len(column.cells) == size
+    ]
+    if not readings:
+        raise _miscounted(for_all, points)
+    if readings[0] != readings[-1]:
+        raise InputError(
+            f"{table.name} may label the atoms in the order of {points.name}, or those selected in the order of the "
+            "selection. List the selection in rising order, and call any header of the labels 'label'."
+        )
+    return readings[0]
+
+
+def shipped_labels(table: Table, points: Points) -> tuple[str, ...] | None:
+    """The labels that came with the table, if it has one for each atom."""
+    if table.labels is None or len(table.labels) != points.total or not all(map(is_number, table.labels)):
+        return None
+    return tuple(label_text(table.labels[j], f"{table.name}, label {j}") for j in points.kept)
+
+
+def _miscounted(table: Table, points: Points) -> InputError:
+    found, count = len(table.cells), len(points.kept)
+    advice = "Give one label for each atom"
+    if found == points.dimension:
+        advice = "That is one for each coordinate: pass --rows if the atoms are the rows (or drop it, if not)"
+    elif found == points.total + 1 and table.free_form:
+        advice += f"; if {quote(table.cells[0][0])} on top is a header, remove it or call it label"
+    selected = f", of which {count} are selected" if count < points.total else ""
+    return InputError(
+        f"{table.name} has {plural(found, 'label')}, but {points.name} has "
+        f"{plural(points.total, 'atom')} in R^{points.dimension}{selected}. {advice}."
+    )
+
+
+def _column(table: Table, key: str | None, count: int) -> Table:
+    """The labels alone, as one column, if there are to be about `count` of them."""
     if table.free_form and len(table.cells) > count + 1:
         table = without_titles(table, Layout())
     if len(table.cells) == 1 or (len(table.cells) == 2 < min(count, table.width) and table.free_form):
         table = _transposed(table)
     table = _one_column(table, key, count)
-    if table.free_form:
-        table = _without_header(table, count)
-    if len(table.cells) != count:
-        dimension = len(source.atoms[0])
-        advice = "Give one label for each atom"
-        if len(table.cells) == dimension:
-            advice = "That is one for each coordinate: pass --rows if the atoms are the rows (or drop it, if not)"
-        elif len(table.cells) == count + 1 and table.free_form:
-            advice += f"; if {quote(table.cells[0][0])} on top is a header, remove it or call it label"
-        raise InputError(
-            f"{table.name} has {plural(len(table.cells), 'label')}, but {source.name} has "
-            f"{plural(count, 'atom')} in R^{dimension}. {advice}."
-        )
-    return [_label(row[0], table.place(i)) for i, row in enumerate(table.cells)]
+    return _without_header(table, count) if table.free_form else table
 
 
 def _transposed(table: Table) -> Table:
@@ -104,9 +149,9 @@ def _without_header(table: Table, count: int) -> Table:
     return table
 
 
-def _label(cell: Cell, place: str) -> str:
-    """Numbers that are equal get the same label: 1, 1.0 and 1.000e+00 are all "1"."""
-    text = str(cell)
+def label_text(cell: Cell, place: str) -> str:
+    """Equal numbers get the same label, as do the Unicode forms of a word: 1, 1.0 and 1.000e+00 are all "1"."""
+    text = unicodedata.normalize("NFC", str(cell))
     if text.lower() in ("", "nan", "<na>", "#n/a") or text in ("NA", "None"):
         raise InputError(f"{place}: the label is missing. Give every atom a label, or leave that atom out.")
     if re.fullmatch(r"-?\d+,0+", text):
@@ -123,7 +168,7 @@ def split_labels(
     """The rows and columns that remain when the line `key` holds the labels, and those labels."""
     if by_rows:
         j = _find(table, key, table.header, len(table.cells[rows[0]]), "column")
-        labels = [_label(table.cells[i][j], table.place(i, j)) for i in rows]
+        labels = [label_text(table.cells[i][j], table.place(i, j)) for i in rows]
         columns = [column for column in columns if column != j]
     else:
         # A header line counts as a row, as the index counts as a column: labels that are words are taken for one.
@@ -133,7 +178,7 @@ def split_labels(
         k = _find(table, key, names, len(lines), "row")
         i = k - len(above)
         place = table.place(i) if i >= 0 else f"{table.name}, header"
-        labels = [_label(lines[k][j] if j < len(lines[k]) else "", f"{place}, {table.columns[j]}") for j in columns]
+        labels = [label_text(lines[k][j] if j < len(lines[k]) else "", f"{place}, {table.columns[j]}") for j in columns]
         rows = [row for row in rows if row != i]
     if not rows or not columns:
         raise InputError(f"{table.name} holds only labels. Give the file that holds the atoms too.")
@@ -141,15 +186,13 @@ def split_labels(
 
 
 def _find(table: Table, key: str | int, names: list[str] | None, count: int, line: str) -> int:
-    if isinstance(key, str) and names and key in names:
-        if names.count(key) > 1:
-            raise InputError(f"{table.name} has several {line}s called {quote(key)}. Give the number of one, from 0.")
-        return names.index(key)
+    if isinstance(key, str) and (found := position(key, names, f"the {line}s of {table.name}")) is not None:
+        return found
     if re.fullmatch(r"-?\d{1,9}", str(key)):
         if not -count <= int(key) < count:
             raise InputError(f"{table.name} has no {line} {key} for labels: it has {count}, counting from 0.")
         return int(key) % count
-    if line == "row" and key in (table.header or ()):
+    if line == "row" and position(str(key), table.header, table.name) is not None:
         raise InputError(f"{quote(key)} is a column of {table.name}, so the atoms must be its rows. Pass --rows.")
     known = f"Its {line}s are {', '.join(map(quote, names[:12]))}" if names else f"Give the {line}'s number, from 0"
     raise InputError(f"{table.name} has no {line} called {quote(key)}. {known}.")

@@ -10,6 +10,7 @@ from certify.exact.errors import InputError
 
 EACH_CHARACTER = "\0"  # No text holds it.
 DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "blank": " ", "none": EACH_CHARACTER}
+STACKS = ("tracks", "classes", "first", "last")
 
 
 def option(help: str, default: Any = None, **metadata: Any) -> Any:
@@ -29,9 +30,15 @@ class Layout:
     variable: str | None = option(
         "The array of a MAT, NPZ or JSON file (res.D inside a struct), or the sheet of a workbook.", metavar="NAME"
     )
+    stack: str | None = option(
+        "How an array of three dimensions holds its points: 3xPxF tracks, DxNxL classes, or along one axis.",
+        choices=STACKS,
+    )
     skip: int | None = option("Skip this many leading lines.", metavar="N")
     columns: str | Iterable[int] | None = option("Keep these columns of the file, such as 0-3.", metavar="LIST")
     keep_rows: str | Iterable[int] | None = option("Keep these rows of numbers, such as 0-9.", metavar="LIST")
+    classes: str | int | Iterable[Any] | None = option("Keep the atoms with these labels, such as 1,2.", metavar="LIST")
+    exact_labels: bool = option("Labels that differ only by case or blanks are different classes.", False)
     header: bool | None = option("Whether the first row names the columns.")
     index: bool | None = option("Whether the first column names the rows.")
     decimal: str | None = option("The decimal mark; the other one groups thousands.", choices=("point", "comma"))
@@ -46,7 +53,14 @@ class Layout:
             raise InputError(f"--decimal takes point or comma, not {self.decimal!r}.")
         if self.delimiter is not None and self.delimiter not in DELIMITERS:
             raise InputError(f"--delimiter takes one of {', '.join(DELIMITERS)}, not {self.delimiter!r}.")
+        if self.stack not in (None, *STACKS):
+            raise InputError(f"--stack takes one of {', '.join(STACKS)}, not {self.stack!r}.")
         self.flat_shape()
+
+    @property
+    def selects(self) -> bool:
+        """Whether only a part is wanted, so that the limit on entries waits for it."""
+        return any(chosen is not None for chosen in (self.columns, self.keep_rows, self.classes))
 
     def flat_shape(self) -> tuple[int, int] | None:
         """The dimension and the number of atoms that `shape` states."""

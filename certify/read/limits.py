@@ -8,21 +8,22 @@ from certify.exact.errors import InputError
 MAX_FILE_BYTES = 128 * 2**20
 MAX_UNPACKED_BYTES = 256 * 2**20
 MAX_ENTRIES = 2**21
+MAX_CELLS = 2**23  # of a text or a sheet from which entries are still to be selected
 
 
-def check_shape(shape: Sequence[int], name: str) -> None:
-    """Refuse an array with too many entries. The zeros of a sparse matrix count."""
-    if math.prod(max(int(size), 1) for size in shape) > MAX_ENTRIES:
+def check_shape(shape: Sequence[int], name: str, selecting: bool = False) -> None:
+    """Refuse a matrix with too many entries. The zeros of a sparse matrix count."""
+    limit = MAX_CELLS if selecting else MAX_ENTRIES
+    if math.prod(max(int(size), 1) for size in shape) > limit:
         size = f" is {' x '.join(map(str, shape))}, so it" if len(shape) > 1 else ""
-        raise InputError(
-            f"{name}{size} has more than the limit of {MAX_ENTRIES:,} entries. Save only the atoms needed."
-        )
+        advice = "Save only the atoms needed" if selecting else "Keep fewer with --columns, --keep-rows or --classes"
+        raise InputError(f"{name}{size} has more than the limit of {limit:,} entries. {advice}.")
 
 
 def check_unpacked(size: int, name: str) -> None:
-    """Refuse compressed data that would grow too large."""
+    """Refuse compressed or sparse data that would grow too large."""
     if size > MAX_UNPACKED_BYTES:
         raise InputError(
             f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**20} MiB. "
-            "Save the dictionary in a file of its own."
+            "Save only the atoms needed, in a file of their own."
         )

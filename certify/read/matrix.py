@@ -7,11 +7,13 @@ from typing import Any
 from certify.exact.errors import InputError
 from certify.read import doubts
 from certify.read.cells import is_word, is_zero
+from certify.read.classes import labelled, select
 from certify.read.entries import exact_entries
 from certify.read.factors import multiplied
 from certify.read.files import file_table, without_lines
-from certify.read.labels import split_labels
+from certify.read.labels import Points, labels_of, shipped_labels, split_labels
 from certify.read.layout import Layout
+from certify.read.limits import check_shape
 from certify.read.margins import without_margins
 from certify.read.marks import with_decimal_points
 from certify.read.objects import object_table
@@ -24,25 +26,34 @@ from certify.read.table import Table, plural
 _DEFAULT = Layout()
 
 
-def load(source: Any, layout: Layout = _DEFAULT, label_column: str | int | None = None, part: bool = False) -> Source:
+def load(
+    source: Any,
+    layout: Layout = _DEFAULT,
+    label_column: str | int | None = None,
+    part: bool = False,
+    labels: Any = None,
+) -> Source:
     """Read a dictionary from a path ("-" is standard input) or from a matrix in memory.
 
     `label_column` names or counts the column (the row, when atoms are columns) that holds labels, not numbers.
+    Or else `labels` gives them, for the atoms that are kept or for all those of the file.
     A `part` of a dictionary may well be a single atom.
 
     >>> load([[1, 0, 0.2], [0, 1, "sqrt(2)"]]).atoms
     [['1', '0'], ['0', '1'], ['0.2', 'sqrt(2)']]
     """
     if isinstance(source, Source):
-        return source
+        return labelled(source, labels, layout)
     if written := isinstance(source, str | os.PathLike):
         table = file_table(source, layout)
         doubts.about_text(table, layout)
     else:
-        table = without_lines(object_table(source, "array"), layout)
+        table = without_lines(object_table(source, "array", layout), layout)
+    if layout.stack and not table.unfolded:
+        raise InputError(f"{table.name} is a matrix, and --stack is for arrays of three dimensions or more. Drop it.")
     table = without_margins(table, layout)
     by_rows = bool(layout.rows) or table.divisors is not None
-    table, labels = _chosen(table, layout, label_column, by_rows)
+    table, classes = _chosen(table, layout, label_column, labels, by_rows)
     table = with_decimal_points(table, layout.decimal)
     height, width = len(table.cells), table.width
     shape = layout.flat_shape()
@@ -52,7 +63,7 @@ def load(source: Any, layout: Layout = _DEFAULT, label_column: str | int | None 
         entries = divided(table, entries, table.divisors)
     entries = multiplied(table, entries)
     notes = (*table.notes, *entries.notes)
-    if not (shape or layout.gram or table.divisors or labels):
+    if not (shape or layout.gram or table.divisors or table.unfolded or classes):
         if written and not part:
             doubts.about_flat_list(table, entries.texts, layout)
         if written:
@@ -76,29 +87,40 @@ def load(source: Any, layout: Layout = _DEFAULT, label_column: str | int | None 
     if layout.gram and len(atoms) != len(atoms[0]):
         raise InputError(f"{table.name} is {len(atoms)} x {len(atoms[0])}, but a Gram matrix is square. Drop --gram.")
     precision = of_atoms(atoms, entries.rounding)
-    return Source(
+    names = None if flat else table.row_names if by_rows else table.header
+    read = Source(
         [list(map(str, atom)) for atom in atoms],
         table.name,
         notes,
         precision.words,
         precision.relative,
-        labels,
+        classes,
         precision.tolerances,
         layout.gram,
         Places(table.rows, table.columns, *steps),
+        names=tuple(names) if names and any(map(is_word, names)) else None,
     )
+    return labelled(read, labels, layout) if shape else read  # A flat list has atoms to label only now.
 
 
 def _chosen(
-    table: Table, layout: Layout, label_column: str | int | None, by_rows: bool
+    table: Table, layout: Layout, label_column: str | int | None, given: Any, by_rows: bool
 ) -> tuple[Table, tuple[str, ...] | None]:
     """The rectangle of cells that are entries, and the labels of its atoms."""
     height = len(table.cells)
-    rows = list(range(height)) if layout.keep_rows is None else indices(layout.keep_rows, height, "--keep-rows")
+    rows = (
+        list(range(height))
+        if layout.keep_rows is None
+        else indices(layout.keep_rows, height, "--keep-rows", table.row_names)
+    )
     width = _common_width(table.with_rows(rows))
     if width <= table.index:
         raise InputError(f"{table.place(rows[0])} holds no numbers. Choose other rows with --keep-rows.")
-    columns = list(range(table.index, width)) if layout.columns is None else indices(layout.columns, width, "--columns")
+    columns = (
+        list(range(table.index, width))
+        if layout.columns is None
+        else indices(layout.columns, width, "--columns", table.header)
+    )
     if table.index and 0 in columns:
         raise InputError(
             f"--columns includes column 0 of {table.name}, which holds the row names. "
@@ -107,10 +129,25 @@ def _chosen(
     labels = None
     if label_column is not None:
         rows, columns, labels = split_labels(table, label_column, rows, columns, by_rows)
-    table = table.with_rows(rows)
-    while layout.columns is None and len(columns) > 1 and _holds_remarks(table, columns[-1]):
+    chosen = table.with_rows(rows)
+    while layout.columns is None and len(columns) > 1 and _holds_remarks(chosen, columns[-1]):
         table = table.noting(f"left out a column of words ({table.columns[columns.pop()]})")
-    return table.with_columns(columns), labels
+    if not layout.shape:
+        if by_rows:
+            points = Points(table.name, rows, height, len(columns))
+        else:
+            total = width - table.index if layout.columns is not None else len(columns)
+            points = Points(table.name, [j - table.index for j in columns], total, len(rows))
+        labels = labels or (shipped_labels(table, points) if given is None else tuple(labels_of(given, points)))
+        kept, notes = select(labels, layout, table.name)
+        if labels and kept:
+            if by_rows or (layout.gram and len(rows) == len(columns)):
+                rows = [rows[k] for k in kept]
+            if not by_rows or (layout.gram and len(columns) == len(labels)):
+                columns = [columns[k] for k in kept]
+            table, labels = table.noting(*notes), tuple(labels[k] for k in kept)
+    check_shape((len(rows), len(columns)), f"the selection from {table.name}" if layout.selects else table.name)
+    return table.with_rows(rows).with_columns(columns), labels
 
 
 def _holds_remarks(table: Table, column: int) -> bool:

@@ -1,6 +1,7 @@
 """NumPy's .npy and .npz files, and SciPy's sparse .npz. Nothing is unpickled."""
 
 import io
+import math
 import zipfile
 from functools import partial
 from typing import IO
@@ -8,10 +9,12 @@ from typing import IO
 import numpy as np
 
 from certify.exact.errors import InputError
-from certify.read.limits import check_shape
+from certify.read.benchmarks import Stored, chosen_array
+from certify.read.layout import Layout
+from certify.read.limits import check_unpacked
 from certify.read.objects import object_table
 from certify.read.table import Table
-from certify.read.variables import Variable, library_errors
+from certify.read.variables import library, library_errors
 
 
 def _header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype]:
@@ -20,7 +23,7 @@ def _header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype]:
     return shape, dtype
 
 
-def npy_table(name: str, data: bytes) -> Table:
+def _values(name: str, data: bytes) -> np.ndarray:
     with library_errors(name, "a .npy file"):
         shape, dtype = _header(io.BytesIO(data))
         if dtype.hasobject:
@@ -28,27 +31,29 @@ def npy_table(name: str, data: bytes) -> Table:
                 f"{name} holds pickled Python objects, which are never loaded since they can run code. "
                 "Save the array with .astype(float), or with .astype(str) for exact entries."
             )
-        check_shape(shape, name)
-        array = np.load(file := io.BytesIO(data), allow_pickle=False)
+        check_unpacked(math.prod(shape) * dtype.itemsize, name)
+        array: np.ndarray = np.load(file := io.BytesIO(data), allow_pickle=False)
     if file.read(1):
         raise InputError(f"{name} goes on after its array, so it holds several or is damaged. Save one by itself.")
-    return object_table(array, name)
+    return array
 
 
-def npz_variables(name: str, data: bytes) -> dict[str, Variable]:
+def npy_table(name: str, data: bytes, layout: Layout) -> Table:
+    return object_table(_values(name, data), name, layout)
+
+
+def npz_table(name: str, data: bytes, layout: Layout, vector: bool) -> Table:
     archive = zipfile.ZipFile(io.BytesIO(data))
     if {"format.npy", "shape.npy", "data.npy"} <= set(archive.namelist()):
-        from scipy.sparse import load_npz
+        matrix = library("scipy.sparse").load_npz(io.BytesIO(data))
+        return chosen_array(name, {"sparse": Stored(matrix.shape, lambda: matrix)}, layout, vector)
 
-        matrix = load_npz(io.BytesIO(data))
-        return {"sparse": Variable(matrix.shape, partial(object_table, matrix, name))}
+    def values(member: str) -> np.ndarray:
+        return _values(name, archive.read(member))
 
-    def table(member: str) -> Table:
-        return npy_table(name, archive.read(member))
-
-    variables = {}
+    arrays = {}
     for member in archive.namelist():
         with archive.open(member) as file:
             shape, dtype = _header(file)
-        variables[member.removesuffix(".npy")] = Variable(shape, partial(table, member), dtype.kind != "b")
-    return variables
+        arrays[member.removesuffix(".npy")] = Stored(shape, partial(values, member), dtype.kind != "b")
+    return chosen_array(name, arrays, layout, vector)

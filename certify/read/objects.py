@@ -1,18 +1,32 @@
 """Python objects as tables: arrays, nested lists, and the matrices of other libraries."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from numbers import Rational
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from flint import fmpq, fmpz
 
 from certify.exact.errors import InputError
 from certify.read.cells import tidy
-from certify.read.limits import check_shape
+from certify.read.layout import Layout
+from certify.read.limits import check_shape, check_unpacked
+from certify.read.stacks import unfolded
 from certify.read.table import Cell, Table, array_table, quote
+
+_WHOLE = Layout()
+
+
+class _Uncut(Table):
+    """Rows of an array of numbers. They become cells only when the columns are chosen."""
+
+    def with_columns(self, kept: Sequence[int]) -> Self:
+        columns = np.array(kept)
+        cells = _cells(np.array([np.asarray(row)[columns] for row in self.cells]), self.name)
+        return replace(self, cells=cells, columns=[self.columns[j] for j in kept])
 
 
 def _library(value: object) -> set[str]:
@@ -28,32 +42,35 @@ def _is_row(value: object) -> bool:
     )
 
 
-def object_table(value: Any, name: str) -> Table:
+def object_table(value: Any, name: str, layout: Layout = _WHOLE) -> Table:
     """The table of a matrix. A flat sequence is one column."""
     library = _library(value)
     if "pandas" in library and hasattr(value, "columns"):
-        return _data_frame(value, name)
+        return _data_frame(value, name, layout)
     if "scipy" in library and hasattr(value, "toarray"):
-        value = _dense(value, name)
+        value = _dense(value, name, layout)
     elif library & {"sympy", "flint", "mpmath"} and hasattr(value, "tolist"):
         check_shape((value.nrows(), value.ncols()) if "flint" in library else getattr(value, "shape", ()), name)
         value = value.tolist()
     elif hasattr(value, "__array__") and not isinstance(value, np.ndarray):
         value = np.asarray(value)
     if isinstance(value, np.ndarray):
-        return _array(value, name)
+        return _array(value, name, layout)
     if not isinstance(value, Sequence) or isinstance(value, str | bytes):
         raise InputError(f"{name}: expected a matrix (an array, nested lists or a path), not {type(value).__name__}.")
     check_shape((len(value),), name)
     if not any(map(_is_row, value)):
         return _nested([[item] for item in value], name)
     rows = [_row(row) for row in value]
-    check_shape((len(rows), max(map(len, rows))), name)
+    check_shape((len(rows), max(map(len, rows))), name, layout.selects)
     return _nested(rows, name)
 
 
-def _dense(sparse: Any, name: str) -> Any:
-    check_shape(sparse.shape, name)
+def _dense(sparse: Any, name: str, layout: Layout) -> Any:
+    if layout.selects:
+        check_unpacked(math.prod(map(int, sparse.shape)) * sparse.dtype.itemsize, name)
+    else:
+        check_shape(sparse.shape, name)
     # SciPy would follow a damaged file's indices out of bounds. Its own check passes any pointers that end in 0.
     if hasattr(sparse, "check_format"):
         sparse.check_format()
@@ -74,32 +91,40 @@ def _row(row: Any) -> Sequence[Any]:
     return list(array.ravel() if array.size == max(array.shape) else array)
 
 
-def _array(array: np.ndarray, name: str) -> Table:
-    check_shape(array.shape, name)
+def _array(array: np.ndarray, name: str, layout: Layout) -> Table:
+    uncut = layout.selects and array.size > 0 and array.dtype.kind in "iufc" and not (layout.header or layout.index)
+    if uncut:
+        check_shape((max(array.shape, default=1),), name)
+    else:
+        check_shape(array.shape, name, layout.selects)
     if np.ma.is_masked(array):
         raise InputError(f"{name} has masked entries. Fill them in or leave those atoms out.")
     array = np.asarray(array)
-    if array.ndim > 2:
-        raise InputError(
-            f"{name} has {array.ndim} dimensions ({' x '.join(map(str, array.shape))}); expected a matrix. "
-            "Reshape it in Python or MATLAB so that each atom is a column."
-        )
     if array.dtype.names:
         raise InputError(f"{name} is an array of records. Convert it with numpy.lib.recfunctions first.")
+    if array.ndim > 2 and array.size:
+        if layout.rows:
+            raise InputError(f"{name} has {array.ndim} dimensions, so --stack tells its atoms. Drop --rows.")
+        matrix, note, labels = unfolded(array, name, layout.stack)
+        return replace(_array(matrix, name, layout).noting(note), labels=labels, unfolded=True)
     if array.dtype == object and array.ndim == 1:
-        return object_table(list(array), name)
+        return object_table(list(array), name, layout)
     matrix = array if array.ndim == 2 else array.reshape(-1, 1)
     if matrix.dtype.kind == "c" and not matrix.imag.any():
-        return _array(matrix.real, name).noting("imaginary parts are all zero")
+        return _array(matrix.real, name, layout).noting("imaginary parts are all zero")
+    return _Uncut(**vars(array_table(name, list(matrix)))) if uncut else array_table(name, _cells(matrix, name))
+
+
+def _cells(matrix: np.ndarray, name: str) -> list[list[Cell]]:
     if matrix.dtype == np.float64:
-        return array_table(name, matrix.tolist())
+        return list(matrix.tolist())
     if matrix.dtype.kind in "iu":
-        return array_table(name, [list(map(str, row)) for row in matrix.tolist()])
-    return _nested(list(matrix), name)
+        return [list(map(str, row)) for row in matrix.tolist()]
+    return [[to_cell(item, name) for item in row] for row in matrix]
 
 
-def _data_frame(frame: Any, name: str) -> Table:
-    check_shape(frame.shape, name)
+def _data_frame(frame: Any, name: str, layout: Layout) -> Table:
+    check_shape(frame.shape, name, layout.selects)
     # Column by column, since a frame as a whole would turn float32 and large integers into doubles.
     columns = [frame.iloc[:, j].to_numpy() for j in range(frame.shape[1])]
     table = _nested(list(zip(*columns, strict=True)), name)

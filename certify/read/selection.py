@@ -1,7 +1,8 @@
-"""Lists of indices, as typed on the command line or given in Python."""
+"""Lists of indices or names, as typed on the command line or given in Python."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from numbers import Integral
 from typing import Any
@@ -11,17 +12,42 @@ import numpy as np
 from certify.exact.errors import InputError
 from certify.read.table import quote
 
+Names = Sequence[str] | None
+_RANGE = re.compile(r"(-?\d{1,100})(?:-(\d{1,100}))?")
 
-def indices(spec: str | int | Iterable[Any], count: int, option: str) -> list[int]:
-    """The indices below `count` that `spec` names, in its order. `option` names it in messages.
 
+def folded(name: str) -> str:
+    """What remains of a name without its case, its blanks and its Unicode form."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def position(name: str, names: Names, option: str) -> int | None:
+    """Where a name stands among these: as it is written, or else in any case. None if it is not there."""
+    for form in (str, folded):
+        wanted = form(name)
+        found = [j for j, other in enumerate(names or ()) if form(other) == wanted]
+        if len(found) > 1:
+            listed = " and ".join(map(str, found[:2]))
+            raise InputError(f"{option}: several are called {quote(name)}, such as {listed}. Give the number of one.")
+        if found:
+            return found[0]
+    return None
+
+
+def indices(spec: str | int | Iterable[Any], count: int, option: str, names: Names = None) -> list[int]:
+    """The indices below `count` that `spec` lists, in its order. `option` names it in messages.
+
+    A whole number is always an index, even if it is among the `names` too.
+
+    >>> indices("Dose,0", 3, "--inliers", ["age", "dose", "body mass"])
+    [1, 0]
     >>> indices("0-2,5", 7, "--inliers")
     [0, 1, 2, 5]
     >>> indices([True, False, True], 3, "inliers")
     [0, 2]
     """
     chosen: dict[int, None] = {}
-    for index in _typed(spec, count, option) if isinstance(spec, str) else _given(spec, count, option):
+    for index in _typed(spec, count, option, names) if isinstance(spec, str) else _given(spec, count, option, names):
         _check_range(index, count, option)
         if index in chosen:
             raise InputError(f"{option} names {index} twice. List each index once.")
@@ -39,13 +65,31 @@ def _check_range(index: int, count: int, option: str) -> None:
         raise InputError(f"{option}: {shown} is out of range. There are {count}, counting from 0 to {count - 1}.")
 
 
-def _typed(spec: str, count: int, option: str) -> Iterable[int]:
-    text = " ".join(spec.replace("–", "-").replace("−", "-").strip("[](){} \t\r\n").split())
-    parts = re.findall(r"[^,; ]+", re.sub(r"(?<=\d)(?: - |- )(?=\d)", "-", text))
+def _named(name: str, names: Sequence[str], option: str) -> int:
+    if (found := position(name, names, option)) is None:
+        known = ", ".join(map(quote, names[:12])) + ", ..." * (len(names) > 12)
+        raise InputError(f"{option}: {quote(name)} is not an index, a range or a name. The names are {known}.")
+    return found
+
+
+def _parts(spec: str, option: str, names: Names) -> Iterable[str]:
+    """The indices, ranges and names in a list. Only a name can hold blanks."""
+    for piece in [spec] if spec in (names or ()) else re.split("[,;]", spec):
+        text = " ".join(piece.replace("–", "-").replace("−", "-").strip("[](){} \t\r\n").split())
+        parts = re.sub(r"(?<=\d)(?: - |- )(?=\d)", "-", text).split()
+        named = not all(map(_RANGE.fullmatch, parts)) and position(piece.strip(), names, option) is not None
+        yield from [piece.strip()] if named else parts
+
+
+def _typed(spec: str, count: int, option: str, names: Names) -> Iterable[int]:
+    parts = list(_parts(spec, option, names))
     if set(parts) <= {"0", "1"}:
         _refuse_integer_mask([int(part) for part in parts], count, option)
     for part in parts:
-        match = re.fullmatch(r"(-?\d{1,100})(?:-(\d{1,100}))?", part)
+        match = _RANGE.fullmatch(part)
+        if not match and names:
+            yield _named(part, names, option)
+            continue
         if not match:
             raise InputError(
                 f"{option}: {quote(part)} is not an index or a range. "
@@ -58,7 +102,7 @@ def _typed(spec: str, count: int, option: str) -> Iterable[int]:
         yield from range(first, last + 1)
 
 
-def _given(spec: int | Iterable[Any], count: int, option: str) -> list[int]:
+def _given(spec: int | Iterable[Any], count: int, option: str, names: Names) -> list[int]:
     if isinstance(spec, np.ndarray):
         spec = np.asarray(spec).ravel() if spec.size == max(spec.shape, default=1) else spec
     # One item more than can be right is enough to refuse a huge or endless iterable.
@@ -68,6 +112,8 @@ def _given(spec: int | Iterable[Any], count: int, option: str) -> list[int]:
             found = len(items) if len(items) < count else f"more than {count}"
             raise InputError(f"{option}: the mask has {found} entries; expected {count}.")
         return [i for i, item in enumerate(items) if item]
+    if names:
+        items = [_named(item, names, option) if isinstance(item, str) else item for item in items]
     for item in items:
         if isinstance(item, bool) or not isinstance(item, Integral):
             raise InputError(f"{option}: {quote(item)} is not an integer. Give indices from 0, or a boolean mask.")

@@ -1,7 +1,8 @@
 """What reading gives: the text of every entry, and what is known about how it was written."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,20 @@ class Source:
     tolerances: tuple[str, ...] = ()
     gram: bool = False
     places: Places | None = field(default=None, repr=False, compare=False)
+    names: tuple[str, ...] | None = None  # of the atoms, from a header or a column of row names
+
+    def keeping(self, kept: Sequence[int], note: str) -> Self:
+        """Only these atoms, with their labels and names."""
+        atoms = [self.atoms[j] for j in kept]
+        return replace(
+            self,
+            atoms=[[row[j] for j in kept] for row in atoms] if self.gram else atoms,
+            labels=self.labels and tuple(self.labels[j] for j in kept),
+            tolerances=self.tolerances and tuple(self.tolerances[j] for j in kept),
+            names=self.names and tuple(self.names[j] for j in kept),
+            notes=(*self.notes, note),
+            places=None,
+        )
 
     def where(self, atom: int, coordinate: int) -> str:
         """The place of an entry in the user's file, for messages."""

@@ -30,6 +30,8 @@ class Table:
     free_form: bool = False  # Text or a sheet, where titles and names may stand among the cells.
     divisors: list[str] | None = None  # In a polytope's file each row, over its divisor, is an atom.
     factor: str | None = None  # Written beside the matrix, to multiply every entry.
+    labels: Sequence[Cell] | None = None  # Those that a benchmark's file ships with its points.
+    unfolded: bool = False  # From an array of more than two dimensions, so the atoms are known to be the columns.
 
     @property
     def width(self) -> int:

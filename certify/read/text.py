@@ -92,11 +92,11 @@ def text_table(name: str, lines: Sequence[Line], layout: Layout, vector: bool = 
 def _cells(name: str, lines: Sequence[Line], layout: Layout, stated: str | None, size: tuple[int, int] | None) -> Table:
     delimiter = stated or _delimiter([line for _, line in lines], layout.decimal)
     if delimiter not in (" ", EACH_CHARACTER):
-        check_shape((sum(line.count(delimiter) + 1 for _, line in lines),), name)
+        check_shape((sum(line.count(delimiter) + 1 for _, line in lines),), name, layout.selects)
     rows, count = [], 0
     for number, cells in _split(name, lines, delimiter):
         tick()
-        check_shape((count := count + len(cells),), name)
+        check_shape((count := count + len(cells),), name, layout.selects)
         if any(cells):
             rows.append((number, cells))
     if delimiter == "," and not (stated or layout.decimal):

@@ -13,12 +13,12 @@ from certify.read.layout import Layout
 from certify.read.limits import check_shape
 from certify.read.objects import to_cell
 from certify.read.table import Cell, Table, quote
+from certify.read.variables import library
 
 
 def workbook_table(name: str, data: bytes, archive: zipfile.ZipFile, layout: Layout) -> Table:
     """The sheet that `layout.variable` names, or else the only one with a table of numbers."""
-    from openpyxl import load_workbook
-
+    load_workbook = library("openpyxl").load_workbook
     # A formula's text and its saved value cannot be had from one reading.
     values, formulas = (load_workbook(io.BytesIO(data), read_only=True, data_only=flag) for flag in (True, False))
     titles = [sheet.title for sheet in values.worksheets]
@@ -28,7 +28,7 @@ def workbook_table(name: str, data: bytes, archive: zipfile.ZipFile, layout: Lay
             raise InputError(f"{name} has no sheet called {quote(layout.variable)}. Its sheets are {listed}.")
         titles = [layout.variable]
     pending = _awaits_calculation(archive)
-    tables = {title: _sheet(name, values[title], formulas[title], layout.skip or 0, pending) for title in titles}
+    tables = {title: _sheet(name, values[title], formulas[title], layout, pending) for title in titles}
     filled = [title for title in titles if tables[title].cells]
     numeric = [title for title in filled if sum(is_number(c) for row in tables[title].cells[-50:] for c in row) > 1]
     chosen = numeric or filled
@@ -45,7 +45,7 @@ def _awaits_calculation(archive: zipfile.ZipFile) -> bool:
     return book in archive.namelist() and bool(re.search(rb'fullCalcOnLoad="(1|true)"', archive.read(book)))
 
 
-def _sheet(name: str, values: Any, formulas: Any, skip: int, pending: bool) -> Table:
+def _sheet(name: str, values: Any, formulas: Any, layout: Layout, pending: bool) -> Table:
     from openpyxl.utils import get_column_letter
 
     # Some programs state a wrong size for the sheet.
@@ -59,10 +59,10 @@ def _sheet(name: str, values: Any, formulas: Any, skip: int, pending: bool) -> T
         row = [_cell(value, formula, name, pending) for value, formula in zip(saved, typed, strict=True)]
         while row and row[-1] == "":
             row.pop()
-        if row and number > skip:
+        if row and number > (layout.skip or 0):
             rows[number] = row
             width = max(width, len(row))
-            check_shape((len(rows), width), name)
+            check_shape((len(rows), width), name, layout.selects)
     return Table(
         name,
         [row + [""] * (width - len(row)) for row in rows.values()],
