@@ -1,23 +1,20 @@
-"""The angles in written entries, and the degree of the field that their cosines need."""
+"""The angles in written entries, and their cosines as elements of a number field."""
 
 from collections.abc import Iterator
 from math import gcd, lcm, prod
 
-from flint import fmpq, fmpz
+from flint import arb, fmpq, fmpz, fmpz_poly
 
 from certify.exact import limits
 from certify.exact.bounded import bounded, integer_power, reciprocal
+from certify.exact.clock import tick
+from certify.exact.entries import DEGREE_TOO_HIGH, HALF, TRIGONOMETRIC, Entries
 from certify.exact.errors import InputError
+from certify.exact.field import Number
 from certify.exact.grammar import Node, Tree
 
-HALF = fmpq(1, 2)
-TRIGONOMETRIC = ("cos", "sin", "tan", "cot", "sec", "csc")
-
 _BAD_ANGLE = "an angle is not a rational multiple of pi. Write it in radians, like cos(2*pi/7)"
-DEGREE_TOO_HIGH = (
-    f"with it the entries need a number field past the limit of degree {limits.MAX_DEGREE}. "
-    "Use fewer different roots and angles (atoms need not have unit length), or write decimals"
-)
+_RATIONAL_COSINES = {fmpq(0): fmpq(1), fmpq(1, 3): HALF, HALF: fmpq(0), fmpq(2, 3): -HALF, fmpq(1): fmpq(-1)}
 
 
 def _in_pi(tree: Tree) -> tuple[fmpq, fmpq]:
@@ -86,3 +83,49 @@ def with_angle(bases: list[int], q: int) -> list[int]:
     if prod(map(cosine_degree, merged)) > limits.MAX_DEGREE:
         raise InputError(DEGREE_TOO_HIGH)
     return merged
+
+
+class Cosines:
+    """The cosines in the field of some entries."""
+
+    def __init__(self, entries: Entries) -> None:
+        self.entries = entries
+        self._expected: list[int] = []
+
+    def expect(self, tree: Tree) -> None:
+        """Note the angles of an entry, and refuse them at once if they need too large a field."""
+        for q in denominators(tree):
+            self._expected = with_angle(self._expected, q)
+
+    def adjoin_expected(self) -> None:
+        for q in sorted(self._expected, reverse=True):
+            self._add_angle(q)
+
+    def value(self, call: Node) -> Number:
+        """The value of a trigonometric function."""
+        name = call.operator
+        first, *rest = map(self.cosine, cosine_angles(call))
+        if name in ("tan", "cot"):
+            return bounded(rest[0] * reciprocal(1 + first if name == "tan" else 1 - first))
+        return reciprocal(first) if name in ("sec", "csc") else first
+
+    def cosine(self, angle: fmpq) -> Number:
+        """cos(angle·pi), for 0 ≤ angle ≤ 1."""
+        if angle.q <= 3:
+            return _RATIONAL_COSINES[angle]
+        q = next((q for q in self.entries.cosine_tables if q % angle.q == 0), int(angle.q))
+        if q not in self.entries.cosine_tables:
+            self._add_angle(q)
+        table, k = self.entries.cosine_tables[q], int((angle * q).p)
+        while len(table) <= k:
+            tick()
+            table.append(2 * table[1] * table[-1] - table[-2])
+        return table[k]
+
+    def _add_angle(self, q: int) -> None:
+        outside = self.entries.field.degree % cosine_degree(q) != 0
+        lower = [fmpq(c) for c in fmpz_poly.cos_minpoly(2 * q).coeffs()[:-1]]
+        twice, embed = self.entries.locate(lower, lambda: 2 * arb.cos_pi_fmpq(fmpq(1, q)), outside)
+        self.entries.cosine_tables[q] = [fmpq(1), twice / 2]
+        if embed:
+            self.entries.angles.append(q)

@@ -3,23 +3,18 @@
 The arguments are in proofs/soundness/fields.md.
 """
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import count
+from typing import TYPE_CHECKING
 
-from flint import arb, fmpq, fmpq_mat, fmpq_poly, fmpz_poly
+from flint import arb, fmpq, fmpq_mat, fmpq_poly
 
 from certify.exact import limits
-from certify.exact.angles import (
-    DEGREE_TOO_HIGH,
-    HALF,
-    TRIGONOMETRIC,
-    cosine_angles,
-    cosine_degree,
-    denominators,
-    with_angle,
-)
 from certify.exact.bounded import bounded, integer_power, reciprocal
 from certify.exact.clock import afford, tick
 from certify.exact.errors import InputError
@@ -38,10 +33,18 @@ from certify.exact.field import (
 )
 from certify.exact.grammar import COMPLEX, IMAGINARY_UNITS, TOO_MUCH, Node, Parser, Tree, plain_number, quote
 
+if TYPE_CHECKING:
+    from certify.exact.angles import Cosines
+
+HALF = fmpq(1, 2)
+TRIGONOMETRIC = ("cos", "sin", "tan", "cot", "sec", "csc")
 _ROOTS = {"sqrt": HALF, "cbrt": fmpq(1, 3)}
-_RATIONAL_COSINES = {fmpq(0): fmpq(1), fmpq(1, 3): HALF, HALF: fmpq(0), fmpq(2, 3): -HALF, fmpq(1): fmpq(-1)}
 
 _OUTSIDE = "it does not lie in the number field of the dictionary's entries. Use only the roots and angles found there"
+DEGREE_TOO_HIGH = (
+    f"with it the entries need a number field past the limit of degree {limits.MAX_DEGREE}. "
+    "Use fewer different roots and angles (atoms need not have unit length), or write decimals"
+)
 _SWOLLEN = (
     f"with it the long entries outgrow their texts by more than the limit of {limits.MAX_SWELLING:,} bits. "
     "Use smaller exponents"
@@ -60,7 +63,7 @@ class Entries:
         # The field is Q with cos(pi/q) adjoined for each q in `angles`, then each (radicand, prime) of `radicals`.
         self.angles: list[int] = []
         self.radicals: list[tuple[Number, int]] = []
-        self._cosines: dict[int, list[Number]] = {}  # q -> cos(k·pi/q) for k = 0, 1, …
+        self.cosine_tables: dict[int, list[Number]] = {}  # q -> cos(k·pi/q) for k = 0, 1, …
         self._roots: dict[tuple[Number, int], Number] = {}
         self._growing = False
 
@@ -90,7 +93,7 @@ class Entries:
             return tree
         operator, operands = tree
         if operator in TRIGONOMETRIC:
-            return self._trigonometric(operator, cosine_angles(tree))
+            return self.cosines.value(tree)
         x = self.value(operands[0])
         if operator in ("+", "*"):
             for operand in operands[1:]:
@@ -135,7 +138,7 @@ class Entries:
             if found is None:
                 outside = prime == 2 or _rational_root(abs(multiplication_matrix(x, self.field).det()), prime) is None
                 lower = [-x, *[fmpq(0)] * (prime - 1)]
-                found, embed = self._locate(lower, lambda: ball(x).root(prime), outside)
+                found, embed = self.locate(lower, lambda: ball(x).root(prime), outside)
                 if embed:
                     self.radicals.append((embed(x), prime))
                     self._roots[embed(x), prime] = found
@@ -143,34 +146,13 @@ class Entries:
             self._roots[x, prime] = found
         return self._roots[x, prime]
 
-    def _trigonometric(self, name: str, angles: list[fmpq]) -> Number:
-        first, *rest = map(self.cosine, angles)
-        if name in ("tan", "cot"):
-            return bounded(rest[0] * reciprocal(1 + first if name == "tan" else 1 - first))
-        return reciprocal(first) if name in ("sec", "csc") else first
+    @cached_property
+    def cosines(self) -> Cosines:
+        from certify.exact.angles import Cosines  # only an entry with an angle loads it
 
-    def cosine(self, angle: fmpq) -> Number:
-        """cos(angle·pi), for 0 ≤ angle ≤ 1."""
-        if angle.q <= 3:
-            return _RATIONAL_COSINES[angle]
-        q = next((q for q in self._cosines if q % angle.q == 0), int(angle.q))
-        if q not in self._cosines:
-            self._add_angle(q)
-        table, k = self._cosines[q], int((angle * q).p)
-        while len(table) <= k:
-            tick()
-            table.append(2 * table[1] * table[-1] - table[-2])
-        return table[k]
+        return Cosines(self)
 
-    def _add_angle(self, q: int) -> None:
-        outside = self.field.degree % cosine_degree(q) != 0
-        lower = [fmpq(c) for c in fmpz_poly.cos_minpoly(2 * q).coeffs()[:-1]]
-        twice, embed = self._locate(lower, lambda: 2 * arb.cos_pi_fmpq(fmpq(1, q)), outside)
-        self._cosines[q] = [fmpq(1), twice / 2]
-        if embed:
-            self.angles.append(q)
-
-    def _locate(
+    def locate(
         self, lower: list[Number], enclose: Callable[[], arb], outside: bool
     ) -> tuple[Number, Callable[[Number], Number] | None]:
         """The number α of `_adjoin` and, if the field had to grow to hold it, the map from the old field to the new.
@@ -202,7 +184,7 @@ class Entries:
         self.field = new
         self.radicals = [(embed(x), prime) for x, prime in self.radicals]
         self._roots = {(embed(x), prime): embed(root) for (x, prime), root in self._roots.items()}
-        self._cosines = {q: [table[0], embed(table[1])] for q, table in self._cosines.items()}
+        self.cosine_tables = {q: [table[0], embed(table[1])] for q, table in self.cosine_tables.items()}
         return alpha, embed
 
 
@@ -276,8 +258,8 @@ def read_numbers(texts: Sequence[str], where: Callable[[int], str]) -> tuple[Ent
     copies = Counter(texts)
     values: dict[str, Number] = {}
     trees: dict[str, Tree] = {}
-    bases: list[int] = []
-    room = limits.MAX_TOTAL_BITS
+    has_angles = False
+    bits_left = limits.MAX_TOTAL_BITS
     swelling: dict[str, int] = {}
 
     def held(text: str, bits: int) -> int:
@@ -294,23 +276,24 @@ def read_numbers(texts: Sequence[str], where: Callable[[int], str]) -> tuple[Ent
             if (plain := plain_number(text)) is None:
                 parser = Parser(text)
                 trees[text] = parser.parse()
-                room -= parser.bits
-                for q in denominators(trees[text]):
-                    bases = with_angle(bases, q)
+                bits_left -= parser.bits
+                if any(name in text for name in TRIGONOMETRIC):
+                    entries.cosines.expect(trees[text])
+                    has_angles = True
             else:
                 values[text] = plain
-                room -= held(text, plain.height_bits())
-            if room < 0:
+                bits_left -= held(text, plain.height_bits())
+            if bits_left < 0:
                 raise InputError(TOO_MUCH)
         entries._growing = True
-        for q in sorted(bases, reverse=True):
-            entries._add_angle(q)
+        if has_angles:
+            entries.cosines.adjoin_expected()
         while True:
             with suppress(_Grown):
                 used = 0
                 for text, tree in trees.items():
                     values[text] = x = entries.value(tree)
-                    if (used := used + held(text, height(x)) * entries.field.degree) > room:
+                    if (used := used + held(text, height(x)) * entries.field.degree) > bits_left:
                         raise InputError(TOO_MUCH)
                 break
     except InputError as error:

@@ -5,17 +5,14 @@ The arguments are in proofs/soundness/fields.md.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import cached_property
-from itertools import count, islice
+from collections.abc import Callable
 from typing import TypeAlias
 
-from flint import arb, arb_poly, ctx, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly, nmod_poly
+from flint import arb, arb_poly, ctx, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly
 
 from certify.exact.clock import afford, tick
 
 _RATIONAL_TYPES = (int, fmpz, fmpq)
-_CHARACTERS = 24  # A non-square passes each test about half of the time.
 
 
 class Field:
@@ -78,11 +75,6 @@ class Field:
             self._roots[bits] = known
         return self._roots[bits]
 
-    @cached_property
-    def places(self) -> list[tuple[int, int]]:
-        """Some pairs (p, r) with p an odd prime and r a simple root of the modulus mod p."""
-        return list(islice(_places(self.modulus.numer()), _CHARACTERS))
-
 
 def field_of(polynomial: fmpz_poly, enclose: Callable[[], arb]) -> Field:
     """Q(θ), for the real root θ of the non-zero polynomial that `enclose` encloses at every precision."""
@@ -103,16 +95,6 @@ def field_of(polynomial: fmpz_poly, enclose: Callable[[], arb]) -> Field:
 
 def _enclose(f: fmpz_poly, x: arb) -> arb:
     return arb_poly(f)(x)
-
-
-def _places(f: fmpz_poly) -> Iterator[tuple[int, int]]:
-    for p in count(101, 2):
-        if fmpz(p).is_prime():
-            tick()
-            reduced, t = nmod_poly(f, p), nmod_poly([0, 1], p)
-            linear = reduced.gcd(t.pow_mod(p, reduced) - t)  # Far quicker than factoring all of f.
-            simple = [int(r) for r, _ in linear.roots() if reduced.derivative()(r) != 0]
-            yield from ((p, r) for r in simple[:2])
 
 
 class Algebraic:
@@ -270,12 +252,7 @@ def minimal_polynomial(x: Number) -> fmpz_poly:
 
 
 def square_root(x: Number, field: Field | None) -> Number | None:
-    """The non-negative square root of x if the field holds it, else None. A field of None means Q.
-
-    Lemma: let z = x·c² with c ≠ 0 have minimal polynomial m. Then z is a square in Q(z) exactly when m(t²) has a
-    proper factor A(t²) + t·B(t²), and its roots are then ±A(z)/B(z). For all but finitely many integers k,
-    c = θ + k makes Q(z) the whole field.
-    """
+    """The non-negative square root of x if the field holds it, else None. A field of None means Q."""
     if not isinstance(x, Algebraic):
         if x < 0:
             return None
@@ -283,28 +260,8 @@ def square_root(x: Number, field: Field | None) -> Number | None:
             return fmpq(x.p.isqrt(), x.q.isqrt())
     elif x.field != field:
         raise TypeError("the number does not belong to the field")
-    if field is None or field.degree == 1 or _is_non_residue(x, field):
+    if field is None or field.degree == 1:
         return None
-    scale: Number = fmpq(1)
-    for k in count():
-        tick()
-        z = x * scale * scale
-        m = minimal_polynomial(z)
-        afford(6 * m.degree() ** 2, m.height_bits())
-        factor = m(fmpz_poly([0, 0, 1])).factor()[1][0][0].coeffs()
-        if len(factor) == m.degree() + 1:
-            root = substitute(fmpz_poly(factor[::2]), z) / (substitute(fmpz_poly(factor[1::2]), z) * scale)
-            if root * root != x:
-                raise ArithmeticError("a computed square root does not square to its radicand")
-            return root * sign(root)
-        if m.degree() == field.degree:
-            break
-        scale = field.generator + k
-    return None
+    from certify.exact.square_roots import root_in_field  # rational dictionaries seldom load it
 
-
-def _is_non_residue(x: Number, field: Field) -> bool:
-    """Lemma: a simple root r mod p lifts to an embedding in Q_p, where a square unit is a square mod p."""
-    poly = x.poly if isinstance(x, Algebraic) else fmpq_poly([x])
-    integral = poly.numer() * poly.denom()
-    return any(pow(int(nmod_poly(integral, p)(r)), p // 2, p) == p - 1 for p, r in field.places)
+    return root_in_field(x, field)

@@ -12,7 +12,7 @@ from flint import arb
 
 from certify.exact import surd
 from certify.exact.decide import Formula, Rows, evaluate, worth_floats
-from certify.exact.errors import OutOfTime, Undecided
+from certify.exact.errors import Undecided
 from certify.exact.surd import Exact
 from certify.exact.tiers import ARBS, EXACT, FLOATS, Arbs, Tier
 
@@ -70,20 +70,6 @@ class Real:
                 if side is not None:
                     return side
         raise Undecided("two numbers are too close to compare")
-
-    def enclosure(self, bits: int) -> arb:
-        """A ball with `bits` correct bits, or the narrowest that time allows. It may be infinite."""
-        tier = precision(bits + 32)
-        best = arb("nan")
-        with suppress(OutOfTime, Undecided):
-            best = self.at(ROUGH)
-            while best.rel_accuracy_bits() < bits and tier.bits < surd.MOST_BITS:
-                if (found := self.at(tier)).is_finite():
-                    best = found
-                if best.contains(0) and self.compare(0) == 0:
-                    return arb(0)
-                tier = Arbs(2 * tier.bits)
-        return best
 
 
 def precision(bits: int) -> Arbs:

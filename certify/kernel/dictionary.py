@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from certify.exact import linalg, surd
-from certify.exact.decide import Rows, semidefinite, worth_floats
+from certify.exact import linalg
+from certify.exact.decide import Rows, worth_floats
 from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError
 from certify.exact.linalg import Objects
 from certify.exact.real import Maximum, Real
-from certify.exact.tiers import EXACT, FLOATS, Array, Constant, Tier
+from certify.exact.tiers import FLOATS, Array, Constant, Tier
 from certify.kernel.node import JSON, Node
 
 Texts = list[list[str]]
@@ -66,22 +66,9 @@ class Dictionary:
         self._unit = Constant(self._normalised)
 
     def _gram_rank(self) -> int:
-        """Lemma: a symmetric matrix is semidefinite exactly when its principal part on a basis of rows is."""
-        if self.matrix.shape != (self.count, self.count):
-            raise InputError(
-                f"a Gram matrix is square, but this one is {self.matrix.shape[1]}x{self.count}. Drop --gram."
-            )
-        for i, j in np.argwhere(self.matrix != self.matrix.T):
-            raise InputError(
-                f"a Gram matrix is symmetric, but entries ({i}, {j}) and ({j}, {i}) differ. Make them equal."
-            )
-        basis = linalg.echelon(self.matrix)[1]
-        if not semidefinite(lambda t: t.lift(self.matrix[np.ix_(basis, basis)])):
-            raise InputError(
-                "this is not a Gram matrix: it is not positive semidefinite. "
-                "Give its entries exactly, or drop --gram if the columns are the atoms."
-            )
-        return len(basis)
+        from certify.kernel.gram import gram_rank  # only a Gram matrix loads its check
+
+        return gram_rank(self.matrix)
 
     def _norms(self, t: Tier) -> Array:
         raw = self._raw(t)
@@ -119,12 +106,6 @@ class Dictionary:
             if np.isfinite(FLOATS.run(inverse).rad).all():
                 return len(most)
         return linalg.rank(self.matrix[atoms])
-
-    def same(self, i: int, j: int) -> bool:
-        """Whether φ_i = ±φ_j. Lemma: ‖φ_i ∓ φ_j‖² = ‖φ_i‖² + ‖φ_j‖² − 2|φ_i·φ_j|."""
-        pair = np.array([i, j])
-        g = self.gram(EXACT, pair, pair)
-        return surd.sign(g[0, 0] + g[1, 1] - 2 * EXACT.abs(g[0, 1])) == 0
 
     @cached_property
     def coherence(self) -> Real:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeAlias, TypeVar
 
-from certify.exact.errors import InputError, OutOfTime, Undecided
+from certify.exact.errors import OutOfTime, Undecided
 from certify.exact.real import Real, largest, smallest
 from certify.exact.surd import Exact
 from certify.exact.tiers import Singular
@@ -47,9 +47,14 @@ Rule: TypeAlias = Callable[[Any, Node], Sequence[Finding]]  # from a proof and a
 Rules: TypeAlias = dict[str, Rule]
 
 
-def on_demand(load: Callable[[], Rules], *names: str) -> Rules:
-    """These rules of the module that `load` imports. It is not imported until a step names one of them."""
-    return dict.fromkeys(names, lambda proof, step: load()[step["rule"].text()](proof, step))
+def on_demand(load: Callable[[str], Rules], *names: str) -> Rules:
+    """Rules whose module is not imported until a step names one. `load(name)` imports it and returns its rules."""
+
+    def rule(proof: Proof, step: Node) -> Sequence[Finding]:
+        name = step["rule"].text()
+        return load(name)[name](proof, step)
+
+    return dict.fromkeys(names, rule)
 
 
 class Standing(NamedTuple):
@@ -171,20 +176,6 @@ class Proof:
     def value(self, name: str) -> Value:
         return Value.of(self.found(name))
 
-    def counts(self) -> dict[str, int | None]:
-        """The whole numbers that a statement may name; None where unknown."""
-        return {"atoms": self.dictionary.count, "dimension": self.dictionary.dimension}
-
-    def quantity(self, name: str, argument: str | None) -> Value:
-        """What a statement means by `name`, or by `name(argument)`."""
-        counts = self.counts()
-        if argument is not None or name not in (*counts, *self.value_names):
-            known = ", ".join([*self.value_names, *counts])
-            raise InputError(f"{ascii(name)[:40]} is not a number here; the numbers are: {known}")
-        if name not in counts:
-            return self.value(name)
-        return Value() if (count := counts[name]) is None else Value.point(count)
-
     def standing(self, name: str) -> Standing:
         """What is proved of one of `verdict_names`."""
         raise KeyError(name)
@@ -199,6 +190,6 @@ class Proof:
 
 
 def coherence(proof: Proof, step: Node) -> list[Finding]:
-    """Rule `coherence`: compute μ(Π) from its definition."""
+    """Rule C1 `coherence`: compute μ(Π) from its definition."""
     step.keys("rule")
     return [exactly("coherence", proof.dictionary.coherence)]

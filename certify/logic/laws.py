@@ -14,6 +14,7 @@ from itertools import product
 from certify.exact.grammar import Node, Tree
 from certify.kernel.conditions import IMPLICATIONS, LADDER, Implication
 from certify.kernel.proof import ONE, ZERO, Proof, Standing, Value
+from certify.logic.quantities import Supposition
 from certify.logic.statement import DEFINITIONS, Statement
 
 NO_OUTLIERS = "no outliers"  # a condition like the others: outliers < 1
@@ -26,7 +27,7 @@ def obeyed(law: Implication, signs: Mapping[str, int]) -> bool:
     return signs[law.weak] <= signs[law.strong] or not applies
 
 
-class Sketch(Proof):
+class Sketch(Supposition):
     """Any dictionary whose conditions have some signs, with some counts. `like` lends its names."""
 
     def __init__(self, like: Proof) -> None:
@@ -82,7 +83,7 @@ def refuting(statement: Statement, like: Sketch) -> list[Implication] | None:
     """Laws that together leave the statement no example, none of them needless; or None if all of them do not."""
     partition = like.partition
     relevant = {*statement.names, *(law.strong for law in LAWS)}  # any other condition can always hold
-    names = [name for name in like.verdict_names if name in relevant] + [NO_OUTLIERS] * partition
+    names = [name for name in like.verdict_names if name in relevant] + ([NO_OUTLIERS] if partition else [])
     told = [name for name in names if partition or name in statement.names]
     patterns = [dict(zip(names, signs, strict=True)) for signs in product((-1, 0, 1), repeat=len(names))]
 

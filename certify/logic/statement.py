@@ -29,6 +29,7 @@ from certify.exact.tiers import EXACT, Tier
 from certify.kernel.claims import equals
 from certify.kernel.conditions import CONDITIONS
 from certify.kernel.proof import ONE, ZERO, Proof, Standing, Value
+from certify.logic.quantities import quantity
 
 RELATIONS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 CONNECTIVES = ("implies", "or", "and", "not")
@@ -252,7 +253,7 @@ class _Reading:
 
     def _quantity(self, name: str, argument: Tree | None) -> Interval:
         try:
-            value = self.proof.quantity(name, None if argument is None else str(argument))
+            value = quantity(self.proof, name, None if argument is None else str(argument))
         except Undecided:  # it may not exist
             return None
         if name in self.withheld or argument in self.withheld:

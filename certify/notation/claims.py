@@ -14,7 +14,7 @@ from certify.exact.limits import MAX_DIGITS, MAX_EXPONENT
 from certify.kernel.claims import INFINITY, equals, read_closed_form
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof, Standing, Value
-from certify.notation.decimals import decimal
+from certify.notation.decimals import decimal, enclosure
 
 CLOSED_FORM_SECONDS = 3
 Guesses: TypeAlias = Callable[[Value], Iterable[str]]  # closed forms to try, from untrusted code
@@ -34,8 +34,8 @@ def _bound(x: arb | fmpq, digits: int, up: bool) -> str:
 def enclose(value: Value, digits: int) -> JSON:
     """Two decimals, rounded outward."""
     bits = digits * 10 // 3 + 20
-    low = value.lower.enclosure(bits)
-    high = value.upper.enclosure(bits) if value.upper is not None else None
+    low = enclosure(value.lower, bits)
+    high = enclosure(value.upper, bits) if value.upper is not None else None
     return {
         "lower": _bound(low, digits, up=False) if low > 0 and low.is_finite() else "0",
         "upper": _bound(high, digits, up=True) if high is not None and high.is_finite() else INFINITY,

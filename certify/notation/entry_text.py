@@ -68,12 +68,12 @@ def sum_text(terms: list[tuple[fmpq, str]]) -> str:
 def _cosine(angle: fmpq, entries: Entries) -> _Term:
     """cos(angle·pi), or the square root that generates the same quadratic field."""
     if radicand := {4: 2, 5: 5, 6: 3}.get(int(angle.q)):
-        cosine = entries.cosine(fmpq(1, angle.q))
+        cosine = entries.cosines.cosine(fmpq(1, angle.q))
         return _Term(4 * cosine - 1 if radicand == 5 else 2 * cosine, fmpz(radicand))
     complement = fmpq(1, 2) - angle
     name, shown = ("sin", complement) if complement.q < angle.q else ("cos", angle)
     multiple = "" if shown.p == 1 else f"{shown.p}*"
-    return _Term(entries.cosine(angle), factors=(f"{name}({multiple}pi/{shown.q})",))
+    return _Term(entries.cosines.cosine(angle), factors=(f"{name}({multiple}pi/{shown.q})",))
 
 
 def _powers(x: Number, prime: int, entries: Entries, basis: _Basis) -> Iterator[_Term]:

@@ -79,7 +79,7 @@ def repeats(space: Subspace, atoms: Rows) -> list[list[int]]:
         originals: list[int] = []
         for atom in sorted(alike.tolist(), key=lambda j: (j not in space.basis, j)) if len(alike) > 1 else ():
             tick()
-            original = next((j for j in originals if space.dictionary.same(atom, j)), None)
+            original = next((j for j in originals if space.same_line(dictionary, atom, j)), None)
             if original is None:
                 originals.append(atom)
             else:

@@ -15,8 +15,8 @@ from certify.exact.clock import remaining
 from certify.exact.decide import Rows, in_parts
 from certify.exact.tiers import Array
 from certify.kernel.cells import Cells
+from certify.kernel.partition.bp_duals import Complement
 from certify.kernel.partition.points import Points
-from certify.kernel.partition.signal_rules import Complement
 from certify.kernel.partition.split import Split
 from certify.kernel.subspace import Subspace
 from certify.notation.cells import write_cells

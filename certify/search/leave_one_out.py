@@ -9,8 +9,9 @@ import numpy as np
 
 from certify.exact.decide import Rows
 from certify.exact.errors import Rejected
-from certify.kernel.cells import Cells, apexes
+from certify.kernel.cells import Cells
 from certify.kernel.node import JSON, Node
+from certify.kernel.partition.ridges import apexes
 from certify.notation.cells import write_cells
 from certify.runtime import progress
 from certify.search.basis import extend

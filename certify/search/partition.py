@@ -14,10 +14,11 @@ from certify.exact.clock import remaining
 from certify.exact.errors import Rejected
 from certify.kernel.conditions import CONDITIONS, LADDER
 from certify.kernel.partition.proof import Partition
-from certify.kernel.partition.sign_rules import MOST_IN_TREE
+from certify.kernel.partition.sign_tree import MOST_IN_TREE
 from certify.kernel.proof import Value
 from certify.kernel.subspace import Subspace
 from certify.notation.cells import write_cells
+from certify.notation.decimals import enclosure
 from certify.runtime import progress
 from certify.search import relaxation, walk, witnesses
 from certify.search.basis import extend
@@ -33,7 +34,7 @@ def tight(value: Value, digits: int) -> bool:
     """Whether the bounds seem to meet, looking beyond the significant digits asked for."""
     if value.upper is None or value.lower is value.upper:
         return value.upper is not None
-    return all(value.lower.enclosure(bits).overlaps(value.upper.enclosure(bits)) for bits in (16, 4 * digits + 32))
+    return all(enclosure(value.lower, bits).overlaps(enclosure(value.upper, bits)) for bits in (16, 4 * digits + 32))
 
 
 @dataclass

@@ -8,7 +8,7 @@ from certify.exact.balls import Doubles
 from certify.exact.clock import tick
 from certify.exact.decide import Rows
 from certify.kernel.node import JSON
-from certify.kernel.partition.sign_rules import LARGEST_FACTOR
+from certify.kernel.partition.sign_tree import LARGEST_FACTOR
 from certify.kernel.subspace import Subspace
 from certify.notation.cells import write_cells
 from certify.search.precision import DOUBLES, Stuck, scatter

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from certify.exact import surd
 from certify.exact.clock import time_limit
-from certify.exact.decide import semidefinite
 from certify.exact.entries import read_numbers
 from certify.exact.errors import OutOfTime
 from certify.exact.real import Maximum, Real, largest, smallest
+from certify.exact.semidefinite import semidefinite
 from certify.exact.tiers import EXACT
 from certify.notation.decimals import decimal
 from tests.oracle import mp, tied

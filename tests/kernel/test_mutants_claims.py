@@ -15,6 +15,7 @@ from certify.kernel.node import Node, brief
 from certify.kernel.partition.proof import Geometry, Partition
 from certify.kernel.partition.split import SUBSPACE
 from certify.kernel.proof import Proof, Standing, Value
+from certify.logic.quantities import quantity
 from certify.notation import claims
 from tests.mutation.support import assume, begin, between, ends, real, vague
 
@@ -51,7 +52,7 @@ def test_proof_names_the_rule_that_rejects_and_takes_no_stray_argument():
     with pytest.raises(Rejected, match=r"evidence\[1\] \(rule 'cover'\)"):
         partition().accept({"rule": "cover"})
     with pytest.raises(InputError):
-        partition().quantity("inradius", "a")
+        quantity(partition(), "inradius", "a")
 
 
 def test_claims_of_a_closed_form_need_bounds_that_meet():

@@ -11,6 +11,7 @@ from certify.kernel.cluster.proof import Cluster
 from certify.kernel.cluster.rules import COHERENCE, DIRECTION, INRADIUS, Direction
 from certify.kernel.proof import Standing, Value
 from certify.kernel.pursuit.proof import BP, OMP
+from certify.logic.quantities import quantity
 from tests.kernel.partition.test_forgeries import cells
 from tests.kernel.pursuit.test_forgeries import pair
 from tests.mutation.support import approximately, assume, begin, between, bounds, ends, real, tiers  # noqa: F401
@@ -33,12 +34,12 @@ def test_labels_in_order_and_by_value(monkeypatch):
     proof = begin(Cluster, [[1]] * 5, {"labels": ["b", "10", "0.5", "0.5", "2/6"]})
     assert list(proof.classes) == ["0.5", "10", "2/6", "b"]
     found = [
-        ends(proof.quantity(*named)) for named in (("size", "1/2"), ("size", "b"), ("rank", "b"), ("classes", None))
+        ends(quantity(proof, *named)) for named in (("size", "1/2"), ("size", "b"), ("rank", "b"), ("classes", None))
     ]
     assert found == [(2, 2), (1, 1), (0, None), (4, 4)]
     for named in (("size", "1/3"), ("size", None), ("atoms", "b"), ("unknown", "b")):
         with pytest.raises(InputError, match=r"labels are|inradius\(LABEL\)"):
-            proof.quantity(*named)
+            quantity(proof, *named)
     with pytest.raises(Rejected, match="more than 5 points"):
         begin(Cluster, [[1]] * 6, {"labels": ["a"] * 6})
     with pytest.raises(Rejected, match="unknown key"):
@@ -86,8 +87,8 @@ def test_classes_bound_each_value_from_the_right_side():
         assume(part.leaving_out(j), between("inradius", f"{j + 1}/10", "4/5"), between("dual_coherence", "1/4", 2))
         assume(part, DIRECTION.proved(Direction(j, None, None, 0, real(j + 1))))
         expected = [(0.1, 0.8), (0.25, 2), (3, 3)] if j == 2 else [(0, 0.8), (0.25, sqrt(20)), (j + 1, sqrt(20))]
-        assert [ends(proof.quantity(name, "a")) for name in classes.VALUES] == expected
-    assert ends(proof.quantity("rank", "a")) == (2, 2)
+        assert [ends(quantity(proof, name, "a")) for name in classes.VALUES] == expected
+    assert ends(quantity(proof, "rank", "a")) == (2, 2)
 
 
 def test_classes_that_meet_theorem_15_need_no_pursuit():
@@ -151,20 +152,20 @@ def test_rules_leave_each_point_out():
     assert approximately(mirrored.left_out[2].coherence) == 3 / sqrt(2)
     step_with_copy = step | {"repeats": [[3, 0]], "patches": ["", *step["patches"][1:], ""]}
     copied = planar(group("class", "a", step_with_copy), atoms=[*TRIANGLE[:3], TRIANGLE[0]], labels="aaaa")
-    assert ends(copied.quantity("inradius", None)) == (1 / sqrt(5),) * 2
+    assert ends(quantity(copied, "inradius", None)) == (1 / sqrt(5),) * 2
     for proof, sizes in ((part, [1, 1]), (copied.classes["a"], [1])):
         assert [points.count for points in proof.left_out[2].points] == sizes
     assert copied.classes["a"].left_out[3].points == []
     alone = planar(group("class", "a", step), atoms=TRIANGLE[:3], labels="aaa")
-    assert ends(alone.quantity("dual_coherence", None)) == (0, 0) and alone.standing("drc") == HOLDS
+    assert ends(quantity(alone, "dual_coherence", None)) == (0, 0) and alone.standing("drc") == HOLDS
 
 
 def test_rules_need_no_patch_for_a_repeated_point():
     step = {"rule": "leave-one-out", "repeats": [[2, 0], [3, 1]], "cells": cells("+0 +1, +0 -1"), "patches": [""] * 4}
     square = {"atoms": [[1, 0], [0, 1], [-1, 0], [0, 1]], "labels": "aaaa"}
-    assert ends(planar(group("class", "a", step), **square).quantity("inradius", None)) == (1 / sqrt(2),) * 2
+    assert ends(quantity(planar(group("class", "a", step), **square), "inradius", None)) == (1 / sqrt(2),) * 2
     twice = step | {"repeats": [], "cells": cells("+0 +1, +0 -1, +2 +3, +2 -3")}
-    assert ends(planar(group("class", "a", twice), **square).quantity("inradius", None)) == (1 / sqrt(2),) * 2
+    assert ends(quantity(planar(group("class", "a", twice), **square), "inradius", None)) == (1 / sqrt(2),) * 2
     with pytest.raises(Rejected, match="expected one of"):
         planar(group("class", "a", step | {"patches": ["", "", "", "00"]}), **square)
 
@@ -208,7 +209,7 @@ def test_rules_reject_a_patch_that_closes_up_on_one_edge():
         step["patches"] = ["", "", "", cells("+1 +4, +2 +4, +1 -2"), cells(text), ""]
         return planar(group("class", "a", step), atoms=atoms, labels="aaaaaab")
 
-    assert ends(patched("+1 +3, +1 +2, +2 -3").quantity("inradius", "a")) == (1, 1)
+    assert ends(quantity(patched("+1 +3, +1 +2, +2 -3"), "inradius", "a")) == (1, 1)
     with pytest.raises(Rejected, match="fold over"):
         patched("+0 +5, +1 +5, +0 +2, +1 +2")
 

@@ -10,6 +10,7 @@ from certify.kernel.cluster.proof import Cluster
 from certify.kernel.node import Node
 from certify.kernel.pursuit import omp
 from certify.kernel.pursuit.proof import Pursuit
+from certify.logic.quantities import counts
 from tests.kernel.pursuit.test_forgeries import CORNER, TWINS, pair
 from tests.mutation.support import begin, ends, tiers  # noqa: F401
 
@@ -59,11 +60,11 @@ def test_facts_and_values_inside_and_outside_the_span():
     assert ends(outside.value("residual_norm")) == (2, 2)
     inside = pursuit([[2, 0, 0], [1, 1, 0]], [-3, 1, 0], [0], span)
     assert inside.facts() == {"in_span": True} and ends(inside.value("residual_norm")) == (0, 0)
-    assert [inside.counts()[name] for name in ("selected", "support", "branch_count")] == [None] * 3
+    assert [counts(inside)[name] for name in ("selected", "support", "branch_count")] == [None] * 3
     inside.accept(pair([1, 0]))
     inside.accept({"rule": "omp"})
     assert ends(inside.value("l1_norm")) == (4 + sqrt(2),) * 2
-    assert [inside.counts()[name] for name in ("selected", "support", "branch_count")] == [2, 2, 1]
+    assert [counts(inside)[name] for name in ("selected", "support", "branch_count")] == [2, 2, 1]
     zero = pursuit(CORNER, [0, 0], [0], pair([]), {"rule": "omp"})
     assert ends(zero.value("l1_norm")) == (0, 0) and zero.facts()["selected"] == []
 

@@ -8,11 +8,12 @@ import pytest
 
 from certify.exact.errors import InputError, Rejected
 from certify.exact.tiers import ARBS, EXACT, FLOATS
-from certify.kernel.cells import apexes, code_type
+from certify.kernel.cells import code_type
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition import sign_rules
 from certify.kernel.partition.proof import Partition
+from certify.kernel.partition.ridges import apexes
 from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.sparsity import Sparsity
 from tests.kernel.partition.test_forgeries import CUBE, CUBE_COVER, HEXAGON, HEXAGON_COVER, cells, cover, signal

@@ -14,8 +14,9 @@ from certify.kernel.cluster import rules as class_rules
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node, brief
 from certify.kernel.partition import cover, sign_rules, signal_rules
+from certify.kernel.partition.bp_duals import Complement
 from certify.kernel.partition.points import CellPoints, Points
-from certify.kernel.partition.signal_rules import Complement, Signal
+from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.proof import Proof, Value, exactly
 from certify.kernel.pursuit import omp
 from certify.kernel.pursuit.target import Target

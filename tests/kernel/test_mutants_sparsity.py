@@ -14,6 +14,7 @@ from certify.kernel.node import Node
 from certify.kernel.proof import Standing
 from certify.kernel.sparsity import Sparsity, babel, margins, spark, sweep
 from certify.kernel.sparsity.conditions import Counterexample, Known, implies
+from certify.logic.quantities import counts, quantity
 from tests.kernel.partition.test_forgeries import cells
 from tests.mutation.support import approximately, assume, begin, dictionary, ends
 
@@ -53,21 +54,21 @@ def test_the_spark_settles_uniqueness_and_independent_atoms_settle_basis_pursuit
     assert knowing(atoms=np.eye(3, dtype=int)).standing_at("unique", 2) == (-1, 1)
     free = assume(knowing(atoms=np.eye(3, dtype=int)), spark.SPARK_AT_LEAST.proved(4))
     assert free.standing_at("bp", 2) == (-1, -1)
-    assert free.facts()["spark"] is None and free.quantity("spark", None).lower.compare(10**99) == 1
+    assert free.facts()["spark"] is None and quantity(free, "spark", None).lower.compare(10**99) == 1
 
 
 def test_open_levels_and_an_open_spark_are_stated_as_ranges():
     proof = knowing(("omp", 1, (-1, -1)), ("omp", 3, (1, 1)))
     facts = proof.facts()
     assert facts["bounds"]["omp"] == {"lower": 1, "upper": 2} and facts["bounds"]["spark"] == {"lower": 3, "upper": 6}
-    assert facts["levels"]["omp"] is None and "spark" not in facts and proof.counts()["spark"] is None
-    assert (ends(proof.quantity("level", "omp")), ends(proof.quantity("spark", None))) == ((1, 2), (3, 6))
-    assert assume(proof, spark.SPARK_AT_LEAST.proved(6)).counts()["spark"] == 6
+    assert facts["levels"]["omp"] is None and "spark" not in facts and counts(proof)["spark"] is None
+    assert (ends(quantity(proof, "level", "omp")), ends(quantity(proof, "spark", None))) == ((1, 2), (3, 6))
+    assert counts(assume(proof, spark.SPARK_AT_LEAST.proved(6)))["spark"] == 6
     wide = knowing(atoms=[[1, 0], [0, 1]])
-    assert ends(wide.quantity("spark", None)) == (2, None) and "spark" not in wide.facts()
+    assert ends(quantity(wide, "spark", None)) == (2, None) and "spark" not in wide.facts()
     for name, argument in (("spark", "omp"), ("unknown", None)):
         with pytest.raises(InputError):
-            proof.quantity(name, argument)
+            quantity(proof, name, argument)
 
 
 @pytest.mark.parametrize(

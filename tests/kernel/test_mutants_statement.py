@@ -14,6 +14,7 @@ from certify.kernel.sparsity import Sparsity
 from certify.logic import laws
 from certify.logic import statement as language
 from certify.logic.laws import NO_OUTLIERS, Sketch, possible, refuting
+from certify.logic.quantities import quantity
 from certify.logic.statement import Statement
 from tests.mutation.support import begin, ends, real
 
@@ -183,12 +184,12 @@ def test_theorems_bound_values_by_the_signs_alone():
     like = sketch()
     for side, ratio, outliers in ((-1, (0, 1), (0, 0)), (0, (1, 1), (1, None)), (1, (1, None), (1, None))):
         given = like.given({"omp": side, NO_OUTLIERS: side}, {"rank": 3})
-        found = [ends(given.quantity(name, None)) for name in ("omp_ratio", "outliers", "bp_ratio", "omp", "rank")]
+        found = [ends(quantity(given, name, None)) for name in ("omp_ratio", "outliers", "bp_ratio", "omp", "rank")]
         assert found == [ratio, outliers, (0, None), (0, None), (3, 3)]
-        assert ends(given.quantity("rank", "a")) == (0, None)
+        assert ends(quantity(given, "rank", "a")) == (0, None)
         assert (given.standing("omp"), given.standing("bp")) == ((side, side), (-1, 1))
-    assert ends(like.quantity("outliers", None)) == ends(sketch(normalize=False).quantity("inradius", None))
-    assert ends(like.quantity("inradius", None)) == (0, 1)
+    assert ends(quantity(like, "outliers", None)) == ends(sketch(normalize=False).quantity("inradius", None))
+    assert ends(quantity(like, "inradius", None)) == (0, 1)
     assert [possible(Statement("drc and rank > 2"), like, {"rank": n}) for n in (2, 3)] == [False, True]
 
 

@@ -155,7 +155,7 @@ def test_repeated_atoms_stay_repeated_within_and_across_classes():
     first, second = e[:, :3] @ rng.normal(size=(3, 4)), e[:, 2:] @ rng.normal(size=(3, 4))
     atoms = np.column_stack([first, -3 * first[:, 0], e[:, 2], second, 7 * e[:, 2], first[:, 1]])
     problem, _ = snapped(atoms, [6, 5], 3)
-    assert all(problem.dictionary.same(i, j) for i, j in ((0, 4), (5, 10), (1, 11)))
+    assert all(problem.same_line(dictionary, i, j) for i, j in ((0, 4), (5, 10), (1, 11)))
     assert float(problem.distance.bound) < 1e-13
 
 

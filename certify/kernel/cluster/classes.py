@@ -149,7 +149,8 @@ class Class(Partition):
                 bounds = [*self.found(INRADIUS), Bound(name, upper=whole.upper)]
             else:
                 bounds = [*self.found(COHERENCE), Bound(name, lower=whole.lower), shadow]
-        each = worst(name, [*parts.values(), *[Value()] * (len(parts) < len(self.members))])
+        unknown = [Value()] if len(parts) < len(self.members) else []
+        each = worst(name, [*parts.values(), *unknown])
         return [*bounds, Bound(name, each.lower, each.upper)]
 
     def _compare(self, name: str) -> Standing:

@@ -4,29 +4,26 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from decimal import Decimal
-from fractions import Fraction
 
 from certify.exact.clock import tick
-from certify.exact.errors import InputError, Undecided
-from certify.kernel.cluster.classes import PURSUITS, VALUES, Class, all_of, components, worst
+from certify.kernel.cluster.classes import PURSUITS, VALUES, Class, all_of, components
 from certify.kernel.cluster.rules import spanned
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
-from certify.kernel.proof import Proof, Standing, Value
+from certify.kernel.proof import Proof, Standing
 
 VERDICTS = ("theorem15", "dual_directions", "ssc_bp", "ssc_omp")
 FURTHER = ("drc", "new_signals", "connected_bp", "connected_omp", "connected")  # stated class by class
 FACTS = ("isolated", "in_span", "selected", "branch_count", "support", "unique")  # that may be withheld
 MOST_POINTS = 10_000  # memory grows with the square of their number
 MOST_PAIRS = 4_000_000  # of a class and a point; each class lists all the points of the others
-_NUMBER = re.compile(r"[-+]?[0-9]{1,400}(\.[0-9]{1,400})?([eE][-+]?[0-9]{1,3})?")
+NUMERIC_LABEL = re.compile(r"[-+]?[0-9]{1,400}(\.[0-9]{1,400})?([eE][-+]?[0-9]{1,3})?")
 
 
 def _order(label: str) -> tuple[bool, Decimal, str]:
     """Numbers come first, by size."""
-    return (False, Decimal(label), label) if _NUMBER.fullmatch(label) else (True, Decimal(), label)
+    return (False, Decimal(label), label) if NUMERIC_LABEL.fullmatch(label) else (True, Decimal(), label)
 
 
 def members_by_label(labels: Iterable[str]) -> dict[str, list[int]]:
@@ -66,7 +63,7 @@ class Cluster(Proof):
         for label, members in members_by_label(self.labels).items():
             tick()
             self.classes[label] = Class(dictionary, label, members)
-        self._settled: tuple[int, list[tuple[dict[str, Standing], dict[int, dict[str, Standing]]]]] = (-1, [])
+        self._known_standings: tuple[int, list[tuple[dict[str, Standing], dict[int, dict[str, Standing]]]]] = (-1, [])
 
     @property
     def evidence(self) -> list[JSON]:
@@ -101,10 +98,10 @@ class Cluster(Proof):
     def _standings(self) -> list[tuple[dict[str, Standing], dict[int, dict[str, Standing]]]]:
         """For each class, its verdicts and those on its points."""
         steps = sum(len(group["evidence"]) for group in self.evidence)
-        if self._settled[0] != steps:
+        if self._known_standings[0] != steps:
             points = [(part, part.point_standings()) for part in self.classes.values()]
-            self._settled = steps, [(part.standings(each), each) for part, each in points]
-        return self._settled[1]
+            self._known_standings = steps, [(part.standings(each), each) for part, each in points]
+        return self._known_standings[1]
 
     def by_class(self, name: str) -> dict[str, Standing]:
         """What is proved of one verdict for each class."""
@@ -113,39 +110,6 @@ class Cluster(Proof):
     def standing(self, name: str) -> Standing:
         """A verdict holds when it does for every class. Without Theorem 15's hypothesis all four fail."""
         return all_of(self.by_class(name).values())
-
-    def counts(self) -> dict[str, int | None]:
-        return super().counts() | {"classes": len(self.classes)}
-
-    def _named(self, argument: str) -> Class:
-        """A statement gives a numeric label as a fraction, so it cannot tell 1 from 1.0."""
-
-        def meant(label: str) -> bool:
-            with suppress(ValueError):
-                return label == argument or bool(_NUMBER.fullmatch(label) and Fraction(label) == Fraction(argument))
-            return False
-
-        if len(labels := list(filter(meant, self.classes))) > 1:
-            raise InputError(f"the labels {labels[0][:40]} and {labels[1][:40]} are the same number, so it names both")
-        if labels:
-            return self.classes[labels[0]]
-        known = ", ".join(ascii(label)[:40] for label in list(self.classes)[:12])
-        raise InputError(f"no class has the label {ascii(argument)[:40]}; the labels are {known}")
-
-    def quantity(self, name: str, argument: str | None) -> Value:
-        """A value with no label is the worst over the classes. Raise Undecided if one of them may have none."""
-        if name in VALUES:
-            parts = self.classes.values() if argument is None else [self._named(argument)]
-            if not all(part.spanned for part in parts):
-                raise Undecided("only a spanned class has values")
-            return worst(name, [part.measured(name) for part in parts])
-        if name in ("rank", "size") and argument is not None:
-            count = self._named(argument).counts()["rank" if name == "rank" else "inliers"]
-            return Value() if count is None else Value.point(count)
-        if argument is None and name in self.counts():
-            return super().quantity(name, None)
-        known = ", ".join([*(f"{each}(LABEL)" for each in (*VALUES, "rank", "size")), *self.counts()])
-        raise InputError(f"{ascii(name)[:40]} is not a number here; the numbers are: {known}")
 
     def facts(self) -> JSON:
         subspaces, points = [], {}

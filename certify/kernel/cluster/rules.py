@@ -11,11 +11,13 @@ from certify.exact.clock import tick
 from certify.exact.decide import Rows, evaluate, tier_signs, worth_floats
 from certify.exact.real import Maximum, Real, largest
 from certify.exact.tiers import FLOATS, Array, Tier
-from certify.kernel.cells import Cells, apexes, read_cells
+from certify.kernel.cells import Cells, read_cells
 from certify.kernel.node import Node
-from certify.kernel.partition import polar_rules
-from certify.kernel.partition.cover import check_sides, tight_sets
+from certify.kernel.partition import bound_rules, polar_rules
+from certify.kernel.partition.cover import check_sides, cover
+from certify.kernel.partition.feasible import tight_sets
 from certify.kernel.partition.points import CellPoints, Points, SomePoints
+from certify.kernel.partition.ridges import apexes
 from certify.kernel.partition.split import DUAL_POINTS, SUBSPACE, Split
 from certify.kernel.proof import ZERO, Bound, Fact, Finding, exactly
 from certify.kernel.pursuit.bp import signed_representation
@@ -51,7 +53,7 @@ DIRECTION = Fact[Direction]()
 
 
 def basis(proof: Split, step: Node) -> list[Finding]:
-    """Rule `basis`, which also finds the points outside the span of the rest of their class.
+    """Rule L1 `basis`, which also finds the points outside the span of the rest of their class.
 
     Lemma: only an atom of the basis can be one, and it is none if another inlier has a coefficient on it.
     """
@@ -78,11 +80,11 @@ def spanned(proof: Split, step: Node) -> Subspace:
 
 
 def weights(proof: Split, step: Node) -> list[Finding]:
-    """Rule `weights`, which also bounds r_i. Let M = Σ λ_j φ_jφ_jᵀ ⪰ P, and h the largest λ_j φ_jᵀM⁻¹φ_j.
+    """Rule L2 `weights`, which also bounds r_i. Let M = Σ λ_j φ_jφ_jᵀ ⪰ P, and h the largest λ_j φ_jᵀM⁻¹φ_j.
 
     Lemma: M − λ_j φ_jφ_jᵀ ⪰ (1 − h)M, so if h < 1 the weights λ/(1 − h) serve whichever point is left out.
     """
-    (whole,), space = polar_rules.weights(proof, step), proof.subspace(step)
+    (whole,), space = bound_rules.weights(proof, step), proof.subspace(step)
     lam = np.array([node.rational() for node in step["weights"].items()], object)
 
     def shares(t: Tier, rows: Rows) -> Array:
@@ -141,14 +143,14 @@ def _patches(proof: Split, step: Node, cells: Cells) -> Iterator[tuple[int, Rows
 
 
 def leave_one_out(proof: Split, step: Node) -> list[Finding]:
-    """Rule `leave-one-out`: a cover for the whole class, and for each point the cells that replace those it is in.
+    """Rule L3 `leave-one-out`: a cover for the whole class, and for each point the cells that replace those it is in.
 
     Lemma: the whole class's dual points are feasible for every Φ_j, and each is a dual point of some Φ_j, because
     its cell leaves some point out.
     """
     step.keys("rule", "repeats", "cells", "patches")
     space, rivals = spanned(proof, step), proof.rivals
-    findings = polar_rules.cover(proof, Node({key: step[key].value for key in ("repeats", "cells")}, step.place))
+    findings = cover(proof, Node({key: step[key].value for key in ("repeats", "cells")}, step.place))
     (whole,) = DUAL_POINTS.among(findings)
     cells = read_cells(step["cells"], proof.dictionary.count, space.rank, proof.inliers)
     shared = _Coherences(CellPoints(space, cells), rivals) if len(rivals) else None
@@ -166,7 +168,7 @@ def leave_one_out(proof: Split, step: Node) -> list[Finding]:
 
 
 def direction(proof: Split, step: Node) -> list[Finding]:
-    """Rule `direction`: the dual direction of one point, which is the shortest feasible η with the largest φ_j·η.
+    """Rule L4 `direction`: the dual direction of one point, which is the shortest feasible η with the largest φ_j·η.
 
     Lemma: let φ_j = Σ x_k φ_k over the support, and let η be feasible with φ_k·η = sign x_k there. Then the maximisers
     are the feasible points with those products. If η is a combination of the support and of further tight signed
@@ -186,8 +188,8 @@ def direction(proof: Split, step: Node) -> list[Finding]:
     if (beyond := eta.first_beyond(np.setdiff1d(target.atoms, eta.atoms), strictly_within=False)) is not None:
         step.reject(f"the direction is not feasible: it breaks the bound of atom {beyond}")
     multipliers = signs_at(lambda t, k: eta.coefficients(t)[len(support) + k], np.arange(len(active)), len(levels))
-    for atom in active[multipliers * sides > 0]:
-        step.reject(f"the multiplier of atom {atom} has the wrong sign, so a shorter maximiser exists")
+    if len(wrong := active[multipliers * sides > 0]):
+        step.reject(f"the multiplier of atom {wrong[0]} has the wrong sign, so a shorter maximiser exists")
 
     def nearness(t: Tier, rows: Rows) -> Array:
         return t.abs(eta.correlations(t, rivals[rows])) / t.sqrt(eta.square(t))

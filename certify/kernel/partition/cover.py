@@ -4,75 +4,19 @@ from __future__ import annotations
 
 import numpy as np
 
-from certify.exact.decide import Rows, evaluate, in_parts, signs, worth_floats
-from certify.exact.tiers import ARBS, FLOATS, Array, Tier
-from certify.kernel.cells import Cells, apexes, both_signs, cell_text
+from certify.exact import surd
+from certify.exact.decide import Rows, signs
+from certify.exact.tiers import EXACT, Array, Tier
+from certify.kernel.cells import Cells, read_cells
+from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
+from certify.kernel.partition.feasible import as_keys, tight_sets
 from certify.kernel.partition.points import CellPoints, Points, SomePoints
+from certify.kernel.partition.polar_rules import measure
+from certify.kernel.partition.ridges import apexes
+from certify.kernel.partition.split import DUAL_POINTS, Split
+from certify.kernel.proof import Finding, Rules
 from certify.kernel.subspace import Subspace
-
-
-def _as_keys(marks: Array) -> Array:
-    """One comparable item for each row of booleans."""
-    packed = np.ascontiguousarray(np.packbits(marks, axis=1))
-    return packed.view(f"V{packed.shape[1]}").ravel()
-
-
-def _screen(points: Points, codes: Rows) -> tuple[Rows, Array]:
-    """The rows where the first tier cannot show φ·ω < 1 for every signed atom outside the cell; and for each, the
-    packed marks of the signed atoms that may be tight. The cell's own are among them, as their slack is 0."""
-
-    def screen(t: Tier, rows: Rows) -> tuple[Rows, Array]:
-        doubts = t.signs(1 - t.dot(points.at(t, rows), points.subspace.signed(t)[codes].mT)) != 1
-        doubtful = np.count_nonzero(doubts, axis=1) > points.subspace.rank
-        return rows[doubtful], _as_keys(doubts[doubtful])
-
-    tier = FLOATS if worth_floats(points.count, len(codes)) else ARBS
-    rows, looks = map(np.concatenate, zip(*evaluate(tier, screen, range(points.count), len(codes)), strict=True))
-    return rows, looks
-
-
-def _settle(points: Points, rows: Rows, looks: Array, codes: Rows, node: Node) -> Array:
-    """Settle what the screen left in doubt. For each row, mark the signed atoms with φ·ω = 1."""
-    tight = np.unpackbits(looks.view(np.uint8).reshape(len(rows), -1), axis=1, count=len(codes)).view(bool)
-    doubts = tight.copy()
-    np.put_along_axis(doubts, np.searchsorted(codes, points.cells(rows)), False, axis=1)
-    i, k = np.nonzero(doubts)
-
-    def slack(t: Tier, pairs: Rows) -> Array:
-        return 1 - (points.at(t, rows[i[pairs]]) * points.subspace.signed(t)[codes[k[pairs]]]).sum(-1)
-
-    found = signs(slack, np.arange(len(i)), points.subspace.rank)
-    for row, code in zip(rows[i[found < 0]], codes[k[found < 0]], strict=True):
-        cell = cell_text(points.cells(np.array([row]))[0])
-        node.reject(f"the point of cell {row} ({cell}) is not feasible: it breaks the bound of atom {code >> 1}")
-    tight[i, k] = found == 0
-    return tight
-
-
-def tight_sets(points: Points, atoms: Rows, node: Node) -> tuple[Rows, Rows, Array]:
-    """Prove every cell independent and its point feasible for the ascending `atoms`. Return the rows that may have
-    further tight atoms, and for each, its row in a table of exact tight sets.
-
-    Lemma: an independent cell whose atoms are all tight at a point has that point. So among cells that look alike
-    in the first tier, one exact check serves all that it can. Their independence is left to `check_sides`.
-    """
-    codes = both_signs(atoms)
-    rows, looks = _screen(points, codes)
-    if len(rows) == 0:
-        return rows, rows, np.zeros((0, len(codes)), bool)
-
-    def settle(some: Rows) -> Array:
-        parts = in_parts(lambda i: _settle(points, rows[i], looks[i], codes, node), some, 1 + 2**21 // len(codes))
-        return np.vstack(list(parts))
-
-    _, leaders, which = np.unique(looks, return_index=True, return_inverse=True)
-    table = settle(leaders)
-    rest = np.flatnonzero(~table[which[:, None], np.searchsorted(codes, points.cells(rows))].all(1))
-    if len(rest):
-        which[rest] = len(table) + np.arange(len(rest))
-        table = np.vstack([table, settle(rest)])
-    return rows, which, table
 
 
 def check_sides(subspace: Subspace, cells: Cells, across: Cells, rows: Rows, node: Node) -> None:
@@ -83,7 +27,8 @@ def check_sides(subspace: Subspace, cells: Cells, across: Cells, rows: Rows, nod
         inverse = t.solve(signed[cells[part]], t.lift(np.eye(subspace.rank, dtype=int)))
         return (signed[across[part]] * inverse.mT).sum(-1)
 
-    for i, k in np.argwhere(signs(coefficients, rows, subspace.rank**2) >= 0):
+    if len(folds := np.argwhere(signs(coefficients, rows, subspace.rank**2) >= 0)):
+        i, k = folds[0]
         node.reject(f"cell {rows[i]} and its neighbour without atom {cells[rows[i], k] >> 1} fold over their ridge")
 
 
@@ -107,8 +52,35 @@ def all_dual_points(subspace: Subspace, atoms: Rows, cells: Cells, node: Node) -
     check_sides(subspace, cells, across, rows, node)
     negative = table.argmax(1) & 1 == 1
     table[negative] = table[negative][:, np.arange(table.shape[1]) ^ 1]
-    point = np.unique(_as_keys(table), return_inverse=True)[1][which]
+    point = np.unique(as_keys(table), return_inverse=True)[1][which]
     keep = np.ones(len(cells), bool)
     keep[rows] = False
     keep[rows[np.unique(point, return_index=True)[1]]] = True
     return SomePoints(points, np.flatnonzero(keep))
+
+
+def same_line(d: Dictionary, i: int, j: int) -> bool:
+    """Whether φ_i = ±φ_j. Lemma: ‖φ_i ∓ φ_j‖² = ‖φ_i‖² + ‖φ_j‖² − 2|φ_i·φ_j|."""
+    pair = np.array([i, j])
+    g = d.gram(EXACT, pair, pair)
+    return surd.sign(g[0, 0] + g[1, 1] - 2 * EXACT.abs(g[0, 1])) == 0
+
+
+def cover(proof: Split, step: Node) -> list[Finding]:
+    """Rule C3 `cover`: these cells give all the dual points. Lemma: a repeated atom adds no constraint."""
+    step.keys("rule", "repeats", "cells")
+    space, dictionary = proof.subspace(step), proof.dictionary
+    kept = set(proof.inliers.tolist())
+    for node in step["repeats"].items():
+        node.items(2)
+        copy, original = node.indices(dictionary.count).tolist()
+        if not {copy, original} <= kept or not same_line(dictionary, copy, original):
+            node.reject(f"atom {copy} does not repeat a remaining inlier {original}")
+        kept.remove(copy)
+    atoms = np.array(sorted(kept))
+    cells = read_cells(step["cells"], dictionary.count, space.rank, atoms)
+    points = all_dual_points(space, atoms, cells, step)
+    return [DUAL_POINTS.proved(points), *measure(proof, points)]
+
+
+RULES: Rules = {"cover": cover}

@@ -91,29 +91,3 @@ class SomePoints(Points):
 
     def at(self, t: Tier, rows: Rows) -> Array:
         return self._points.at(t, self._rows[rows])
-
-
-class SignPoints(Points):
-    """Points whose cell is the whole basis, so that w is a vector u of signs, as in Lemma 2."""
-
-    def __init__(self, subspace: Subspace, count: int, signs: Callable[[Rows], Cells]) -> None:
-        super().__init__(subspace, count)
-        self.signs = signs
-
-    def cells(self, rows: Rows) -> Cells:
-        cells: Cells = 2 * self.subspace.basis + (self.signs(rows) < 0)
-        return cells
-
-    def at(self, t: Tier, rows: Rows) -> Array:
-        return t.lift(self.signs(rows))
-
-    @cached_property
-    def longest(self) -> Maximum:
-        """The largest uᵀQu − tr Q. Without the trace, tier 1 can tell nearly orthogonal atoms' points apart."""
-        return self.maximum(lambda t, u: (t.dot(u, self.subspace.cross_terms(t)) * u).sum(-1))
-
-    @cached_property
-    def radius(self) -> Real:
-        diagonal = np.arange(self.subspace.rank)
-        trace = Maximum(lambda t, _: self.subspace.metric(t)[None, diagonal, diagonal].sum(-1), 1, 1)
-        return (self.longest + trace).sqrt()

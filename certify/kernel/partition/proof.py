@@ -8,7 +8,7 @@ from certify.exact.decide import Rows
 from certify.kernel.conditions import CONDITIONS, LADDER, follows_from
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
-from certify.kernel.partition import polar_rules, signal_rules
+from certify.kernel.partition import polar_rules
 from certify.kernel.partition.split import SUBSPACE, Split
 from certify.kernel.proof import ONE, Bound, Rules, Standing, Value, coherence, on_demand
 
@@ -16,9 +16,23 @@ PARTITION = ("theorem14", *LADDER)
 LEFT_SIDES = {name: CONDITIONS[name].left for name in PARTITION}
 
 
-def _sign_rules() -> Rules:
-    from certify.kernel.partition.sign_rules import RULES
-
+def _load(name: str) -> Rules:
+    """The rules of the module that holds this one."""
+    match name:
+        case "cover":
+            from certify.kernel.partition.cover import RULES
+        case "lemma2" | "orthogonal":
+            from certify.kernel.partition.sign_rules import RULES
+        case "sign-tree":
+            from certify.kernel.partition.sign_tree import RULES
+        case "subcover" | "weights" | "representations":
+            from certify.kernel.partition.bound_rules import RULES
+        case "point" | "bp-signal":
+            from certify.kernel.partition.point_rules import RULES
+        case "omp-signal":
+            from certify.kernel.partition.signal_rules import RULES
+        case "bp-duals":
+            from certify.kernel.partition.bp_duals import RULES
     return RULES
 
 
@@ -37,16 +51,9 @@ class Partition(Split):
     rules: ClassVar[Rules] = {
         "coherence": coherence,
         "basis": polar_rules.basis,
-        "cover": polar_rules.cover,
-        "subcover": polar_rules.subcover,
-        "point": polar_rules.point,
-        "weights": polar_rules.weights,
-        "representations": polar_rules.representations,
-        **on_demand(_sign_rules, "lemma2", "orthogonal", "sign-tree"),
-        "omp-signal": signal_rules.omp_signal,
-        "bp-signal": signal_rules.bp_signal,
-        "disjoint": signal_rules.disjoint,
-        "bp-duals": signal_rules.bp_duals,
+        "disjoint": polar_rules.disjoint,
+        **on_demand(_load, "cover", "lemma2", "subcover", "point", "weights", "orthogonal", "sign-tree"),
+        **on_demand(_load, "representations", "omp-signal", "bp-signal", "bp-duals"),
     }
 
     def __init__(self, dictionary: Dictionary, question: Node) -> None:
@@ -99,9 +106,6 @@ class Partition(Split):
         least = max(self._compared(other).least for other in PARTITION if follows_from(other, name, ties=True))
         most = min(self._compared(other).most for other in PARTITION if follows_from(name, other, ties=True))
         return Standing(least, most)
-
-    def counts(self) -> dict[str, int | None]:
-        return super().counts() | {"inliers": len(self.inliers), "outliers": len(self.outliers)} | self.facts()
 
     def facts(self) -> JSON:
         space, points = self.fact(SUBSPACE), self.dual_points

@@ -2,32 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable
+from functools import cached_property, partial
 
 import numpy as np
 from flint import fmpq
 
-from certify.exact.clock import tick
-from certify.exact.decide import semidefinite
-from certify.exact.real import Real
-from certify.exact.tiers import ARBS, EXACT, Array, Tier
+from certify.exact.decide import Rows
+from certify.exact.real import Maximum, Real
+from certify.exact.tiers import EXACT, Array, Tier
 from certify.kernel.cells import Cells, sign_vectors
 from certify.kernel.node import Node
-from certify.kernel.partition.points import SignPoints
+from certify.kernel.partition.points import Points
 from certify.kernel.partition.polar_rules import measure
 from certify.kernel.partition.split import DUAL_POINTS, Split
 from certify.kernel.proof import Finding, Rules, exactly
 from certify.kernel.subspace import Subspace
 
 MOST_LISTED = 32  # inliers whose sign vectors are all visited
-MOST_IN_TREE = 1024
-MOST_LEAVES = 2**18
-LARGEST_FACTOR = 2**20
-PREFIXES = 2**14  # of sign vectors, extended at a time
 
 
-def _independent(proof: Split, step: Node, most: int) -> Subspace:
+class SignPoints(Points):
+    """Points whose cell is the whole basis, so that w is a vector u of signs, as in Lemma 2."""
+
+    def __init__(self, subspace: Subspace, count: int, signs: Callable[[Rows], Cells]) -> None:
+        super().__init__(subspace, count)
+        self.signs = signs
+
+    def cells(self, rows: Rows) -> Cells:
+        cells: Cells = 2 * self.subspace.basis + (self.signs(rows) < 0)
+        return cells
+
+    def at(self, t: Tier, rows: Rows) -> Array:
+        return t.lift(self.signs(rows))
+
+    @cached_property
+    def longest(self) -> Maximum:
+        """The largest uᵀQu − tr Q. Without the trace, tier 1 can tell nearly orthogonal atoms' points apart."""
+        return self.maximum(lambda t, u: (t.dot(u, self.subspace.cross_terms(t)) * u).sum(-1))
+
+    @cached_property
+    def radius(self) -> Real:
+        diagonal = np.arange(self.subspace.rank)
+        trace = Maximum(lambda t, _: self.subspace.metric(t)[None, diagonal, diagonal].sum(-1), 1, 1)
+        return (self.longest + trace).sqrt()
+
+
+def independent_span(proof: Split, step: Node, most: int) -> Subspace:
     space = proof.subspace(step)
     if not space.independent or space.rank > most:
         step.reject(f"this rule needs at most {most} inliers, and independent ones")
@@ -35,9 +56,9 @@ def _independent(proof: Split, step: Node, most: int) -> Subspace:
 
 
 def lemma2(proof: Split, step: Node) -> list[Finding]:
-    """Rule `lemma2`: visit every u with u_0 = 1."""
+    """Rule C4 `lemma2`: visit every u with u_0 = 1."""
     step.keys("rule")
-    space = _independent(proof, step, MOST_LISTED)
+    space = independent_span(proof, step, MOST_LISTED)
     if proof.dual_points:  # a short step must not fill memory by being repeated
         return []
     points = SignPoints(space, 2 ** (space.rank - 1), partial(sign_vectors, space.rank))
@@ -45,10 +66,10 @@ def lemma2(proof: Split, step: Node) -> list[Finding]:
 
 
 def orthogonal(proof: Split, step: Node) -> list[Finding]:
-    """Rule `orthogonal`. Lemma: for orthogonal inliers every dual point has ‖ω‖² = Σ 1/‖φ_j‖²."""
+    """Rule C8 `orthogonal`. Lemma: for orthogonal inliers every dual point has ‖ω‖² = Σ 1/‖φ_j‖²."""
     step.keys("rule")
     d = proof.dictionary
-    basis = _independent(proof, step, d.count).basis
+    basis = independent_span(proof, step, d.count).basis
     products = d.products(EXACT, basis, basis)
     if np.count_nonzero(products.astype(bool)) > len(basis):
         step.reject("the inliers are not orthogonal")
@@ -58,68 +79,4 @@ def orthogonal(proof: Split, step: Node) -> list[Finding]:
     return [exactly("inradius", inradius), exactly("dual_coherence", ratio * inradius)]
 
 
-def _leaves(factor: Cells, budget: int) -> Iterator[Cells]:
-    """Every u with u_0 = 1 and ‖Lu‖² ≤ budget. Entry k of Lu needs only u_0 to u_k, so partial sums prune.
-
-    No integer overflows: each square is at most (2^10·2^20)², and a sum goes on only while it is below 2^62.
-    """
-    n = min(PREFIXES, 2**27 // len(factor) ** 2)  # the stack holds about n·s² bytes
-    stack = [(np.ones((1, 1), np.int8), factor[0, :1] ** 2)]
-    while stack:
-        tick()
-        u, total = stack.pop()
-        k = u.shape[1]
-        if k == len(factor):
-            yield u
-            continue
-        known = u @ factor[k, :k]
-        total = np.concatenate([total + (known + factor[k, k]) ** 2, total + (known - factor[k, k]) ** 2])
-        kept = np.flatnonzero(total <= budget)
-        u = np.column_stack([u[kept % len(u)], np.where(kept < len(u), 1, -1).astype(np.int8)])
-        stack += [(u[i : i + n], total[kept[i : i + n]]) for i in range(0, len(u), n)]
-
-
-def sign_tree(proof: Split, step: Node) -> list[Finding]:
-    """Rule `sign-tree`: find R without visiting every u. Let C be Q without its diagonal, in the given order.
-
-    Lemma: if diag(λ) − C − c·LᵀL ⪰ 0 with c > 0, then uᵀCu ≤ Σλ − c‖Lu‖². So a u that is at least as good as the
-    given one has ‖Lu‖² ≤ (Σλ − its uᵀCu)/c.
-    """
-    step.keys("rule", "order", "weights", "unit", "factor", "cell")
-    space = _independent(proof, step, MOST_IN_TREE)
-    s = space.rank
-    step["order"].items(s)
-    order = step["order"].indices(s)
-    lam = np.array([node.rational() for node in step["weights"].items(s)], object)
-    unit = step["unit"].rational()
-    factor = np.zeros((s, s), np.int64)
-    for k, row in enumerate(step["factor"].items(s)):
-        factor[k, : k + 1] = [node.integer(-LARGEST_FACTOR, LARGEST_FACTOR) for node in row.items(k + 1)]
-
-    def excess(t: Tier) -> Array:
-        exact = np.diag(lam) - unit * (factor.T @ factor).astype(object)
-        return t.lift(exact) - space.cross_terms(t)[np.ix_(order, order)]
-
-    if unit <= 0 or not semidefinite(excess):
-        step.reject("the weights and the factor do not bound the quadratic form")
-    start = proof.dual_point(step)
-
-    def room(t: Tier) -> Array:
-        u = start.at(t, np.arange(1))
-        return (t.lift(lam.sum()) - (t.dot(u, space.cross_terms(t)) * u).sum()) / t.lift(unit)
-
-    budget = ARBS.run(room).upper()
-    if not budget < 2**62:
-        step.reject("the bound leaves too much room")
-    parts, count = [], 0
-    for found in _leaves(factor, int(budget.fmpq().floor())):
-        parts.append(found[:, np.argsort(order)])
-        if (count := count + len(found)) > MOST_LEAVES:
-            step.reject(f"more than {MOST_LEAVES} sign vectors survive")
-    if (known := proof.value("inradius")).lower is known.upper:  # as in `lemma2`
-        return []
-    points = SignPoints(space, count, np.vstack(parts).__getitem__)
-    return [exactly("inradius", 1 / points.radius, points)]
-
-
-RULES: Rules = {"lemma2": lemma2, "orthogonal": orthogonal, "sign-tree": sign_tree}
+RULES: Rules = {"lemma2": lemma2, "orthogonal": orthogonal}

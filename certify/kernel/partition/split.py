@@ -8,11 +8,10 @@ import numpy as np
 
 from certify.exact.decide import Rows
 from certify.exact.tiers import EXACT
-from certify.kernel.cells import Cells, read_cells, signs_of
+from certify.kernel.cells import Cells, read_cells
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
-from certify.kernel.partition.cover import tight_sets
-from certify.kernel.partition.points import CellPoints, Points, SignPoints
+from certify.kernel.partition.points import Points
 from certify.kernel.proof import Fact, Proof
 from certify.kernel.subspace import Subspace
 
@@ -56,17 +55,3 @@ class Split(Proof):
     def cells(self, step: Node, key: str, length: int | None = None) -> Cells:
         """Cells of inliers, named by a step."""
         return read_cells(step[key], self.dictionary.count, self.subspace(step).rank, self.inliers, length)
-
-    def dual_point(self, step: Node) -> Points:
-        """The dual point that a step names. Lemma: a feasible point of an independent cell is a vertex.
-
-        If the cell holds every inlier, its point is feasible, and its signs are its coordinates (Lemma 2).
-        """
-        space, cells = self.subspace(step), self.cells(step, "cell", 1)
-        codes = np.sort(cells[0])
-        if np.array_equal(codes >> 1, self.inliers):
-            u = signs_of(codes[None, np.searchsorted(self.inliers, space.basis)])
-            return SignPoints(space, 1, u.__getitem__)
-        point = CellPoints(space, cells)
-        tight_sets(point, self.inliers, step)
-        return point

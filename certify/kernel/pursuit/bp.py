@@ -52,8 +52,8 @@ class Minimisers:
         dual = self.dual = Vector.meeting(d, np.r_[support, pins], np.array(levels, object), step)
         wanted = np.array([field.sign(c) for c in given], int)
         gaps = signs_at(lambda t, k: dual.correlations(t, extra[k]) - wanted[k], np.arange(len(extra)), len(levels))
-        for atom in extra[gaps != 0]:
-            step.reject(f"the dual vector's product with atom {atom} is not the sign of its coefficient")
+        if len(wrong := extra[gaps != 0]):
+            step.reject(f"the dual vector's product with atom {wrong[0]} is not the sign of its coefficient")
         if (beyond := dual.first_beyond(np.setdiff1d(target.atoms, self.atoms), strictly_within=True)) is not None:
             step.reject(f"the dual vector's product with the unused atom {beyond} is not below 1 in size")
         self.norm = Real(lambda t: t.abs(self.normalised(t)).sum()) if self.used else ZERO

@@ -30,7 +30,8 @@ def leaders(sizes: Formula, rows: Rows, size: int, vanishes: Callable[[], bool])
         top = t.maximum(x[None])
         return rows[t.signs(top - x) != 1], int(t.signs(top)[0])
 
-    for k, tier in enumerate([*[FLOATS] * worth_floats(len(rows), size), ARBS, Arbs(768), EXACT]):
+    quick = [FLOATS] if worth_floats(len(rows), size) else []
+    for k, tier in enumerate([*quick, ARBS, Arbs(768), EXACT]):
         rows, side = tier.run(narrow, rows)
         if side == 0 or (k == 0 and side != 1 and vanishes()):
             return ()

@@ -34,7 +34,7 @@ def truth(value: bool | None) -> Standing:
 
 
 def span(proof: Pursuits, step: Node) -> list[Finding]:
-    """Rule `span`: whether the atoms span the signal, and its distance from their span. Lemma: Pythagoras."""
+    """Rule P1 `span`: whether the atoms span the signal, and its distance from their span. Lemma: Pythagoras."""
     step.keys("rule", "basis")
     d, target = proof.dictionary, proof.target
     basis = step["basis"].indices(d.count, target.atoms)
@@ -53,7 +53,7 @@ def span(proof: Pursuits, step: Node) -> list[Finding]:
 
 
 def omp_tree(proof: Pursuits, step: Node) -> list[Finding]:
-    """Rule `omp`: follow every branch. A failure is a tie if some branch selects no outlier."""
+    """Rule P2 `omp`: follow every branch. A failure is a tie if some branch selects no outlier."""
     step.keys("rule")
     branches = Branches(proof.greedy, step)
     clean = branches.avoiding(proof.outliers)
@@ -62,7 +62,7 @@ def omp_tree(proof: Pursuits, step: Node) -> list[Finding]:
 
 
 def omp_branch(proof: Pursuits, step: Node) -> list[Finding]:
-    """Rule `omp-branch`: one whole run of OMP."""
+    """Rule P3 `omp-branch`: one whole run of OMP."""
     step.keys("rule", "atoms")
     order = tuple(step["atoms"].indices(proof.dictionary.count).tolist())
     for k, atom in enumerate(order):
@@ -75,22 +75,22 @@ def omp_branch(proof: Pursuits, step: Node) -> list[Finding]:
 
 
 def omp_bound(proof: Pursuits, step: Node) -> list[Finding]:
-    """Rule `omp-bound`. Lemma: if Pψ = Φx with ‖x‖₁ < 1, then |ψ·r| < ‖Φᵀr‖∞ for every residual r ≠ 0 in S."""
+    """Rule P4 `omp-bound`. Lemma: if Pψ = Φx with ‖x‖₁ < 1, then |ψ·r| < ‖Φᵀr‖∞ for every residual r ≠ 0 in S."""
     step.keys("rule", "basis")
     space = Subspace(proof.dictionary, proof.inliers, step["basis"])
     if not proof.target.spanned_by(space.basis):
         step.reject("the signal does not lie in the span of the inliers")
 
-    def room(t: Tier, rows: Rows) -> Array:
+    def slack(t: Tier, rows: Rows) -> Array:
         return 1 - t.abs(space.coordinates(t)[rows]).sum(-1)
 
-    if (signs_at(room, np.array(sorted(proof.outliers), np.intp), space.rank) <= 0).any():
+    if (signs_at(slack, np.array(sorted(proof.outliers), np.intp), space.rank) <= 0).any():
         step.reject("an outlier's coefficients on this basis do not sum to less than 1 in size")
     return [OMP.proved(HOLDS)]
 
 
 def bp_pair(proof: Pursuits, step: Node) -> list[Finding]:
-    """Rule `bp`: all the minimisers. A failure is a tie if some minimiser uses no outlier."""
+    """Rule P5 `bp`: all the minimisers. A failure is a tie if some minimiser uses no outlier."""
     found = Minimisers(proof.target, step)
     if proof.outliers.isdisjoint(found.used):
         standing = HOLDS
@@ -101,7 +101,7 @@ def bp_pair(proof: Pursuits, step: Node) -> list[Finding]:
 
 
 def bp_inliers(proof: Pursuits, step: Node) -> list[Finding]:
-    """Rule `bp-inliers`. Lemma: a minimiser of inliers alone exists exactly when those in use attain the least norm."""
+    """Rule P6 `bp-inliers`. Lemma: some minimiser uses only inliers exactly when those in use attain its norm."""
     overall = proof.minimisers or step.reject("the rule 'bp' must come first")
     found = Minimisers(replace(proof.target, atoms=np.intersect1d(overall.atoms, proof.inliers)), step)
     return [BP.proved(STRICTLY_FAILS if found.norm.compare(overall.norm) else Standing(-1, 0))]
@@ -160,9 +160,11 @@ class Pursuits(Proof):
 
 def _signal_texts(question: Node) -> Node:
     signal = question["signal"]
-    key = "coordinates" if "coordinates" in signal else "coefficients"
-    signal.keys(key, *["atoms"] * (key == "coefficients"))
-    return signal[key]
+    if "coordinates" in signal:
+        signal.keys("coordinates")
+        return signal["coordinates"]
+    signal.keys("coefficients", "atoms")
+    return signal["coefficients"]
 
 
 class Pursuit(Pursuits):
@@ -184,15 +186,10 @@ class Pursuit(Pursuits):
         inliers = np.sort(question["inliers"].indices(dictionary.count)) if split else dictionary.atoms
         outliers = frozenset(np.setdiff1d(dictionary.atoms, inliers).tolist())
         super().__init__(Target.of_row(dictionary, row), inliers, outliers, question)
-        self.verdict_names = (*("omp", "bp") * split, "unique", "in_span")
+        self.verdict_names = ("omp", "bp", "unique", "in_span") if split else ("unique", "in_span")
 
     @classmethod
     def read(cls, dictionary: Node, question: Node) -> Self:
         """The field is that of the atoms and the signal together."""
         extra = tuple(node.text() for node in _signal_texts(question).items())
         return cls(Dictionary.from_json(dictionary, extra), question)
-
-    def counts(self) -> dict[str, int | None]:
-        facts = self.facts()
-        sizes = {name: len(facts[name]) if name in facts else None for name in ("selected", "support")}
-        return super().counts() | sizes | {"branch_count": facts.get("branch_count")}

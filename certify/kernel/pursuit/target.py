@@ -54,7 +54,8 @@ class Vector:
     def first_beyond(self, atoms: Rows, strictly_within: bool) -> int | None:
         """The first of these atoms that breaks |φ_j·v| ≤ 1, or with `strictly_within`, |φ_j·v| < 1."""
         slack = signs_at(lambda t, rows: 1 - t.abs(self.correlations(t, rows)), atoms, len(self.atoms))
-        return next(iter(atoms[slack < strictly_within].tolist()), None)
+        beyond = atoms[slack <= 0 if strictly_within else slack < 0]
+        return int(beyond[0]) if len(beyond) else None
 
 
 def signs_at(formula: Formula, rows: Rows, size: int) -> Any:

@@ -82,13 +82,13 @@ def _threshold(proof: Sparsity, name: str, left: Callable[[int], Real]) -> list[
 
 
 def coherence(proof: Sparsity, step: Node) -> list[Finding]:
-    """Rule `coherence`: μ and, for normalised atoms, Theorem 14's condition (2M − 1)μ < 1."""
+    """Rule S1 `coherence`: μ and, for normalised atoms, Theorem 14's condition (2M − 1)μ < 1."""
     findings, d = measure_coherence(proof, step), proof.dictionary
     return findings + (_threshold(proof, "theorem14", lambda size: d.coherence * (2 * size - 1)) if d.normalize else [])
 
 
 def babel(proof: Sparsity, step: Node) -> list[Finding]:
-    """Rule `babel`: μ₁(M − 1) + μ₁(M) < 1. Lemma (Gershgorin): if μ₁(k − 1) < 1, any k atoms are independent."""
+    """Rule S2 `babel`: μ₁(M − 1) + μ₁(M) < 1. Lemma (Gershgorin): if μ₁(k − 1) < 1, any k atoms are independent."""
     step.keys("rule")
     if not proof.dictionary.normalize:
         step.reject("this rule needs normalised atoms")

@@ -86,7 +86,7 @@ class PatternSweep(Sweep):
 
 
 def bp_sweep(proof: Proof, step: Node) -> list[Finding]:
-    """Rule `bp-sweep`: each listed pattern has a cell with ‖u − Xw‖∞ < 1/2, and least squares settles the others."""
+    """Rule S7 `bp-sweep`: each listed pattern has a cell with ‖u − Xw‖∞ < 1/2, and least squares settles the others."""
     step.keys("rule", "size", "ties", "basis", "patterns", "cells")
     d, ties = proof.dictionary, step["ties"].flag()
     size = step["size"].integer(1, largest_size("bp", d))
@@ -99,8 +99,8 @@ def bp_sweep(proof: Proof, step: Node) -> list[Finding]:
 
     if len(patterns):
         sides = signs(margin, np.arange(len(patterns)), d.count + work.space.rank**2)
-        for row in patterns[sides >= ties]:
-            raise Counterexample(f"{step.place}: the cell does not settle {work.describe(row)}", row)
+        if len(failing := patterns[sides > 0 if ties else sides >= 0]):
+            raise Counterexample(f"{step.place}: the cell does not settle {work.describe(failing[0])}", failing[0])
     listed = {row.tobytes() for row in patterns}
     for doubtful in each(work, work.parts()):
         work.decide(doubtful[[row.tobytes() not in listed for row in doubtful.astype(np.intp)]], ties, step)
@@ -108,7 +108,7 @@ def bp_sweep(proof: Proof, step: Node) -> list[Finding]:
 
 
 def bp_atoms(proof: Proof, step: Node) -> list[Finding]:
-    """Rule `bp-atoms`: a cell for each single atom, which settles every support at once.
+    """Rule S8 `bp-atoms`: a cell for each single atom, which settles every support at once.
 
     Lemma: with C_i the residual of the pattern +i, every null vector has z_i = C_i·z, so on any M atoms its ℓ1 norm
     is at most ‖z‖₁ times the largest sum of M of the |C_ij| in one column j.

@@ -5,24 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import ClassVar
 
-from flint import fmpq
-
 from certify.exact.clock import tick
-from certify.exact.errors import InputError
-from certify.exact.limits import MAX_BITS
-from certify.exact.real import Real
 from certify.kernel.conditions import LADDER
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.partition.proof import Partition
 from certify.kernel.partition.signal_rules import Signal
-from certify.kernel.proof import Finding, Proof, Rules, Standing, Value
+from certify.kernel.proof import Finding, Proof, Rules, Standing
 from certify.kernel.sparsity import babel, duals, spark, sweep
 from certify.kernel.sparsity.conditions import BY_COHERENCE, KNOWN, NAMES, Known, implies
 
 
 def support(proof: Proof, step: Node) -> list[Finding]:
-    """Rule `support`: a proof about one partition. Lemma: the worst support of a size is as bad as any one."""
+    """Rule S3 `support`: a proof about one partition. Lemma: the worst support of a size is as bad as any one."""
     step.keys("rule", "atoms", "evidence")
     partition = Partition(proof.dictionary, Node({"inliers": step["atoms"].value}, step.place))
     if len(partition.outliers) == 0:
@@ -76,7 +71,9 @@ class Sparsity(Proof):
         lower = [2, *spark.SPARK_AT_LEAST.among(self.findings)]
         lower += [2 * known.size - known.standing.most for known in self.known if known.standing.most <= 0]
         upper = [len(vector.atoms) for vector in self.null_vectors]
-        return min(max(lower), d.count + 1), min(upper + [d.dimension + 1] * (d.dimension < d.count), default=None)
+        if d.dimension < d.count:
+            upper.append(d.dimension + 1)
+        return min(max(lower), d.count + 1), min(upper, default=None)
 
     def _by_spark(self, size: int, lower: int, upper: int | None) -> list[Known]:
         """Lemma: independent atoms meet the PRC on the support of all of them, which has no outlier."""
@@ -111,25 +108,9 @@ class Sparsity(Proof):
         for size, standing in enumerate(self._standings(name, range(1, self.dictionary.count + 1)), 1):
             if standing.verdict == "fails":
                 return lower, size - 1
-            lower += standing.verdict == "holds" and lower == size - 1
+            if standing.verdict == "holds" and lower == size - 1:
+                lower = size
         return lower, self.dictionary.count
-
-    def quantity(self, name: str, argument: str | None) -> Value:
-        if name == "level":
-            if argument not in self.names:
-                raise InputError(f"level takes the name of a condition in brackets: {', '.join(self.names)}")
-            lower, upper = self.level_bounds(argument)
-            return Value(Real.of(lower), Real.of(upper))
-        if name != "spark" or argument is not None:
-            return super().quantity(name, argument)
-        least, most = self.spark_bounds()
-        if least > self.dictionary.count:  # infinite, so above every number that can be written
-            return Value(Real.of(fmpq(2) ** MAX_BITS))
-        return Value(Real.of(least), None if most is None else Real.of(most))
-
-    def counts(self) -> dict[str, int | None]:
-        lower, upper = self.spark_bounds()
-        return super().counts() | {"spark": lower if lower == upper else None}
 
     def facts(self) -> JSON:
         ranges = {name: self.level_bounds(name) for name in self.names} | {"spark": self.spark_bounds()}

@@ -31,7 +31,7 @@ NULL_VECTOR = Fact[Signal]()
 
 
 def null_vector(proof: Proof, step: Node) -> list[Finding]:
-    """Rule `null-vector`: coefficients, none of them zero, with Σ c_j a_j = 0. The spark is at most their number."""
+    """Rule S4 `null-vector`: coefficients, none of them zero, with Σ c_j a_j = 0. The spark is at most their number."""
     step.keys("rule", "atoms", "coefficients")
     d = proof.dictionary
     atoms = step["atoms"].indices(d.count)
@@ -116,7 +116,7 @@ def suspects(eliminate: Callable[[Any], Any], least: float, images: Any, family:
 
 
 def independent(proof: Proof, step: Node) -> list[Finding]:
-    """Rule `independent`: every set of this size is independent. Sets that vanish modulo p get their exact rank."""
+    """Rule S5 `independent`: every set of this size is independent. Sets that vanish modulo p get their exact rank."""
     step.keys("rule", "size")
     d = proof.dictionary
     size = step["size"].integer(1, min(d.count, d.dimension))

@@ -115,7 +115,7 @@ class Sweep:
         last = prefixes[:, -1] if depth else np.full(1, -1)
         choices = count - self.size + depth - last
         if depth and (large := np.flatnonzero((choices - 1) * (self.size - depth) >= FEW)).size:
-            choices[large] *= self.unproved(self.bound, prefixes[large], 2 * count * depth)
+            choices[large[~self.unproved(self.bound, prefixes[large], 2 * count * depth)]] = 0
         ends = np.cumsum(choices)
         for start in range(0, ends[-1], most):
             tick()
@@ -155,7 +155,7 @@ class Sweep:
                 side = signs(lambda t, _, row=row: self.margin(t, row[None]), np.arange(1), 1)[0]  # type: ignore[misc]
             except Singular:
                 side = 1
-            if side >= ties:
+            if side > 0 or (side == 0 and not ties):
                 raise Counterexample(f"{step.place}: {self.name} is not proved for {self.describe(row)}", row)
 
     def describe(self, row: Rows) -> str:
@@ -163,7 +163,7 @@ class Sweep:
 
 
 def sweep(proof: Sparsity, step: Node) -> list[Finding]:
-    """Rule `sweep`: every support of this size is independent and meets the condition; with "ties", it may tie."""
+    """Rule S6 `sweep`: every support of this size is independent and meets the condition; with "ties", it may tie."""
     step.keys("rule", "condition", "size", "ties")
     name, ties = step["condition"].choice(*MARGINS), step["ties"].flag()
     size = step["size"].integer(1, largest_size(name, proof.dictionary))

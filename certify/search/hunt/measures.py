@@ -120,7 +120,7 @@ def _at_size(atoms: Doubles, size: int, names: Collection[str], spark: Doubles) 
     babel = np.sort(_cosines(atoms))[..., ::-1].cumsum(-1).max(1)
     found = {
         "theorem14": gap(*CONDITIONS["theorem14"].sides(lambda _: babel[:, 0], float, size)),
-        "babel": gap(babel[:, size - 1] + babel[:, size - 2] * (size > 1), 1),
+        "babel": gap(babel[:, size - 1] + (babel[:, size - 2] if size > 1 else 0), 1),
         "unique": gap(2 * size, spark),
     }
     if (wanted := [name for name in LADDER if name in names]) and size <= dimension:
