@@ -11,6 +11,7 @@ from certify.exact.decide import Rows
 from certify.exact.linalg import Objects
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
+from certify.kernel.partition.cover import same_line
 from certify.kernel.subspace import Subspace
 from certify.search.precision import DOUBLES, Precision, Stuck, refine, scatter
 
@@ -79,7 +80,7 @@ def repeats(space: Subspace, atoms: Rows) -> list[list[int]]:
         originals: list[int] = []
         for atom in sorted(alike.tolist(), key=lambda j: (j not in space.basis, j)) if len(alike) > 1 else ():
             tick()
-            original = next((j for j in originals if space.same_line(dictionary, atom, j)), None)
+            original = next((j for j in originals if same_line(space.dictionary, atom, j)), None)
             if original is None:
                 originals.append(atom)
             else:

@@ -8,7 +8,7 @@ import numpy as np
 
 from certify.exact import decide
 from certify.kernel import cells, subspace, workers
-from certify.kernel.partition import cover, sign_rules, signal_rules
+from certify.kernel.partition import bp_duals, cover, sign_rules
 from certify.kernel.sparsity import spark, sweep
 from certify.logic import box
 from certify.runtime import workers as pools
@@ -23,7 +23,7 @@ SIZES = (  # each limit on a batch or a part, and what it may shrink to
     (box, "BATCH", (0, 100)),
     (box, "PART", (1, 3)),
     (subspace, "LARGE", (0, subspace.LARGE)),
-    (signal_rules, "LARGE", (0, signal_rules.LARGE)),
+    (bp_duals, "LARGE", (0, bp_duals.LARGE)),
 )
 
 
@@ -42,7 +42,7 @@ def small_parts(rng, shrunk=True):
     def in_small_parts(work, rows, step, threads=False):
         return in_parts(work, rows, min(step, most), threads)
 
-    for module in (decide, cover, signal_rules):
+    for module in (decide, cover, bp_duals):
         stack.enter_context(patch.object(module, "in_parts", in_small_parts))
     for module, name, sizes in SIZES:
         stack.enter_context(patch.object(module, name, rng.choice(sizes)))

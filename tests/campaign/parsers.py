@@ -12,6 +12,7 @@ from unittest.mock import patch
 import certify
 from certify.exact.entries import read_numbers
 from certify.exact.real import Real
+from certify.notation.decimals import enclosure
 from certify.questions.options import Options
 from certify.questions.problem import read_problem
 from certify.read import Layout, Source, indices, load, load_labels
@@ -118,7 +119,7 @@ def number(trial):
     trial.subject = given = text if trial.rng.random() < 0.25 else garbled(trial.rng, text)
     (found,) = read_numbers([given], lambda _: "entry")[1]
     if given == text:
-        middle = oracle.mp.mpf(Real.of(found).enclosure(200).mid().str(60, radius=False))
+        middle = oracle.mp.mpf(enclosure(Real.of(found), 200).mid().str(60, radius=False))
         if abs(middle - value) > (1 + abs(value)) / 10**40:
             raise Fault(f"it is read as {middle}, but is {value}")
 

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from certify.exact.field import RATIONALS, ball, field_of, minimal_polynomial, sign, square_root, substitute
+from certify.exact.square_roots import places
 
 GOLDEN = field_of(fmpz_poly([-5, 0, 1]), lambda: arb(5).sqrt())
 FIELDS = [
@@ -68,7 +69,7 @@ def test_square_roots_of_numbers_from_subfields():
 
 def test_a_non_square_that_passes_every_character_is_still_refused():
     disguised = fmpq(1)
-    for p, _ in GOLDEN.places:
+    for p, _ in places(GOLDEN):
         disguised *= p
     assert square_root(disguised + 1, GOLDEN) is None
 

@@ -11,7 +11,7 @@ from certify.exact.balls import Balls
 from certify.exact.errors import Undecided
 from certify.exact.real import ROUGH, Maximum, Real, largest
 from certify.exact.tiers import ARBS, EXACT, FLOATS, Arbs
-from certify.notation.decimals import decimal
+from certify.notation.decimals import decimal, enclosure
 from tests.exact.test_real import root
 from tests.mutation.support import vague
 
@@ -39,18 +39,18 @@ def test_real_comparison_falls_back_on_fine_balls_and_then_gives_up():
 
 def test_real_enclosure_tells_zero_from_a_number_near_it():
     third = Real.of(fmpq(1, 3))
-    assert (third - fmpq(1, 3)).enclosure(50).is_zero()
+    assert enclosure(third - fmpq(1, 3), 50).is_zero()
     for small in (HAIR, -HAIR):
-        found = (third + small - fmpq(1, 3)).enclosure(50)
+        found = enclosure(third + small - fmpq(1, 3), 50)
         assert found.rel_accuracy_bits() >= 50 and found.overlaps(arb(small))
 
 
 def test_real_enclosure_asks_for_no_more_precision_than_it_needs_or_may_have(monkeypatch):
     asked = []
-    Real(lambda t: asked.append(t) or t.lift(fmpq(1, 3))).enclosure(100)
+    enclosure(Real(lambda t: asked.append(t) or t.lift(fmpq(1, 3))), 100)
     assert asked == [ROUGH, ARBS]
     monkeypatch.setattr(surd, "MOST_BITS", 1000)
-    assert Real(lambda _: arb(3, 1)).enclosure(100).contains(arb(3, 1))
+    assert enclosure(Real(lambda _: arb(3, 1)), 100).contains(arb(3, 1))
 
 
 @pytest.mark.parametrize("size", [1000, 2**20], ids=["in one part", "in parts"])

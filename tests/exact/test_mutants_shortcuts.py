@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 from flint import arb, ctx, fmpq, fmpz_poly
 
-from certify.exact import decide, entries, field, grammar, linalg, real, surd
+from certify.exact import decide, entries, field, grammar, linalg, real, square_roots, surd
 from certify.exact.balls import TINY, Balls
 from certify.exact.field import Algebraic, Field
 from certify.exact.real import ROUGH, Maximum, Real, largest, precision, smallest
+from certify.exact.semidefinite import semidefinite
 from certify.exact.tiers import ARBS, EXACT, FLOATS, Arbs, Constant
+from certify.notation.decimals import enclosure
 from tests.mutation.support import calls, field_of, never, read, watched
 
 
@@ -54,7 +56,7 @@ def test_decide_makes_parts_shorter_as_entries_cost_more():
 
 def test_decide_stops_at_a_pivot_that_is_plainly_negative():
     matrix, used = watched(lambda t: t.lift(np.array([[1, 2], [2, 1]])))
-    assert not decide.semidefinite(matrix) and used == [ARBS]
+    assert not semidefinite(matrix) and used == [ARBS]
 
 
 def test_entries_read_a_plain_number_without_the_parser_and_grammar_a_short_one_without_flint():
@@ -114,7 +116,7 @@ def test_field_sees_most_non_squares_without_factoring():
 def test_field_takes_no_square_for_a_non_residue():
     """Some of these squares are −1 modulo a prime in use."""
     home = field_of("sqrt(2)").field
-    assert not any(field._is_non_residue(fmpq(2 * n * n), home) for n in range(1, 120))
+    assert not any(square_roots._is_non_residue(fmpq(2 * n * n), home) for n in range(1, 120))
 
 
 def test_field_has_places_where_a_prime_divides_the_leading_coefficient():
@@ -124,12 +126,12 @@ def test_field_has_places_where_a_prime_divides_the_leading_coefficient():
         ([-1, 1, 101], lambda: (arb(405).sqrt() - 1) / 202),
     ):
         home = field.field_of(fmpz_poly(coefficients), root)
-        assert not any(field._is_non_residue((n + home.generator) ** 2, home) for n in range(20))
+        assert not any(square_roots._is_non_residue((n + home.generator) ** 2, home) for n in range(20))
 
 
 def test_field_checks_the_square_root_that_it_has_found(monkeypatch):
     home = field_of("sqrt(2)").field
-    monkeypatch.setattr(field, "substitute", lambda *_: fmpq(1))
+    monkeypatch.setattr(square_roots, "substitute", lambda *_: fmpq(1))
     with pytest.raises(ArithmeticError, match="does not square"):
         field.square_root(fmpq(2), home)
 
@@ -163,7 +165,7 @@ def test_real_encloses_a_plain_number_with_one_evaluation_at_most():
     for bits, evaluations in ((rough, 0), (rough + 1, 1), (200, 1)):
         formula, used = watched(lambda t: t.lift(fmpq(1, 3)))
         with never(Real, "compare"):
-            assert Real(formula).enclosure(bits).rel_accuracy_bits() >= bits
+            assert enclosure(Real(formula), bits).rel_accuracy_bits() >= bits
         assert len(used) == 1 + evaluations
 
 

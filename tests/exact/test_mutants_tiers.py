@@ -10,6 +10,7 @@ from flint import arb, fmpq
 
 from certify.exact import balls, decide, tiers
 from certify.exact.balls import TINY, Balls
+from certify.exact.semidefinite import semidefinite
 from certify.exact.tiers import ARBS, EXACT, FLOATS, UNKNOWN, Constant
 
 
@@ -89,4 +90,4 @@ def test_decide_passes_on_a_row_with_one_doubtful_entry():
 
 def test_decide_waits_for_a_hidden_zero_beside_a_zero_pivot():
     thirds, ones = np.array([[0, fmpq(1, 3)], [fmpq(1, 3), 1]], object), np.array([[0, 1], [1, 0]])
-    assert decide.semidefinite(lambda t: t.lift(thirds) * 3 - ones)
+    assert semidefinite(lambda t: t.lift(thirds) * 3 - ones)

@@ -15,7 +15,7 @@ from certify.exact.errors import OutOfTime
 from certify.exact.real import Maximum, Real, largest, smallest
 from certify.exact.semidefinite import semidefinite
 from certify.exact.tiers import EXACT
-from certify.notation.decimals import decimal
+from certify.notation.decimals import decimal, enclosure
 from tests.oracle import mp, tied
 
 
@@ -104,11 +104,11 @@ def test_largest_and_smallest():
 def test_out_of_time_an_enclosure_is_wider_and_still_true():
     top = Maximum(lambda t, rows: t.sqrt(t.lift(rows)), 3, 1000)
     with time_limit(-1):
-        wide = top.enclosure(300)
+        wide = enclosure(top, 300)
         with pytest.raises(OutOfTime):
             top.compare(root(2))
     assert 40 < wide.rel_accuracy_bits() < 60
-    assert wide.contains(top.enclosure(300))
+    assert wide.contains(enclosure(top, 300))
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from certify.exact.tiers import ARBS, EXACT, FLOATS
 from certify.kernel.cells import code_type
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
-from certify.kernel.partition import sign_rules
+from certify.kernel.partition import sign_rules, sign_tree
 from certify.kernel.partition.proof import Partition
 from certify.kernel.partition.ridges import apexes
 from certify.kernel.partition.signal_rules import Signal
@@ -155,7 +155,7 @@ def test_sign_rules_prune_exactly_the_vectors_beyond_the_budget():
     factor = np.array([[3, 0, 0], [1, 2, 0], [-2, 1, 4]])
     costs = {u: ((factor @ u) ** 2).sum() for u in product([1], (1, -1), (1, -1))}
     for budget in [cost + change for cost in costs.values() for change in (-1, 0)]:
-        found = [tuple(u) for part in sign_rules._leaves(factor, budget) for u in part.tolist()]
+        found = [tuple(u) for part in sign_tree._leaves(factor, budget) for u in part.tolist()]
         assert sorted(found) == sorted(u for u, cost in costs.items() if cost <= budget)
 
 
@@ -164,9 +164,9 @@ def test_sign_rules_keep_the_best_vector_when_the_bound_is_attained(monkeypatch)
     step = {"rule": "sign-tree", "order": [0, 1], "weights": ["15/16"] * 2, "unit": "1", "factor": [[0], [0, 0]]}
     step["cell"] = cells("+0 -1")
     proof = start([[1, 0], [3, 4]], 2, 2)
-    monkeypatch.setattr(sign_rules, "MOST_LEAVES", 2)
+    monkeypatch.setattr(sign_tree, "MOST_LEAVES", 2)
     assert bounds(proof, step) == {"inradius": (1 / sqrt(5),) * 2}
-    monkeypatch.setattr(sign_rules, "MOST_LEAVES", 1)
+    monkeypatch.setattr(sign_tree, "MOST_LEAVES", 1)
     with pytest.raises(Rejected, match="survive"):
         proof.accept(step)
 

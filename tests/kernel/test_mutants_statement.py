@@ -14,7 +14,7 @@ from certify.kernel.sparsity import Sparsity
 from certify.logic import laws
 from certify.logic import statement as language
 from certify.logic.laws import NO_OUTLIERS, Sketch, possible, refuting
-from certify.logic.quantities import quantity
+from certify.logic.quantities import Supposition, quantity
 from certify.logic.statement import Statement
 from tests.mutation.support import begin, ends, real
 
@@ -54,7 +54,7 @@ def test_statement_functions_of_an_interval():
         assert_range(language._size(x), (max(a, -b, 0), max(-a, b)))
 
 
-class Known(Proof):
+class Known(Supposition):
     """x lies from 2 to 5, two is 2, and `met` has the two bounds √2 and √8/2."""
 
     verdict_names = ("yes", "no", "tied", "open")

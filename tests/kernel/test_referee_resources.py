@@ -12,7 +12,8 @@ from certify.exact import clock, linalg, real
 from certify.exact.errors import OutOfTime
 from certify.exact.real import Maximum, Real, largest
 from certify.exact.tiers import FLOATS, Arbs
-from certify.kernel.partition import cover, sign_rules
+from certify.kernel.partition import feasible, sign_tree
+from certify.kernel.partition.points import CellPoints
 from certify.search import relaxation
 from tests.kernel.partition.test_forgeries import SKEW, signal, start
 from tests.kernel.test_referee_forgeries import written
@@ -135,14 +136,14 @@ def test_doubts_about_a_cover_are_settled_in_parts(monkeypatch):
         sizes.append(len(rows) * len(codes))
         return np.zeros((len(rows), len(codes)), bool)
 
-    monkeypatch.setattr(cover, "_settle", settle)
+    monkeypatch.setattr(feasible, "_tight_atoms", settle)
     ring = np.array([[2 * i, 2 * i + 2] for i in range(count - 1)])
-    cover.tight_sets(cover.CellPoints(proof.subspace(), ring), proof.inliers, None)
+    feasible.tight_sets(CellPoints(proof.subspace(), ring), proof.inliers, None)
     assert sum(sizes) > 3 * max(sizes)
 
 
 def test_a_tree_that_prunes_nothing_keeps_a_small_stack():
-    leaves = sign_rules._leaves(np.zeros((300, 300), np.int64), 0)
+    leaves = sign_tree._leaves(np.zeros((300, 300), np.int64), 0)
     assert peak_bytes(lambda: next(leaves)) < 2 * 10**8
 
 

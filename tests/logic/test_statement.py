@@ -103,6 +103,7 @@ def test_withheld_names_are_unknown(result):
 class Bounded(Proof):
     """Two values, each known only to lie in an interval."""
 
+    command = "check"
     value_names = ("x", "y")
 
     def __init__(self, **bounds):

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import certify
+from certify.kernel.partition.cover import same_line
 from certify.questions.options import Options
 from certify.questions.problem import read_problem
 from certify.questions.rounding.settle import settle
@@ -155,7 +156,7 @@ def test_repeated_atoms_stay_repeated_within_and_across_classes():
     first, second = e[:, :3] @ rng.normal(size=(3, 4)), e[:, 2:] @ rng.normal(size=(3, 4))
     atoms = np.column_stack([first, -3 * first[:, 0], e[:, 2], second, 7 * e[:, 2], first[:, 1]])
     problem, _ = snapped(atoms, [6, 5], 3)
-    assert all(problem.same_line(dictionary, i, j) for i, j in ((0, 4), (5, 10), (1, 11)))
+    assert all(same_line(problem.dictionary, i, j) for i, j in ((0, 4), (5, 10), (1, 11)))
     assert float(problem.distance.bound) < 1e-13
 
 

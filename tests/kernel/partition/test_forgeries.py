@@ -13,6 +13,7 @@ from certify.exact.errors import Rejected
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition.proof import Partition
+from certify.notation.decimals import enclosure
 from certify.search import relaxation
 from tests.support import reread
 
@@ -228,7 +229,7 @@ def test_a_poor_start_for_the_tree_costs_only_time():
     (listed,) = (found.lower for found in proof.examine({"rule": "lemma2"}) if found[0] == "inradius")
     for cell in (step["cell"], cells("+0 +1 +2 +3 +4 +5 +6 +7 +8")):
         (found,) = proof.examine(step | {"cell": cell})
-        assert found.lower.enclosure(150).overlaps(listed.enclosure(150))
+        assert enclosure(found.lower, 150).overlaps(enclosure(listed, 150))
 
 
 @pytest.fixture
