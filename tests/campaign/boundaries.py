@@ -8,9 +8,10 @@ import numpy as np
 
 from certify.exact import decide
 from certify.kernel import cells, subspace, workers
-from certify.kernel.partition import bp_duals, cover, sign_rules
+from certify.kernel.partition import bp_duals, feasible, sign_tree, signal_rules
 from certify.kernel.sparsity import spark, sweep
 from certify.logic import box
+from certify.notation import cells as written_cells
 from certify.runtime import workers as pools
 
 SIZES = (  # each limit on a batch or a part, and what it may shrink to
@@ -18,7 +19,7 @@ SIZES = (  # each limit on a batch or a part, and what it may shrink to
     (sweep, "BATCH", (0, 50, 800)),
     (sweep, "FEW", (0, sweep.FEW)),
     (sweep, "MOST_KEPT", (0, sweep.MOST_KEPT)),
-    (sign_rules, "PREFIXES", (1, 2, 3)),
+    (sign_tree, "PREFIXES", (1, 2, 3)),
     (spark, "PART", (0, 10, 40)),
     (box, "BATCH", (0, 100)),
     (box, "PART", (1, 3)),
@@ -42,7 +43,7 @@ def small_parts(rng, shrunk=True):
     def in_small_parts(work, rows, step, threads=False):
         return in_parts(work, rows, min(step, most), threads)
 
-    for module in (decide, cover, bp_duals):
+    for module in (decide, feasible, signal_rules):
         stack.enter_context(patch.object(module, "in_parts", in_small_parts))
     for module, name, sizes in SIZES:
         stack.enter_context(patch.object(module, name, rng.choice(sizes)))
@@ -53,4 +54,7 @@ def small_parts(rng, shrunk=True):
 
 def long_codes(kind):
     """Write cells as for more than 128 atoms, or 32,768. Ridges then fill several words, and so are hashed."""
-    return patch.object(cells, "code_type", lambda _: np.dtype(kind))
+    stack = ExitStack()
+    for module in (cells, written_cells):
+        stack.enter_context(patch.object(module, "code_type", lambda _: np.dtype(kind)))
+    return stack

@@ -2,6 +2,7 @@
 
 import operator
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from flint import fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from certify.exact import linalg
+from certify.exact import balls, linalg
 from certify.exact.balls import TINY, Balls
 from certify.exact.tiers import EXACT, FLOATS, UNKNOWN
 
@@ -101,3 +102,24 @@ def test_conversion(number):
 def test_floats_do_not_mix_in_unaccounted():
     with pytest.raises(TypeError):
         Balls.of(np.arange(2)) * 0.1
+
+
+def ball(mid, rad):
+    return Balls(np.array([mid], float), np.array([rad], float))
+
+
+@pytest.mark.parametrize("operation", [operator.mul, operator.truediv])
+def test_balls_reach_their_farthest_corner_and_little_further(operation):
+    for a, b in product((3, -3), (0.75, -0.75)):
+        found = operation(ball(a, 2), ball(b, 0.25))
+        farthest = max(abs(operation(a + r, b + s) - found.mid[0]) for r, s in product((2, -2), (0.25, -0.25)))
+        assert farthest <= found.rad[0] < 1.001 * farthest
+
+
+def test_balls_cover_the_rounding_of_their_own_radii():
+    assert (ball(0, 1) + ball(0, 2.0**-60)).rad[0] > 1
+    assert balls._columns(np.array([[1], [2.0**-40]]))[0, 0] > 1
+
+
+def test_balls_take_a_mask_as_an_index():
+    assert Balls.of(np.array([5, 6, 7]))[np.array([False, True, True])].mid.tolist() == [6, 7]

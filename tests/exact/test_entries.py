@@ -1,3 +1,4 @@
+import math
 import random
 
 import mpmath
@@ -5,11 +6,14 @@ import pytest
 import sympy
 from flint import arb, ctx, fmpq, fmpz_poly
 
+from certify.exact import field, grammar, limits
+from certify.exact.angles import cosine_degree
 from certify.exact.entries import as_fraction, read_numbers
 from certify.exact.errors import InputError
 from certify.exact.field import ball, minimal_polynomial
 from certify.exact.limits import MAX_NESTING
 from certify.notation.entry_text import entry_text
+from tests.exact.support import read as read_all
 
 
 def read(*texts):
@@ -173,3 +177,116 @@ def test_as_fraction_takes_plain_numbers_only():
     for text in ("sqrt(4)", "1/0", "1e999999999", ""):
         with pytest.raises(InputError, match="cannot read"):
             as_fraction(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *[f"{name}({k}*pi/{q})" for name in ("cos", "sin", "tan", "cot", "sec", "csc") for k, q in ((-7, 5), (2, 3))],
+        *[f"cos({angle})" for angle in ("0", "pi", "pi/2", "pi/3", "pi*3/7 + pi/7", "(1+2)*pi/2**3", "pi/4 + 2*3 - 6")],
+        "cos((pi/5 + 1)*2 - 2) + cos(3*(pi/5 - 2) + 6) + cos(pi/5 + -(1) + 1)",
+        "cos(pi/4) + cos(pi/5) + cos(3*pi/8) + sqrt(3)",
+        "cos(pi/7)*sqrt(2) - cbrt(2)",
+        "(3/2)**-3 + 0**0 + 0**(1/2) + 0**(1/3) + (-2)**3 + 64**(5/6) + (8/27)**(1/3)",
+        "2**(3/4) + sqrt(2) + sqrt(1 + sqrt(2))",
+        "cbrt(7 + 5*sqrt(2)) - cbrt(2*sqrt(2))",
+        "abs(1 - sqrt(2)) + abs(-3) - +1/GoldenRatio",
+    ],
+)
+def test_entries_have_their_values(text):
+    names = vars(math) | {"GoldenRatio": (1 + 5**0.5) / 2, "cot": lambda x: 1 / math.tan(x)}
+    names |= {"sec": lambda x: 1 / math.cos(x), "csc": lambda x: 1 / math.sin(x)}
+    assert float(field.ball(read_all(text)[0])) == pytest.approx(eval(text, names), abs=1e-12)  # noqa: S307
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        *[
+            (f"cos({angle})", "rational multiple of pi")
+            for angle in (
+                "1",
+                "e",
+                "x",
+                "pi*pi",
+                "1/pi",
+                "pi**2",
+                "2**(pi + 1)*pi",
+                "4**(1/2)*pi",
+                "sqrt(4)*pi",
+                "pi*(1 + pi) - pi",
+            )
+        ],
+        ("2**sqrt(2)", "irrational"),
+        ("(-1)**(1/2)", "negative number"),
+        ("log(2)", "not an algebraic function"),
+        ("tan(pi/2)", "divides by zero"),
+        ("0**-1", "divides by zero"),
+        ("1/0", "divides by zero"),
+        ("i", "complex"),
+        ("2i", "complex"),
+        ("NaN", "not a finite"),
+        ("pi", "transcendental"),
+        ("x", "not a number"),
+        ("é", "expected a number"),
+        ("(1", "found nothing"),
+        ("1 2", "found '2'"),
+        ("cos(pi/1e30)", "limit of degree"),
+    ],
+)
+def test_entries_that_are_refused(text, reason):
+    with pytest.raises(InputError, match=reason):
+        read_all(text)
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "most", "text"),
+    [
+        (limits, "MAX_DEGREE", 3, "8**(1/3)"),
+        (limits, "MAX_DEGREE", 4, "sqrt(2) + sqrt(3)"),
+        (limits, "MAX_DEGREE", 6, "cos(pi/7) + cos(pi/5)"),
+        (limits, "MAX_DEGREE", 6, "sqrt(2) + cbrt(1 + sqrt(2))"),
+        (limits, "MAX_WORKING_DEGREE", 6, "cbrt(7 + 5*sqrt(2))"),
+        (limits, "MAX_EXPONENT", 5, "2**-5"),
+        (limits, "MAX_BITS", 9, "16*16"),
+        (limits, "MAX_TOTAL_BITS", 9, "256"),
+        (limits, "MAX_TOTAL_BITS", 19, "16*16"),
+        (grammar, "MAX_TOTAL_BITS", 10, "16*16"),
+        (grammar, "MAX_EXPONENT", 5, "1e-5"),
+        (grammar, "MAX_DIGITS", 700, "-" + "1" * 700),
+        (grammar, "MAX_NESTING", 3, "-(1) + -(1)"),
+        (grammar, "MAX_ENTRY_CHARACTERS", 3, "1+1"),
+    ],
+    ids=lambda x: x[:20] if isinstance(x, str) else "",
+)
+def test_entries_at_a_limit_are_read_and_those_past_it_refused(module, limit, most, text, monkeypatch):
+    monkeypatch.setattr(module, limit, most)
+    read_all(text)
+    monkeypatch.setattr(module, limit, most - 1)
+    with pytest.raises(InputError, match="limit"):
+        read_all(text)
+
+
+@pytest.mark.parametrize(("limit", "most"), [("MAX_SWELLING", 2 * (6644 - 8 * 6)), ("MAX_TOTAL_BITS", 2 * 6644 + 333)])
+def test_entries_count_again_when_repeated_only_if_they_are_long(limit, most, monkeypatch):
+    """10^2000 has 6,644 bits and 10^100 has 333."""
+    monkeypatch.setattr(limits, limit, most)
+    read_all(*["1e2000", "1e100"] * 2)
+    monkeypatch.setattr(limits, limit, most - 1)
+    with pytest.raises(InputError):
+        read_all(*["1e2000", "1e100"] * 2)
+
+
+def test_entries_read_later_must_lie_in_the_field():
+    known, (x, y) = read_numbers(["sqrt(2)", "sqrt(5)"], str)
+    assert known.number("cos(pi/4)") == x / 2 and known.number("cbrt(7 + 5*sqrt(2))") == 1 + x
+    assert known.number("cos(pi/5)") == (1 + y) / 4 and known.number("sqrt(10)") == x * y
+    for text in ("sqrt(3)", "cbrt(2)", "cbrt(1 + sqrt(2))", "cos(pi/6)", "cos(pi/7)"):
+        with pytest.raises(InputError, match="does not lie in"):
+            known.number(text)
+    assert known.field.degree == 4 and known.angles == [] and [p for _, p in known.radicals] == [2, 2]
+    assert read_numbers(["cos(pi/4)", "cos(pi/6)", "sin(pi/5)"], str)[0].angles == [60]
+
+
+def test_entries_allow_a_large_denominator_of_a_small_degree():
+    assert cosine_degree(525) == 120

@@ -5,6 +5,7 @@ from flint import fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from certify.exact import grammar
 from certify.exact.errors import InputError
 from certify.exact.grammar import Node, Parser, plain_number, quote
 
@@ -58,3 +59,9 @@ def test_many_large_numbers_in_one_text_are_refused(monkeypatch):
     monkeypatch.setattr("certify.exact.grammar.MAX_TOTAL_BITS", 10_000)
     with pytest.raises(InputError, match="in all"):
         Parser("+".join(["1e999"] * 4)).parse()
+
+
+def test_grammar_quotes_forty_characters_and_reads_the_minus_sign():
+    assert [len(grammar.quote("x" * n)) for n in (39, 40, 41)] == [41, 42, 42] and "." not in grammar.quote("x" * 40)
+    assert Parser("\N{MINUS SIGN}x").parse() == ("-", ("x",))
+    assert grammar.plain_number("1" * 5000) == (fmpq(10) ** 5000 - 1) / 9

@@ -1,6 +1,7 @@
 """Exact signs of surds, lazy reals, semidefiniteness and printed digits."""
 
 from fractions import Fraction
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -8,19 +9,17 @@ from flint import arb, ctx, fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from certify.exact import surd
+from certify.exact import real, surd
+from certify.exact.balls import Balls
 from certify.exact.clock import time_limit
 from certify.exact.entries import read_numbers
-from certify.exact.errors import OutOfTime
-from certify.exact.real import Maximum, Real, largest, smallest
+from certify.exact.errors import OutOfTime, Undecided
+from certify.exact.real import ROUGH, Maximum, Real, largest, smallest
 from certify.exact.semidefinite import semidefinite
-from certify.exact.tiers import EXACT
+from certify.exact.tiers import EXACT, FLOATS
 from certify.notation.decimals import decimal, enclosure
+from tests.exact.support import HAIR, root, vague
 from tests.oracle import mp, tied
-
-
-def root(x):
-    return surd.sqrt(fmpq(x) if isinstance(x, int) else x)
 
 
 def trees(depth):
@@ -140,3 +139,68 @@ def test_decimals_cover_the_whole_ball():
     assert [decimal(arb(1, 0.25), 3, up) for up in (False, True)] == ["0.749", "1.26"]
     assert [decimal(fmpq(9999, 10), 3, up) for up in (False, True)] == ["999", "1e3"]
     assert decimal(fmpq(100), 5, up=True) == "100"
+
+
+def enclosed_only(x):
+    """x by way of thirds, so that no ball is exact, and without exact arithmetic."""
+
+    def formula(t):
+        if t is EXACT:
+            raise Undecided
+        return t.lift(x + fmpq(1, 3)) - t.lift(fmpq(1, 3))
+
+    return Real(formula)
+
+
+def test_real_comparison_falls_back_on_fine_balls_and_then_gives_up():
+    assert enclosed_only(HAIR).compare(0) == 1
+    zero = enclosed_only(fmpq(0))
+    assert zero.compare(zero) == 0
+    with pytest.raises(Undecided):
+        zero.compare(0)
+
+
+@pytest.mark.parametrize("size", [1000, 2**20], ids=["in one part", "in parts"])
+@pytest.mark.parametrize("loose", [(0, 9), (np.nan, 0), (1, np.inf)])
+def test_real_maximum_keeps_a_narrow_row_beside_a_loose_one(loose, size):
+    for rows in permutations([(1, *loose), (3, 3, 0.5), (2, 2, 0.75)]):
+        values, mid, rad = map(np.array, zip(*rows, strict=True))
+
+        def formula(t, part, values=values, mid=mid, rad=rad):
+            return Balls(mid[part] * 1.0, rad[part]) if t is FLOATS else t.lift(values[part].astype(object))
+
+        top = Maximum(formula, 3, size)
+        assert top.at(ROUGH).contains(3) and values[top.row] == 3
+        assert top.at(EXACT) == 3
+
+
+def test_real_maximum_keeps_a_part_for_one_loose_row():
+    mid, rad, values = np.array([3.0, 3, 1, 0]), np.array([0.5, 0.5, 9, 0.5]), np.array([3, 3, 7, 0], object)
+    top = Maximum(lambda t, rows: Balls(mid[rows], rad[rows]) if t is FLOATS else t.lift(values[rows]), 4, 2**17)
+    assert top.at(EXACT) == 7
+
+
+def test_real_maximum_holds_only_so_many_contenders(monkeypatch):
+    monkeypatch.setattr(real, "MOST_CONTENDERS", 3)
+    assert Maximum(lambda t, rows: t.lift(0 * rows), 3, 2**17).compare(0) == 0
+    with pytest.raises(MemoryError):
+        Maximum(lambda t, rows: t.lift(0 * rows), 4, 2**17)
+
+
+def test_real_maximum_names_the_row_with_the_best_lower_bound():
+    balls = np.array([arb(2, 9), arb(3, 0.5), arb(2.75, 1)])
+    assert Maximum(lambda _, rows: balls[rows], 3, 1).row == 1
+
+
+def test_real_maximum_settles_an_infinite_ball_exactly():
+    def formula(t, rows):
+        if t is EXACT and 1 in rows:
+            raise ZeroDivisionError
+        return np.array([arb(5), arb("-inf")])[rows]
+
+    with pytest.raises(ZeroDivisionError):
+        Maximum(formula, 2, 1)
+
+
+def test_real_largest_does_not_refine_a_number_that_is_clearly_smaller():
+    assert largest([vague(arb(1)), Real.of(3), Real.of(3)]).at(EXACT) == 3

@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 
 import certify
+from certify.logic import box
 from certify.logic.batch import refuted
-from certify.logic.box import Box, Sweep, flaw
+from certify.logic.box import Box, Size, Sweep, flaw
 from certify.logic.laws import refuting
 from certify.logic.statement import Statement
 from certify.questions.hunt.conjecture import Conjecture
+from tests.kernel.support import sketch
 
 
 def conjecture(text, normalize=True, question="check", level=None):
@@ -151,3 +153,96 @@ def test_flaws():
     assert "outside the span" in flaw("cluster", ((x, y), (z, z)))
     assert "another class" in flaw("cluster", ((x, y, xy), (x, x)))
     assert "parallel" in flaw("cluster", ((x, x, y, y), (z, z)))
+
+
+def plane_sweep(judge, text=None, by_gram=True):
+    sizes = {name: range(1, 2) for name in ("inliers", "outliers", "rank")}
+    sizes |= {"atoms": range(2, 3), "dimension": range(2, 3)}
+    reports = []
+    statement = text and Statement(text)
+    return Sweep(Box("check", sizes, 1), judge, statement, sketch(), by_gram, lambda *x: reports.append(x)), reports
+
+
+def test_box_keys_see_through_every_change_of_order_and_signs():
+    atoms = np.array([[1, 0, 0], [0, 1, 2], [1, 2, 3], [2, -1, 1], [3, 1, 1]])
+    signs = np.array(list(product((1, -1), repeat=5)))[:, :, None]
+    for groups, orders in (((5,), permutations(range(5))), ((1, 1, 1, 2), [range(5), (0, 1, 2, 4, 3)])):
+        assert len(set(box._gram_keys(atoms[[*map(list, orders)]], groups, True))) == 1
+    assert len(set(box._gram_keys((atoms * signs)[:, [4, 0, 1, 2, 3]], (1,) * 5, True))) == 1
+
+
+def test_box_splits_counts_and_ranks():
+    check = Box("check", {"inliers": range(1, 4), "outliers": range(2), "rank": range(1, 2)}, 1)
+    cluster = Box("cluster", {"classes": range(2, 4), "rank": range(1, 2)}, 1)
+    assert list(check.splits(3)) == [(2, 1), (3, 0)] and list(cluster.splits(3)) == [(1, 2), (2, 1), (1, 1, 1)]
+    assert list(Box("sparsity", {}, 1).splits(3)) == [(3,)]
+    assert check.counts((2, 1), 5) == {"atoms": 3, "dimension": 5, "inliers": 2, "outliers": 1}
+    line, plane = ((1, 0), (2, 0)), ((1, 0), (0, 1))
+    assert [check.ranks_fit(x) for x in ((line, plane), (plane, line))] == [True, False]
+    assert [cluster.ranks_fit(x) for x in ((line, line), (line, plane))] == [True, False]
+
+
+def test_box_flaws():
+    x, y, z, xy = (1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 0)
+    flaws = {
+        ("sparsity", ((x, y, xy),)): None,
+        ("sparsity", ((x, y, x),)): "two atoms are parallel",
+        ("check", ((x,), (y, xy))): None,
+        ("check", ((x,), (y, x))): "an outlier lies in the inliers' span",
+        ("cluster", ((x, x),)): "there is one class",
+        ("cluster", ((z, z), (x, y, xy), (x, x))): "a point lies in the span of another class",
+        ("cluster", ((x, x), (x, y, xy))): "a point lies in the span of another class",
+        ("cluster", ((z, z), (x, x, y))): "a point lies outside the span of the rest of its class",
+    }
+    assert {key: box.flaw(*key) for key in flaws} == flaws
+
+
+def test_box_atoms_and_representatives():
+    assert box._atoms(2, 1, True) == [(1, 0), (0, 1), (1, 1), (1, -1)]
+    assert len(box._atoms(2, 2, True)) == 8 and len(box._atoms(2, 2, False)) == 12
+    found = np.concatenate(list(box.representatives((2,), 1, 2, False)))
+    assert found[:, :, 0].tolist() == [[1, 2], [2, 2]]
+    assert [[1, 0], [1, -2]] in np.concatenate(list(box.representatives((2,), 2, 2, True))).tolist()
+
+
+def test_box_keys_are_equal_only_for_the_same_gram_matrix():
+    def same(first, second, groups=(3,), normalize=True):
+        return len(set(box._gram_keys(np.array([first, second]), groups, normalize))) == 1
+
+    a, b, c = [1, 0, 0], [1, 1, 0], [1, 2, 3]
+    assert same([a, b, c], [c, a, b]) and same([a, b, c], [a, [-2, -2, 0], c]) and same([a, b, c], [a, b, [-1, -2, -3]])
+    assert not same([a, b, c], [c, a, b], groups=(1, 2))
+    assert not same([a, b, c], [a, [2, 2, 0], c], normalize=False)
+    assert not same([b, [1, 0, 1], [0, 1, 1]], [b, [1, 0, 1], [0, 1, -1]])
+
+
+def test_box_sweep_records_what_it_decided_and_what_it_could_not():
+    """Two lines with entries up to 1 meet at 0, 90 or 45 degrees."""
+    same, square, slant = ((((1, 0),), (atom,)) for atom in ((1, 0), (0, 1), (1, 1)))
+    sweep, reports = plane_sweep({same: False, square: None, slant: True}.get)
+    assert sweep.first(None) == slant
+    assert (sweep.decided, sweep.undecided, sweep.size) == (1, [(Size(2, 2, 1), square)], (2, 2, 1))
+    assert len(reports) == 3
+    assert [plane_sweep(lambda _: True)[0].first(degenerate) for degenerate in (True, False)] == [same, square]
+    for text, by_gram, degenerate, decided in (
+        (None, True, None, 3),
+        (None, False, None, 8),
+        ("atoms > 2", True, None, 0),
+        ("not omp", True, None, 7),
+        ("not omp", True, True, 1),
+    ):
+        sweep, _ = plane_sweep(lambda _: False, text, by_gram)
+        assert sweep.first(degenerate) is None and sweep.decided == decided
+
+
+def test_box_sweep_of_classes_keeps_to_its_ranks():
+    sizes = {"atoms": range(2, 3), "dimension": range(2, 3), "classes": range(1, 2), "rank": range(2, 3)}
+    sweep = Sweep(Box("cluster", sizes, 1), bool, Statement("atoms == 2"), sketch(), True, lambda *_: None)
+    assert sweep.first(None) == (((1, 0), (0, 1)),)
+
+
+def test_a_sweep_does_not_count_dictionaries_of_another_rank():
+    """Two inliers on one of the four lines, with any outlier, are at most 2 * 4 representatives."""
+    found = certify.hunt("omp_ratio > 9", exhaustive=True, atoms=3, inliers=2, rank=1, dimension=2, max_entry=1, jobs=1)
+    assert found.outcome == "none"
+    assert 0 < found.box["decided"] <= 8

@@ -27,7 +27,7 @@ from certify.runtime import workers
 from certify.runtime.child import ORPHANED
 from certify.runtime.confined import confined
 from certify.runtime.packing import pack
-from tests.kernel.test_referee_forgeries import written
+from tests.kernel.support import written
 from tests.support import ROOT, run
 
 pytestmark = pytest.mark.confined

@@ -8,48 +8,11 @@ import numpy as np
 import pytest
 
 import certify
-from certify.exact import decide
 from certify.exact.errors import Rejected
-from certify.kernel.dictionary import Dictionary
-from certify.kernel.node import Node
-from certify.kernel.partition.proof import Partition
 from certify.notation.decimals import enclosure
 from certify.search import relaxation
+from tests.kernel.support import CUBE, CUBE_COVER, HEXAGON, HEXAGON_COVER, SKEW, cells, cover_step, put, signal, start
 from tests.support import reread
-
-HEXAGON = [[1, 0, 0], [1, 2, 0], [-1, 2, 0], [1, 1, 1], [0, 1, -1]]  # inliers 0 to 2
-CUBE = [[1, 1, 1], [1, 1, -1], [1, -1, 1], [1, -1, -1]]  # each face is a square: two cells share its point
-SKEW = [[1, 0, 0, 0], [1, 2, 0, 0], [1, -1, 3, 0], [1, 1, 1, 1]]  # inliers 0 to 2 are independent
-
-
-@pytest.fixture(autouse=True, params=[0, 10**30], ids=["with tier 1", "without"])
-def tiers(request, monkeypatch):
-    monkeypatch.setattr(decide, "FLOATS_FROM", request.param)
-
-
-def cells(text):
-    """From "+0 -1, +0 +2" to the certificate's codes."""
-    return "".join(f"{2 * int(atom) + (sign == '-'):02x}" for sign, atom in re.findall(r"([+-])(\d+)", text))
-
-
-def start(atoms, inliers, basis=None):
-    dictionary = Dictionary([[str(x) for x in atom] for atom in atoms])
-    proof = Partition(dictionary, Node({"inliers": list(range(inliers))}, "question"))
-    if basis:
-        proof.accept({"rule": "basis", "atoms": basis})
-    return proof
-
-
-def cover(text, repeats=()):
-    return {"rule": "cover", "repeats": list(repeats), "cells": cells(text)}
-
-
-def signal(rule, atoms, coefficients, **more):
-    return {"rule": rule, "atoms": atoms, "coefficients": [str(c) for c in coefficients], **more}
-
-
-HEXAGON_COVER = "+0 +1, +1 +2, +0 -2"
-CUBE_COVER = "+0 +1 +2, +1 +2 +3, +0 +1 -2, +0 -2 -3, +0 -1 +2, +0 -1 -3"
 
 
 def test_the_honest_covers_are_accepted():
@@ -57,29 +20,29 @@ def test_the_honest_covers_are_accepted():
         (start(HEXAGON, 3, [0, 1]), HEXAGON_COVER, 6),
         (start(CUBE, 4, [0, 1, 2]), CUBE_COVER, 6),
     ):
-        proof.accept(cover(text))
+        proof.accept(cover_step(text))
         assert proof.facts()["dual_points"] == count
 
 
 @pytest.mark.parametrize(
     ("step", "reason"),
     [
-        (cover(""), "cannot have 0 cells"),
-        (cover("+0 +1, +1 +2"), "not shared with exactly one"),
-        (cover("+0 +1"), "not shared with exactly one"),
-        (cover("+0 +1, +0 +1"), "not shared with exactly one"),
-        (cover(HEXAGON_COVER * 2), "not shared with exactly one"),
-        (cover("+0 +1, +0 -1"), "not feasible"),
-        (cover("+0 +1, +1 +2, +0 +2"), "not feasible"),
-        (cover("+1 +0, +1 +2, +0 -2"), "ascending order"),
-        (cover("-0 -1, +1 +2, +0 -2"), "first positive"),
-        (cover("+0 -0, +1 +2, +0 -2"), "distinct atoms"),
-        (cover("+0 +3, +1 +2, +0 -2"), "atom 3, which is not allowed"),
-        (cover("+0 +99, +1 +2, +0 -2"), "atom 99, which is not allowed"),
-        (cover("+0 +1 +2"), "cells of 2 atoms"),
-        (cover("+0 +1, +0 -1", [[2, 1]]), "does not repeat"),
-        (cover("+0 +1, +0 -1", [[2, 2]]), "repeated"),
-        (cover("+0 +1, +0 -1", [[2, -1]]), "an integer from 0"),
+        (cover_step(""), "cannot have 0 cells"),
+        (cover_step("+0 +1, +1 +2"), "not shared with exactly one"),
+        (cover_step("+0 +1"), "not shared with exactly one"),
+        (cover_step("+0 +1, +0 +1"), "not shared with exactly one"),
+        (cover_step(HEXAGON_COVER * 2), "not shared with exactly one"),
+        (cover_step("+0 +1, +0 -1"), "not feasible"),
+        (cover_step("+0 +1, +1 +2, +0 +2"), "not feasible"),
+        (cover_step("+1 +0, +1 +2, +0 -2"), "ascending order"),
+        (cover_step("-0 -1, +1 +2, +0 -2"), "first positive"),
+        (cover_step("+0 -0, +1 +2, +0 -2"), "distinct atoms"),
+        (cover_step("+0 +3, +1 +2, +0 -2"), "atom 3, which is not allowed"),
+        (cover_step("+0 +99, +1 +2, +0 -2"), "atom 99, which is not allowed"),
+        (cover_step("+0 +1 +2"), "cells of 2 atoms"),
+        (cover_step("+0 +1, +0 -1", [[2, 1]]), "does not repeat"),
+        (cover_step("+0 +1, +0 -1", [[2, 2]]), "repeated"),
+        (cover_step("+0 +1, +0 -1", [[2, -1]]), "an integer from 0"),
         ({"rule": "subcover", "cells": cells("+0 +1")}, "not shared"),
         ({"rule": "subcover", "cells": cells("+0 +3, +0 -3")}, "not allowed"),
         ({"rule": "point", "cell": cells("+0 -1")}, "not feasible"),
@@ -134,34 +97,34 @@ def test_a_rank_that_is_wrong_by_a_hair():
 
 def test_rules_need_the_basis():
     with pytest.raises(Rejected, match="must come first"):
-        start(HEXAGON, 3).accept(cover(HEXAGON_COVER))
+        start(HEXAGON, 3).accept(cover_step(HEXAGON_COVER))
 
 
 def test_a_folded_cover():
     """Both triangulations of one face close up on each other, and every point is feasible."""
     with pytest.raises(Rejected, match="fold over"):
-        start(CUBE, 4, [0, 1, 2]).accept(cover("+0 +1 +2, +1 +2 +3, +0 +1 +3, +0 +2 +3"))
+        start(CUBE, 4, [0, 1, 2]).accept(cover_step("+0 +1 +2, +1 +2 +3, +0 +1 +3, +0 +2 +3"))
 
 
 def test_a_flat_cell():
     """Atom 2 repeats atom 1, so a cell can hold both while every ridge still has its partner."""
     with pytest.raises(Rejected, match="dependent"):
-        start([[1, 0], [0, 1], [0, 2]], 3, [0, 1]).accept(cover("+0 +1, +1 +2, +0 -2"))
+        start([[1, 0], [0, 1], [0, 2]], 3, [0, 1]).accept(cover_step("+0 +1, +1 +2, +0 -2"))
 
 
 def test_repeats_cannot_remove_each_other():
     with pytest.raises(Rejected, match="does not repeat a remaining"):
-        start([[1, 0], [0, 1], [1, 1], [2, 2]], 4, [0, 1]).accept(cover("+0 +1, +0 -1", [[2, 3], [3, 2]]))
+        start([[1, 0], [0, 1], [1, 1], [2, 2]], 4, [0, 1]).accept(cover_step("+0 +1, +0 -1", [[2, 3], [3, 2]]))
 
 
 def test_an_outlier_is_no_original():
     with pytest.raises(Rejected, match="does not repeat a remaining"):
-        start([[1, 0], [0, 1], [1, 1], [2, 2]], 3, [0, 1]).accept(cover("+0 +1, +0 -1", [[2, 3]]))
+        start([[1, 0], [0, 1], [1, 1], [2, 2]], 3, [0, 1]).accept(cover_step("+0 +1, +0 -1", [[2, 3]]))
 
 
 def test_rank_one_has_one_cell():
     with pytest.raises(Rejected, match="cannot have 2 cells"):
-        start([[1, 0], [2, 0]], 2, [0]).accept(cover("+0, +0"))
+        start([[1, 0], [2, 0]], 2, [0]).accept(cover_step("+0, +0"))
 
 
 def test_a_cell_that_is_infeasible_by_a_hair():
@@ -174,7 +137,7 @@ def test_a_cell_that_is_infeasible_by_a_hair():
     accepted = 0
     for cuts in product(*faces):
         with suppress(Rejected):
-            start([*CUBE[:3], [1, "-1+3e-90", "-1+1e-90"]], 4, [0, 1, 2]).accept(cover(", ".join(cuts)))
+            start([*CUBE[:3], [1, "-1+3e-90", "-1+1e-90"]], 4, [0, 1, 2]).accept(cover_step(", ".join(cuts)))
             accepted += 1
     assert accepted == 1
 
@@ -192,7 +155,7 @@ def test_a_cell_that_is_infeasible_by_a_hair():
 )
 def test_forged_duals(change, reason):
     proof = start(HEXAGON, 3, [0, 1])
-    proof.accept(cover(HEXAGON_COVER))
+    proof.accept(cover_step(HEXAGON_COVER))
     with pytest.raises(Rejected, match=reason):
         proof.accept({"rule": "bp-duals", "complement": [3], "points": [], "cells": ""} | change)
 
@@ -237,13 +200,6 @@ def tie():
     """prc, drc and omp tie; bp holds."""
     atoms = [[1, 0, 0], ["1/2", "sqrt(3)/2", 0], ["-1/2", "sqrt(3)/2", 0], ["3/2", "sqrt(3)/2", 1]]
     return reread(certify.check(atoms, [0, 1, 2], rows=True))
-
-
-def put(document, path, value):
-    *parents, last = path.split(".")
-    for key in parents:
-        document = document[key]
-    document[last] = value
 
 
 @pytest.mark.parametrize(

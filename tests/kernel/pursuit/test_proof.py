@@ -1,8 +1,7 @@
-"""What `pursue` concludes from each rule by itself, on signals small enough to follow by hand."""
+"""What `pursue` concludes from each rule, on signals small enough to follow by hand."""
 
 from math import sqrt
 
-import numpy as np
 import pytest
 
 from certify.exact.errors import Rejected
@@ -11,10 +10,8 @@ from certify.kernel.node import Node
 from certify.kernel.pursuit import omp
 from certify.kernel.pursuit.proof import Pursuit
 from certify.logic.quantities import counts
-from tests.kernel.pursuit.test_forgeries import CORNER, TWINS, pair
-from tests.mutation.support import begin, ends, tiers  # noqa: F401
+from tests.kernel.support import AXES, CORNER, TWINS, begin, ends, pair
 
-AXES = np.eye(3, dtype=int).tolist()
 OPEN, HOLDS, TIE, FAILS, STRICTLY = (-1, 1), (-1, -1), (0, 0), (0, 1), (1, 1)
 
 

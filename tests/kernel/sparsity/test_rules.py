@@ -1,4 +1,4 @@
-"""What `sparsity` concludes from partial knowledge, and its rules at their exact limits."""
+"""The rules of `sparsity` at their exact limits."""
 
 from itertools import combinations, product
 from random import Random
@@ -8,22 +8,10 @@ import pytest
 from flint import arb, fmpq
 
 from certify.exact.balls import Balls
-from certify.exact.errors import InputError, Rejected
+from certify.exact.errors import Rejected
 from certify.exact.tiers import ARBS, EXACT, FLOATS
-from certify.kernel.node import Node
-from certify.kernel.proof import Standing
 from certify.kernel.sparsity import Sparsity, babel, margins, spark, sweep
-from certify.kernel.sparsity.conditions import Counterexample, Known, implies
-from certify.logic.quantities import counts, quantity
-from tests.kernel.partition.test_forgeries import cells
-from tests.mutation.support import approximately, assume, begin, dictionary, ends
-
-SIX = [[4, 1, 0, -1, 0], [1, -5, 1, 0, 1], [0, 1, 3, 1, 0], [-1, 0, 1, -6, 1], [1, 1, 0, 1, 4], [2, -1, -1, 1, 1]]
-
-
-def knowing(*known, atoms=SIX):
-    findings = [Known(name, size, Standing(*signs)).finding for name, size, signs in known]
-    return assume(begin(Sparsity, atoms, {}), *findings)
+from tests.kernel.support import SIX, approximately, begin, cells, dictionary
 
 
 def accepts(atoms, step, **options):
@@ -33,65 +21,23 @@ def accepts(atoms, step, **options):
         return False
 
 
-@pytest.mark.parametrize(
-    ("signs", "least_spark", "smaller", "larger"),
-    [
-        ((-1, -1), 5, (-1, -1), (-1, 1)),
-        ((-1, 0), 4, (-1, 1), (-1, 1)),
-        ((-1, 1), 2, (-1, 1), (-1, 1)),
-        ((0, 0), 4, (-1, 1), (0, 1)),
-        ((1, 1), 2, (-1, 1), (0, 1)),
-    ],
-)
-def test_only_verdicts_pass_between_sizes(signs, least_spark, smaller, larger):
-    proof = knowing(("omp", 2, signs), atoms=[[*atom, 0] for atom in SIX])
-    assert proof.spark_bounds() == (least_spark, None)
-    assert [proof.standing_at("omp", size) for size in (1, 2, 3)] == [smaller, signs, larger]
+def doubles(tier, formula, rows):
+    found = tier.run(formula, rows)
+    return found.mid if tier is FLOATS else ARBS.run(lambda t: t.lift(found) if tier is EXACT else found).astype(float)
 
 
-def test_the_spark_settles_uniqueness_and_independent_atoms_settle_basis_pursuit():
-    assert [knowing().standing_at("unique", size) for size in (1, 2, 3, 4)] == [(-1, 0), (-1, 1), (0, 1), (1, 1)]
-    assert knowing(atoms=np.eye(3, dtype=int)).standing_at("unique", 2) == (-1, 1)
-    free = assume(knowing(atoms=np.eye(3, dtype=int)), spark.SPARK_AT_LEAST.proved(4))
-    assert free.standing_at("bp", 2) == (-1, -1)
-    assert free.facts()["spark"] is None and quantity(free, "spark", None).lower.compare(10**99) == 1
+def fitted(normalize, support):
+    """G, and Q with the outliers' X and ‖Pψ‖² for one support, in doubles."""
+    atoms = np.array(SIX) / (np.linalg.norm(SIX, axis=1)[:, None] if normalize else 1)
+    g, outside = atoms @ atoms.T, np.isin(range(6), support, invert=True)
+    q = np.linalg.inv(g[np.ix_(support, support)])
+    x = q @ g[support] * outside
+    return g, q, x, (x * g[support]).sum(0)
 
 
-def test_open_levels_and_an_open_spark_are_stated_as_ranges():
-    proof = knowing(("omp", 1, (-1, -1)), ("omp", 3, (1, 1)))
-    facts = proof.facts()
-    assert facts["bounds"]["omp"] == {"lower": 1, "upper": 2} and facts["bounds"]["spark"] == {"lower": 3, "upper": 6}
-    assert facts["levels"]["omp"] is None and "spark" not in facts and counts(proof)["spark"] is None
-    assert (ends(quantity(proof, "level", "omp")), ends(quantity(proof, "spark", None))) == ((1, 2), (3, 6))
-    assert counts(assume(proof, spark.SPARK_AT_LEAST.proved(6)))["spark"] == 6
-    wide = knowing(atoms=[[1, 0], [0, 1]])
-    assert ends(quantity(wide, "spark", None)) == (2, None) and "spark" not in wide.facts()
-    for name, argument in (("spark", "omp"), ("unknown", None)):
-        with pytest.raises(InputError):
-            quantity(proof, name, argument)
-
-
-@pytest.mark.parametrize(
-    ("name", "stated", "granted"),
-    [
-        ("omp", (0, 4), (0, 4)),
-        ("omp", (None, 4), (1, 4)),
-        ("omp", (0.5, 4.5), (1, 3)),
-        ("omp", (0, 4.5), (0, 3)),
-        ("spark", (2, 9), (2, None)),
-    ],
-)
-def test_only_wider_whole_bounds_are_granted(name, stated, granted):
-    proof = knowing(("omp", 1, (-1, -1)), ("omp", 4, (1, 1)), ("prc", 1, (1, 1)), atoms=[[*atom, 0] for atom in SIX])
-    claims = {"bounds": {name: {"lower": stated[0], "upper": stated[1]}}, "levels": {"prc": None}}
-    found = proof.granted(Node(claims, "claims"))
-    assert tuple(found["bounds"][name].values()) == granted and found["levels"]["prc"] is None
-
-
-def test_conditions_that_pass_down_from_all_the_atoms():
-    pairs = [("babel", "omp"), ("omp", "bp"), ("omp", "omp")]
-    assert [implies(name, 3, weaker, 2, 3) for name, weaker in pairs] == [True, True, False]
-    assert str(Counterexample("why", np.arange(1))) == "why"
+def test_babel_orders_rows_that_hold_zeros():
+    found = babel.greatest(FLOATS, Balls.of(np.array([[0, 0], [0, 1]])), 2)
+    assert found.mid.tolist() == [[0, 0], [1, 0]] and found.rad.max() < 1e-80
 
 
 @pytest.mark.parametrize(
@@ -153,12 +99,6 @@ def test_spark_passes_over_a_prime_that_divides_a_denominator(monkeypatch):
     assert 2**30 <= spark.residues(dictionary([[1, f"1/{2**31 - 1}"]]), 1)[0] < 2**31 - 1
 
 
-def test_babel_finds_the_last_size_that_holds():
-    for most in range(10):
-        for last in range(most + 1):
-            assert babel._last(lambda size, last=last, most=most: size <= last or size > most, most) == last
-
-
 def test_babel_encloses_the_greatest_of_overlapping_balls():
     loose = babel.greatest(FLOATS, Balls(np.array([[5.0, 1, 3]]), np.array([[0.1, 9, 0.1]])), 2)
     assert loose.mid.tolist() == [[5, 3]] and loose.rad.tolist() == [[9, 9]]
@@ -182,20 +122,6 @@ def test_babel_function_and_thresholds():
     for atoms, sizes in (([[1, 0], [0, 1]], [2]), ([[1], [1]], [1])):
         assert [known.size for known in begin(Sparsity, atoms, {}, {"rule": "babel"}).known] == sizes
     assert begin(Sparsity, [[1]], {}, {"rule": "coherence"}, normalize=False).known == []
-
-
-def doubles(tier, formula, rows):
-    found = tier.run(formula, rows)
-    return found.mid if tier is FLOATS else ARBS.run(lambda t: t.lift(found) if tier is EXACT else found).astype(float)
-
-
-def fitted(normalize, support):
-    """G, and Q with the outliers' X and ‖Pψ‖² for one support, in doubles."""
-    atoms = np.array(SIX) / (np.linalg.norm(SIX, axis=1)[:, None] if normalize else 1)
-    g, outside = atoms @ atoms.T, np.isin(range(6), support, invert=True)
-    q = np.linalg.inv(g[np.ix_(support, support)])
-    x = q @ g[support] * outside
-    return g, q, x, (x * g[support]).sum(0)
 
 
 @pytest.mark.parametrize("tier", [FLOATS, EXACT], ids=["doubles", "exact"])

@@ -10,8 +10,9 @@ import pytest
 from flint import fmpq
 
 import certify
-from certify.exact.errors import Rejected
+from certify.exact.errors import InputError, Rejected, Undecided
 from certify.exact.real import Real
+from certify.kernel import certificate
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Reading
 from certify.kernel.node import Node
@@ -19,22 +20,23 @@ from certify.kernel.partition.proof import Geometry
 from certify.logic.identity import confirm_dictionary
 from certify.notation import claims
 from certify.notation.cells import write_cells
-from tests.kernel.partition.test_forgeries import CUBE, HEXAGON, HEXAGON_COVER, cells, cover, put, signal, start
+from certify.notation.certificate import assemble
+from tests.kernel.support import (
+    CUBE,
+    HEXAGON,
+    HEXAGON_COVER,
+    PAIR,
+    begin,
+    cells,
+    cover_step,
+    put,
+    signal,
+    start,
+    written,
+)
 from tests.support import assert_verifies, reread
 
 BASIS = {"rule": "basis", "atoms": [0, 1]}
-
-
-def written(atoms, inliers, evidence, stated=()):
-    return {
-        "format": "subspace-certify",
-        "version": 1,
-        "command": "check",
-        "dictionary": {"atoms": [[str(x) for x in atom] for atom in atoms], "normalize": True},
-        "question": {"inliers": list(range(inliers))},
-        "claims": dict(stated),
-        "evidence": evidence,
-    }
 
 
 def changed(document, path, value):
@@ -48,18 +50,29 @@ def honest():
     return reread(certify.check(HEXAGON, [0, 1, 2], rows=True))
 
 
+def test_certificate_that_cannot_be_read_or_checked(monkeypatch):
+    def undecided(*_):
+        raise Undecided("too fine")
+
+    with pytest.raises(InputError, match="not valid JSON"):
+        certificate.parse("{")
+    monkeypatch.setattr(certificate, "confirm", undecided)
+    with pytest.raises(Rejected, match="cannot be checked"):
+        certificate.replay(assemble(begin(Geometry, PAIR, {"inliers": [0]}), {}))
+
+
 def test_forgeries_are_rejected_without_assertions(honest, tmp_path):
     def hexagon(step):
         return written(HEXAGON, 3, [BASIS, step])
 
-    folded = [{"rule": "basis", "atoms": [0, 1, 2]}, cover("+0 +1 +2, +1 +2 +3, +0 +1 +3, +0 +2 +3")]
+    folded = [{"rule": "basis", "atoms": [0, 1, 2]}, cover_step("+0 +1 +2, +1 +2 +3, +0 +1 +3, +0 +2 +3")]
     forgeries = [
-        ("cannot have 0 cells", hexagon(cover(""))),
-        ("not shared", hexagon(cover("+0 +1, +1 +2"))),
-        ("not shared", hexagon(cover(HEXAGON_COVER * 2))),
-        ("not feasible", hexagon(cover("+0 +1, +0 -1"))),
+        ("cannot have 0 cells", hexagon(cover_step(""))),
+        ("not shared", hexagon(cover_step("+0 +1, +1 +2"))),
+        ("not shared", hexagon(cover_step(HEXAGON_COVER * 2))),
+        ("not feasible", hexagon(cover_step("+0 +1, +0 -1"))),
         ("fold over", written(CUBE, 4, folded)),
-        ("dependent", written([[1, 0], [0, 1], [0, 2]], 3, [BASIS, cover(HEXAGON_COVER)])),
+        ("dependent", written([[1, 0], [0, 1], [0, 2]], 3, [BASIS, cover_step(HEXAGON_COVER)])),
         ("do not dominate", hexagon({"rule": "weights", "weights": ["1/2"] * 3})),
         ("signal is zero", hexagon(signal("omp-signal", [0, 1, 2], [2, -1, 1]))),
         ("an integer from 0", hexagon(signal("omp-signal", [-2], [1]))),
@@ -157,7 +170,7 @@ def test_every_unlisted_point_gets_the_default_dual(listed):
     """With no complement every v is 0, so whichever points are listed, the bound is `omp_ratio`."""
     for outlier in ([2, 1, 1], [0, 1, 1], [2, -1, 1]):  # each is nearest to another point
         proof = start([*HEXAGON[:3], outlier], 3, [0, 1])
-        proof.accept(cover(HEXAGON_COVER))
+        proof.accept(cover_step(HEXAGON_COVER))
         step = {"rule": "bp-duals", "complement": [], "points": listed, "cells": cells("+3") * len(listed)}
         (found,) = proof.examine(step)
         assert found.upper.compare(proof.value("omp_ratio").exact) == 0

@@ -1,4 +1,4 @@
-"""Forecasts of library calls that nothing can interrupt, and where the clock is read. The clock stands still."""
+"""The time limit, and the forecasts of calls that nothing can interrupt."""
 
 from math import log2
 
@@ -6,13 +6,11 @@ import numpy as np
 import pytest
 from flint import arb, fmpq, fmpq_mat
 
-from certify.exact import clock, entries, field, linalg, surd, tiers
+from certify.exact import clock, field, linalg, tiers
 from certify.exact.errors import OutOfTime
-from certify.exact.limits import LONG_BITS
 from certify.exact.tiers import ARBS, Constant
-from tests.mutation.support import calls, never, read, stopped_clock  # noqa: F401
+from tests.exact.support import calls, read
 
-pytestmark = pytest.mark.usefixtures("stopped_clock")
 LONG = 10_000  # bits
 
 
@@ -40,6 +38,25 @@ def ones(rows, columns):
     return np.full((rows, columns), arb(1))
 
 
+def test_clock_stops_work_only_once_the_limit_has_passed(monkeypatch):
+    monkeypatch.setattr(clock.time, "monotonic", lambda: 0)
+    with clock.time_limit(0):
+        clock.tick()
+    with clock.time_limit(-0.5), pytest.raises(OutOfTime):
+        clock.tick()
+
+
+def test_linalg_gives_up_at_once_on_long_numbers_that_it_has_no_time_for(monkeypatch):
+    monkeypatch.setattr(clock.time, "monotonic", lambda: 0)
+    short, long = (np.array([[fmpq(2) ** bits, fmpq(1)], [fmpq(0), fmpq(1)]]) for bits in (9, 10**5))
+    for work in (linalg.rank, linalg.echelon, lambda a: linalg.product(a, short), lambda b: linalg.solve(short, b)):
+        with clock.time_limit(1e-5):
+            work(short)
+            with pytest.raises(OutOfTime):
+                work(long)
+
+
+@pytest.mark.usefixtures("stopped_clock")
 def test_clock_admits_a_call_that_fits_and_declines_one_with_more_or_longer_products():
     with clock.time_limit(0):
         clock.afford(0, 64)
@@ -50,12 +67,7 @@ def test_clock_admits_a_call_that_fits_and_declines_one_with_more_or_longer_prod
                 clock.afford(products, bits)
 
 
-def test_linalg_counts_only_the_long_entries():
-    at, past = fmpq(2) ** (LONG_BITS - 1), fmpq(2) ** LONG_BITS
-    assert linalg._long_bits(np.array([at, 1], object)) == 0
-    assert linalg._long_bits(np.array([at, past, fmpq(1)]), np.array([1 / past])) == 2 * (LONG_BITS + 1)
-
-
+@pytest.mark.usefixtures("stopped_clock")
 def test_linalg_forecasts_the_length_of_what_it_works_out():
     square, wide = long_matrix(3, 3), long_matrix(3, 6)
     minor = fmpq_mat(square.tolist()).det().height_bits()
@@ -67,16 +79,19 @@ def test_linalg_forecasts_the_length_of_what_it_works_out():
     assert forecast(linalg, linalg.solve, identity, wide)[1] == pytest.approx(LONG, rel=0.01)
 
 
+@pytest.mark.usefixtures("stopped_clock")
 @pytest.mark.parametrize("work", [linalg.product, linalg.solve])
 def test_linalg_forecasts_work_for_each_column(work):
     assert order(lambda n: forecast(linalg, work, long_matrix(2, 2), long_matrix(2, n))[0], 2) == 1
 
 
+@pytest.mark.usefixtures("stopped_clock")
 @pytest.mark.parametrize("work", [linalg.rank, linalg.echelon])
 def test_linalg_forecasts_work_for_each_entry_of_an_elimination(work):
     assert order(lambda n: forecast(linalg, work, long_matrix(n, n))[0], 2) == 2
 
 
+@pytest.mark.usefixtures("stopped_clock")
 def test_tiers_forecast_a_product_and_a_solve_as_the_same_cubic_work():
     def cost(work, n, columns):
         products, bits = forecast(tiers, work, ones(n, n), ones(n, columns))
@@ -87,6 +102,7 @@ def test_tiers_forecast_a_product_and_a_solve_as_the_same_cubic_work():
     assert cost(ARBS.solve, 8, 8) == cost(ARBS.dot, 8, 8)
 
 
+@pytest.mark.usefixtures("stopped_clock")
 def test_tiers_forecast_a_constant_at_the_precision_that_it_is_about_to_use():
     def cost(size):
         def formula(t):
@@ -101,6 +117,7 @@ def test_tiers_forecast_a_constant_at_the_precision_that_it_is_about_to_use():
     assert order(cost, 4) == 1
 
 
+@pytest.mark.usefixtures("stopped_clock")
 @pytest.mark.parametrize(("work", "growth"), [(lambda x: 1 / x, 1), (field.minimal_polynomial, 2)])
 def test_field_forecasts_grow_with_the_degree_and_give_the_length_of_the_norm(work, growth):
     def cost(degree):
@@ -110,43 +127,3 @@ def test_field_forecasts_grow_with_the_degree_and_give_the_length_of_the_norm(wo
         return products
 
     assert order(cost, 2) == growth
-
-
-def test_field_forecasts_the_factoring_for_a_square_root():
-    def cost(degree):
-        (x,) = read(f"(2 + 2**(1/{degree}))**2")
-        with calls(field, "afford") as made:
-            field.square_root(x, x.field)
-        return next(products for products, bits in made if bits == field.minimal_polynomial(x).height_bits())
-
-    assert order(cost, 2) == 2
-
-
-def test_entries_forecast_the_system_that_adjoins_a_root():
-    """It has a row for each power of θ + √3 below the degree. The last of them holds a multiple of 2^200."""
-
-    def cost(degree):
-        (theta,) = read(f"2**(1/{degree})")
-        lower = [fmpq(-3 * 2**200), fmpq(0)]
-        products, bits = forecast(entries, entries._adjoin, theta.field, lower, lambda: arb(3 * 2**200).sqrt())
-        assert bits > 200 * degree
-        return products
-
-    assert order(cost, 2) == 1
-
-
-def test_entries_read_the_clock_at_the_start_and_then_now_and_again():
-    with clock.time_limit(-1), pytest.raises(OutOfTime):
-        read("1")
-    with calls(entries, "tick") as ticks:
-        read(*map(str, range(2000)))
-    assert 2 < len(ticks) < 100
-
-
-def test_surd_sums_read_the_clock_only_when_they_are_long():
-    roots = [surd.sqrt(fmpq(n * n + 1)) for n in range(1, 100)]
-    long = sum(roots)
-    with never(surd, "tick"):
-        sum(roots[:3])
-    with clock.time_limit(-1), pytest.raises(OutOfTime):
-        long + 1

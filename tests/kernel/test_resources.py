@@ -15,8 +15,7 @@ from certify.exact.tiers import FLOATS, Arbs
 from certify.kernel.partition import feasible, sign_tree
 from certify.kernel.partition.points import CellPoints
 from certify.search import relaxation
-from tests.kernel.partition.test_forgeries import SKEW, signal, start
-from tests.kernel.test_referee_forgeries import written
+from tests.kernel.support import SKEW, signal, start, written
 
 LEMMA2 = {"rule": "lemma2"}
 
@@ -44,6 +43,11 @@ def peak_bytes(work):
         tracemalloc.stop()
 
 
+def closed_form(text):
+    claim = {"values": {"inradius": {"lower": "0", "upper": "1", "exact": text}}}
+    return written([[1]], 1, [basis(1), LEMMA2], claim)
+
+
 def test_a_declined_call_ends_only_the_nearest_limit(stopped_clock):
     clock.afford(1e30, 64)
     with clock.time_limit(100):
@@ -53,11 +57,6 @@ def test_a_declined_call_ends_only_the_nearest_limit(stopped_clock):
                 with pytest.raises(OutOfTime):
                     late()
         assert clock.remaining() == 100
-
-
-def closed_form(text):
-    claim = {"values": {"inradius": {"lower": "0", "upper": "1", "exact": text}}}
-    return written([[1]], 1, [basis(1), LEMMA2], claim)
 
 
 @pytest.mark.parametrize(

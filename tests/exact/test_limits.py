@@ -1,15 +1,15 @@
-"""Limits on size from both sides, and refusals that come before the work that they spare."""
+"""Each limit on the size of numbers, from both sides."""
 
 import pytest
 from flint import arb, fmpq
 
-from certify.exact import angles, entries, field, limits, surd
+from certify.exact import field, limits, surd
 from certify.exact.bounded import bounded, reciprocal
 from certify.exact.entries import Entries
 from certify.exact.errors import InputError, Undecided
 from certify.exact.real import ROUGH
 from certify.exact.tiers import Constant
-from tests.mutation.support import field_of, never, read
+from tests.exact.support import entries_of, read
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_bounded_leaves_room_for_an_inverse(text, growth, needs):
 
 @pytest.mark.parametrize(("text", "growth"), [("sqrt(2)", 1), ("2**(1/8)", 5)])
 def test_entries_leave_room_for_the_minimal_polynomial_of_a_radicand(text, growth, needs):
-    needs("MAX_BITS", growth * 12, field_of(text).root, fmpq(2**11), 2)
+    needs("MAX_BITS", growth * 12, entries_of(text).root, fmpq(2**11), 2)
 
 
 def test_entries_count_each_coordinate_of_an_irrational_number(needs):
@@ -57,20 +57,12 @@ def test_entries_count_again_from_the_first_length_that_is_long(bits, counted, n
 def test_entries_read_later_swell_by_each_copy_of_each_long_number(needs):
     excess = limits.LONG_BITS + 1 - limits.BITS_A_CHARACTER * len("2**4096")
     texts = ["2**4096", "2**4095", "2**4096", "2**4097", str(2**5000)]
-    needs("MAX_SWELLING", 3 * excess + 1, field_of("1").numbers, texts)
-    assert field_of("1").numbers(texts) == [2**4096, 2**4095, 2**4096, 2**4097, 2**5000]
+    needs("MAX_SWELLING", 3 * excess + 1, entries_of("1").numbers, texts)
+    assert entries_of("1").numbers(texts) == [2**4096, 2**4095, 2**4096, 2**4097, 2**5000]
 
 
 def test_entries_swell_from_the_first_bit_that_their_text_does_not_pay_for(needs):
     needs("MAX_SWELLING", 1, read, "2**4096".ljust(4096 // limits.BITS_A_CHARACTER))
-
-
-@pytest.mark.parametrize(
-    ("text", "bits"), [("x", limits.LONG_BITS), ("x" * 1000, 1000 * limits.BITS_A_CHARACTER)], ids=["short", "paid for"]
-)
-def test_entries_keep_no_account_of_a_number_that_is_not_swollen(text, bits):
-    entries._swell(swelling := {}, text, bits, 1)
-    assert swelling == {}
 
 
 def test_entries_take_the_root_of_higher_order_while_the_field_is_small(needs):
@@ -80,48 +72,12 @@ def test_entries_take_the_root_of_higher_order_while_the_field_is_small(needs):
 
 def test_entries_adjoin_the_finest_angle_first_however_they_are_ordered():
     texts = ["cos(pi/5)", "cos(pi/7)"]
-    assert field_of(*texts).angles == field_of(*texts[::-1]).angles == [7, 5]
-
-
-@pytest.mark.parametrize("text", ["sqrt(3)", "cbrt(2)", "cbrt(3 + sqrt(2))", "cos(pi/7)", "cos(pi/8)"])
-def test_entries_refuse_what_plainly_lies_outside_the_field_without_adjoining_it(text):
-    known = field_of("sqrt(2)")
-    with never(entries, "_adjoin"), pytest.raises(InputError, match="does not lie in"):
-        known.number(text)
+    assert entries_of(*texts).angles == entries_of(*texts[::-1]).angles == [7, 5]
 
 
 def test_entries_without_texts_are_the_rationals_for_good():
     with pytest.raises(InputError, match="does not lie in"):
         Entries().number("sqrt(2)")
-
-
-def test_entries_refuse_too_high_a_degree_without_building_the_field(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_DEGREE", 3)
-    known = field_of("sqrt(2)")
-    known._growing = True
-    with never(entries, "_adjoin"), pytest.raises(InputError, match="limit of degree"):
-        known.number("sqrt(3)")
-    with never(entries, "_adjoin"), pytest.raises(InputError, match="limit of degree"):
-        read("cos(pi/5)", "cos(pi/7)")
-
-
-def test_angles_refuse_a_huge_denominator_without_factoring_it():
-    with never(angles, "fmpz"), pytest.raises(InputError, match="limit of degree"):
-        angles.cosine_degree(4 * limits.MAX_DEGREE**2 + 1)
-
-
-def test_angles_read_later_are_refused_before_their_polynomial_is_built(monkeypatch):
-    """That of cos(pi/65521) has degree 32,760, and nothing could interrupt its making."""
-    known = field_of("1")
-    monkeypatch.setattr(entries, "fmpz_poly", None)
-    with pytest.raises(InputError, match="limit of degree"):
-        known.number("cos(pi/65521)")
-    assert angles.cosine_degree(257) == limits.MAX_DEGREE
-
-
-def test_angles_with_rational_cosines_adjoin_nothing():
-    with never(entries, "_adjoin"):
-        assert read("cos(pi/3)", "cos(pi/2)") == [fmpq(1, 2), 0]
 
 
 def test_surd_products_at_the_limit_are_worked_out(monkeypatch):

@@ -1,0 +1,37 @@
+"""Signs of batches that are split into parts."""
+
+import threading
+
+import numpy as np
+import pytest
+from flint import fmpq
+
+from certify.exact import decide, tiers
+from certify.exact.semidefinite import semidefinite
+from certify.exact.tiers import ARBS, EXACT
+
+
+@pytest.mark.parametrize("threads", [False, True])
+@pytest.mark.parametrize("count", [1, 6, 7, 9, 600])
+def test_decide_meets_each_row_once_and_in_order(count, threads):
+    for rows in (range(count), np.arange(count)):
+        assert np.concatenate(list(decide.in_parts(lambda part: part, rows, 2, threads))).tolist() == list(range(count))
+
+
+def test_decide_keeps_arb_and_exact_work_on_one_thread():
+    """Arb's precision is global."""
+    for tier in (ARBS, tiers.Arbs(3072), EXACT):
+        used = set(decide.evaluate(tier, lambda *_: threading.get_ident(), range(9), 2**20))
+        assert used == {threading.get_ident()}
+    assert [part.tolist() for part in decide.evaluate(ARBS, lambda _, rows: rows, range(2), 0)] == [[0, 1]]
+
+
+def test_decide_passes_on_a_row_with_one_doubtful_entry():
+    x = np.array([[fmpq(1, 3), fmpq(1)], [fmpq(1, 3) - fmpq(1, 10**99), fmpq(0)]])
+    found = decide.signs(lambda t, rows: t.lift(x[rows]) * 3 - 1, np.arange(2), 1000)
+    assert found.tolist() == [[0, 1], [-1, -1]]
+
+
+def test_decide_waits_for_a_hidden_zero_beside_a_zero_pivot():
+    thirds, ones = np.array([[0, fmpq(1, 3)], [fmpq(1, 3), 1]], object), np.array([[0, 1], [1, 0]])
+    assert semidefinite(lambda t: t.lift(thirds) * 3 - ones)

@@ -1,0 +1,78 @@
+"""What `sparsity` concludes from partial knowledge."""
+
+import numpy as np
+import pytest
+
+from certify.exact.errors import InputError
+from certify.kernel.node import Node
+from certify.kernel.proof import Standing
+from certify.kernel.sparsity import Sparsity, spark
+from certify.kernel.sparsity.conditions import Counterexample, Known, implies
+from certify.logic.quantities import counts, quantity
+from tests.kernel.support import SIX, assume, begin, ends
+
+
+def knowing(*known, atoms=SIX):
+    findings = [Known(name, size, Standing(*signs)).finding for name, size, signs in known]
+    return assume(begin(Sparsity, atoms, {}), *findings)
+
+
+@pytest.mark.parametrize(
+    ("signs", "least_spark", "smaller", "larger"),
+    [
+        ((-1, -1), 5, (-1, -1), (-1, 1)),
+        ((-1, 0), 4, (-1, 1), (-1, 1)),
+        ((-1, 1), 2, (-1, 1), (-1, 1)),
+        ((0, 0), 4, (-1, 1), (0, 1)),
+        ((1, 1), 2, (-1, 1), (0, 1)),
+    ],
+)
+def test_only_verdicts_pass_between_sizes(signs, least_spark, smaller, larger):
+    proof = knowing(("omp", 2, signs), atoms=[[*atom, 0] for atom in SIX])
+    assert proof.spark_bounds() == (least_spark, None)
+    assert [proof.standing_at("omp", size) for size in (1, 2, 3)] == [smaller, signs, larger]
+
+
+def test_the_spark_settles_uniqueness_and_independent_atoms_settle_basis_pursuit():
+    assert [knowing().standing_at("unique", size) for size in (1, 2, 3, 4)] == [(-1, 0), (-1, 1), (0, 1), (1, 1)]
+    assert knowing(atoms=np.eye(3, dtype=int)).standing_at("unique", 2) == (-1, 1)
+    free = assume(knowing(atoms=np.eye(3, dtype=int)), spark.SPARK_AT_LEAST.proved(4))
+    assert free.standing_at("bp", 2) == (-1, -1)
+    assert free.facts()["spark"] is None and quantity(free, "spark", None).lower.compare(10**99) == 1
+
+
+def test_open_levels_and_an_open_spark_are_stated_as_ranges():
+    proof = knowing(("omp", 1, (-1, -1)), ("omp", 3, (1, 1)))
+    facts = proof.facts()
+    assert facts["bounds"]["omp"] == {"lower": 1, "upper": 2} and facts["bounds"]["spark"] == {"lower": 3, "upper": 6}
+    assert facts["levels"]["omp"] is None and "spark" not in facts and counts(proof)["spark"] is None
+    assert (ends(quantity(proof, "level", "omp")), ends(quantity(proof, "spark", None))) == ((1, 2), (3, 6))
+    assert counts(assume(proof, spark.SPARK_AT_LEAST.proved(6)))["spark"] == 6
+    wide = knowing(atoms=[[1, 0], [0, 1]])
+    assert ends(quantity(wide, "spark", None)) == (2, None) and "spark" not in wide.facts()
+    for name, argument in (("spark", "omp"), ("unknown", None)):
+        with pytest.raises(InputError):
+            quantity(proof, name, argument)
+
+
+@pytest.mark.parametrize(
+    ("name", "stated", "granted"),
+    [
+        ("omp", (0, 4), (0, 4)),
+        ("omp", (None, 4), (1, 4)),
+        ("omp", (0.5, 4.5), (1, 3)),
+        ("omp", (0, 4.5), (0, 3)),
+        ("spark", (2, 9), (2, None)),
+    ],
+)
+def test_only_wider_whole_bounds_are_granted(name, stated, granted):
+    proof = knowing(("omp", 1, (-1, -1)), ("omp", 4, (1, 1)), ("prc", 1, (1, 1)), atoms=[[*atom, 0] for atom in SIX])
+    claims = {"bounds": {name: {"lower": stated[0], "upper": stated[1]}}, "levels": {"prc": None}}
+    found = proof.granted(Node(claims, "claims"))
+    assert tuple(found["bounds"][name].values()) == granted and found["levels"]["prc"] is None
+
+
+def test_conditions_that_pass_down_from_all_the_atoms():
+    pairs = [("babel", "omp"), ("omp", "bp"), ("omp", "omp")]
+    assert [implies(name, 3, weaker, 2, 3) for name, weaker in pairs] == [True, True, False]
+    assert str(Counterexample("why", np.arange(1))) == "why"

@@ -1,0 +1,35 @@
+"""What follows from bounds."""
+
+from itertools import combinations_with_replacement, product
+
+import numpy as np
+import pytest
+
+from certify.exact.errors import InputError, Rejected
+from certify.kernel.proof import Standing, Value
+from certify.logic.quantities import quantity
+from tests.kernel.support import between, ends, partition, real
+
+
+def test_proof_knows_a_tie_only_from_both_sides():
+    pairs = list(combinations_with_replacement((-1, 0, 1), 2))
+    assert [Standing(*pair).tie for pair in pairs] == [False, None, None, True, None, False]
+
+
+def test_proof_keeps_the_best_bounds():
+    findings = [between("x", 1, 9), between("x", 2), between("x", None, 7), between("x", 0, 8)]
+    assert ends(Value.of(findings)) == (2, 7)
+
+
+def test_proof_compares_intervals_by_their_far_ends():
+    intervals = [*combinations_with_replacement(range(3), 2), (0, None), (1, None)]
+    for (a, b), (c, d) in product(intervals, repeat=2):
+        expected = -1 if d is None else np.sign(a - d), 1 if b is None else np.sign(b - c)
+        assert Value(real(a), real(b)).against(Value(real(c), real(d))) == expected
+
+
+def test_proof_names_the_rule_that_rejects_and_takes_no_stray_argument():
+    with pytest.raises(Rejected, match=r"evidence\[1\] \(rule 'cover'\)"):
+        partition().accept({"rule": "cover"})
+    with pytest.raises(InputError):
+        quantity(partition(), "inradius", "a")
