@@ -97,9 +97,9 @@ def test_conjugate_fields_do_not_mix_but_copies_do():
     with pytest.raises(TypeError):
         GOLDEN.generator + conjugate.generator
     for home in FIELDS:
-        copy = pickle.loads(pickle.dumps(field.generator / 3))
-        assert copy * 3 == field.generator
-        assert ball(copy).overlaps(ball(field.generator / 3))
+        copy = pickle.loads(pickle.dumps(home.generator / 3))
+        assert copy * 3 == home.generator
+        assert ball(copy).overlaps(ball(home.generator / 3))
 
 
 @pytest.mark.parametrize("bits", [10, 53, 35_000])
