@@ -12,7 +12,7 @@ from certify.kernel.cluster import rules
 from certify.kernel.cluster.rules import COHERENCE, DIRECTION, INRADIUS, ISOLATED, LEFT_OUT, Direction, LeftOut
 from certify.kernel.conditions import CONDITIONS
 from certify.kernel.dictionary import Dictionary
-from certify.kernel.node import Node
+from certify.kernel.node import JSON, Node
 from certify.kernel.partition.proof import Partition
 from certify.kernel.proof import Bound, Rules, Standing, Value
 from certify.kernel.pursuit.proof import FAILS, HOLDS, STRICTLY_FAILS, Pursuits, truth
@@ -129,6 +129,9 @@ class Class(Partition):
                 target, self.inliers[self.inliers != point], self._others, Node({}, "point")
             )
         return self.pursuits[point]
+
+    def point_facts(self, point: int) -> JSON:
+        return self.pursuits[point].facts() if point in self.pursuits else {}
 
     def measured(self, name: str) -> Value:
         """r_i, μ(Ψ_i, D_i) or μ(Ψ_i, V_i). Nothing is known of them unless the class is `spanned`."""

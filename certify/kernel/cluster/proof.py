@@ -128,8 +128,7 @@ class Cluster(Proof):
                 }
             )
             for j in part.members:
-                pursued = part.pursuits[j].facts() if j in part.pursuits else {}
-                points[j] = {"label": part.label, "verdicts": _decided(each[j]), **pursued}
+                points[j] = {"label": part.label, "verdicts": _decided(each[j]), **part.point_facts(j)}
         return {"subspaces": subspaces, "points": [points[j] for j in sorted(points)]}
 
     def granted(self, claims: Node) -> JSON:

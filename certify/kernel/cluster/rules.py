@@ -29,11 +29,12 @@ INRADIUS, COHERENCE = "least inradius", "largest dual coherence"
 
 
 class LeftOut(NamedTuple):
-    """r(Φ_j) and μ(Ψ, D(Φ_j)), and lists that together hold D(Φ_j) if there are outliers."""
+    """r(Φ_j) and μ(Ψ, D(Φ_j)), lists that together hold D(Φ_j) if there are outliers, and the points that are new."""
 
     inradius: Real
     coherence: Real
     points: list[Points]
+    patch: Points | None
 
 
 class Direction(NamedTuple):
@@ -160,7 +161,7 @@ def leave_one_out(proof: Split, step: Node) -> list[Finding]:
         new = [points.coherence(rivals)] if points and shared else []
         old = [shared.over(kept)] if shared and len(kept) else []
         lists = [*([SomePoints(shared.points, kept)] if shared else []), *([points] if points else [])]
-        each[j] = LeftOut(1 / largest([whole.radius, *radius]), largest([*new, *old] or [ZERO]), lists)
+        each[j] = LeftOut(1 / largest([whole.radius, *radius]), largest([*new, *old] or [ZERO]), lists, points)
         radii += radius
         coherences += new
     values = [exactly(INRADIUS, 1 / largest(radii)), exactly(COHERENCE, largest(coherences))]

@@ -1,0 +1,43 @@
+"""The section `tolerance` of a certificate. Its format is specified in docs/certificate-tolerance.md."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast
+
+from certify.exact.clock import tick
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import Node
+from certify.kernel.partition.proof import Partition
+from certify.kernel.proof import Proof
+from certify.kernel.tolerance.members import Members
+from certify.kernel.tolerance.partition import TolerantPartition
+from certify.kernel.tolerance.proof import Tolerant
+
+if TYPE_CHECKING:
+    from certify.kernel.cluster.proof import Cluster
+    from certify.kernel.pursuit.proof import Pursuit
+
+
+def widen(centre: Proof, data: Dictionary, section: Node) -> Tolerant:
+    """The proof about every dictionary within the section's tolerance of `data`, with the section's evidence."""
+    section.keys("entries", "evidence", *(["signal"] if centre.command == "pursue" else []))
+    proof = _of_question(centre, Members(centre.dictionary, data, section))
+    for step in section["evidence"].items():
+        tick()
+        proof.accept(step.value)
+    return proof
+
+
+def _of_question(centre: Proof, members: Members) -> Tolerant:
+    """Only the package of the centre's own question is loaded."""
+    if isinstance(centre, Partition):
+        return TolerantPartition(centre, members)
+    if centre.command == "cluster":
+        from certify.kernel.tolerance.cluster import TolerantCluster
+
+        return TolerantCluster(cast("Cluster", centre), members)
+    if centre.command == "pursue":
+        from certify.kernel.tolerance.pursuit import TolerantPursuit
+
+        return TolerantPursuit(cast("Pursuit", centre), members)
+    members.section.reject(f"there is no tolerance for {centre.command}")
