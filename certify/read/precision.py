@@ -4,13 +4,12 @@ import re
 import sys
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 
 import numpy as np
 
 from certify.read.floats import Float, float_type
 from certify.rounding.digits import LEAST_DIGITS, Written, written
-from certify.rounding.tolerance import UPWARD, Digits, Rounding, largest, tolerance
+from certify.rounding.tolerance import Digits, Rounding, relative, tolerance
 
 DOUBLE_DIGITS = 17
 _TYPE_NAMES = {np.float16: "float16", np.float32: "float32", np.float64: "doubles", np.longdouble: "long doubles"}
@@ -36,12 +35,10 @@ def of_atoms(atoms: Sequence[Sequence[str]], rounding: Rounding) -> Precision:
     tolerances = [tolerance(atom, rounding) for atom in atoms]
     if not any(tolerances):
         return Precision()
-    widest = max(tolerances)
-    relative = float(UPWARD.divide(widest, largest(atoms[tolerances.index(widest)]) or Decimal(1)))
     return Precision(
         "with stated errors" if rounding == Rounding() else rounding.words,
         tuple(str(each).lower() for each in tolerances),
-        min(max(relative, sys.float_info.min), 1.0),
+        relative(atoms, tolerances),
         float(np.finfo(rounding.kind).eps) if rounding.kind else 0.0,
     )
 

@@ -57,6 +57,11 @@ def _is_plain_fraction(significant: str, places: int) -> bool:
     return numerator <= SMALL
 
 
+def is_plain(text: str) -> bool:
+    """Whether it is an integer or a decimal."""
+    return bool(_DECIMAL.fullmatch(text))
+
+
 def written(text: str) -> Written | None:
     """None for zero, a fraction, an expression, and an absurd exponent, which the entry parser refuses."""
     if not (match := _DECIMAL.fullmatch(text)):

@@ -83,8 +83,8 @@ def _candidates(x: float, error: float) -> Iterator[tuple[float, str]]:
                 yield 4 * (q * max(factor.as_integer_ratio())) ** 2, f"{factor}*(1+cos({2 * k}*pi/{q}))/2"
 
 
-def identify(x: float, error: float) -> Match | None:
-    """The best match for 0 ≤ x ≤ 1 if its chance is at most ∛error, kept between 1e-4 and 1e-2.
+def identify(x: float, error: float, allowed: float = 0.0) -> Match | None:
+    """The best match for 0 ≤ x ≤ 1 if its chance is at most ∛error, kept between 1e-4 and 1e-2, or `allowed`.
 
     >>> identify(0.408248290, 1e-9).square, identify(0.418248290, 1e-9)
     ('1/6', None)
@@ -94,4 +94,4 @@ def identify(x: float, error: float) -> Match | None:
         best = min(best, Match(4 * error * count, square))
         if best.chance < CERTAIN:
             break
-    return best if best.chance <= min(max(error ** (1 / 3), 1e-4), 1e-2) else None
+    return best if best.chance <= max(min(max(error ** (1 / 3), 1e-4), 1e-2), allowed) else None

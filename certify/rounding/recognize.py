@@ -26,6 +26,9 @@ from certify.rounding.identify import Match, identify
 from certify.rounding.rounded import DOUBLE, Rounded
 
 MOST_CHANCE = 1e-4  # of all the matches together, where no exact dependence among the atoms bears them out
+BORNE_OUT = 0.5  # the chance allowed to one match, with enough atoms beyond the rank and errors that are small enough
+LEAST_SURPLUS = 3
+COARSEST = 0.01
 LOOSER = 16  # the last digit of a table is often wrong
 
 
@@ -33,7 +36,9 @@ class Unrecognised(Exception):
     """Why the data is not taken for an exact dictionary."""
 
 
-def _identify_all(values: Doubles, error: float, name: Callable[[int], str]) -> tuple[list[Match], Rows]:
+def _identify_all(
+    values: Doubles, error: float, name: Callable[[int], str], allowed: float = 0.0
+) -> tuple[list[Match], Rows]:
     """A match for each set of values that agree up to the error, and the set of each value."""
     order = np.argsort(values, kind="stable")
     sets = np.split(order, np.flatnonzero(np.diff(values[order]) > 2 * error) + 1)
@@ -41,7 +46,7 @@ def _identify_all(values: Doubles, error: float, name: Callable[[int], str]) -> 
     for k, members in enumerate(sets):
         tick()
         low, high = float(values[members[0]]), float(values[members[-1]])
-        match = identify((low + high) / 2, error) if high - low <= 2 * error else None
+        match = identify((low + high) / 2, error, allowed) if high - low <= 2 * error else None
         if match is None:
             raise Unrecognised(
                 f"{name(int(members[0]))}, {low:.12g}, is no simple algebraic number to within {error:.1g}"
@@ -103,10 +108,10 @@ def _write(squares: Objects, signs: Doubles, choices: list[Objects], entries: En
     ]
 
 
-def _attempt(data: Rounded, error: float, extra: tuple[str, ...]) -> Dictionary:
+def _attempt(data: Rounded, error: float, extra: tuple[str, ...], allowed: float = 0.0) -> Dictionary:
     d, cosines = data.dictionary, data.cosines
     matches, which = _identify_all(
-        abs(cosines).ravel(), error, lambda k: "the cosine between atoms {} and {}".format(*divmod(k, d.count))
+        abs(cosines).ravel(), error, lambda k: "the cosine between atoms {} and {}".format(*divmod(k, d.count)), allowed
     )
     lengths, length_matches = ([], []) if d.normalize else _lengths(d, error)
     try:
@@ -126,11 +131,19 @@ def _attempt(data: Rounded, error: float, extra: tuple[str, ...]) -> Dictionary:
     return exact
 
 
+def _allowed(data: Rounded) -> float:
+    """The chance that one match may have, where the exact dependences of many atoms will test them all."""
+    cosines = abs(data.cosines)
+    repeats = np.tril(cosines > 1 - 4 * data.errors.max(), -1).any(1).sum()
+    surplus = data.dictionary.count - repeats - data.rank(data.dictionary.atoms)
+    return BORNE_OUT if surplus >= LEAST_SURPLUS and data.errors.max() <= COARSEST else 0.0
+
+
 def recognize(data: Rounded, extra: tuple[str, ...] = ()) -> Dictionary:
     """A proved Gram matrix of the data's rank, with simple entries near the data's; or raise Unrecognised."""
     error = 2 * max(float(data.errors.max()), DOUBLE)
     try:
-        return _attempt(data, error, extra)
+        return _attempt(data, error, extra, _allowed(data))
     except Unrecognised as first:
         try:
             return _attempt(data, LOOSER * error, extra)

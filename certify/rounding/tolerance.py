@@ -4,6 +4,7 @@ It depends on nothing but the texts that were read, and is found in decimal arit
 """
 
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_UP, Context, Decimal
@@ -115,3 +116,10 @@ def tolerance(atom: Sequence[str], rounding: Rounding) -> Decimal:
     """
     stated = [text.error for text in atom if isinstance(text, Stated)]
     return max([*stated, _implied([text for text in atom if not isinstance(text, Stated)], rounding)])
+
+
+def relative(atoms: Sequence[Sequence[str]], tolerances: Sequence[Decimal]) -> float:
+    """The widest tolerance as a fraction of its atom's largest entry, kept positive and at most 1."""
+    widest = max(tolerances)
+    size = largest(atoms[tolerances.index(widest)]) or Decimal(1)
+    return min(max(float(UPWARD.divide(widest, size)), sys.float_info.min), 1.0)

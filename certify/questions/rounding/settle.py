@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from decimal import Decimal
 
 import numpy as np
 from flint import arb
 
-from certify.exact.decide import Rows
 from certify.exact.errors import InputError
 from certify.exact.tiers import ARBS
 from certify.kernel.dictionary import Dictionary
@@ -17,32 +18,11 @@ from certify.notation.certificate import distance_between
 from certify.notation.words import plural, printable
 from certify.questions.options import Options
 from certify.questions.problem import Problem
-from certify.rounding.rounded import CLEAR_GAP, SAFETY, Rounded
+from certify.questions.rounding.hidden import Groups, cut_at, refuse_hidden_ranks, with_gaps
+from certify.rounding.gaps import last_place
+from certify.rounding.rounded import DOUBLE, SAFETY, Rounded
 
-Groups = Mapping[str, Rows]
-
-
-def _gap(data: Rounded, atoms: Rows, rank: int) -> str:
-    values = data.singular_values(atoms)
-    above, below = (", ".join(f"{x:.2g}" for x in part) for part in (values[:rank][-3:], values[rank:][:3]))
-    return f"singular values {'..., ' * (rank > 3)}{above} | {below}{', ...' * (len(values) > rank + 3)}"
-
-
-def _refuse_hidden_ranks(problem: Problem, data: Rounded, groups: Groups) -> None:
-    for name, atoms in groups.items():
-        if data.nearly_dependent(atoms):
-            ranks = [data.rank(group) for group in groups.values()]
-            wanted, rank = ",".join(map(str, ranks if len(set(ranks)) > 1 else ranks[:1])), data.rank(atoms)
-            way = f"--rank {wanted} to move them to a nearby dictionary of exactly that rank"
-            above, below = np.append(data.singular_values(atoms), 0)[rank - 1 : rank + 1]
-            if above < CLEAR_GAP * below:
-                way = "--rank S with the dimension that is meant, since the values show noise and no clear gap"
-            raise InputError(
-                f"{printable(problem.source.name)}: {name} have rank {problem.dictionary.rank(atoms)} as written, but "
-                f"rank {rank} at the data's precision ({problem.source.exactness}; {_gap(data, atoms, rank)}). Give "
-                f"{'--recognize to find the exact matrix' if problem.source.gram else way}, "
-                "or --as-written to take the numbers literally."
-            )
+UNMOVED = Decimal("1e-70")  # the bound that a distance of 0 gets is below this
 
 
 def _noise_hint(data: Rounded, groups: Groups) -> tuple[str, ...]:
@@ -95,25 +75,44 @@ def _snapped(data: Rounded, groups: Groups, ranks: list[int], extra: tuple[str, 
         ) from None
 
 
-def _recognized(problem: Problem, data: Rounded, extra: tuple[str, ...], lengths_matter: bool) -> Problem:
-    from certify.rounding.recognize import Unrecognised, recognize
+def _recognition(problem: Problem, data: Rounded, lengths_matter: bool) -> Problem:
+    """The problem about the exact dictionary behind the data; or raise Unrecognised."""
+    from certify.rounding.recognize import recognize
 
-    d = problem.dictionary
-    if problem.source.precision is None:
-        exact = Dictionary(d.texts, d.is_gram, d.normalize, extra=extra)  # a Gram matrix is not yet checked
-        return replace(problem, dictionary=exact, notes=("The data is exact, so --recognize left it as it is.",))
-    try:
-        if lengths_matter and d.normalize:
-            texts = recognize(Rounded(Reading(d.texts, d.is_gram, normalize=False), data.errors), extra).texts
-            exact = Dictionary(texts, is_gram=True, extra=extra)
-        else:
-            exact = recognize(data, extra)
-    except Unrecognised as error:
-        raise InputError(
-            f"--recognize found no exact dictionary behind {printable(problem.source.name)}: {error}. "
-            "Drop it, or give --as-written to take the numbers literally."
-        ) from None
+    d, extra = problem.dictionary, problem.extra
+    if lengths_matter and d.normalize:
+        texts = recognize(Rounded(Reading(d.texts, d.is_gram, normalize=False), data.errors), extra).texts
+        exact = Dictionary(texts, is_gram=True, extra=extra)
+    else:
+        exact = recognize(data, extra)
     return replace(problem, dictionary=exact, distance=distance_between(exact, d))
+
+
+def _recognized(problem: Problem, lengths_matter: bool) -> Problem:
+    """Data that reads as exact is tried at its last digit too, and stays as it is unless something is found."""
+    from certify.rounding.recognize import Unrecognised
+
+    source, d = problem.source, problem.dictionary
+    if source.tolerances:
+        try:
+            return _recognition(problem, Rounded.within(d, source.tolerances), lengths_matter)
+        except Unrecognised as error:
+            raise InputError(
+                f"--recognize found no exact dictionary behind {printable(source.name)}: {error}. "
+                "Drop it, or give --as-written to take the numbers literally."
+            ) from None
+    if (place := last_place(d.texts)) is None:  # fractions may be the exact values of doubles
+        data = Rounded(d, np.full(d.count, DOUBLE))
+    else:
+        source = cut_at(source, place)
+        data = Rounded.within(d, source.tolerances)
+    with suppress(Unrecognised):
+        found = _recognition(replace(problem, source=source), data, lengths_matter)
+        if found.distance and Decimal(found.distance.bound) > UNMOVED:
+            return found
+    exact = Dictionary(d.texts, d.is_gram, d.normalize, extra=problem.extra)  # a Gram matrix is not yet checked
+    note = "--recognize found no other dictionary behind these numbers, so they are taken as written."
+    return replace(problem, dictionary=exact, notes=(note,))
 
 
 def stand_in(d: Dictionary) -> Dictionary:
@@ -134,17 +133,22 @@ def settle(
     "the points of class 2". The result's `rounded` is None where no verdict is to be withheld.
     `lengths_matter` if the question combines the atoms as written, so that --recognize must keep their lengths.
     """
-    if not (options.ranks or options.recognize) and (options.as_written or problem.source.precision is None):
+    if options.recognize:
+        return _recognized(problem, lengths_matter)
+    if options.as_written and not options.ranks:
         return problem
     d, sets = problem.dictionary, {name: np.array(atoms, np.intp) for name, atoms in groups.items()}
-    data = Rounded.within(d, problem.source.tolerances)
-    if options.recognize:
-        return _recognized(problem, data, problem.extra, lengths_matter)
+    as_read = Rounded.within(d, problem.source.tolerances)
+    problem, above_gaps = with_gaps(problem, as_read, sets)
+    data = Rounded.within(d, problem.source.tolerances) if above_gaps else as_read
     if not options.ranks:
+        if not problem.source.tolerances:
+            return problem
         if rank_matters:
-            _refuse_hidden_ranks(problem, data, sets)
+            refuse_hidden_ranks(problem, data, sets, above_gaps)
         return replace(problem, rounded=data, notes=_noise_hint(data, sets) if rank_matters else ())
-    if moved := _snapped(data, sets, _ranks(options, data, sets), problem.extra):
+    problem = replace(problem, notes=())  # they would advise --rank
+    if moved := _snapped(data, sets, _ranks(options, as_read, sets), problem.extra):
         distance = distance_between(moved, d)
         shifts = (arb(distance.bound) * (d.lengths(ARBS) / d.norms(ARBS))).astype(float)
         shifts = np.minimum(shifts / SAFETY, data.errors)  # a move beyond the rounding is the user's own choice

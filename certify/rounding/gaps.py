@@ -1,0 +1,108 @@
+"""Rounding that the file does not show, but a wide gap in the singular values does.
+
+Typed numbers can be nearly dependent on purpose or by chance, so a gap counts only if it leaves several values below
+it, and if these look like noise.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from certify.exact.balls import Doubles
+from certify.exact.decide import Rows
+from certify.exact.tiers import ARBS
+from certify.rounding.digits import LEAST_DIGITS, is_plain, written
+from certify.rounding.rounded import CLEAR_GAP, Rounded
+from certify.rounding.tolerance import UPWARD, half_unit
+
+WIDE_GAP = 100  # between the values that count and those far below them
+STEEPER = 30  # than the fall among those far below, which for noise is slight
+LEAST_VARIETY = 6  # different entries that end at the last digit; fewer make a pattern
+BY_CHANCE = 1e-6  # the most that a gap at the last digit may owe to chance
+RESOLVED_DIGITS = 12  # work in doubles resolves a last digit this far from the first
+
+
+class Gap(NamedTuple):
+    """Some atoms have this rank, if each atom of the dictionary may be off by its tolerance."""
+
+    rank: int
+    tolerances: list[Decimal]
+
+
+def _several(rank: int, values: int, atoms: int) -> bool:
+    """Whether a rank leaves several singular values over, or one that many atoms share."""
+    return values - rank >= 2 or (values > rank and atoms - rank >= 4)
+
+
+def last_place(atoms: Sequence[Sequence[str]]) -> int | None:
+    """The power of ten at which most entries of exact data end; None if they cannot have been cut there."""
+    counts = Counter(text for atom in atoms for text in atom)
+    if not all(map(is_plain, counts)):
+        return None
+    numbers = sorted(filter(None, map(written, counts)), key=lambda number: number.places)
+    if not numbers:
+        return None
+    seen = np.cumsum([counts[number.text] for number in numbers])
+    places = max(numbers[int(np.searchsorted(seen, seen[-1] / 2, "right"))].places, 0)
+    # Longer decimals would count as rounded already, unless they are plain fractions or tiny beside the rest.
+    digits = places + max(number.lead for number in numbers)
+    return -places if digits <= (RESOLVED_DIGITS if places < LEAST_DIGITS else LEAST_DIGITS) else None
+
+
+def at_last_digit(data: Rounded, atoms: Rows, place: int) -> Gap | None:
+    """The gap above the singular values that rounding these atoms to 10^place would make.
+
+    Errors that are uniform in ±1/2 give an m x D matrix a norm of about (√m + √D)/√12. A matrix comes g times
+    nearer to rank r than usual with a chance of about g^-c, where c = (m − r)(D − r) is the codimension of that rank.
+    """
+    d = data.dictionary
+    units = {text: float(Decimal(text).scaleb(-place)) for text in {text for j in atoms for text in d.texts[j]}}
+    if len({abs(x) for x in units.values() if x % 10}) < LEAST_VARIETY:
+        return None
+    matrix = np.array([[units[text] for text in d.texts[j]] for j in atoms])
+    matrix = matrix[:, matrix.any(0)]
+    values, (m, dimension) = np.linalg.svd(matrix, compute_uv=False), matrix.shape
+    rank = int((values > 1.5 * (math.sqrt(m) + math.sqrt(dimension)) / math.sqrt(12)).sum())
+    if rank == 0 or not _several(rank, len(values), m) or values[rank - 1] < CLEAR_GAP * values[rank]:
+        return None
+    exact = d.rank(atoms)
+    if not _several(rank, exact, m):
+        return None
+    codimension = (m - rank) * (dimension - rank) if exact == len(values) else (exact - rank) ** 2
+    if (values[rank] / values[rank - 1]) ** codimension > BY_CHANCE:
+        return None
+    return Gap(rank, [half_unit(place)] * d.count)
+
+
+def far_below(data: Rounded, atoms: Rows) -> Gap | None:
+    """The widest gap that the data's own precision does not explain, as when float32 was normalised in doubles."""
+    d = data.dictionary
+    values = data.singular_values(atoms)[: data.rank(atoms)]
+    if d.is_gram:
+        values = np.sqrt(values)
+    values = values[values > values[0] * (1e-7 if d.is_gram else 1e-15)]  # doubles resolve no more
+    ranks = [
+        rank
+        for rank in range(1, len(values))
+        if _several(rank, len(values), len(atoms)) and _is_cliff(values[:rank], values[rank:])
+    ]
+    if not ranks:
+        return None
+    rank = max(ranks, key=lambda rank: values[rank - 1] / values[rank])
+    rows = data.units[atoms]
+    basis = np.linalg.svd(rows, full_matrices=False)[2][:rank]
+    level = Decimal(1.5 * float(abs(rows - rows @ basis.T @ basis).max()))
+    sizes = d.norms(ARBS) ** (2 if d.is_gram else 1)
+    return Gap(rank, [UPWARD.multiply(level, Decimal(size.str(3, radius=False))) for size in sizes])
+
+
+def _is_cliff(above: Doubles, below: Doubles) -> bool:
+    """Whether the fall is wide, and no step of a steady decay such as a Vandermonde matrix has."""
+    usual = below[0] / below[len(below) // 2] if len(below) > 1 else above[0] / above[-1]
+    return bool(above[-1] / below[0] >= max(WIDE_GAP, STEEPER * usual))
