@@ -38,6 +38,8 @@ def short_decimals(values: Collection[Float]) -> dict[Float, str] | None:
     doubles, kind = _short_as(values, np.float64), float_type(values)
     if kind is np.float64:
         return doubles
+    if kind is np.float16 and not any(isinstance(value, kind) for value in values):
+        kind = np.float32  # too many wider floats fit a float16 by chance: 20496 would become 2.05e4
     # Doubles that fit a shorter type may have been widened from one, unless they are short decimals to the last bit.
     stored_as_doubles = all(isinstance(value, float) for value in values)
     if doubles and stored_as_doubles and all(Decimal(text) == Decimal(float(value)) for value, text in doubles.items()):

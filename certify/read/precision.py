@@ -1,5 +1,6 @@
 """Whether the numbers of a file are exact or rounded and, if rounded, to which digit or float type."""
 
+import math
 import re
 import sys
 from collections.abc import Collection, Sequence
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from certify.read.floats import Float, float_type
-from certify.rounding.digits import LEAST_DIGITS, Written, written
+from certify.rounding.digits import LEAST_DIGITS, SMALL, Written, written
 from certify.rounding.tolerance import Digits, Rounding, relative, tolerance
 
 DOUBLE_DIGITS = 17
@@ -45,8 +46,10 @@ def of_atoms(atoms: Sequence[Sequence[str]], rounding: Rounding) -> Precision:
 
 def of_floats(floats: Collection[Float], texts: Collection[str]) -> Rounding:
     """The rounding of floats that are taken at their binary values, and of any written entries beside them."""
-    kind = float_type(floats)
     beside = of_texts(texts, floats)
+    if all(float(math.frexp(value)[0] * SMALL).is_integer() and value == float(value) for value in floats):
+        return beside  # plain fractions such as 3/2^30, which are too long to be short decimals
+    kind = float_type(floats)
     return Rounding(beside.words if beside.digits else _TYPE_NAMES[kind], beside.digits, kind, binary=True)
 
 

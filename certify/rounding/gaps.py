@@ -22,7 +22,9 @@ from certify.rounding.rounded import CLEAR_GAP, Rounded
 from certify.rounding.tolerance import UPWARD, half_unit
 
 WIDE_GAP = 100  # between the values that count and those far below them
-STEEPER = 30  # than the fall among those far below, which for noise is slight
+FAIR_GAP = 20  # will do with many values below it, unless the atoms merely form a narrow cone
+MANY = 5
+STEEPER = 10  # than the fall among those far below, which for noise is slight
 LEAST_VARIETY = 6  # different entries that end at the last digit; fewer make a pattern
 BY_CHANCE = 1e-6  # the most that a gap at the last digit may owe to chance
 RESOLVED_DIGITS = 12  # work in doubles resolves a last digit this far from the first
@@ -55,6 +57,13 @@ def last_place(atoms: Sequence[Sequence[str]]) -> int | None:
     return -places if digits <= (RESOLVED_DIGITS if places < LEAST_DIGITS else LEAST_DIGITS) else None
 
 
+def _distinct(rows: Doubles) -> Doubles:
+    """The rows that are not zero, each once up to sign."""
+    rows = rows[rows.any(1)]
+    leads = rows[np.arange(len(rows)), (rows != 0).argmax(1)]
+    return np.unique(rows * np.sign(leads)[:, None], axis=0)
+
+
 def at_last_digit(data: Rounded, atoms: Rows, place: int) -> Gap | None:
     """The gap above the singular values that rounding these atoms to 10^place would make.
 
@@ -66,16 +75,15 @@ def at_last_digit(data: Rounded, atoms: Rows, place: int) -> Gap | None:
     if len({abs(x) for x in units.values() if x % 10}) < LEAST_VARIETY:
         return None
     matrix = np.array([[units[text] for text in d.texts[j]] for j in atoms])
-    matrix = matrix[:, matrix.any(0)]
+    matrix = _distinct(_distinct(matrix).T).T
     values, (m, dimension) = np.linalg.svd(matrix, compute_uv=False), matrix.shape
     rank = int((values > 1.5 * (math.sqrt(m) + math.sqrt(dimension)) / math.sqrt(12)).sum())
-    if rank == 0 or not _several(rank, len(values), m) or values[rank - 1] < CLEAR_GAP * values[rank]:
+    if rank == 0 or not _several(rank, len(values), m):
         return None
-    exact = d.rank(atoms)
-    if not _several(rank, exact, m):
+    fall = values[rank] / values[rank - 1]
+    if fall > 1 / CLEAR_GAP or fall ** ((m - rank) * (dimension - rank)) > BY_CHANCE:
         return None
-    codimension = (m - rank) * (dimension - rank) if exact == len(values) else (exact - rank) ** 2
-    if (values[rank] / values[rank - 1]) ** codimension > BY_CHANCE:
+    if d.rank(atoms) < len(values):  # rounding would have left no exact dependence
         return None
     return Gap(rank, [half_unit(place)] * d.count)
 
@@ -105,4 +113,5 @@ def far_below(data: Rounded, atoms: Rows) -> Gap | None:
 def _is_cliff(above: Doubles, below: Doubles) -> bool:
     """Whether the fall is wide, and no step of a steady decay such as a Vandermonde matrix has."""
     usual = below[0] / below[len(below) // 2] if len(below) > 1 else above[0] / above[-1]
-    return bool(above[-1] / below[0] >= max(WIDE_GAP, STEEPER * usual))
+    wide = FAIR_GAP if len(above) > 1 and len(below) >= MANY else WIDE_GAP
+    return bool(above[-1] / below[0] >= max(wide, STEEPER * usual))

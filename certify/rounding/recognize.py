@@ -26,9 +26,8 @@ from certify.rounding.identify import Match, identify
 from certify.rounding.rounded import DOUBLE, Rounded
 
 MOST_CHANCE = 1e-4  # of all the matches together, where no exact dependence among the atoms bears them out
-BORNE_OUT = 0.5  # the chance allowed to one match, with enough atoms beyond the rank and errors that are small enough
-LEAST_SURPLUS = 3
-COARSEST = 0.01
+BORNE_OUT = (0.0, 0.02, 0.1, 0.5)  # the chance allowed to one match, by the number of atoms beyond the rank
+COARSEST = 0.01  # the largest error for which that holds
 LOOSER = 16  # the last digit of a table is often wrong
 
 
@@ -132,11 +131,11 @@ def _attempt(data: Rounded, error: float, extra: tuple[str, ...], allowed: float
 
 
 def _allowed(data: Rounded) -> float:
-    """The chance that one match may have, where the exact dependences of many atoms will test them all."""
+    """The chance that one match may have, where the exact dependences among the atoms will test them all."""
     cosines = abs(data.cosines)
     repeats = np.tril(cosines > 1 - 4 * data.errors.max(), -1).any(1).sum()
     surplus = data.dictionary.count - repeats - data.rank(data.dictionary.atoms)
-    return BORNE_OUT if surplus >= LEAST_SURPLUS and data.errors.max() <= COARSEST else 0.0
+    return BORNE_OUT[np.clip(surplus, 0, len(BORNE_OUT) - 1)] if data.errors.max() <= COARSEST else 0.0
 
 
 def recognize(data: Rounded, extra: tuple[str, ...] = ()) -> Dictionary:

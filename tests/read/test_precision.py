@@ -158,6 +158,17 @@ def test_a_signal_is_judged_as_an_atom_is(signal, wanted):
     assert (precision and precision.tolerances) == wanted
 
 
+@pytest.mark.parametrize("scale", [1e-4, 1e-20, 2.0**-23, 2.0**-60])
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+def test_small_numbers_are_not_noise(scale, kind):
+    for scales in (scale, [1, 1, scale]):
+        assert load((np.array([[1, 0, 1], [0, 1, 1]]) * scales).astype(kind)).exactness == "exact"
+
+
+def test_a_wider_float_is_not_shortened_as_a_float16():
+    assert load(np.float32([[20496, 0.5]])).atoms == [["20496"], ["0.5"]]
+
+
 def test_floats_are_decimals_only_if_all_are_short():
     assert load([[0.2, 0.9]]).atoms == load(np.float32([[0.2, 0.9]]).astype(float)).atoms == [["0.2"], ["0.9"]]
     assert load([[0.2, 1 / 3]]).atoms[0] == [str(Fraction(0.2))]

@@ -41,9 +41,85 @@ def test_coherence_does_not_depend_on_the_rank(only):
     assert certify.check(union(0, 9, 3, 3, 10), "0-9", only=only).decided
 
 
-def test_three_decimal_places_are_never_second_guessed():
-    result = certify.check([["1", "1", "0"], ["0", "0.001", "1"]], [0, 1])
-    assert (result.rank, result.within_rounding) == (2, [])
+def unit(atoms):
+    return atoms / np.linalg.norm(atoms, axis=0)
+
+
+DISGUISES = {
+    "two places": lambda atoms: atoms.round(2),
+    "three places": lambda atoms: atoms.round(3),
+    "one place of larger numbers": lambda atoms: (10 * atoms).round(1),
+    "float16 as doubles": lambda atoms: atoms.astype(np.float16).astype(float),
+    "float16, normalised": lambda atoms: unit(atoms.astype(np.float16).astype(float)),
+    "float32, normalised": lambda atoms: unit(atoms.astype(np.float32).astype(float)),
+    "two places, normalised": lambda atoms: unit(atoms.round(2)),
+}
+
+
+@pytest.mark.parametrize("disguise", DISGUISES)
+def test_a_wide_gap_is_a_hidden_rank_whatever_the_type(disguise):
+    atoms = DISGUISES[disguise](union(0, 30, 3, 2, 12))
+    for ask in (
+        lambda: certify.check(atoms, "0-11"),
+        lambda: certify.geometry(atoms[:, :12]),
+        lambda: certify.pursue(atoms, "a0 + a1", "0-11"),
+        lambda: certify.cluster(atoms, labels=[0] * 12 + [1] * 12),
+    ):
+        with pytest.raises(certify.InputError, match=r"rank 12 as written, but rank 3 at .* Give --rank 3 to"):
+            ask()
+    result = certify.check(atoms, "0-11", rank=3, only="omp")
+    assert result.omp == "holds"
+    assert certify.check(atoms, "0-11", as_written=True, only="omp").rank == 12
+
+
+@pytest.mark.parametrize("disguise", ["two places", "three places", "float32, normalised"])
+def test_rounding_does_not_pass_for_independence_in_sparsity(disguise):
+    atoms = DISGUISES[disguise](union(0, 12, 2, 1, 6))
+    assert "spark" in certify.sparsity(atoms, only="spark").within_rounding
+
+
+def test_rounded_integers_stay_exact_and_are_told_of_rank():
+    result = certify.cluster((100 * union(0, 8, 2, 2, 5)).round(), labels=[0] * 5 + [1] * 5)
+    assert result.decided
+    assert "give --rank 2." in " ".join(repr(result).split())
+
+
+def test_noise_is_never_mistaken_for_a_lack_of_points():
+    result = certify.cluster((100 * union(0, 8, 2, 2, 5, 0.1)).round(), labels=[0] * 5 + [1] * 5)
+    assert "dimension of the subspace with --rank" in " ".join(repr(result).split())
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_typed_numbers_are_not_questioned(seed):
+    rng, options = np.random.default_rng(seed), Options()
+    shape, rank = rng.integers(3, 9, 2), rng.integers(1, 4)
+    for atoms in (
+        rng.integers(1, 10, shape),
+        rng.integers(1, 11, shape) / 10,
+        rng.integers(1, 101, shape) / 100,
+        rng.integers(1, 17, shape) / 16,
+        rng.integers(1, 9, (shape[0], rank)) @ rng.integers(1, 6, (rank, shape[1])) / 100,
+        (100 + np.eye(*shape)) / 100,
+        [["1"] * shape[1], *([f"{k}e-40" for k in row] for row in rng.integers(1, 10, shape))],
+        [[f"{k} + {j}/10**9" for j in range(shape[1])] for k in range(1, shape[0] + 1)],
+    ):
+        problem = settle(read_problem(atoms, options), {"the inliers": range(shape[1])}, options)
+        assert (problem.source.exactness, problem.rounded) == ("exact", None)
+
+
+def test_typed_numbers_still_tie():
+    assert "omp" in certify.check([[1, 0, 0.2], [0, 1, 0.9], [0, 0, 0.6]], [0, 1]).ties
+
+
+@pytest.mark.parametrize("scales", [1e-4, [1, 1e-4, 1, 1], [1, 1e-20, 1e-20, 1]])
+def test_small_atoms_get_the_answer_of_large_ones(scales):
+    atoms = np.array([[1, 0, 1, 0], [0, 1, 1, 1], [0, 0, 0, 1]])
+    assert certify.check(atoms * scales, "0-2").claims == certify.check(atoms, "0-2").claims
+
+
+def test_steady_decay_and_one_close_pair_are_no_hidden_rank():
+    assert certify.geometry(np.vander(np.linspace(1, 1.01, 4) / 3, 6).T).rank == 4
+    assert certify.geometry(rotated([[1, 1, 0], [0, 1e-6, 0], [0, 0, 1]], 0, 9)).rank == 3
 
 
 def test_atoms_of_very_different_lengths_keep_their_rank(tmp_path):
@@ -78,7 +154,7 @@ def test_rank_moves_the_inliers_no_further_than_it_says(noise, normalize):
 
 
 def test_noisy_points_get_the_suggestion():
-    assert "--rank" in repr(certify.check(union(0, 12, 2, 2, 5, 1e-3), "0-4", verdicts_only=True))
+    assert "--rank" in repr(certify.check(union(0, 12, 2, 2, 5, 0.05), "0-4", verdicts_only=True))
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """--recognize finds the exact dictionary behind any rotation, and refuses what has none."""
 
+from fractions import Fraction
+
 import numpy as np
 import pytest
 
@@ -90,3 +92,34 @@ def test_simple_numbers_that_form_no_gram_matrix_are_refused(tmp_path):
 
 def test_random_numbers_match_no_more_often_than_stated():
     assert sum(identify(x, 1e-6) is not None for x in np.random.default_rng(0).random(150)) <= 3
+
+
+@pytest.mark.parametrize("places", [2, 3])
+def test_a_few_places_are_enough_where_dependences_bear_the_matches_out(places):
+    result = certify.geometry(named("icosahedron").round(places), recognize=True)
+    assert (result.coherence.exact, result.dual_points) == ("sqrt(5)/5", 20)
+
+
+def test_four_places_hide_a_tie_that_is_found_again():
+    rows = [["1.0000", "0.5000", "-0.5000", "1.5000"], ["0", "0.8660", "0.8660", "0.8660"], ["0", "0", "0", "1.0000"]]
+    assert certify.check(rows, "0-2").omp == "undecided"
+    assert "omp" in certify.check(rows, "0-2", recognize=True).ties
+
+
+def test_the_exact_values_of_doubles_are_tried():
+    atoms = [[Fraction(x) for x in row] for row in rotated(named("icosahedron"), 0)]
+    assert certify.geometry(atoms, recognize=True).coherence.exact == "sqrt(5)/5"
+
+
+@pytest.mark.parametrize("last", [["0.2", "0.9", "0.6"], ["1", "1", "1"], ["1/3", "sqrt(2)", "1"], ["1000", "0", "0"]])
+def test_exact_data_with_nothing_behind_it_stays(last):
+    atoms = np.array([["1000", "0", "0"], ["0", "1000", "0"], last], object).T
+    result = certify.check(atoms, [0, 1], recognize=True)
+    assert (result.distance, result.claims) == (None, certify.check(atoms, [0, 1]).claims)
+
+
+@pytest.mark.parametrize("shape", [(2, 4), (2, 5), (3, 6)])
+def test_random_data_of_three_places_is_refused(shape):
+    for seed in range(10):
+        with pytest.raises(certify.InputError, match="found no exact dictionary"):
+            certify.geometry(np.random.default_rng(seed).normal(size=shape).round(3), recognize=True)
