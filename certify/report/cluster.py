@@ -85,7 +85,8 @@ def _sentences(report: Report, claim: JSON, own: dict[int, JSON]) -> Iterator[st
         )
         yield (
             f"{which} outside the span of the rest of the class, which Theorem 15 silently excludes. So all four "
-            "verdicts fail, and the class has no values. More points from its subspace would mend that."
+            "verdicts fail, and the class has no values. More points from its subspace would mend that if the data "
+            "is exact. If it is noisy or rounded, give the dimension of the subspace with --rank."
         )
     names = [] if isolated else [name for name in _MEANINGS if name in SUFFICIENT and name in verdicts]
     conditions = [f"{TITLES[name]} is {_MET[verdicts[name]]}." for name in names]

@@ -26,7 +26,7 @@ FAIR_GAP = 20  # will do with many values below it, unless the atoms merely form
 MANY = 5
 STEEPER = 10  # than the fall among those far below, which for noise is slight
 LEAST_VARIETY = 6  # different entries that end at the last digit; fewer make a pattern
-BY_CHANCE = 1e-6  # the most that a gap at the last digit may owe to chance
+BY_CHANCE = 1e-9  # the most that a gap at the last digit may owe to chance
 RESOLVED_DIGITS = 12  # work in doubles resolves a last digit this far from the first
 
 

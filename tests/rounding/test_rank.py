@@ -67,8 +67,7 @@ def test_a_wide_gap_is_a_hidden_rank_whatever_the_type(disguise):
     ):
         with pytest.raises(certify.InputError, match=r"rank 12 as written, but rank 3 at .* Give --rank 3 to"):
             ask()
-    result = certify.check(atoms, "0-11", rank=3, only="omp")
-    assert result.omp == "holds"
+    assert certify.check(atoms, "0-11", rank=3, as_written=True, only="omp").omp == "holds"
     assert certify.check(atoms, "0-11", as_written=True, only="omp").rank == 12
 
 

@@ -28,7 +28,7 @@ def test_classical_dictionaries_are_recognised(name, form, tmp_path, seed=0):
     for value in ("inradius", "coherence"):
         assert result.values[value].lower == exact.values[value].lower
     assert float(result.distance.bound) < 1e-7
-    assert certify.verify(result, path).valid
+    assert certify.verify(result, path, recognize=True).valid
 
 
 @pytest.mark.parametrize("form", ["float32", "%.6f"])
@@ -67,7 +67,7 @@ def test_a_rounded_gram_matrix_is_recognised(tmp_path):
     path = saved(atoms.T @ atoms, "%.8f", tmp_path)
     result = certify.geometry(path, gram=True, recognize=True)
     assert (result.rank, result.dual_points) == (3, 20)
-    assert certify.verify(result, path, gram=True).valid
+    assert certify.verify(result, path, gram=True, recognize=True).valid
 
 
 @pytest.mark.parametrize("form", ["float64", "float32", "%.9f", "%.4f"])
