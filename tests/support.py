@@ -6,6 +6,7 @@ import sys
 from fractions import Fraction
 from pathlib import Path
 
+import pytest
 from hypothesis import strategies as st
 
 import certify
@@ -54,6 +55,13 @@ def encloses(claim, number):
 
 def narrow(claim):
     return Fraction(claim["upper"]) - Fraction(claim["lower"]) <= Fraction(claim["upper"]) / 10**28
+
+
+def partial_result(ask):
+    """What a call that is interrupted has proved."""
+    with pytest.raises(KeyboardInterrupt) as caught:
+        ask()
+    return caught.value.result
 
 
 def reread(result):

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import click
 
-from certify.cli.shared import say
+from certify.cli.streams import say
 from certify.notation.words import printable
 from certify.questions.catalog import catalog, labels_path
 from certify.report.typeset.plain import columns

@@ -8,8 +8,10 @@ from typing import Any
 import click
 
 from certify.cli.start import BAD_INPUT, DECIDED, REJECTED, UNDECIDED
+from certify.cli.streams import say
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.questions.commands import COMMANDS, Command
+from certify.runtime import interruption
 
 _TYPES = {"N": int, "M": int, "S": float, "GB": float}  # by metavar; any other value stays a text
 
@@ -73,7 +75,8 @@ def certify() -> None:
 
 def run() -> int:
     try:
-        return int(certify.main(prog_name="certify", standalone_mode=False) or DECIDED)
+        with interruption.deferring():
+            return int(certify.main(prog_name="certify", standalone_mode=False) or DECIDED)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return BAD_INPUT
@@ -90,5 +93,5 @@ def run() -> int:
         message, status = f"Cannot write the report: {error.strerror}.", BAD_INPUT
     from certify.notation.words import printable
 
-    click.echo(f"certify: {printable(message)}", err=True)
+    say(f"certify: {printable(message)}", err=True)
     return status

@@ -4,8 +4,9 @@ import json
 from inspect import unwrap
 from typing import Any
 
-from certify.cli.shared import printed, progress_shown, say
+from certify.cli.shared import printed, progress_shown
 from certify.cli.start import DECIDED, FALSE, UNDECIDED
+from certify.cli.streams import say
 from certify.questions.hunt.question import HuntOptions, hunt
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -11,13 +10,11 @@ from contextlib import contextmanager
 from inspect import unwrap
 from typing import Any
 
-import click
-
 from certify.cli.start import DECIDED, FALSE, UNDECIDED
+from certify.cli.streams import say
 from certify.notation.words import printable
 from certify.questions.options import Common
 from certify.questions.result import Result
-from certify.questions.run import sole_question
 from certify.questions.showing import Showing
 from certify.runtime import progress
 
@@ -57,16 +54,6 @@ def progress_shown() -> Iterator[None]:
         thread.join()
 
 
-def say(text: str) -> bool:
-    """Print to standard output, and tell whether it is still read. If not, that does not change the exit status."""
-    try:
-        click.echo(text)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return False
-    return True
-
-
 def requirement(result: Result) -> tuple[str, int]:
     """The line on `--require`, and the exit status that it calls for."""
     if result.statement is None:
@@ -81,7 +68,7 @@ def requirement(result: Result) -> tuple[str, int]:
 def ask(question: Callable[..., Result], options: Common, as_json: bool) -> int:
     """Ask a question, print its result and return the exit status. The picture comes last, as it is slow."""
     showing = options.showing
-    with progress_shown(), sole_question():
+    with progress_shown():
         result = unwrap(question)(options)
         showing.choose(result)
         line, status = requirement(result)

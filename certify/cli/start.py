@@ -2,24 +2,37 @@
 
 from __future__ import annotations
 
-import io
 import os
+import signal
 import sys
+from contextlib import suppress
 from typing import NoReturn
 
+from certify.cli.streams import open_streams, say
+
 DECIDED, FALSE, BAD_INPUT, UNDECIDED, REJECTED = range(5)  # exit statuses
+
+
+def _terminated(*_: object) -> None:
+    """SIGTERM acts as Ctrl-C, but only once: `timeout` sends it twice, and the second would cut the report short."""
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    raise KeyboardInterrupt
 
 
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # batches of small matrices use threads of their own
     os.environ.setdefault("PYTHONSAFEPATH", "1")  # workers would otherwise import from the working folder
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    if sys.argv[1:2] == ["verify"]:
-        from certify.runtime.confined import prepare
+    open_streams()
+    try:
+        with suppress(ValueError):  # only the main thread may do this
+            signal.signal(signal.SIGTERM, _terminated)
+        if sys.argv[1:2] == ["verify"]:
+            from certify.runtime.confined import prepare
 
-        prepare("certify.cli.verify")  # its child loads the libraries while this process does
-    from certify.cli.group import run
+            prepare("certify.cli.verify")  # its child loads the libraries while this process does
+        from certify.cli.group import run
 
-    sys.exit(run())
+        sys.exit(run())
+    except KeyboardInterrupt:
+        say("certify: Interrupted before there was anything to report.", err=True)
+        sys.exit(UNDECIDED)

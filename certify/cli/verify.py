@@ -4,8 +4,9 @@ import json
 from functools import partial
 from typing import Any
 
-from certify.cli.shared import printed, progress_shown, requirement, say
+from certify.cli.shared import printed, progress_shown, requirement
 from certify.cli.start import REJECTED, UNDECIDED
+from certify.cli.streams import say
 from certify.exact.errors import InputError
 from certify.questions.showing import Showing
 from certify.questions.verify import Verification, VerifyOptions, verified

@@ -9,6 +9,7 @@ from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
 from certify.questions.options import Common
+from certify.runtime import interruption
 
 P = ParamSpec("P")
 Given = TypeVar("Given", bound=Common)
@@ -48,10 +49,15 @@ def public(kind: Callable[P, Given]) -> Callable[[Callable[[Given], Answer]], Ca
         @wraps(question)
         def asked(*arguments: P.args, **keywords: P.kwargs) -> Answer:
             options = kind(*arguments, **keywords)
-            showing = options.showing
-            answer = question(options)
-            showing.choose(answer)
-            options.draw(answer)
+            showing, answer = options.showing, None
+            try:
+                with interruption.deferring():
+                    answer = question(options)
+                    showing.choose(answer)
+                    interruption.stop_if_deferred()
+                options.draw(answer)
+            except KeyboardInterrupt:
+                raise interruption.interrupt_with(answer) from None
             return answer
 
         items, parameters = declared(kind), inspect.signature(kind).parameters

@@ -67,13 +67,21 @@ class Certifying(Common):
     """Of a question that finds a certificate."""
 
     digits: int = option("Significant digits of the enclosures.", 30, metavar="N")
-    output: FilePath | None = option("Write the certificate here.", metavar="PATH", short="-o")
+    output: FilePath | None = option(
+        "Write the certificate here; with --latex, a .tex file gets the LaTeX.", metavar="PATH", short="-o"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if not isinstance(self.digits, Integral) or not 1 <= self.digits <= MOST_DIGITS:
             raise InputError(f"--digits takes a whole number from 1 to {MOST_DIGITS:,}, not {self.digits!a}.")
         object.__setattr__(self, "digits", int(self.digits))
+        if self.output_is_latex and not (self.latex or self.standalone):
+            raise InputError("-o names a .tex file, but a certificate is JSON. Add --latex, or name a .json file.")
+
+    @property
+    def output_is_latex(self) -> bool:
+        return self.output is not None and os.fspath(self.output).lower().endswith(".tex")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

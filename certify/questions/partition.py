@@ -69,6 +69,9 @@ class PartitionResult(Result):
         try:
             self.run.do(work, at_least=GRACE)
         except (OutOfTime, Undecided, KeyboardInterrupt) as error:
+            if isinstance(error, KeyboardInterrupt):
+                self._cut = None  # in Python this raises, and the list may be asked for again
+                self.run.interrupted(self)
             cause = {OutOfTime: "--time-limit allows more", KeyboardInterrupt: "it was interrupted"}
             total = self.claims["dual_points"]
             self._cut = f"The list is cut short at {count:,} of {total:,} dual points: {cause.get(type(error), error)}."

@@ -23,7 +23,7 @@ from certify.notation import checked, claims, closed_forms
 from certify.notation.certificate import assemble
 from certify.notation.checked import add_polynomials
 from certify.questions.files import check_writable, write_atomically
-from certify.questions.options import Asking, seconds
+from certify.questions.options import Asking, Certifying, seconds
 from certify.questions.run import GRACE, Run
 from certify.questions.showing import Page, Showing
 from certify.report import Report, atom_table, pictures, summary, text
@@ -68,7 +68,7 @@ class Result:
         try:
             return self.run.do(state, at_least=GRACE)
         except KeyboardInterrupt:
-            self.run.interrupted()
+            self.run.interrupted(self)
             with time_limit(0):
                 return state()
 
@@ -76,9 +76,12 @@ class Result:
     def _shown_claims(self) -> JSON:
         """The claims, with minimal polynomials. These are no part of the certificate: each reader proves them anew."""
         shown = deepcopy(self.claims)
-        with suppress(OutOfTime, Undecided, KeyboardInterrupt), time_limit(GRACE / 2):
-            values = {name: self.proof.value(name) for name in shown.get("values", ())}
-            add_polynomials(shown, self.proof.facts() | {"values": values})
+        try:
+            with suppress(OutOfTime, Undecided), time_limit(GRACE / 2):
+                values = {name: self.proof.value(name) for name in shown.get("values", ())}
+                add_polynomials(shown, self.proof.facts() | {"values": values})
+        except KeyboardInterrupt:
+            self.run.interrupted(self)
         return shown
 
     @property
@@ -89,7 +92,13 @@ class Result:
     def finish(self, options: Asking) -> None:
         """Do what the options ask of a finished result."""
         self.statement = options.statement
-        if options.output is not None:
+        self.write_output(options)
+
+    def write_output(self, options: Certifying) -> None:
+        """Write what `output` names: the LaTeX if it is a .tex file, and otherwise the certificate."""
+        if options.output is not None and options.output_is_latex:
+            write_atomically(options.output, f"{self.latex(options.standalone, options.explain)}\n")
+        elif options.output is not None:
             self.save(options.output)
 
     @cached_property
@@ -145,7 +154,7 @@ class Result:
     def __dir__(self) -> list[str]:
         """What tab completion offers: the methods and findings, but not the attributes that hold the work."""
         held = {name for kind in type(self).__mro__ for name in get_annotations(kind)} - {"notes"}
-        hidden = held | {"claims", "finish", "quantity", "report", "write"}
+        hidden = held | {"claims", "finish", "quantity", "report", "write", "write_output"}
         own = [name for name in super().__dir__() if not name.startswith("_") and name not in hidden]
         return list({*own, *self.verdicts, *self.values, *self.claims})
 
@@ -265,7 +274,9 @@ class Result:
     def _text(self) -> str:
         try:
             written = self._written(text)
-        except (OutOfTime, Undecided, KeyboardInterrupt):
+        except (OutOfTime, Undecided, KeyboardInterrupt) as error:
+            if isinstance(error, KeyboardInterrupt):
+                self.run.interrupted(self)
             written = summary(self.report)
         if not (self.distance and self.origin):  # `verify` has no origin, and prints the dictionary first
             return written

@@ -25,7 +25,7 @@ from certify.questions.run import GRACE, Run
 from certify.read import Layout
 from certify.read.layout import option
 from certify.report import atom_table
-from certify.runtime import progress, workers
+from certify.runtime import interruption, progress, workers
 from certify.runtime.confined import Stage, confined, unconfined
 
 T = TypeVar("T")
@@ -179,6 +179,7 @@ def verified(options: VerifyOptions, report: Callable[[Verification], T]) -> T:
     # What is read here stays here: it may be large, or impossible to send.
     unsent: JSON = dict.fromkeys(("certificate", *_NAMING)) | vars(Layout())
     try:
+        interruption.stop_if_deferred()  # while an earlier certificate was checked
         document: Any = given.certificate() if isinstance(given, Result) else given
         document = _load(document) if isinstance(document, str | os.PathLike) else document
         own = Run(options.time_limit).read(lambda: Own.read(options, **naming))
@@ -194,6 +195,8 @@ def verified(options: VerifyOptions, report: Callable[[Verification], T]) -> T:
     except Undecided as error:
         return report(Verification(name, None, f"Nothing is concluded: {error}."))
     except (OutOfTime, MemoryError, KeyboardInterrupt) as error:
+        if isinstance(error, KeyboardInterrupt):
+            interruption.defer()
         cause = next(kind for kind in _CAUSES if isinstance(error, kind))
         return report(Verification(name, None, _CAUSES[cause], cause=cause))
 

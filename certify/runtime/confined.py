@@ -21,12 +21,14 @@ from typing import Any, TypeAlias
 
 from certify.exact.clock import tick, time_limit
 from certify.exact.errors import OutOfTime, Undecided
+from certify.runtime import memory
 
 # A function of the previous stage's result, and the seconds after the first stage began by which it must end.
 Stage: TypeAlias = tuple[Callable[[Any], Any], float]
 
 GIGABYTE = 10**9
-BYTES_A_BYTE = 1000  # by default work may take a gigabyte, this much for each byte of its input,
+BYTES_A_BYTE = 1000  # by default work may take a gigabyte, this much for each byte of its input that is not blank,
+MOST_FOR_INPUT = 3 * GIGABYTE  # up to this, since whoever wrote the input may have padded it,
 BYTES_A_WORKER = GIGABYTE // 5  # this much for each process that it starts,
 SHARE = 0.75  # and at most this share of the memory that was free
 BYTES_KEPT = GIGABYTE // 4  # a child that has grown past this is not used again
@@ -85,14 +87,14 @@ class _Child:
         exchange = threading.Thread(target=self._exchange, args=(request, replies), daemon=True)
         exchange.start()
         exchange.join(POLL_SECONDS)
-        free = None
+        free = for_input = 0
         while exchange.is_alive():
-            import psutil
-
             tick()
             used = self._measure()
-            free = free or used + psutil.virtual_memory().available
-            default = GIGABYTE + BYTES_A_BYTE * len(request) + BYTES_A_WORKER * (len(self._family) - 1)
+            if not free:
+                free = used + memory.available()
+                for_input = min(BYTES_A_BYTE * (len(request) - sum(map(request.count, b" \t\r\n"))), MOST_FOR_INPUT)
+            default = GIGABYTE + for_input + BYTES_A_WORKER * (len(self._family) - 1)
             if gigabytes != 0 and used > (gigabytes * GIGABYTE if gigabytes else min(default, SHARE * free)):
                 raise MemoryError
             if time.monotonic() > self._deadline:

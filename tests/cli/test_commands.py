@@ -1,10 +1,12 @@
 """The command line: statuses, messages, files and interruptions."""
 
+import errno
 import json
 import os
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from click.testing import CliRunner
@@ -219,13 +221,61 @@ def test_ctrl_c_reports_and_saves_what_is_proved(call, monkeypatch):
     assert call("verify", "c.json")[0] == 0
 
 
+@pytest.mark.parametrize(
+    "words", [("check", EXAMPLE, "--inliers", "0-2"), ("hunt", "drc and not prc", "--exhaustive", "--jobs", "1")]
+)
+def test_a_tex_file_gets_the_latex_and_never_the_certificate(call, tmp_path, words):
+    status, out, _ = call(*words, "--latex", "-o", "x.tex")
+    assert status == 0 and "\\begin{" in out and (tmp_path / "x.tex").read_text("utf-8") == out
+    status, _, err = call(*words, "-o", "x.tex")
+    assert status == 2 and "Add --latex" in err and (tmp_path / "x.tex").read_text("utf-8") == out
+    assert call(*words, "--latex", "-o", "c.json")[:2] == (0, out)
+    assert call("verify", "c.json")[0] == 0
+
+
+def test_a_closed_pipe_on_windows_changes_neither_the_status_nor_the_certificate(call, monkeypatch):
+    def closed(*_, **__):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("click.echo", closed)
+        patch.setattr("os.dup2", lambda *_: None)
+        assert call("check", EXAMPLE, "--inliers", "0-2", "-o", "c.json")[0] == 0
+        assert call("check", EXAMPLE, "--inliers", "0-2", "--require", "prc")[0] == 1
+        assert call("check", "missing.csv")[0] == 2
+    assert call("verify", "c.json")[0] == 0
+
+
 @posix
-def test_a_terminal_shows_progress_and_a_real_ctrl_c_ends_the_search(tmp_path):
+@pytest.mark.parametrize("closing", ["<&-", "2>&-", "<&- >&- 2>&-"])
+def test_closed_streams_lose_no_certificate(tmp_path, closing):
+    def status(*words):
+        command = ["sh", "-c", f'"$@" {closing}', "sh", sys.executable, "-m", "certify", *words]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, check=False).returncode
+
+    assert status("check", EXAMPLE, "--inliers", "0-2", "-o", "c.json") == 0
+    assert status("verify", "c.json", "--require", "bp", "--against", EXAMPLE, "--inliers", "0-2") == 0
+    assert status("check", "missing.csv") == 2
+
+
+def test_ctrl_c_in_verify_leaves_the_later_certificates_unchecked(call, monkeypatch):
+    call("check", EXAMPLE, "--inliers", "0-2", "-o", "c.json")
+    begun = []
+    monkeypatch.setattr(
+        "certify.kernel.certificate.replay", lambda _: begun.append(1) or signal.raise_signal(signal.SIGINT)
+    )
+    status, out, _ = call("verify", "c.json", "c.json")
+    assert (status, out.count("NOT CHECKED"), len(begun)) == (3, 2, 1)
+
+
+@posix
+@pytest.mark.parametrize("sent", [[signal.SIGINT], [signal.SIGTERM], [signal.SIGTERM] * 3])
+def test_a_terminal_shows_progress_and_a_signal_ends_the_search(tmp_path, sent):
     import pty
 
     (tmp_path / "a.csv").write_text(build("random 13 36").csv())
     screen, terminal = pty.openpty()
-    words = [sys.executable, "-m", "certify", "geometry", "a.csv", "--json", "--time-limit", "0"]
+    words = [sys.executable, "-m", "certify", "geometry", "a.csv", "--json", "--time-limit", "0", "-o", "c.json"]
     with subprocess.Popen(
         words, cwd=tmp_path, stdout=subprocess.PIPE, stderr=terminal, env=os.environ | {"TERM": "xterm"}
     ) as child:
@@ -233,11 +283,14 @@ def test_a_terminal_shows_progress_and_a_real_ctrl_c_ends_the_search(tmp_path):
         shown = b""
         while b"the walk has found" not in shown:
             shown += os.read(screen, 4096)
-        child.send_signal(signal.SIGINT)
+        for number in sent:
+            child.send_signal(number)
+            time.sleep(0.002)
         answer = json.loads(child.stdout.read())
     os.close(screen)
     assert (child.returncode, answer["rank"]) == (3, 13)
     assert "interrupted" in answer["notes"][-1]
+    assert json.loads((tmp_path / "c.json").read_text("utf-8"))["claims"]["rank"] == 13
 
 
 def test_a_cp1252_console_and_optimised_python(tmp_path):

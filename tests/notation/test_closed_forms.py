@@ -17,6 +17,7 @@ from certify.notation import checked
 from certify.notation.digits import telling_digits
 from certify.questions import partition
 from certify.questions import result as results
+from certify.runtime.interruption import deferring
 from tests.report.support import THREE_LINES, example
 from tests.support import partitions, run
 
@@ -106,7 +107,8 @@ def test_a_report_that_cannot_be_finished_still_has_the_verdicts(monkeypatch, st
         raise stop
 
     monkeypatch.setattr(results, "text", slow)
-    text = " ".join(repr(example("three lines")).split())
+    with deferring():
+        text = " ".join(repr(example("three lines")).split())
     assert "drc not met (tie) omp fails (tie) bp holds" in text and "sqrt(3)/2" in text and "no time" in text
 
 
@@ -120,9 +122,11 @@ def test_a_list_streams_and_says_when_it_is_cut_short(monkeypatch, stop):
 
     result = certify.geometry(np.eye(5, dtype=int), list=True)
     monkeypatch.setattr(partition, "tick", tick)
-    result.write(lambda text: lines.append(text) or True)
+    with deferring():
+        result.write(lambda text: lines.append(text) or True)
     assert len(lines) == 5 and "cut short at 3 of 32 dual points" in lines[-1] and not result.decided
-    answer = result.to_json()
+    with deferring():
+        answer = result.to_json()
     assert (answer["points"], answer["points_complete"]) == ([], False)
 
 

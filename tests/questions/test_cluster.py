@@ -9,11 +9,10 @@ from hypothesis import strategies as st
 
 import certify
 from certify.exact import decide
-from certify.questions.run import sole_question
 from certify.search import cluster as search
 from certify.search import double_description, leave_one_out
 from tests import oracle
-from tests.support import assert_verifies, cases, encloses, narrow, run, vectors
+from tests.support import assert_verifies, cases, encloses, narrow, partial_result, run, vectors
 
 KNOWN = {case["name"]: case for case in cases("cluster")}
 PLANE = [[1, 0, 0], [0, 1, 0], [1, 1, 0]]
@@ -175,8 +174,7 @@ def test_an_interrupted_search_leaves_a_valid_certificate(monkeypatch):
 
     monkeypatch.setattr(search, "offer_direction", interrupt)
     case = KNOWN["theorem15-without-dual-directions"]
-    with sole_question():
-        result = cluster(case["atoms"], case["labels"])
+    result = partial_result(lambda: cluster(case["atoms"], case["labels"]))
     assert (result.theorem15, result.ssc_bp, result.decided) == ("undecided", "holds", False)
     assert "interrupted" in repr(result)
     assert_verifies(result)

@@ -13,7 +13,7 @@ from certify.questions.hunt.conjecture import Conjecture
 from certify.questions.hunt.sizes import box_of
 from certify.runtime import progress, workers
 from certify.search.hunt.target import Target, split
-from tests.support import reread, run
+from tests.support import partial_result, reread, run
 
 
 def hunt(statement, **options):
@@ -95,14 +95,16 @@ def test_an_undecided_smaller_dictionary_spoils_minimality():
     assert found and not found.smallest
 
 
-def test_ctrl_c_ends_a_hunt_even_if_a_question_swallows_it():
-    def swallowing(result):
-        with pytest.raises(KeyboardInterrupt):
-            signal.raise_signal(signal.SIGINT)
-        return False
+def test_ctrl_c_ends_a_hunt_even_if_it_comes_while_a_candidates_values_are_written(monkeypatch):
+    pending = [signal.SIGINT]
 
-    assert "interrupted" in repr(hunt(swallowing))
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    def guesses(*_, **__):
+        if pending:
+            signal.raise_signal(pending.pop())
+        return []
+
+    monkeypatch.setattr("certify.notation.closed_forms.guesses", guesses)
+    assert "interrupted" in repr(partial_result(lambda: hunt(lambda result: result.inradius.exact == "7")))
 
 
 def test_a_hunt_that_is_cut_short_can_be_repeated():
@@ -114,7 +116,7 @@ def test_a_hunt_that_is_cut_short_can_be_repeated():
             raise KeyboardInterrupt
 
     with progress.listening(impatient):
-        cut = hunt("omp and 20*inradius < subspace_coherence", dimension=4, atoms=5)
+        cut = partial_result(lambda: hunt("omp and 20*inradius < subspace_coherence", dimension=4, atoms=5))
     assert "interrupted" in repr(cut) and "--shrink" in cut.command
     assert json.loads(run(*shlex.split(cut.command)[1:], "--json").stdout)["matrix"] == cut.matrix.tolist()
 

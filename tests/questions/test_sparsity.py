@@ -3,6 +3,7 @@
 import json
 import math
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -14,10 +15,9 @@ import certify
 from certify.exact import decide
 from certify.kernel import workers
 from certify.kernel.sparsity import spark, sweep
-from certify.questions.run import sole_question
 from certify.search.sparsity import costs
 from tests import oracle
-from tests.support import assert_verifies, cases, encloses, reread, run, vectors
+from tests.support import assert_verifies, cases, encloses, partial_result, reread, run, vectors
 
 SIMPLEX = [[1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1]]
 
@@ -222,9 +222,10 @@ def test_an_interrupted_sweep_leaves_bounds_that_verify(cause, monkeypatch):
     def stop(*_):
         raise cause
 
-    with monkeypatch.context() as patch, sole_question():
+    with monkeypatch.context() as patch:
         patch.setattr(workers, "_signed", stop)
-        result = certify.sparsity(certify.catalog("spikes-hadamard", 16))
+        ask = partial(certify.sparsity, certify.catalog("spikes-hadamard", 16))
+        result = partial_result(ask) if cause is KeyboardInterrupt else ask()
     assert (result.levels["theorem14"], result.levels["omp"], result.decided) == (2, None, False)
     assert result.bounds["omp"]["lower"] == 2 < result.bounds["omp"]["upper"]
     assert "2 to " in repr(result)

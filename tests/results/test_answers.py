@@ -62,11 +62,6 @@ def test_what_is_undecided_is_no_bool_and_no_float():
     assert_verifies(result)
 
 
-def test_a_misspelt_option_is_refused():
-    with pytest.raises(TypeError, match="normalise"):
-        certify.check(ROWS, [0, 1], normalise=False)
-
-
 def test_results_do_not_depend_on_the_callers_precision():
     with flint.ctx.workprec(2):
         coarse = certify.check(ROWS, [0, 1]).claims
@@ -88,16 +83,6 @@ def test_atoms_normalised_by_hand_need_no_large_field():
     result = certify.check(by_hand, [0, 1])
     assert result.claims == certify.check(sympy.Matrix.hstack(*atoms), [0, 1]).claims
     assert certify.verify(result, against=by_hand).valid
-
-
-def test_ctrl_c_stops_a_loop_of_short_checks(monkeypatch):
-    def interrupt(_):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr("certify.search.enumeration.Enumeration.run", interrupt)
-    monkeypatch.setattr("time.monotonic", lambda: 0.0)
-    with pytest.raises(KeyboardInterrupt):
-        certify.check(ROWS, [0, 1])
 
 
 def test_reading_one_value_leaves_the_others_alone():

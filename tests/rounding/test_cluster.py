@@ -13,9 +13,8 @@ from certify.kernel.node import Node
 from certify.kernel.partition.proof import Partition
 from certify.kernel.pursuit.proof import Pursuit
 from certify.kernel.sparsity import Sparsity
-from certify.questions.run import sole_question
 from tests.rounding.support import FORMS, rotated, saved, union
-from tests.support import assert_verifies, reread, run
+from tests.support import assert_verifies, partial_result, reread, run
 
 # Points 2 and 3 are equal but lie in different classes, so the pursuits tie.
 TIED = np.array([[1, 0, 1, 1, 0, 1], [0, 1, 1, 1, 0, 1], [0, 0, 0, 0, 1, 1]])
@@ -139,8 +138,7 @@ def test_recognize_gives_the_exact_answer():
 
 def test_no_verdict_is_given_without_time_to_guard_it(monkeypatch):
     monkeypatch.setattr("certify.questions.rounding.cluster.Atoms", lambda _: (_ for _ in ()).throw(KeyboardInterrupt))
-    with sole_question():
-        result = certify.cluster(union(3, 12, 2, 2, 5), [0] * 5 + [1] * 5, rank=2)
+    result = partial_result(lambda: certify.cluster(union(3, 12, 2, 2, 5), [0] * 5 + [1] * 5, rank=2))
     assert set(result.verdicts.values()) == {"undecided"}
     assert not any(claim["verdicts"] for key in ("subspaces", "points") for claim in result.claims[key])
     assert_verifies(result)

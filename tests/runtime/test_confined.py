@@ -157,6 +157,21 @@ def test_memory_is_limited_by_default_and_as_asked(monkeypatch):
         confined(bytes(2 * 10**6), hold(200, AMPLE))
 
 
+def test_padding_raises_the_memory_limit_only_so_far(monkeypatch):
+    monkeypatch.setattr(confinement, "GIGABYTE", 10**8)
+    with pytest.raises(MemoryError):
+        confined(b" \n" * 10**6, hold(200, AMPLE))
+    monkeypatch.setattr(confinement, "MOST_FOR_INPUT", 10**7)
+    with pytest.raises(MemoryError):
+        confined(b"0" * 10**6, hold(200, AMPLE))
+
+
+def test_the_memory_limit_is_within_what_is_available(monkeypatch):
+    monkeypatch.setattr("certify.runtime.memory.available", lambda: 5 * 10**7)
+    with pytest.raises(MemoryError):
+        confined(None, hold(300, AMPLE))
+
+
 def test_a_child_that_has_grown_is_not_kept():
     pid = child_pid()
     confined(None, hold(300, 1))
@@ -339,7 +354,7 @@ def test_a_fork_does_not_share_its_parents_child():
 
 
 @posix
-@pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 3), (signal.SIGTERM, -signal.SIGTERM)])
+@pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 3), (signal.SIGTERM, 3), (9, -9)])
 def test_nothing_outlives_a_stopped_command(tmp_path, sent, status):
     steps = [{"rule": "independent", "size": 11}]
     document = written(np.random.default_rng(0).integers(1, 99, (120, 12)).tolist(), 1, steps)
@@ -350,7 +365,7 @@ def test_nothing_outlives_a_stopped_command(tmp_path, sent, status):
             time.sleep(0.05)
         command.send_signal(sent)
         out, err = command.communicate()
-    assert (command.returncode, err, "interrupted" in out) == (status, "", sent == signal.SIGINT)
+    assert (command.returncode, err, "interrupted" in out) == (status, "", status == 3)
     await_end(*(member.pid for member in family))
 
 

@@ -181,8 +181,8 @@ def hunt(given: HuntOptions) -> HuntResult:
         "command": _command(text, flags) if text and laws is None else None,
         "notes": outcome.notes,
     }
-    if result and given.output is not None:
-        result.save(given.output)
+    if result:
+        result.write_output(given)
     if result and given.csv is not None:
         save_atoms(given.csv, "".join(",".join(map(str, row)) + "\n" for row in found["matrix"]), found.get("labels"))
     return HuntResult(facts | outcome.facts | found, result)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import signal
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
@@ -16,7 +14,7 @@ from certify.logic.laws import Sketch
 from certify.notation.words import plural
 from certify.questions.hunt.conjecture import Conjecture
 from certify.report.hunt import size_text
-from certify.runtime import progress
+from certify.runtime import interruption, progress
 from certify.search.hunt.examples import Hunt
 from certify.search.hunt.target import Target, matrix
 
@@ -37,45 +35,30 @@ def size_of(example: Example) -> Size:
     return Size(len(atoms), atoms.shape[1], int(abs(atoms).max()))
 
 
+def _report(text: str) -> None:
+    interruption.stop_if_deferred()  # a candidate's result may have taken Ctrl-C as meant for itself
+    progress.report(text)
+
+
 @contextmanager
-def _until_stopped(stopped: list[str]) -> Iterator[Callable[[str], None]]:
-    """Record why the work ended early, and give it a way to report progress.
-
-    A question asked about one candidate takes Ctrl-C as meant for itself, so the next report raises it again.
-    """
-    pressed = threading.Event()
-
-    def interrupt(*_: object) -> None:
-        pressed.set()
-        raise KeyboardInterrupt
-
-    def report(text: str) -> None:
-        if pressed.is_set():
-            raise KeyboardInterrupt
-        progress.report(text)
-
-    ours = threading.current_thread() is threading.main_thread()
-    ours = ours and signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    if ours:
-        signal.signal(signal.SIGINT, interrupt)
+def _until_stopped(stopped: list[str]) -> Iterator[None]:
+    """Record why the work ended early."""
     try:
-        yield report
+        yield
     except OutOfTime:
         stopped.append("The time limit ended the hunt; --time-limit allows more.")
     except KeyboardInterrupt:
+        interruption.defer()
         stopped.append("The hunt was interrupted.")
     except (Undecided, MemoryError) as error:
         stopped.append(f"The hunt ended early: {str(error) or 'memory ran out'}.")
-    finally:
-        if ours:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def search(conjecture: Conjecture, box: Box, degenerate: bool, seed: int, shrink: int | None) -> Outcome:
     tree = conjecture.statement.tree if conjecture.statement else None
     outcome, improvements = Outcome(facts={"attempts": 0}), 0
-    with _until_stopped(outcome.notes) as report:
-        hunt = Hunt(Target(box, conjecture.judge, tree, conjecture.level, degenerate), seed, report)
+    with _until_stopped(outcome.notes):
+        hunt = Hunt(Target(box, conjecture.judge, tree, conjecture.level, degenerate), seed, _report)
         if not hunt.shapes:
             sizes = ", ".join(f"{name} up to {span[-1]}" for name, span in box.sizes.items())
             raise InputError(f"The statement's counts fit none of the sizes to be tried ({sizes}). Change them.")
@@ -93,10 +76,10 @@ def sweep(conjecture: Conjecture, like: Sketch, box: Box, degenerate: bool) -> O
     outcome, finished, none_proper = Outcome(), False, False
 
     def tell(size: Size, decided: int) -> None:
-        report(f"sweeping {size_text(size._asdict())}; {decided:,} decided")
+        _report(f"sweeping {size_text(size._asdict())}; {decided:,} decided")
 
     swept = Sweep(box, conjecture.judge, conjecture.statement, like, conjecture.function is None, tell)
-    with _until_stopped(outcome.notes) as report:
+    with _until_stopped(outcome.notes):
         outcome.example = swept.first(None if degenerate else False)
         if not (outcome.example or degenerate):
             degenerate, none_proper = True, not swept.undecided
