@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from certify.kernel.distance import Distance
 
 FORMAT = "subspace-certify"
-VERSION = 1
+VERSION = 2  # every certificate of an earlier version is also one of this
 COMMANDS = ("check", "geometry", "sparsity", "cluster", "pursue")
 
 
@@ -62,8 +62,8 @@ def replay(certificate: Any) -> tuple[Proof, Distance | None]:
     """Check every step and every claim. Raise Rejected or OutOfTime unless all of them are proved."""
     root = Node(certificate, "certificate")
     root["format"].choice(FORMAT)
-    root["version"].integer(VERSION, VERSION)
-    root.keys("format", "version", "command", "dictionary", "rounding", "question", "claims", "evidence")
+    root["version"].integer(1, VERSION)
+    root.keys("format", "version", "command", "dictionary", "rounding", "tolerance", "question", "claims", "evidence")
     try:
         kind = proof_class(root["command"].choice(*COMMANDS))
         proof = kind.read(root["dictionary"], root["question"])
@@ -76,6 +76,10 @@ def replay(certificate: Any) -> tuple[Proof, Distance | None]:
         for step in root["evidence"].items():
             tick()
             proof.accept(step.value)
+        if "tolerance" in root:
+            from certify.kernel.tolerance.section import widen
+
+            proof = widen(proof, distance.read if distance else proof.dictionary, root["tolerance"])
         confirm(proof, root["claims"])
     except Rejected:
         tick()  # a comparison cut short by the time limit is no ground for rejection

@@ -12,6 +12,7 @@ from certify.exact.errors import InputError, Undecided
 from certify.exact.limits import MAX_BITS
 from certify.exact.real import Real
 from certify.kernel.proof import Proof, Value
+from certify.kernel.tolerance.proof import Tolerant
 
 if TYPE_CHECKING:
     from certify.kernel.cluster.classes import Class
@@ -30,10 +31,14 @@ class Supposition(Proof):
 def counts(proof: Proof) -> dict[str, int | None]:
     """The whole numbers that a statement may name; None where unknown."""
     found: dict[str, int | None] = {"atoms": proof.dictionary.count, "dimension": proof.dictionary.dimension}
+    if isinstance(proof, Tolerant) and proof.dictionary.is_gram:
+        found["dimension"] = None  # that of a Gram matrix is its rank, which a tolerance does not keep
     match proof.command:
         case "check" | "geometry":
             split = cast("Partition", proof)
-            found |= {"inliers": len(split.inliers), "outliers": len(split.outliers)} | split.facts()
+            found |= {"inliers": len(split.inliers)} | split.facts()
+            if proof.command == "check":  # `geometry` has none, whichever atoms it leaves out
+                found["outliers"] = len(split.outliers)
         case "sparsity":
             lower, upper = cast("Sparsity", proof).spark_bounds()
             found["spark"] = lower if lower == upper else None

@@ -16,7 +16,7 @@ LARGE = 10**4  # products; more than this are tried in tier 1 before Arb
 class Minimiser:
     """What carries over from the centre's only minimiser, whose support is not empty. It must be used in tier 1.
 
-    Lemma T13: suppose that the support spans each member's signal, with the same signs. A small change then gives the
+    Lemma E13: suppose that the support spans each member's signal, with the same signs. A small change then gives the
     centre's dual vector η those signs as its products with the member's atoms, and `products` bounds the others. If
     they stay below 1, the member has one minimiser too, on the same support. That is `firm`.
     """
@@ -41,7 +41,7 @@ class Minimiser:
     def keeps_to(self, inliers: Rows) -> bool:
         """Whether no minimiser of any member uses another atom, even if the support is not firm.
 
-        Lemma T14: suppose that the support holds inliers that span all of them, and that no `product` of an inlier
+        Lemma E14: suppose that the support holds inliers that span all of them, and that no `product` of an inlier
         exceeds 1 + v. An optimal dual vector for the inliers alone then falls short on the support by at most v‖x‖₁ in
         all, weighted by |x_k|. So it lies near the changed η, and may still have products below 1 with the others.
         """

@@ -111,7 +111,7 @@ class TolerantClass(Class):
         return {j: TolerantPartition(proof, self.within) for j, proof in self.centre.without.items()}
 
     def _directions(self) -> dict[int, Value]:
-        """Lemma T15: if a firm cell represents the point with positive coefficients, it gives the only maximiser."""
+        """Lemma E15: if a firm cell represents the point with positive coefficients, it gives the only maximiser."""
         rank = self.centre.subspace().rank
         found = {each.point: each.tight for each in self.centre.directions if each.support == rank}
         if not found:

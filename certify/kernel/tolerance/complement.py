@@ -11,8 +11,8 @@ from certify.exact.decide import Rows
 from certify.exact.real import ROUGH, Maximum
 from certify.exact.tiers import Array, Tier
 from certify.kernel.node import Node
+from certify.kernel.partition.bp_duals import Complement
 from certify.kernel.partition.proof import Partition
-from certify.kernel.partition.signal_rules import Complement
 from certify.kernel.proof import Bound, Fact, Finding
 from certify.kernel.tolerance.members import positive
 from certify.kernel.tolerance.proof import between, ends
@@ -54,13 +54,13 @@ BEYOND = Fact[Beyond]()
 
 
 def complement(proof: TolerantPartition, step: Node) -> list[Finding]:
-    """Rule `complement`: the outliers to which Lemmas T6 and T7 are applied."""
+    """Rule T1 `complement`: the outliers to which Lemmas E6 and E7 are applied."""
     step.keys("rule", "atoms")
     return [BEYOND.proved(Beyond(proof.centre, step))]
 
 
 def _at_most(beta: arb, rho: arb, m: arb, tilt: Tilt) -> Bound:
-    """Lemma T6: suppose that each dual point ω of the centre has a v in V with ‖Ψᵀ(ω + v)‖∞ ≤ β. Then ‖v‖ ≤ (β + ρ)m.
+    """Lemma E6: suppose that each dual point ω of the centre has a v in V with ‖Ψᵀ(ω + v)‖∞ ≤ β. Then ‖v‖ ≤ (β + ρ)m.
 
     A member's dual point projects into 1 + ε/r′ times the centre's polar, so a mixture of those v nearly serves it.
     """
@@ -69,7 +69,7 @@ def _at_most(beta: arb, rho: arb, m: arb, tilt: Tilt) -> Bound:
 
 
 def _at_least(beta: arb, m: arb, tilt: Tilt) -> Bound:
-    """Lemma T7: suppose that S and V span the whole space, and that Ψz in S attains the centre's ratio, with ‖z‖₁ = 1.
+    """Lemma E7: suppose that S and V span the whole space, and that Ψz in S attains the centre's ratio, with ‖z‖₁ = 1.
 
     A change to z of ℓ1 norm at most `mend` puts the member's Ψ′z into S′, and the centre's dual point nearly serves it.
     """

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certify.exact.clock import tick
+from certify.exact.clock import remaining
 from certify.exact.decide import Rows
 from certify.exact.tiers import FLOATS
 from certify.kernel.proof import Standing
@@ -23,7 +23,7 @@ class Choices(NamedTuple):
 
 
 def _choices(signals: Signals, chosen: Rows, rest: Rows) -> Choices:
-    """Lemma T11: the product of atom j with the residual changes by at most L‖r′ − r‖ + ε_j‖r‖."""
+    """Lemma E11: the product of atom j with the residual changes by at most L‖r′ − r‖ + ε_j‖r‖."""
     members = signals.members
     correlations, residual, drift = signals.products, signals.square.sqrt(), signals.error
     if len(chosen):
@@ -46,7 +46,7 @@ class Runs:
         self._known: dict[frozenset[int], Choices] = {}
 
     def _last_step(self, chosen: Rows, found: Choices, rest: Rows) -> Choices:
-        """Lemma T12: if one more atom would span a group that holds the signal and the chosen atoms, the residual is
+        """Lemma E12: if one more atom would span a group that holds the signal and the chosen atoms, the residual is
         a multiple of that of any atom of the group. So it is zero, or it has the same leaders, however small it is.
         """
         signals, d = self.signals, self.signals.members.centre
@@ -73,7 +73,8 @@ class Runs:
     def after(self, chosen: frozenset[int]) -> Choices:
         """What can follow in a member that has selected these atoms."""
         if chosen not in self._known:
-            tick()
+            if remaining() < 0:  # with no time to look, anything may
+                return Choices([atom for atom in self.signals.atoms.tolist() if atom not in chosen], True)
             self._known[chosen] = FLOATS.run(lambda _: self._step(np.array(sorted(chosen), np.intp)))
         return self._known[chosen]
 

@@ -56,7 +56,7 @@ class TolerantPartition(Tolerant, Partition):
         return Vertices(space, self.outliers, self.tilt).survey(cells, np.full(len(cells), NONE))
 
     def _dual_coherence(self) -> list[Bound]:
-        """Lemma T4 for independent inliers: every cell holds all of them, and m = 1/r."""
+        """Lemma E4 for independent inliers: every cell holds all of them, and m = 1/r."""
         tilt, name = self.tilt, "dual_coherence"
         if self.centre.subspace().independent or self.members.fixed(self.inliers):
             kappa = tilt.error / tilt.r + tilt.sine
@@ -104,6 +104,11 @@ class TolerantPartition(Tolerant, Partition):
     def facts(self) -> JSON:
         facts = self.centre.facts()
         return facts if facts["dual_points"] and self._count_is_constant() else facts | {"dual_points": None}
+
+    def granted(self, claims: Node) -> JSON:
+        """A null count claims nothing."""
+        unclaimed = "dual_points" in claims and claims["dual_points"].value is None
+        return super().granted(claims) | ({"dual_points": None} if unclaimed else {})
 
     def of_centre(self) -> JSON:
         return super().of_centre() | {"dual_points": self.centre.facts()["dual_points"]}

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import ClassVar
 
 from flint import arb
 
-from certify.exact.real import Real
+from certify.exact.errors import OutOfTime, Undecided
+from certify.exact.real import ROUGH, Real
 from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Bound, Proof, Rules, Value
 from certify.kernel.tolerance.members import UNKNOWN, Members
@@ -20,8 +22,15 @@ def between(name: str, lower: arb = UNKNOWN, upper: arb = UNKNOWN) -> Bound:
 
 def ends(value: Value, members: Members) -> tuple[arb, arb]:
     """Balls around the lower and the upper bound on a value."""
-    bits = members.tier.bits // 2
-    return value.lower.enclosure(bits), UNKNOWN if value.upper is None else value.upper.enclosure(bits)
+
+    def ball(x: Real) -> arb:
+        for tier in (members.tier, ROUGH):
+            with suppress(OutOfTime, Undecided):
+                if (found := x.at(tier)).is_finite():
+                    return found
+        return UNKNOWN
+
+    return ball(value.lower), UNKNOWN if value.upper is None else ball(value.upper)
 
 
 class Tolerant(Proof):
@@ -44,10 +53,6 @@ class Tolerant(Proof):
 
     def accept(self, step: JSON, place: str = "tolerance.evidence") -> None:
         Proof.accept(self, step, place)
-
-    def counts(self) -> dict[str, int | None]:
-        """The dimension of a Gram matrix is its rank, which the members need not share."""
-        return super().counts() | ({"dimension": None} if self.dictionary.is_gram else {})
 
     def of_centre(self) -> JSON:
         """The numbers that a certificate may state of the centre alone. No verdict is among them."""

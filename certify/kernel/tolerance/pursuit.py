@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import cached_property
 from typing import ClassVar
 
@@ -11,7 +12,7 @@ from flint import arb
 from certify.exact.balls import Balls
 from certify.exact.decide import Rows
 from certify.exact.entries import read_numbers
-from certify.exact.errors import InputError
+from certify.exact.errors import InputError, OutOfTime
 from certify.exact.tiers import FLOATS, Tier
 from certify.kernel.node import JSON, Node
 from certify.kernel.partition.proof import Partition
@@ -38,9 +39,10 @@ class Outcomes:
     @cached_property
     def minimiser(self) -> Minimiser | None:
         found = self.centre.minimisers
-        if found is None or not found.unique or not found.used:
-            return None
-        return FLOATS.run(lambda _: Minimiser(self.signals, found))  # type: ignore[no-any-return]
+        if found is not None and found.unique and found.used:
+            with suppress(OutOfTime):
+                return FLOATS.run(lambda _: Minimiser(self.signals, found))  # type: ignore[no-any-return]
+        return None
 
     @cached_property
     def distance(self) -> tuple[Balls, Balls] | None:
@@ -101,7 +103,7 @@ PARTITION = Fact[TolerantPartition]()
 
 
 def inliers(proof: TolerantPursuit, step: Node) -> list[Finding]:
-    """Rule `inliers`: a basis of the inliers, which gives their rank and bounds on their values."""
+    """Rule T2 `inliers`: a basis of the inliers, which gives their rank and bounds on their values."""
     step.keys("rule", "basis")
     if "inliers" not in proof.question or PARTITION.among(proof.findings):
         step.reject("this rule needs inliers, and occurs once")

@@ -50,7 +50,7 @@ class Signals:
     def spanned(self, chosen: Rows) -> NDArray[np.bool_]:
         """Mark the atoms that lie in the span of the chosen ones, in each member in which those are independent.
 
-        Lemma T8: as many independent atoms as the rank of a group, or as the dimension, span all of it.
+        Lemma E8: as many independent atoms as the rank of a group, or as the dimension, span all of it.
         """
         own = np.zeros(self.members.centre.count, bool)
         own[chosen] = True
@@ -73,7 +73,7 @@ class Signals:
 class Projection:
     """The centre's ξ = Φx + r on at least one chosen atom, with r orthogonal to them. It must be made in tier 1.
 
-    Lemma T9: let m² be the sum of the sizes of the entries of the inverse Gram matrix, so that ‖y‖₁ ≤ m‖Φy‖ for all y.
+    Lemma E9: let m² be the sum of the sizes of the entries of the inverse Gram matrix, so that ‖y‖₁ ≤ m‖Φy‖ for all y.
     If εm < 1, the atoms are independent in every member, and its residual lies within `drift` of r.
     """
 
@@ -92,11 +92,13 @@ class Projection:
         self.drift = self.miss + self.error * self.m * self.residual
 
     def reaches(self) -> Balls:
-        """Lemma T10: in an `independent` member, |y_k| ≤ ‖Φ′y‖·√(entry (k, k) of the inverse)/(1 − εm) for all y."""
+        """Lemma E10: in an `independent` member, |y_k| ≤ ‖Φ′y‖·√(entry (k, k) of the inverse)/(1 − εm) for all y."""
         k = np.arange(self.x.shape[0])
-        return self.inverse[k, k].sqrt() / self.room
+        reaches: Balls = self.inverse[k, k].sqrt() / self.room
+        return reaches
 
     def least_sizes(self) -> Balls:
         """Where the atoms span the centre's signal and the member's, and this is positive, x_k keeps its sign and at
         least this size."""
-        return abs(self.x) - self.reaches() * self.miss
+        sizes: Balls = abs(self.x) - self.reaches() * self.miss
+        return sizes

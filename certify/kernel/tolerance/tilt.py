@@ -16,7 +16,7 @@ class Tilt:
     `inradius` holds the centre's r, of these inliers or of any subset of them that spans S. Each method must be called
     in the members' tier.
 
-    Lemma T1: every unit ξ in S is Φx with ‖x‖₁ ≤ 1/r, so it lies within ε/r of S′. Since the dimensions agree,
+    Lemma E1: every unit ξ in S is Φx with ‖x‖₁ ≤ 1/r, so it lies within ε/r of S′. Since the dimensions agree,
     ‖P − P′‖ ≤ `sine` = ε/r.
     """
 
@@ -31,7 +31,7 @@ class Tilt:
         self.shift = self.outlier_error + self.outlier_size * self.sine  # bounds ‖P′ψ′ − Pψ‖
 
     def inradius(self) -> Bound:
-        """Lemma T2: projecting a unit vector of either span onto the other keeps at least the cosine of its length."""
+        """Lemma E2: projecting a unit vector of either span onto the other keeps at least the cosine of its length."""
         return between("inradius", self.least_r, (self._most_r + self.error) / self._cosine)
 
     def subspace_coherence(self, value: Value) -> Bound:
@@ -39,7 +39,7 @@ class Tilt:
         return between("subspace_coherence", lower - self.shift, upper + self.shift)
 
     def omp_ratio(self, value: Value) -> Bound:
-        """Lemma T3: if Pψ = Φx, then Φ′x misses P′ψ′ by at most ε‖x‖₁ + `shift`, which costs 1/r′ a unit to make up.
+        """Lemma E3: if Pψ = Φx, then Φ′x misses P′ψ′ by at most ε‖x‖₁ + `shift`, which costs 1/r′ a unit to make up.
 
         The same holds with the centre and the member exchanged.
         """

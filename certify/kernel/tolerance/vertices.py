@@ -11,8 +11,8 @@ from flint import arb
 from numpy.typing import NDArray
 
 from certify.exact.balls import Balls, Doubles
-from certify.exact.clock import tick
 from certify.exact.decide import Rows, evaluate
+from certify.exact.errors import OutOfTime
 from certify.exact.tiers import FLOATS, Tier
 from certify.kernel.cells import Cells, both_signs
 from certify.kernel.subspace import Subspace
@@ -27,7 +27,7 @@ class Survey(NamedTuple):
     """For each cell: bounds on the largest |ψ′·ω′|/‖ω′‖ at its point in any member, and whether it is `firm`.
 
     A firm cell's point is a dual point of every member, and no other inlier is tight at it. `near` marks the signed
-    inliers whose slack at the centre's point is small enough for Lemma T5.
+    inliers whose slack at the centre's point is small enough for Lemma E5.
     """
 
     lower: Doubles
@@ -52,7 +52,7 @@ class Vertices:
         self.small_slack = doubles(2 * space.rank * tilt.error / tilt.least_r)
 
     def _examine(self, t: Tier, cells: Cells, left_out: Rows) -> Survey:
-        """Lemma T4: let m bound the points with products of at most 1 with the cell's atoms, and κ = εm + sine.
+        """Lemma E4: let m bound the points with products of at most 1 with the cell's atoms, and κ = εm + sine.
 
         A member's point ω′ of the cell lies within κ‖ω′‖ of the centre's. So its direction differs by at most κ + κ³,
         and its product with an inlier by at most (1 + Lm)ε‖ω′‖. If κ < 1, the cell is independent in every member.
@@ -74,19 +74,22 @@ class Vertices:
         """Cells, of which there is at least one. Each has its own inlier that is left out of the polar, or NONE."""
         size = self.space.rank**2 + len(self.codes) + len(self.outliers)
         parts = evaluate(FLOATS, lambda t, k: self._examine(t, cells[k], left_out[k]), range(len(cells)), size)
-        return Survey(*map(np.concatenate, zip(*parts, strict=True)))
+        try:
+            return Survey(*map(np.concatenate, zip(*parts, strict=True)))
+        except OutOfTime:
+            nowhere = np.zeros((len(cells), len(self.codes)), bool)
+            return Survey(np.zeros(len(cells)), np.full(len(cells), np.inf), nowhere[:, 0], nowhere)
 
     def survey(self, cells: Cells, left_out: Rows) -> Survey:
         """For the cells of dual points of the centre. `upper` then also covers each member's dual points near each,
         and `lower` is 0 unless the cell is firm.
 
-        Lemma T5: the cell of any dual point of a member has slacks that sum to at most 2sε/r′ at some dual point of
+        Lemma E5: the cell of any dual point of a member has slacks that sum to at most 2sε/r′ at some dual point of
         the centre. So it is a subset of the atoms that are `near` there.
         """
         found, rank = self.examine(cells, left_out), self.space.rank
         upper, owners, others = found.upper.copy(), list[int](), list[tuple[int, ...]]()
         for row in np.flatnonzero(found.near.sum(1) > rank):
-            tick()
             codes = self.codes[found.near[row]].tolist()
             if len(others) + (count := math.comb(len(codes), rank)) > MOST_NEIGHBOURS:
                 upper[row] = np.inf

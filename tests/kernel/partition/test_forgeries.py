@@ -236,7 +236,7 @@ def tie():
         ("dictionary", {"gram": [["1", "2"], ["2", "1"]], "normalize": True}, "not positive semidefinite"),
         ("dictionary", {"gram": [["2", "1"], ["0", "2"]], "normalize": True}, "symmetric"),
         ("evidence", [], "proves 'undecided'"),
-        ("version", 2, "an integer from 1 to 1"),
+        ("version", 3, "an integer from 1 to 2"),
         ("format", "other", "expected one of"),
         ("command", "os:system", "expected one of"),
         ("comment", "believe me", "unknown key"),
