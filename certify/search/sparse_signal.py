@@ -57,7 +57,7 @@ class SparseFit:
         frame = np.linalg.qr(self.units[start].T)[0]
         atoms, signal = self.units[pool] @ frame, self.signal @ frame
         found = DOUBLES.run(lambda p: least_l1(p, atoms, signal[None], np.searchsorted(pool, start)))
-        return pool[found.cells[0] >> 1]
+        return np.asarray(pool[found.cells[0] >> 1])
 
     def _pruned(self, support: Rows) -> Rows | None:
         """The fewest of the atoms with the largest coefficients that still fit, or None if all of them do not."""

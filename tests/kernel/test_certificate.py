@@ -183,8 +183,8 @@ def test_a_moved_dictionary_does_not_pass_for_the_users_own():
     read = {"atoms": [list(map(str, atom)) for atom in mine], "normalize": True}
     for distance, options in (("1e-29", {"require": "prc"}), ("2", {})):
         forged["rounding"] = {"method": "rank", "distance": distance, "read": read}
-        assert "another dictionary" in certify.verify(forged, mine, rows=True, **options).reason
-        assert certify.verify(forged, mine, rows=True, rank=2, **options).valid
+        assert "another dictionary" in certify.verify(forged, mine, [0, 1], rows=True, **options).reason
+        assert certify.verify(forged, mine, [0, 1], rows=True, rank=2, **options).valid is False
 
 
 def test_a_short_file_cannot_hold_vast_numbers():
