@@ -32,6 +32,7 @@ class Dictionary:
     """
 
     provable = True  # a subclass that skips a check of its numbers says otherwise
+    takes_zeros = False  # and one that gives zero atoms a meaning
 
     def __init__(
         self,
@@ -54,13 +55,14 @@ class Dictionary:
         self.atoms: Rows = np.arange(self.count)
         self._raw = Constant(lambda t: t.lift(self.matrix))
         self.dimension = self._gram_rank() if is_gram else width
-        for j, row in enumerate(self.matrix):
-            if not any(row):
+        self.zeros = [j for j, row in enumerate(self.matrix) if not any(row)]
+        for j in self.zeros:
+            if not self.takes_zeros or len(self.zeros) == self.count:
                 raise InputError(
                     f"{where(j, 0)}: atom {j} is zero, so it has no direction. "
                     "Remove it, or check with --rows whether the atoms are the rows or the columns."
                 )
-        self.norms = Constant(self._norms)  # ‖a_j‖
+        self.norms = Constant(lambda t: t.sqrt(self._squares(t)))  # ‖a_j‖
         self.lengths = self.norms if normalize else Constant(lambda t: t.lift(np.ones(self.count, int)))  # a_j/φ_j
         self.scales = Constant(self._scales)  # their reciprocals
         self._unit = Constant(self._normalised)
@@ -70,9 +72,9 @@ class Dictionary:
 
         return gram_rank(self.matrix)
 
-    def _norms(self, t: Tier) -> Array:
+    def _squares(self, t: Tier) -> Array:
         raw = self._raw(t)
-        return t.sqrt(raw[self.atoms, self.atoms] if self.is_gram else (raw * raw).sum(-1))
+        return raw[self.atoms, self.atoms] if self.is_gram else (raw * raw).sum(-1)
 
     def _scales(self, t: Tier) -> Array:
         lengths = self.lengths(t)

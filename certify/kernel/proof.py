@@ -125,6 +125,7 @@ class Proof:
 
     command: ClassVar[str]
     rules: ClassVar[Rules]
+    dictionary_kind: ClassVar[type[Dictionary]] = Dictionary
     verdict_names: tuple[str, ...] = ()
     value_names: tuple[str, ...] = ()
     unstated_names: tuple[str, ...] = ()  # values that the rules bound but no certificate claims
@@ -132,6 +133,8 @@ class Proof:
     def __init__(self, dictionary: Dictionary, question: Node) -> None:
         if not dictionary.provable:
             raise TypeError("nothing can be proved of numbers as read: they may not be a Gram matrix")
+        if dictionary.zeros and not self.dictionary_kind.takes_zeros:
+            raise TypeError("this question has no answer where an atom is zero")
         self.dictionary = dictionary
         self.question: JSON = question.value
         self._steps: list[tuple[JSON, Sequence[Finding]]] = []
@@ -139,7 +142,7 @@ class Proof:
     @classmethod
     def read(cls, dictionary: Node, question: Node) -> Self:
         """The problem that a certificate states."""
-        return cls(Dictionary.from_json(dictionary), question)
+        return cls(cls.dictionary_kind.from_json(dictionary), question)
 
     @property
     def evidence(self) -> list[JSON]:

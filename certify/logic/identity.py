@@ -45,6 +45,6 @@ def confirm_dictionary(certified: Dictionary, given: Dictionary) -> None:
         raise Rejected(f"dictionary: the certificate's atoms lie in R^{a.dimension}, those given in R^{b.dimension}")
     for j, (x, y) in enumerate(zip(a.matrix, b.matrix, strict=True)):
         tick()
-        factor = next(q / p for p, q in zip(x, y, strict=True) if p) if a.normalize else 1
+        factor = next((q / p for p, q in zip(x, y, strict=True) if p), 1) if a.normalize else 1
         if sign(factor) <= 0 or any(x * factor - y):
             raise Rejected(f"dictionary: atom {j} differs from the one given")

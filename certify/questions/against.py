@@ -48,7 +48,7 @@ def _confirm_signal(proof: Proof, forms: list[JSON], given: Dictionary | None) -
     if not isinstance(proof, Pursuit):
         raise Rejected(f"question: the certificate is of {proof.command}, so it is about no signal")
     d, stated = proof.dictionary, proof.question["signal"]
-    d = Dictionary(d.texts, d.is_gram, d.normalize, extra=texts_of([stated, *forms]))
+    d = type(d)(d.texts, d.is_gram, d.normalize, extra=texts_of([stated, *forms]))
     first, second = (Pursuit(d, Node({"signal": x}, "--signal")).target.row for x in (stated, fitting_form(forms, d)))
     if any(first - second):
         raise Rejected("question.signal: the certificate is about another signal than the one given")

@@ -118,6 +118,7 @@ def answer(problem: Problem, options: ClusterOptions, run: Run) -> ClusterResult
         digits=options.digits,
         wanted=[name for name in only or () if name not in VERDICTS],
         origin=origin(problem.source, problem.distance),
+        atom_names=problem.source.names,
         method=" and ".join(filter(None, dict.fromkeys(search.methods))),
         notes=[*map(printable, search.notes), *run.notes, *problem.notes],
         withheld=doubts.overall if doubts else (),

@@ -13,7 +13,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cached_property
 from numbers import Integral, Real
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 from certify.exact.errors import InputError
 from certify.exact.grammar import quote
@@ -133,6 +133,7 @@ class Deciding:
 class Options(Common, Layout):
     """Of a question that reads a dictionary: how to read it, what rounded numbers stand for, and what must be true."""
 
+    takes_zeros: ClassVar[bool] = False  # whether the question has an answer if an atom is zero
     require: str | None = option(
         'A statement to decide, such as "drc and not prc". Exit 1 if it is false.', metavar="STATEMENT"
     )

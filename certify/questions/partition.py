@@ -167,6 +167,7 @@ def answer(
         digits=options.digits,
         wanted=[name for name in values if name in (only or (() if proof.verdict_names else ("inradius",)))],
         origin=origin(problem.source, problem.distance),
+        atom_names=problem.source.names,
         method=search.method,
         notes=[*search.notes, *run.notes, *problem.notes],
         withheld=withheld,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -15,6 +16,8 @@ from certify.exact.errors import InputError
 from certify.exact.field import Algebraic, sign
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Distance, Reading
+from certify.kernel.zeros import WithZeros
+from certify.notation.words import index_list
 from certify.questions.named import entry_source, looked_up
 from certify.questions.options import Options
 from certify.read import Source, class_called, indices, load
@@ -56,7 +59,7 @@ def _load(
 
 
 def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Problem:
-    kind = Reading if options.recognize else Dictionary
+    kind = Reading if options.recognize else WithZeros if options.takes_zeros and not options.ranks else Dictionary
     if options.normalize and not source.gram:
         source = _without_common_factors(source)
     try:
@@ -65,11 +68,25 @@ def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Pro
         if source.gram and source.precision and not options.recognize:
             raise InputError(f"{error} For a rounded Gram matrix, try --recognize.") from None
         raise
+    if dictionary.zeros:
+        source = _noting_zeros(source, dictionary.zeros, options)
     if not options.distinct or len(kept := _first_of_each(dictionary, source.labels)) == dictionary.count:
         return Problem(source, dictionary, extra)
     note = f"merged {dictionary.count} atoms that repeat up to sign into {len(kept)}, numbered anew"
     merged = source.keeping(kept, note)
     return Problem(merged, kind(merged.atoms, source.gram, options.normalize, extra=extra), extra)
+
+
+def _noting_zeros(source: Source, zeros: list[int], options: Options) -> Source:
+    """A short atom may have been rounded to zero, and then nothing is known of its direction."""
+    for j in zeros if source.tolerances and not options.as_written else ():
+        if float(source.tolerances[j]) > sys.float_info.min:
+            raise InputError(
+                f"{source.where(j, 0)}: atom {j} is zero as written, but the data is rounded ({source.exactness}), so "
+                "it may be a short atom in any direction. Leave it out, or pass --as-written to take it as zero."
+            )
+    note = f"atom {zeros[0]} is zero" if len(zeros) == 1 else f"atoms {index_list(zeros)} are zero"
+    return replace(source, notes=(*source.notes, note))
 
 
 def _without_common_factors(source: Source) -> Source:
@@ -91,7 +108,7 @@ def _first_of_each(dictionary: Dictionary, labels: tuple[str, ...] | None) -> li
     """The first atom of each set that is equal up to sign, once normalised."""
     first: dict[str, int] = {}
     for j, row in enumerate(dictionary.matrix):
-        lead = next(x for x in row if x)
+        lead = next((x for x in row if x), fmpq(1))
         i = first.setdefault(repr((row / lead if dictionary.normalize else row * sign(lead)).tolist()), j)
         if labels and labels[i] != labels[j]:
             raise InputError(f"--distinct would merge atoms {i} and {j}, which lie in different classes. Drop it.")

@@ -173,6 +173,7 @@ def answer(
         run,
         options.digits,
         origin=origin(problem.source, problem.distance),
+        atom_names=problem.source.names,
         notes=[*notes, *run.notes, *problem.notes, *advice],
         withheld=withheld,
         distance=problem.distance,
@@ -189,6 +190,7 @@ class PursueOptions(Partitioned, Asking):
     FILE has one atom a column; - is standard input. With --from it may be left out.
     """
 
+    takes_zeros = True
     dictionary: Matrix | None = option("A path or a matrix, with one atom a column.", argument="[FILE]")
     signal: Matrix | None = option('Coordinates such as 1,-1/2,sqrt(2), a file, or "2*a0 - a3".', metavar="VECTOR")
     inliers: Indices | None = option(INLIERS, metavar="LIST")

@@ -56,6 +56,7 @@ class Result:
     statement: Statement | None = None
     distance: Distance | None = None  # from the numbers as read, if another dictionary is answered
     showing: Showing = field(default_factory=Showing)
+    atom_names: tuple[str, ...] | None = None  # from the header of the user's file
 
     @cached_property
     def claims(self) -> JSON:
@@ -185,6 +186,8 @@ class Result:
         """What `--json` prints."""
         extras = {"read": self.origin, "method": self.method, "notes": self._all_notes, "require": self.required}
         stated = self._shown_claims | ({"within_rounding": self.within_rounding} if "verdicts" in self.claims else {})
+        if self.atom_names:
+            stated["atom_names"] = list(self.atom_names)
         if self.distance:
             answered = self.proof.dictionary.to_json()
             stated["rounding"] = {
@@ -229,7 +232,9 @@ class Result:
 
     @property
     def report(self) -> Report:
-        return Report(self.proof, self._shown_claims, self.origin, self.method, self._all_notes, self.distance)
+        return Report(
+            self.proof, self._shown_claims, self.origin, self.method, self._all_notes, self.distance, self.atom_names
+        )
 
     def _written(self, writer: Callable[[Report], T], at_least: float = 2 * GRACE) -> T:
         """Writing gets the time that is left, and a moment more if there is none."""

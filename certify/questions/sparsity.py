@@ -113,6 +113,7 @@ class SparsityOptions(Deciding, Workers, Asking):
     FILE has one atom a column; - is standard input.
     """
 
+    takes_zeros = True
     level: int | None = option("Give verdicts on the supports of exactly this size.", metavar="M")
     rank: None = field(default=None, init=False)  # there are no inliers to move
 
@@ -140,6 +141,10 @@ def sparsity(given: SparsityOptions) -> SparsityResult:
         statement.decide(proof)  # a misspelt name is refused before the work, not after
     extras = () if given.verdicts_only else ("coherence",) if proof.size else ("coherence", "spark")
     asked = {*(only or (*proof.names, *extras)), *mentioned}
+    if zeros := problem.dictionary.zeros:
+        if "coherence" in {*(only or ()), *mentioned}:
+            raise InputError(f"Atom {zeros[0]} is zero, so the coherence is not defined. Leave it out with --columns.")
+        asked -= {"coherence"}
     verdicts = [name for name in proof.verdict_names if name in asked]
     levelled = (mentioned if "level" in mentioned else ()) if proof.size else asked
     levels = [name for name in proof.names if name in levelled]
@@ -152,7 +157,7 @@ def sparsity(given: SparsityOptions) -> SparsityResult:
         patient=given.time_limit is not None,
         cores=CLUSTER_CORES if given.scheduler else min(given.jobs or 1024, os.cpu_count() or 1),
     )
-    data, firm, withheld = problem.rounded, None, dict[str, str]()
+    data, firm, withheld = None if zeros else problem.rounded, None, dict[str, str]()
     proof.room = partial(room, data) if data else None
     with workers.spread(given.jobs, given.scheduler), progress.provisional(bool(data)):
         run.search(search.run)
@@ -165,6 +170,7 @@ def sparsity(given: SparsityOptions) -> SparsityResult:
         digits=given.digits,
         wanted=only or (),
         origin=origin(problem.source, problem.distance),
+        atom_names=problem.source.names,
         notes=[*search.notes, *run.notes, *problem.notes],
         withheld=withheld,
         distance=problem.distance,

@@ -140,6 +140,7 @@ def _check_sendable(check: object) -> None:
 class VerifyOptions(Partitioned, Workers, Options):
     """Check certificates, and print what each proves."""
 
+    takes_zeros = True
     certificate: FilePath | JSON | Result = field(
         metadata={"help": "A path, the JSON as a dict, or a result.", "argument": "CERTIFICATES..."}
     )

@@ -27,6 +27,7 @@ class Report:
     method: str = ""
     notes: Sequence[str] = ()
     distance: Distance | None = None  # from the numbers as read, if another dictionary is answered
+    atom_names: Sequence[str] | None = None  # from the header of the user's file
 
     @property
     def values(self) -> JSON:
@@ -55,7 +56,9 @@ class Report:
 
     def named(self, *atoms: int, most: int = 12) -> str:
         """Atoms as every sentence names them."""
-        return index_list(atoms, most)
+        if self.atom_names is None or len(atoms) > most:
+            return index_list(atoms, most)
+        return ", ".join(f"{j} ({printable(name)})" if (name := self.atom_names[j][:40]) else str(j) for j in atoms)
 
 
 def stated(symbol: Math, claim: JSON, digits: int = 6) -> Line:

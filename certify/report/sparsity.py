@@ -50,6 +50,8 @@ def _signal(signal: Signal) -> Line:
 
 def _dependence(report: Report, z: Signal) -> Line:
     text, atoms = combination_text(z), report.named(*z.atoms.tolist(), most=40)
+    if len(z.atoms) == 1:
+        return line("Atom @ is zero.", atoms)
     if len(text) > LONGEST:
         return line("Atoms @ are dependent, by a null vector that --json prints.", atoms)
     return line("Atoms @ are dependent: @.", atoms, Code(f"{text} = 0"))
@@ -58,12 +60,12 @@ def _dependence(report: Report, z: Signal) -> Line:
 def _why(report: Report, name: str, found: Break) -> Line:
     first, *rest = found.support
     support = report.named(*found.support, most=40)
+    if found.null_vector and found.dependent:
+        return _dependence(report, found.null_vector)
     if name == "theorem14":
         return line("Atoms @ and @ are the closest pair.", *map(report.named, sorted(found.support)))
     if name == "babel":
         return line("Atom @ is too near to @.", report.named(first), report.named(*sorted(rest), most=40))
-    if found.null_vector and found.dependent:
-        return _dependence(report, found.null_vector)
     if found.null_vector:
         others = report.named(*sorted(set(found.null_vector.atoms.tolist()) - set(found.support)), most=40)
         signal = _signal(found.signal) if found.signal else "a signal on it"

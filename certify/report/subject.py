@@ -127,7 +127,8 @@ def dictionary(report: Report) -> Iterator[Block]:
     if distance:
         yield say("(This is @. @ $@$.)", caption(distance), _how_far(distance), written(distance.bound))
     atoms = r"$a_j/\Vert a_j\Vert$" if d.normalize else "$a_j$, which are not normalised"
-    yield say(rf"Let $\Pi$ be the dictionary of the atoms {atoms}.")
+    zeros = ", where a zero atom stays zero" if d.zeros and d.normalize else ""
+    yield say(rf"Let $\Pi$ be the dictionary of the atoms {atoms}{zeros}.")
 
 
 def split(inliers: list[int], count: int) -> Block:

@@ -75,7 +75,7 @@ def breaking(proof: Sparsity, name: str, size: int) -> Break | None:
     """The most direct witness that the proof holds of a failure at this size; None if it holds none."""
     if proof.standing_at(name, size).verdict != "fails":
         return None
-    if name in BY_COHERENCE:
+    if name in BY_COHERENCE and not proof.dictionary.zeros:
         return _neighbourhood(proof, 1 if name == "theorem14" else size)
     count = proof.dictionary.count
     known = [k for k in proof.known if k.witness and implies(name, size, k.name, k.size, count)]

@@ -23,6 +23,7 @@ def extend(dictionary: Dictionary, candidates: Rows, known: Rows = _NONE) -> Row
 
     Each pick is the atom farthest from the span so far (pivoted Cholesky), which keeps coordinates small.
     """
+    candidates = candidates[~np.isin(candidates, dictionary.zeros)] if dictionary.zeros else candidates
     atoms = np.concatenate([known, candidates])
     rank = dictionary.rank(atoms)
     if rank in (len(atoms), len(known)):

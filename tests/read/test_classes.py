@@ -88,3 +88,9 @@ def test_a_name_that_two_columns_share_gets_a_question(saved):
 
 def test_the_label_column_is_named_in_any_case(read):
     assert read("x,y,Kind\n1,0,a\n0,1,b\n", "kind", rows=True).labels == ("a", "b")
+
+
+def test_reports_use_the_names_of_the_atoms(saved):
+    result = certify.check(saved("age,dose,mass\n1,0,2\n0,1,2\n0,0,1\n"), inliers="age,dose")
+    assert "Outlier 2 (mass) is nearest" in " ".join(repr(result).split())
+    assert result.to_json()["atom_names"] == ["age", "dose", "mass"]

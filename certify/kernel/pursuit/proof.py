@@ -19,6 +19,7 @@ from certify.kernel.pursuit.bp import Minimisers
 from certify.kernel.pursuit.omp import Branches, Greedy, Order
 from certify.kernel.pursuit.target import Target, signs_at
 from certify.kernel.subspace import Subspace
+from certify.kernel.zeros import WithZeros
 
 HOLDS, TIE, STRICTLY_FAILS, FAILS = Standing(-1, -1), Standing(0, 0), Standing(1, 1), Standing(0, 1)
 IN_SPAN = Fact[bool]()
@@ -110,6 +111,7 @@ def bp_inliers(proof: Pursuits, step: Node) -> list[Finding]:
 class Pursuits(Proof):
     """Both pursuits of one target, whose atoms are split into inliers and outliers."""
 
+    dictionary_kind = WithZeros  # no rule needs an atom to be non-zero
     value_names = ("l1_norm", "residual_norm")
     rules: ClassVar[Rules] = {
         "span": span,
@@ -192,4 +194,4 @@ class Pursuit(Pursuits):
     def read(cls, dictionary: Node, question: Node) -> Self:
         """The field is that of the atoms and the signal together."""
         extra = tuple(node.text() for node in _signal_texts(question).items())
-        return cls(Dictionary.from_json(dictionary, extra), question)
+        return cls(WithZeros.from_json(dictionary, extra), question)

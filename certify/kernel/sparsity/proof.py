@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from certify.exact.clock import tick
@@ -14,6 +14,7 @@ from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.proof import Finding, Proof, Rules, Standing
 from certify.kernel.sparsity import babel, duals, spark, sweep
 from certify.kernel.sparsity.conditions import BY_COHERENCE, KNOWN, NAMES, Known, implies
+from certify.kernel.zeros import WithZeros
 
 
 def support(proof: Proof, step: Node) -> list[Finding]:
@@ -35,6 +36,7 @@ class Sparsity(Proof):
     """The question is {} for the levels alone, or {"level": M} for verdicts on the supports of size M as well."""
 
     command = "sparsity"
+    dictionary_kind = WithZeros
     value_names = ("coherence",)
     rules: ClassVar[Rules] = {
         "coherence": babel.coherence,
@@ -54,6 +56,12 @@ class Sparsity(Proof):
         self.verdict_names = self.names if self.size else ()
         self.room: Callable[[str, int], sweep.Room] | None = None  # sweeps then name their close supports
 
+    def examine(self, step: JSON, place: str = "evidence") -> Sequence[Finding]:
+        """A zero atom is a null vector, which settles everything. The other rules assume that there is none."""
+        if self.dictionary.zeros:
+            Node(step, place)["rule"].choice("null-vector")
+        return super().examine(step, place)
+
     @property
     def known(self) -> list[Known]:
         return KNOWN.among(self.findings)
@@ -65,10 +73,11 @@ class Sparsity(Proof):
     def spark_bounds(self) -> tuple[int, int | None]:
         """A lower bound above the number of atoms means that they are independent. An upper bound may be unknown.
 
-        Lemma: no atom is zero, more atoms than the dimension are dependent, and every condition implies `unique`.
+        Lemma: only a zero atom is dependent by itself, more atoms than the dimension are dependent, and every
+        condition implies `unique`.
         """
         d = self.dictionary
-        lower = [2, *spark.SPARK_AT_LEAST.among(self.findings)]
+        lower = [1 if d.zeros else 2, *spark.SPARK_AT_LEAST.among(self.findings)]
         lower += [2 * known.size - known.standing.most for known in self.known if known.standing.most <= 0]
         upper = [len(vector.atoms) for vector in self.null_vectors]
         if d.dimension < d.count:

@@ -58,6 +58,9 @@ class SparsitySearch:
 
     def run(self) -> None:
         proof, d = self.proof, self.proof.dictionary
+        if d.zeros:
+            proof.accept({"rule": "null-vector", "atoms": d.zeros[:1], "coefficients": ["1"]})
+            return
         proof.accept({"rule": "coherence"})
         if d.normalize and {*self.levels, *self.verdicts} - {"theorem14"}:
             proof.accept({"rule": "babel"})
