@@ -13,7 +13,8 @@ import numpy as np
 from certify.exact.errors import OutOfTime, Undecided
 from certify.exact.real import Maximum, Real
 from certify.exact.tiers import Array, Tier
-from certify.kernel.partition.proof import LEFT_SIDES, Partition
+from certify.kernel.conditions import CONDITIONS
+from certify.kernel.partition.proof import Partition
 from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.babel import babel_function
@@ -63,7 +64,7 @@ def _neighbourhood(proof: Sparsity, size: int) -> Break:
 
 def _on_partition(partition: Partition, name: str) -> Break:
     support = partition.inliers.tolist()
-    for found in partition.found(LEFT_SIDES[name]):
+    for found in partition.found(CONDITIONS[name].left):
         with suppress(Undecided, OutOfTime):
             if isinstance(found.witness, Signal) and found.lower and found.lower.compare(1) >= 0:
                 return Break(support, found.witness, partition, own=True)

@@ -10,7 +10,6 @@ import os
 import re
 import subprocess
 import sys
-import tomllib
 from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import replace
@@ -19,12 +18,10 @@ from pathlib import Path
 import pytest
 
 from tests.mutation.operators import mutants
+from tests.mutation.scope import ROOT, SOURCE, TRUSTED, equivalent
 from tests.mutation.swap import clear_caches
 from tests.mutation.trial import Trial, line_key
 
-ROOT = Path(__file__).resolve().parents[2]
-SOURCE = ROOT / "certify"
-TRUSTED = sorted(str(path) for part in ("exact", "kernel", "logic") for path in (SOURCE / part).rglob("*.py"))
 SELDOM_USEFUL = (
     "campaign",
     "catalogue",
@@ -38,12 +35,6 @@ SELDOM_USEFUL += ("report/test_pages.py", "report/test_pictures.py", "rounding/t
 SELDOM_USEFUL += ("runtime/test_workers.py", "test_docs.py", "test_gallery.py", "test_notebooks.py", "test_oracle.py")
 LEFT_OUT = [f"tests/{name}" for name in SELDOM_USEFUL]
 DEAD = ("killed", "stopped")
-
-
-def equivalent():
-    """The keys of the mutants that are listed as equivalent."""
-    listed = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text("utf-8"))
-    return {f"{module} {key}" for module, groups in listed.items() for group in groups for key in group["mutants"]}
 
 
 class Campaign:
@@ -133,8 +124,12 @@ class Campaign:
         cases, cost = Counter(), {}
         for name in sorted(seconds, key=seconds.get):
             cases[function := name.partition("[")[0]] += 1
-            aimed = Path(mutant.module).stem in function or f"mutants_{Path(mutant.module).parent.name}" in function
-            promise = (1 + 30 * near[name] + 5 * far[name]) * (10 if aimed else 1) * (10 if "mutants" in name else 1)
+            aimed = function.startswith(f"tests/{Path(mutant.module).parent.as_posix()}/")
+            promise = (
+                (1 + 30 * near[name] + 5 * far[name])
+                * (10 if aimed else 1)
+                * (10 if Path(mutant.module).stem in function else 1)
+            )
             cost[name] = seconds[name] * cases[function] ** 0.5 / promise
         if (killer := self.state["killers"].get(mutant.key)) in cost:
             cost[killer] = -1

@@ -24,6 +24,10 @@ OPPOSITES = [("any", "all"), ("min", "max"), ("lower", "upper"), ("least", "most
 OPPOSITES += [("floor", "ceil"), ("argmin", "argmax"), ("low", "high")]
 NAMES = dict(OPPOSITES) | {b: a for a, b in OPPOSITES}
 COMPLAINTS = ("reject", "expected")
+# These choose a tier, forecast time, or size a batch. A fault in one changes the speed alone, so none is put in.
+CHOICES = ("worth_floats", "afford")
+ESTIMATES = {"Maximum": 2, "signs": 2, "signs_at": 2, "in_parts": 2, "evaluate": 3, "tier_signs": 3}  # which argument
+TUNING = {"FLOATS_FROM", "MOST_THREADS", "LARGE", "PART", "BATCH", "FEW", "MOST_KEPT", "PREFIXES", "_CHARACTERS"}
 
 
 @dataclass
@@ -56,6 +60,26 @@ def _complains(node):
     return isinstance(node, ast.Raise) or (isinstance(node, ast.Call) and _name(node.func) in COMPLAINTS)
 
 
+def _only_speed(node, parent):
+    """Whether a node only chooses a tier, forecasts time, estimates work, or is a tuning constant."""
+    call = node.value if isinstance(node, ast.Expr) else node
+    if isinstance(call, ast.Call) and _name(call.func) in CHOICES:
+        return True
+    if isinstance(parent, ast.Call) and (k := ESTIMATES.get(getattr(parent.func, "id", None))) is not None:
+        return node in parent.args[k : k + 1]
+    return isinstance(parent, ast.Assign) and _name(parent.targets[0]) in TUNING
+
+
+def _fills_a_cache(node):
+    """Whether this is `if key not in table:` with a body that ends in `table[key] = ...`."""
+    match node:
+        case ast.If(
+            test=ast.Compare(ops=[ast.NotIn()], left=key, comparators=[table]), body=[*_, ast.Assign() as last]
+        ):
+            return ast.unparse(last.targets[0]) == f"{ast.unparse(table)}[{ast.unparse(key)}]"
+    return False
+
+
 def _replacements(node):
     match node:
         case ast.Compare(ops=ops):
@@ -83,7 +107,10 @@ def _replacements(node):
         case ast.Name(id=name, ctx=ast.Load()) if name in NAMES:
             yield _with(node, id=NAMES[name])
         case ast.If() | ast.IfExp() if not (isinstance(node, ast.If) and _complains(node.body[-1])):
-            yield _with(node, test=ast.Constant(True))
+            if _only_speed(node.test, node):
+                return
+            if not _fills_a_cache(node):
+                yield _with(node, test=ast.Constant(True))
             yield _with(node, test=ast.Constant(False))
         case ast.Raise():
             yield ast.Pass()
@@ -92,14 +119,14 @@ def _replacements(node):
 
 
 def _walk(node):
-    """Every node but messages, annotations, decorators, default arguments and zip's `strict`."""
+    """Every node but messages, annotations, decorators, default arguments, zip's `strict`, and what sets the speed."""
     yield node
     if _complains(node) or isinstance(node, ast.JoinedStr) or (isinstance(node, ast.keyword) and node.arg == "strict"):
         return
     for field, value in ast.iter_fields(node):
         if field not in ("annotation", "returns", "decorator_list"):
             for child in value if isinstance(value, list) else [value]:
-                if isinstance(child, ast.AST) and not isinstance(child, ast.arguments):
+                if isinstance(child, ast.AST) and not isinstance(child, ast.arguments) and not _only_speed(child, node):
                     for inner in _walk(child):
                         vars(inner).setdefault("parent", node)
                         yield inner

@@ -13,7 +13,6 @@ from certify.kernel.partition.split import SUBSPACE, Split
 from certify.kernel.proof import ONE, Bound, Rules, Standing, Value, coherence, on_demand
 
 PARTITION = ("theorem14", *LADDER)
-LEFT_SIDES = {name: CONDITIONS[name].left for name in PARTITION}
 
 
 def _load(name: str) -> Rules:

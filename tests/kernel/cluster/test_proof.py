@@ -7,7 +7,7 @@ import pytest
 from certify.exact.errors import InputError, Rejected
 from certify.kernel.cluster import classes
 from certify.kernel.cluster import proof as cluster
-from certify.kernel.cluster.proof import Cluster
+from certify.kernel.cluster.proof import Cluster, members_by_label
 from certify.kernel.cluster.rules import COHERENCE, DIRECTION, INRADIUS, Direction
 from certify.kernel.proof import Standing, Value
 from certify.kernel.pursuit.proof import BP, OMP
@@ -159,3 +159,8 @@ def test_labels_sort_by_size_and_classes_are_limited(monkeypatch):
 def test_classes_count_a_success_of_omp_only_where_no_point_may_be_isolated():
     proof = begin(Cluster, [[1], [2]], {"labels": ["a"] * 2}, group("pursuit", 0, {"rule": "omp"}, pair([1])))
     assert proof.facts()["points"][0]["verdicts"] == {"ssc_bp": "holds"}
+
+
+def test_labels_are_numeric_exactly_as_the_format_page_says():
+    labels = [".5", "5.", "10", "+2", "1e0", "1", "-3.5", "1e1000", "a"]
+    assert list(members_by_label(labels)) == ["-3.5", "1", "1e0", "+2", "10", ".5", "1e1000", "5.", "a"]
