@@ -1,4 +1,4 @@
-"""What each condition compares, and which conditions imply which. Every other module reads these two tables."""
+"""What each condition compares, and which conditions imply which. Every other module reads these tables."""
 
 from __future__ import annotations
 
@@ -62,6 +62,8 @@ IMPLICATIONS = (  # where either of two would do, a hunt cites the earlier
     Implication("theorem15", "ssc_omp", "Theorem 15"),
     Implication("dual_directions", "ssc_bp", "condition (24)"),
 )
+# Lemma: for unit atoms each of these is a cosine, or the radius of a ball within the unit ball.
+AT_MOST_ONE = ("inradius", "coherence", "subspace_coherence", "dual_coherence", "direction_coherence")
 LADDER = ("prc", "drc", "omp", "bp")  # the conditions on any partition, in the order in which they are shown
 
 

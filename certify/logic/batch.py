@@ -67,7 +67,7 @@ def _enclosure(tree: Tree, values: dict[str, Balls]) -> Balls:
     if not any(words(tree)):
         return _number(constant(tree))
     if not isinstance(tree, Node):
-        return values[str(tree)]
+        return values.get(str(tree)) or _where(False, Balls.of(0))  # a value with no formula here is unknown
     name, (x, *rest) = tree.operator, (_enclosure(operand, values) for operand in tree.operands)
     if name in ("+", "*"):
         return reduce(operator.add if name == "+" else operator.mul, rest, x)

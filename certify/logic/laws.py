@@ -12,7 +12,7 @@ from functools import cache
 from itertools import product
 
 from certify.exact.grammar import Node, Tree
-from certify.kernel.conditions import IMPLICATIONS, LADDER, Implication
+from certify.kernel.conditions import AT_MOST_ONE, IMPLICATIONS, LADDER, Implication
 from certify.kernel.proof import ONE, ZERO, Proof, Standing, Value
 from certify.logic.quantities import Supposition
 from certify.logic.statement import DEFINITIONS, Statement
@@ -53,7 +53,7 @@ class Sketch(Supposition):
         for verdict, side in self._signs.items():
             if DEFINITIONS.get(verdict) == (name, 1):
                 return Value(ZERO if side < 0 else ONE, None if side > 0 else ONE)
-        return Value(ZERO, ONE if self.dictionary.normalize and name.endswith(("inradius", "coherence")) else None)
+        return Value(ZERO, ONE if self.dictionary.normalize and name in AT_MOST_ONE else None)
 
     def known(self) -> dict[tuple[Tree, Tree], Standing]:
         """The comparisons that define the ladder, and those of the lemma in `Partition`."""

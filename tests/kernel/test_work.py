@@ -18,19 +18,19 @@ def union(classes, size, rank, dimension):
 
 
 @pytest.mark.parametrize(
-    ("ask", "most_exact", "most_in_arb"),
+    ("ask", "most_in_arb"),
     [
-        (lambda: certify.check(union(2, 16, 6, 12), range(16), rows=True), 0, 0),
-        (lambda: certify.sparsity(union(1, 20, 12, 12), rows=True), 0, 0),
-        (lambda: certify.cluster(union(2, 14, 4, 30), [0] * 14 + [1] * 14, rows=True), 0, 0),
+        (lambda: certify.check(union(2, 16, 6, 12), range(16), rows=True), 12),
+        (lambda: certify.sparsity(union(1, 20, 12, 12), rows=True), 16),
+        (lambda: certify.cluster(union(2, 14, 4, 30), [0] * 14 + [1] * 14, rows=True), 800),
     ],
     ids=["check", "sparsity", "cluster"],
 )
-def test_few_systems_are_solved_in_the_slow_tiers(ask, most_exact, most_in_arb):
+def test_few_systems_are_solved_in_the_slow_tiers(ask, most_in_arb):
     document, solved = ask().certificate(), Counter()
     with calls(Tier, "solve") as batches:
         replay(document)
     for tier, matrices, _ in batches:
         if matrices.ndim == 3:
-            solved[tier is EXACT] += len(matrices)
-    assert solved[True] <= most_exact and 0 < solved[False] <= most_in_arb, solved
+            solved["exact" if tier is EXACT else "arb"] += len(matrices)
+    assert solved["exact"] == 0 and 0 < solved["arb"] <= most_in_arb, solved

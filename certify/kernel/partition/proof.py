@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import ClassVar
 
 from certify.exact.decide import Rows
-from certify.kernel.conditions import CONDITIONS, LADDER, follows_from
+from certify.kernel.conditions import AT_MOST_ONE, CONDITIONS, LADDER, follows_from
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.partition import polar_rules
@@ -69,10 +69,7 @@ class Partition(Split):
         return self._values[key]
 
     def _implied(self, name: str) -> list[Bound]:
-        """Lemma: bp_ratio ≤ omp_ratio ≤ dual_coherence/r and dual_coherence ≤ subspace_coherence.
-
-        Unit atoms have an inradius and coherences of at most 1.
-        """
+        """Lemma: bp_ratio ≤ omp_ratio ≤ dual_coherence/r and dual_coherence ≤ subspace_coherence."""
         if name == "dual_coherence":
             return [Bound(name, upper=self.value("subspace_coherence").upper)]
         if name == "bp_ratio":
@@ -82,7 +79,7 @@ class Partition(Split):
             if top is None or not self.has_basis:  # the rule `basis` bounds r away from 0
                 return []
             return [Bound(name, upper=top / self.value("inradius").lower)]
-        return [Bound(name, upper=ONE)] if self.dictionary.normalize else []
+        return [Bound(name, upper=ONE)] if self.dictionary.normalize and name in AT_MOST_ONE else []
 
     def sides(self, name: str) -> tuple[Value, Value]:
         """The condition holds when the first is less than the second."""

@@ -42,3 +42,9 @@ def test_partition_passes_upper_bounds_down_the_ladder():
 def test_partition_passes_success_down_the_ladder_and_failure_up(findings, normalize, expected):
     proof = partition(*findings, normalize=normalize)
     assert [proof.standing(name) for name in LADDER] == expected
+
+
+def test_a_new_value_is_not_taken_to_be_at_most_1():
+    proof = partition()
+    proof.value_names += ("condition_number",)
+    assert proof.value("condition_number").upper is None

@@ -16,6 +16,7 @@ from certify.kernel.sparsity import Sparsity
 from tests.kernel.support import (
     HEXAGON,
     HEXAGON_COVER,
+    approximately,
     begin,
     bounds,
     cells,
@@ -163,3 +164,12 @@ def test_signal_rules_work_out_a_long_signal_in_parts():
 def test_signal_rules_move_each_length_into_its_coefficient():
     d = dictionary([[3, 4], [0, 2]])
     assert Signal(d, d.atoms, np.array([fmpq(2), fmpq(-1)])).normalised(EXACT).tolist() == [[10, -2]]
+
+
+def test_a_tree_whose_bound_could_overflow_is_rejected():
+    def tree(weight):
+        return {"rule": "sign-tree", "order": [0], "weights": [str(weight)], "unit": "1", "factor": [[0]], "cell": "00"}
+
+    assert approximately(with_basis([[1]], 1, 1, tree(2**61)).value("inradius").exact) == 1
+    with pytest.raises(Rejected, match="too much room"):
+        with_basis([[1]], 1, 1, tree(2**62))
