@@ -84,7 +84,7 @@ def without_brackets(name: str, lines: Sequence[Line]) -> Unbracketed | None:
         ):
             position = text.rindex(after)
             raise stray(position, after.partition("\n")[0], f"and is not applied. Keep one matrix. {_TRANSPOSE}")
-        factor = f"({factor})*{trailing}" if factor else trailing
+        factor = f"({factor})*{trailing}" if factor else trailing.removeprefix("1*").strip()
 
     nested = len(_BRACKET.findall(body)) > 2
     _refuse_blocks(name, body, nested)

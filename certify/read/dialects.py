@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from certify.exact.clock import tick
-from certify.exact.errors import InputError
 from certify.exact.limits import MAX_NESTING
-from certify.read.table import Line, quote
+from certify.read.losses import PROMPT, refuse_losses
+from certify.read.table import Line
 
 Replacement = str | Callable[[re.Match[str]], str]
 Rule = tuple[str, Replacement]
@@ -58,7 +58,7 @@ _NUMBER = r"\d+(?:\.\d+)?"
 # A factor that follows another without a sign. After a divisor, as in 1/2√2, it has two meanings and is left.
 _FACTOR = rf"(?<![\d./^])({_NUMBER})"
 _GROUP = r"\{([^{}\\]*)\}"
-_PROMPT = r"(?:>{1,3}(?= +[^-+\d\s.]| *$)|(?:julia|gap|octave(?::\d+)?)>|sage:|In ?\[\d+\]:=?|\(%i\d+\))"
+_IMPORT = r"(?:import|from [\w.]+ import|using) [A-Za-z*][\w ,.]*+(?<![ ,.]\d)"
 _FUNCTION = "Sqrt|Cos|Sin|Tan|Cot|Sec|Csc|Abs"
 _TUPLE = r"\((?:[^(),\n]|\([^(),\n]*\))++(?:,(?:[^(),\n]|\([^(),\n]*\))++)++\)"
 _ENVIRONMENT = r"\{(?:[pbBvV]?(?:small)?matrix\*?|[pb]?NiceMatrix|array|tabular)\}"
@@ -79,16 +79,14 @@ RADICALS: Sequence[Rule] = [
 ]
 
 DIALECTS = {
+    "imports": Dialect(rf"\A(?:{_IMPORT}\n)++[^\[]*+\[", [(rf"\A(?:{_IMPORT}\n)++", _breaks)]),
     "a console": Dialect(
-        rf"^ *(?:{_PROMPT}|Out ?\[\d+\]|%\d+ =|import |from \w+ import |using )",
+        rf"^ *(?:{PROMPT}|Out ?\[\d+\]|%\d+ =)",
         [
-            (rf"^ *{_PROMPT} *\Z|^(?:import|from \w+ import|using) [\w ,.*]+$", ""),
-            # The commands above an answer. A command whose brackets stay open is the matrix itself.
-            (
-                rf"\A\s*+(?: *{_PROMPT}(?:[^\[\n]*+|.*[\])][;' ]*)\n++)++(?=\s*+[^\s.])",
-                _breaks,
-            ),
-            (rf"\A(\s*)(?:{_PROMPT}|Out ?\[\d+\](?://\w+)?[:=]|%\d+ =)", r"\1"),
+            (rf"^ *{PROMPT} *\Z", ""),
+            # The commands above an answer. One whose brackets stay open, or that ends in a number, may be data.
+            (rf"\A\s*+(?: *{PROMPT}(?:[^\[\n]*+(?<![\s,;.-]\d)(?<!\d\d)|.*[\])][;' ]*)\n++)++(?=\s*+[^\s.])", _breaks),
+            (rf"\A(\s*)(?:{PROMPT}|Out ?\[\d+\](?://\w+)?[:=]|%\d+ =)", r"\1"),
             (r"^\.\.\. (?=.*\[)", ""),
         ],
     ),
@@ -104,11 +102,14 @@ DIALECTS = {
         [
             (r"(?<=\S)[ \t]*%.*", ""),
             (r"\\(?:begin|end)\{(?:equation|align|displaymath|gather|center|table)\*?\}(?:\[\w*\])?", ""),
-            (r"\\(?:label|tag|caption|[hv]?phantom|cline)\{[^{}]*\}|\\(?:hline|\w{3,6}rule|centering|nonumber)\b", ""),
+            (
+                r"\\(?:label|tag|caption|[hv]?phantom|cline)\{[^{}\n]*\}|\\(?:hline|\w{3,6}rule|centering|nonumber)\b",
+                "",
+            ),
             (r"(?<!\\)\\[][]|\$|&(?= *=)", ""),
             (r"\\left *[\[(](?=\s*\\begin)", ""),
             (rf"(\\end *{_ENVIRONMENT}\s*)\\right *[\])]", r"\1"),
-            (rf"(\\begin *{_ENVIRONMENT})(?:\[[lcr]\])?(?:\{{(?:[lcr|@* \d]|\{{[^{{}}]*\}})*[lcr}}]\|?\}})?", r"\1"),
+            (rf"(\\begin *{_ENVIRONMENT})(?:\[[lcr]\])?(?:\{{(?:[lcr|@* \d]|\{{[^{{}}\n]*\}})*[lcr}}]\|?\}})?", r"\1"),
             (r"\\\\(?:\[[\d.]+ ?\w\w\])?|\\cr\b", "],["),
             (rf"\\begin *{_ENVIRONMENT}", "[["),
             (rf"\\end *{_ENVIRONMENT}(?:[ .,]+$)?", "]]"),
@@ -117,7 +118,7 @@ DIALECTS = {
             (r"(?<=[\d})])(\n+)(?=\[\[)", r"*\1"),
             (r"\{,\}", ","),
             (r"(?<=[&\[\n])\{((?:[^{}]|\{[^{}]*+\})*+)\}(?=\s*[&\]])", r"\1"),
-            (r"\\in\\mathbb\{?R\}?\^\{[^{}]*\}[.,]?", ""),
+            (r"\\in\\mathbb\{?R\}?\^\{[^{}\n]*\}[.,]?", ""),
         ],
         delimiter="&",
     ),
@@ -198,7 +199,6 @@ DIALECTS = {
         r"\A\s*\w+ =$|^ *[Cc]olumns? \d+(?: (?:through|to|and) \d+)?:? *$",
         [(r"\A(\s*)\w+ =$", r"\1"), (r"^ *Common scale factor(?: is|:)? *(\S+)", r"\1 *")],
     ),
-    "a name before the first row": Dialect(r"\A *\w+ = +-?[\d.]+[ ,]+-?[\d.]+[^\[{*\n]*$", [(r"\A *\w+ =", "")]),
     "R's vectors": Dialect(
         r"\A\s*\[1\] +[-\d]", [(r"\A(\s*)\[1\]", r"\1"), _continued(r"(?=\n *\[\d+\])", ""), (r"\[\d+\]", "")]
     ),
@@ -213,33 +213,6 @@ DIALECTS = {
     "tuples": Dialect(
         TUPLES, [(rf"(?<!\w){_TUPLE}", lambda match: f"[{match[0][1:-1]}]"), (r"\A([^\[(]*)\(([\s\S]*)\)", r"\1[\2]")]
     ),
-}
-
-_WHOLE = "Save the whole matrix in a file, or print all of it"
-# What cannot be read from the text, whatever the options. These are looked for after the rules have been applied.
-_LOSSES = {
-    r"^(?:[^a-zA-Z\n]|[a-zA-Z](?![a-zA-Z]{2})|sqrt|array|tensor)*?(?<![^\s,;&|\[{])(?:\.{2,3}|[…⋮⋯⋱])(?![^\s,;&|\]}])"
-    r"|\\[lcvd]?dots|<<\d+>>|reached .*max.*omitted|^# \S+ (?:with )?[\d,]+ more (?:row|var)": (
-        f"stands for entries that were left out in printing. {_WHOLE}"
-    ),
-    r"\d x \d+ (?:(?:dense|sparse) matrix over|Matrix *\])|sparse (?:matrix|array) of|[⠁-⣿]": (
-        f"describes a matrix without giving its entries. {_WHOLE}"
-    ),
-    r"^\s*\(\d+, ?\d+\)[ \t]+-?[\d.]+(?:e[-+]\d+)?$|\(\d+, ?\d+\) = ": (
-        "lists a sparse matrix by positions, which do not tell its size. Print the full matrix"
-    ),
-    r"^\w+\(:,:,\d+\) =|^, , \d+$|^\[:, :, \d+\] =": "is a slice of an array of three dimensions. Print one matrix",
-    r"\[ *\]\n *\[.*\S.*\]\n *\[ *[^\s\]].*\](?=\n|\Z)(?<!\]\])|^ *\[ *[^\s\]].*\]\n *\[ *[^\s\]].*\]\n *\[ +\]"
-    r"|^ *\[.*(?:─|__|╱|↪| --+[ \]])|\A *\[ +\S.*\S\]\n *\[\S.*  \]\Z": (
-        "is part of a formula that is drawn over several lines. Print the matrix on plain lines: "
-        "print(A) in SymPy, or lprint(convert(A, listlist)) in Maple"
-    ),
-    r"\A[^<\n]*< *<? *-?\d[^<>]*[,|;][^<>]*>": "is in Maple's angle brackets. Paste lprint(convert(A, listlist))",
-    r"\b(?:matrix|[rc]bind|structure|array)\(\s*c\(": "is R's source, which is not run. Paste what print(A) shows",
-    r"\d [-+] +[\d.]+(?:e[-+]\d+)?(?:i|im)\b": "holds a complex number. Only real dictionaries can be certified",
-    rf"^[-+\d .e]+\n(?:\w+ =|{_PROMPT}.*)$": "starts a second matrix. Keep one",
-    r"\[\[[^\\]*+(?:\\\w++(?!\{)[^\\]*+)*+\\\w+\{": "has a LaTeX command that is not read. Use \\frac and \\sqrt",
-    r"\A[^\[]*+\[[^E]*+E\(\d+\)": "has one of GAP's complex roots of unity. Write real entries with Sqrt or cos",
 }
 
 
@@ -271,9 +244,6 @@ def translated(name: str, lines: Sequence[Line]) -> Translation:
             for _ in range(MAX_NESTING):
                 if text == (text := rewritten(text, dialect.nested)):
                     break
-    for pattern, cause in _LOSSES.items():
-        if loss := re.search(pattern, text[:100_000], re.MULTILINE):
-            number, line = lines[text.count("\n", 0, loss.end() - 1)]
-            raise InputError(f"{name}, line {number}: {quote(line.strip())} {cause}.")
+    refuse_losses(name, text, lines)
     kept = zip((number for number, _ in lines), text.split("\n"), strict=True)
     return Translation([(number, line) for number, line in kept if line.strip()], delimiter, margins)

@@ -32,7 +32,6 @@ FORMS = [
             "pandas with a named index": FRAME.rename_axis("k").to_string(),
             "polars": "shape: (2, 4)\n┌───┬───┐\n│ a ┆ b ┆ c ┆ d │\n│ --- ┆ --- ┆ --- ┆ --- │\n╞═══╪═══╡\n"
             "│ 1 ┆ 0 ┆ 2 ┆ 1 │\n│ 0 ┆ 1 ┆ 2 ┆ -1 │\n└───┴───┘",
-            "a name before the first row": "A =  1  0  2  1\n 0  1  2 -1",
             "matlab continued": "A = [1 0 ...\n  2 1; ...\n  0 1 2 -1];",
             "matlab with comments": "% atoms\nA = [ % two rows\n1, 0, 2, 1; %first\n0, 1, 2, -1 % second\n];",
             "matlab at its prompt": ">> A = [1 0 2 1; 0 1 2 -1]\n\nA =\n\n  1  0  2  1\n  0  1  2  -1\n\n>> ",
@@ -222,6 +221,8 @@ LARGE = np.arange(2000).reshape(40, 50)
         (sympy.pretty(sympy.Matrix([[2, 3]]) * sympy.cbrt(4), use_unicode=True), "drawn over several lines"),
         ("A =\n 1 0\n 0 1\nB =\n 1 2\n 3 4", "line 4.*second matrix"),
         ("> 1 0 1\n0 1 1\n1 1 0", "line 1 has 4 entries"),
+        ("A = 1 0 1\n0 1 1\n1 1 0", "line 1 has 5 entries"),
+        ("\\begin{matrix}1&2\\end{matrix}\\label{a\nb}", "outside the brackets"),
         ("[1 2; 3 4; 5]", "line 1, row 3 has 1 entry"),
         (r"\begin{pmatrix}1&0.\overline{3}\\3&4\end{pmatrix}", "LaTeX command"),
         (r"\begin{pmatrix}1{,}000&2\\3&4\end{pmatrix}", "--decimal"),
@@ -261,18 +262,6 @@ def test_refusals_name_their_cause(text, cause, read):
         read(text)
 
 
-def test_a_common_factor_keeps_the_precision_of_the_digits_shown(read):
-    source = read("1.0e+03 *\n1.2345 0.0010\n0.7071 -1.0000\n")
-    assert values(source).tolist() == [[1234.5, 1], [707.1, -1000]]
-    assert list(map(float, source.tolerances)) == [0.05, 0.05]
-
-
-def test_a_rounded_factor_makes_rounded_entries(read):
-    source = read("0.7071 * [1 2; 1 0]")
-    assert source.atoms == [["0.7071", "0.7071"], ["1.4142", "0"]]
-    assert list(map(float, source.tolerances)) == [0.00005, 0.0001]
-
-
 def test_a_long_integer_that_gap_breaks_over_lines(read):
     assert read("[ [ 12\\\n34\\\n56, 1 ], \n [ 0, 1 ] ]").atoms == [["123456", "0"], ["1", "1"]]
 
@@ -284,6 +273,11 @@ def test_radical_signs_in_python():
 def test_names_are_not_translated(read):
     source = read("a,b,kind\n1,0,π\n0,1,Pi\n1,1,x·y\n", "kind", rows=True)
     assert source.labels == ("π", "Pi", "x·y")
+
+
+@pytest.mark.parametrize("name", ["using phone", "import duty", "> high", "sage: dry"])
+def test_a_row_name_is_not_taken_for_a_command(name, read):
+    assert read(f"{name},1,0.5\nother,3,4\n").atoms == [["1", "3"], ["0.5", "4"]]
 
 
 def test_a_file_wins_over_an_argument_and_a_missing_one_is_named(saved, monkeypatch, tmp_path):

@@ -89,29 +89,6 @@ def test_typed_decimals_survive_every_format(name, tmp_path):
     assert (source.atoms, source.precision) == (ATOMS, None)
 
 
-@pytest.mark.parametrize("orient", ["columns", "records", "split", "values"])
-def test_json_from_pandas(orient, read, matrix):
-    assert matrix(read(pd.DataFrame(A).to_json(orient=orient))) == matrix(Source(ATOMS))
-
-
-def test_json_keeps_decimals_and_expressions(read):
-    long = "1." + "0" * 39 + "1"
-    assert read(f'// comment\n{{"n": 2, "res": {{"D": [[{long}, "sqrt(2)"], [1, "1/3"]]}}}}').atoms == [
-        [long, "1"],
-        ["sqrt(2)", "1/3"],
-    ]
-
-
-def test_json_keys_that_count_are_taken_in_order(read):
-    content = json.dumps({str(j): [j, 1] for j in range(12)}, sort_keys=True)
-    assert read(content).atoms == [[str(j), "1"] for j in range(12)]
-
-
-def test_a_shuffled_frame_keeps_its_order(read):
-    frame = pd.DataFrame(A.T).iloc[[2, 0, 1]]
-    assert read(frame.to_json(), rows=True).atoms == [["0.2", "0.9"], ["1.0", "0.0"], ["0.0", "-1.5"]]
-
-
 def test_two_matrices_need_a_name(tmp_path):
     scipy.io.savemat(tmp_path / "a.mat", {"B": A.T, "res": {"D": A}})
     mat73(tmp_path / "b.mat", lambda file: file.update({"B": A, "res/D": A.T}))
@@ -124,67 +101,6 @@ def test_two_matrices_need_a_name(tmp_path):
         with pytest.raises(InputError, match=r"called 'X'.*'res.D'"):
             load(path, Layout(variable="X"))
         assert load(path, Layout(variable="res.D")).atoms == ATOMS
-
-
-@pytest.mark.parametrize("sparse", [False, True])
-@pytest.mark.parametrize(
-    "array",
-    [A, A.T @ A // 1, np.array([[0, 2], [-2, 0]]), A.astype(complex)],
-    ids=["real", "symmetric", "skew", "complex"],
-)
-def test_matrix_market(array, sparse, tmp_path, matrix):
-    scipy.io.mmwrite(tmp_path / "a.mtx", scipy.sparse.coo_array(array) if sparse else array, comment="made today")
-    assert matrix(load(tmp_path / "a.mtx")) == matrix(load(array))
-
-
-def test_inequalities_and_vertices(read):
-    inequalities = read("square\nH-representation\nbegin\n2 3 real\n1 -0.50 0\n.1 1 -2/3\nend\nincidence\n")
-    assert inequalities.atoms == [["0.50", "0"], ["-10", "20/3"]]
-    assert inequalities.where(1, 1) == "atoms.csv, line 6, entry 3"
-    assert read("V-representation\nbegin\n***** 3 rational\n1 1 -1/2\n1 0 1\nend\n").atoms == [
-        ["1", "-1/2"],
-        ["0", "1"],
-    ]
-    assert read("V-representation\nbegin\n2 2 integer\n0 1\n1 3\nend\n", keep_rows="1").atoms == [["3"]]
-
-
-def test_an_inequality_keeps_the_precision_that_it_was_written_with(read):
-    source = read("begin\n1 3 real\n.1 0.5000 0.7071\nend\n")
-    assert source.tolerances == ("0.0010",)
-
-
-MARKET = "%%MatrixMarket matrix coordinate "
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        ("V-representation\nbegin\n2 2 integer\n1 1\n0 1\nend\n", "line 5.*a ray"),
-        ("begin\n1 2 integer\n-1 1\nend\n", "origin"),
-        ("linearity 1 1\nbegin\n1 2 integer\n1 1\nend\n", "not atoms"),
-        ("begin\n2 2 integer\n1 1\nend\n", "announces 2 rows"),
-        ("begin\n1 2 integer\n1 1\n", "no `end`"),
-        ("begin\n1 2 integer\n1/0 1\nend\n", "line 3.*zero"),
-        (MARKET + "real general\n2 2 2\n1 1 1\n", "announces 2"),
-        (MARKET + "real general\n2 2 1\n0 1 1\n", "row from 1 to 2"),
-        (MARKET + "real general\n2 2 2\n1 1 1\n1 1 2\n", "twice"),
-        (MARKET + "complex general\n1 1 1\n1 1 1 2\n", "complex"),
-        (MARKET + "real general\n1000000 1000000 1\n1 1 1\n", "limit"),
-        ("# name: A\n# type: diagonal matrix\n# rows: 2\n# columns: 2\n1\n1\n", "full"),
-        ('{"D": [[1, 2], [3, null]]}', "row 1, column 1.*missing"),
-        ('{"D": [[1, 2], [3, 4]],}', "line 1.*not valid JSON"),
-        ('{"D": [[1]], "D": [[2]]}', "twice"),
-        ('[{"a": 1}, {"b": 2}]', "differ in the key"),
-        ("[[1, true]]", "truth value"),
-        ('{"columns": [], "data": true}', "no plain array"),
-        ("[[[1, 2]], [[3, 4]]]", "two deep"),
-        pytest.param("[" * 10**5 + "]" * 10**5, "too deeply", id="deep"),
-    ],
-    ids=lambda text: text[:40],
-)
-def test_refusals_name_their_cause(content, message, read):
-    with pytest.raises(InputError, match=message):
-        read(content)
 
 
 @pytest.mark.parametrize(

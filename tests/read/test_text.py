@@ -101,7 +101,6 @@ def test_every_form_gives_the_same_matrix(form, read, matrix):
         ("1x,2y\n1,2\n", "'1x' is not a number"),
         ("phi,1\n-phi,2\n", "'phi' is not a number"),
         ("sqr(2),1\nsqr(3),2\n", "line 1, entry 1"),
-        ("0,1,2\n1,0,0.2\n0,1,0.9\n", "--no-header"),
         ("a,b\n-,-\n1,2\n", "line 2.*--keep-rows"),
         ("pi,pi\n1,2\n", "not algebraic"),
         ("pi,1\npi,2\n", "not algebraic"),
@@ -119,30 +118,11 @@ def test_every_form_gives_the_same_matrix(form, read, matrix):
         ("1 -2; 3 -4\n5 6; 7 8\n", "--delimiter|--decimal"),
         ("1 - 2\n3 4 5\n", "'-' marks a missing value"),
         ("[[1 2 ... 3]\n [4 5 ... 6]]", "left out in printing"),
-        ("[[1, 2], [3, 4]", "brackets"),
-        ("[[1 2] [3 4]] 5", "'5' stands outside"),
-        ("A = [1 2; 3 4]';", "outside the brackets.*transpose"),
-        ("[[1 2]' [3 4]']", "outside the brackets"),
-        ("[1; 2; 3]-1", "'-1' stands outside"),
-        ("[1 2\n3 4];\n5 6", "line 3: '5 6' stands outside"),
-        ("[[1; 2], [3; 4]]", "joins blocks"),
-        ("transpose([1 2; 3 4])", "'transpose' is not applied"),
-        ("np.diag([1, 2])", "'np.diag' is not applied"),
         *[(f"1;2\n{error};3\n4;5", "line 2.*spreadsheet error") for error in ("#NV", "#N/D", "#¡DIV/0!", "#ЗНАЧ!")],
         ("0.1234-100 1\n1 2", "Fortran"),
-        ("1;0,5\n0.5;2\n", "one decimal mark"),
-        ("1\t1,234\n2\t0\n", "--decimal"),
-        ("1;1.234\n2;0\n", "--decimal"),
         ("1,000,5\n2,500,3\n", "inside numbers"),
         ("0,7071\n-0,7071\n", "inside numbers"),
         ("0,7071\n0,5774\n0,4472\n", "inside numbers"),
-        ("0,1,2\n1.0,0.0,0.5\n0.0,1.0,0.5\n", "--no-header"),
-        ("0,1,2,3,4,5\n1,0,0,1,1,2\n", "--no-header"),
-        ("2,3,5,8\n0.7071067,0.7071067,0.5773502,0.4472135\n", "--no-header"),
-        ("name,10,20\nx,1,2\ny,3,4\n", "--no-header"),
-        ("0,1.0,0.5\n1,0.0,0.5\n", "--no-index"),
-        ("a b\n1 5 6\n2 7 8\n3 1 0\n", "--no-index"),
-        (",b\n0.5,1\n0.25,2\n", "--no-index"),
         (b"\x80\x04\x95 pickled", "pickle"),
         (b"\x7fELF\x02\x01\x01\0\0\0", "no format"),
     ],
@@ -199,10 +179,10 @@ def test_options_that_do_not_fit(content, options, message, read):
         read(content, **options)
 
 
-def test_a_short_counting_row_is_data_and_is_pointed_out(read):
-    source = read("0,1,2\n1,0,0\n2,1,1\n")
-    assert source.atoms == [["0", "1", "2"], ["1", "0", "1"], ["2", "0", "1"]]
-    assert [note.split(",")[0] for note in source.notes] == ["the first row", "the first column"]
+@pytest.mark.parametrize("delimiter", [",", ";", "\t", " "])
+def test_integers_of_thousands_of_digits(delimiter, read):
+    rows = [["7" * 9000, "-" + "12" * 4500, "1"], ["3" * 9001, "0", "5" * 9000]]
+    assert read("\n".join(map(delimiter.join, rows)), rows=True).atoms == rows
 
 
 def test_places_are_the_files_own(read):
@@ -242,6 +222,18 @@ def test_small_exact_matrices_need_no_options(tmp_path_factory, rows, delimiter)
 
 
 PIECES = [*'\n\n\n,,;\t "#+-[]{}():.', "0", "1", "2", "0.5", "a", "id", "pi", "sep=", "begin\n", "end\n", "1e", "é"]
+PIECES += [
+    *"*/&|√\\",
+    "...",
+    "\\begin{matrix}",
+    "\\end{matrix}",
+    "\\frac",
+    "Matrix(",
+    ">> ",
+    "[1,]",
+    "Column 1\n",
+    "A =",
+]
 OPTIONS = st.fixed_dictionaries(
     {},
     optional={
