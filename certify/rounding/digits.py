@@ -1,6 +1,7 @@
 """The digits of a written decimal, and whether they look like the result of rounding."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 LEAST_DIGITS = 3  # a decimal with fewer places, or fewer significant digits, is taken to have been typed
@@ -62,6 +63,7 @@ def is_plain(text: str) -> bool:
     return bool(_DECIMAL.fullmatch(text))
 
 
+@lru_cache(maxsize=2**14)  # short decimals repeat, and each is asked for several times
 def written(text: str) -> Written | None:
     """None for zero, a fraction, an expression, and an absurd exponent, which the entry parser refuses."""
     if not (match := _DECIMAL.fullmatch(text)):

@@ -60,13 +60,11 @@ def half_unit(power: int) -> Decimal:
 
 def largest(texts: Sequence[str]) -> Decimal:
     """The size of the largest decimal or fraction, rounded up to two digits."""
-    sizes = [ZERO]
-    for text in texts:
-        if fraction := _FRACTION.fullmatch(text):
-            sizes.append(UPWARD.divide(Decimal(fraction[1]), Decimal(fraction[2])))
-        elif written(text):
-            sizes.append(UPWARD.abs(Decimal(text)))
-    return max(sizes)
+    fractions = [match for text in texts if "/" in text and (match := _FRACTION.fullmatch(text))]
+    sizes = [UPWARD.divide(Decimal(match[1]), Decimal(match[2])) for match in fractions]
+    if decimals := [Decimal(text).copy_abs() for text in texts if "/" not in text and written(text)]:
+        sizes.append(UPWARD.plus(max(decimals)))
+    return max(sizes, default=ZERO)
 
 
 def _last_digit(numbers: list[Written], digits: Digits) -> int:

@@ -49,7 +49,7 @@ def test_hidden_ranks_are_refused_and_ranks_follow_the_sorted_labels():
         certify.cluster(points, labels)
     result = certify.cluster(points, labels, rank="2,3")
     assert [(part.label, part.rank) for part in result.subspaces] == [("9", 2), ("10", 3)]
-    assert certify.verify(reread(result), against=points, labels=labels).valid
+    assert certify.verify(reread(result), against=points, labels=labels, rank="2,3").valid
     assert [part.rank for part in certify.cluster(points, labels, as_written=True).subspaces] == [6, 6]
     with pytest.raises(InputError, match="one for each of the 2 classes"):
         certify.cluster(points, labels, rank=[2, 3, 3])

@@ -70,7 +70,7 @@ def test_rank_moves_the_inliers():
         certify.pursue(atoms, "a0 + 2*a1", "0-4")
     result = certify.pursue(atoms, "a0 + 2*a1", "0-4", rank=2)
     assert (result.omp, result.bp) == ("holds", "holds")
-    assert certify.verify(reread(result), against=atoms, signal="a0 + 2*a1").valid
+    assert certify.verify(reread(result), against=atoms, signal="a0 + 2*a1", rank=2).valid
 
 
 def test_recognize_restores_the_ties():
