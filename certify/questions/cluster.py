@@ -133,7 +133,7 @@ def answer(problem: Problem, options: ClusterOptions, run: Run) -> ClusterResult
 class ClusterOptions(Enumerating, Deciding, Labelled, Asking):
     """Decide Theorem 15 and condition (24), and run SSC exactly.
 
-    FILE has one point a column; - is standard input.
+    FILE has one point a column. It may be - for standard input, a catalogue name, or the matrix itself.
     """
 
     labels: FilePath | Iterable[Any] | None = option(

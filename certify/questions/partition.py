@@ -182,7 +182,7 @@ def answer(
 class CheckOptions(Partitioned, PartitionOptions):
     """Decide Theorem 14, PRC, DRC, OMP and BP for one partition.
 
-    FILE has one atom a column; - is standard input.
+    FILE has one atom a column. It may be - for standard input, a catalogue name, or the matrix itself.
     """
 
 
@@ -214,7 +214,8 @@ def check(given: CheckOptions) -> PartitionResult:
 class GeometryOptions(ByClass, PartitionOptions):
     """Find the rank, coherence, inradius and dual points.
 
-    FILE has one atom a column; - is standard input. All atoms are inliers unless some are named.
+    FILE has one atom a column. It may be - for standard input, a catalogue name, or the matrix itself.
+    All atoms are inliers unless some are named.
     """
 
     _: KW_ONLY

@@ -187,7 +187,8 @@ def answer(
 class PursueOptions(Partitioned, Asking):
     """Run OMP and BP exactly on one signal.
 
-    FILE has one atom a column; - is standard input. With --from it may be left out.
+    FILE has one atom a column. It may be - for standard input, a catalogue name, or the matrix itself.
+    With --from it may be left out.
     """
 
     takes_zeros = True

@@ -110,7 +110,7 @@ class SparsityOptions(Deciding, Workers, Asking):
     """Find up to which M every M-sparse vector is recovered.
 
     The levels of Theorem 14, the Babel bound, Theorem 13 by PRC and DRC, OMP, BP and uniqueness, and the spark.
-    FILE has one atom a column; - is standard input.
+    FILE has one atom a column. It may be - for standard input, a catalogue name, or the matrix itself.
     """
 
     takes_zeros = True

@@ -222,7 +222,7 @@ LARGE = np.arange(2000).reshape(40, 50)
         ("A =\n 1 0\n 0 1\nB =\n 1 2\n 3 4", "line 4.*second matrix"),
         ("> 1 0 1\n0 1 1\n1 1 0", "line 1 has 4 entries"),
         ("A = 1 0 1\n0 1 1\n1 1 0", "line 1 has 5 entries"),
-        ("\\begin{matrix}1&2\\end{matrix}\\label{a\nb}", "outside the brackets"),
+        ("\\begin{matrix}1&2\\end{matrix}\\label{a\nb}", "LaTeX command"),
         ("[1 2; 3 4; 5]", "line 1, row 3 has 1 entry"),
         (r"\begin{pmatrix}1&0.\overline{3}\\3&4\end{pmatrix}", "LaTeX command"),
         (r"\begin{pmatrix}1{,}000&2\\3&4\end{pmatrix}", "--decimal"),
