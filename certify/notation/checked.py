@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from flint import arb_poly, fmpz_poly
 
 from certify.exact import field, surd
-from certify.exact.entries import Entries
+from certify.exact.entries import Entries, read_numbers
+from certify.exact.errors import InputError
 from certify.exact.surd import Exact
 from certify.exact.tiers import ARBS, EXACT
 from certify.kernel.proof import Value
@@ -47,3 +49,13 @@ def short_polynomial(value: Value) -> str | None:
         if likely and (exact := value.exact) and surd.sign(field.substitute(factor, exact.at(EXACT))) == 0:
             return text
     return None
+
+
+@lru_cache(maxsize=1024)
+def simplified(text: str) -> str:
+    """The same number as people write it, or the text itself if it cannot be read in one field."""
+    try:
+        entries, (x,) = read_numbers([text], str)
+    except InputError:
+        return text
+    return exact_text(x, entries)

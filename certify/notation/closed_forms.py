@@ -74,10 +74,10 @@ def exact_text(x: Exact, entries: Entries) -> str:
 
 
 @lru_cache(maxsize=64)  # the search for a closed form and that for a polynomial ask the same
-def _relation(numbers: tuple[fmpz, ...]) -> fmpz_poly:
-    """Small coefficients that nearly cancel these numbers."""
+def relation(numbers: tuple[fmpz | int, ...]) -> tuple[int, ...]:
+    """Small coefficients that nearly cancel these integers, by LLL."""
     lattice = fmpz_mat([[int(j == k) for j in range(len(numbers))] + [x] for k, x in enumerate(numbers)])
-    return fmpz_poly(lattice.lll().tolist()[0][:-1])
+    return tuple(map(int, lattice.lll().tolist()[0][:-1]))
 
 
 def likely_polynomial(number: Real, degree: int, tier: Arbs = FINE) -> fmpz_poly | None:
@@ -87,7 +87,7 @@ def likely_polynomial(number: Real, degree: int, tier: Arbs = FINE) -> fmpz_poly
         scaled = [(x**k * 2**bits).mid().floor().unique_fmpz() for k in range(degree + 1)]
         if None in scaled:
             return None
-        found = _relation(tuple(scaled))
+        found = fmpz_poly(list(relation(tuple(scaled))))
         if found.height_bits() * (degree + 1) < bits * 3 // 4:
             for factor, _ in found.factor()[1]:
                 if factor[0] and abs(arb_poly(factor)(x)) < arb(2) ** -(bits * 7 // 8):

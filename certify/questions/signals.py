@@ -4,36 +4,58 @@ from __future__ import annotations
 
 import os
 import re
-from itertools import accumulate
 from typing import Any
 
 from certify.exact.errors import InputError
-from certify.exact.grammar import quote
+from certify.exact.grammar import Node, Parser, Tree, quote
 from certify.kernel.dictionary import Dictionary
-from certify.kernel.node import JSON, Node
+from certify.kernel.node import JSON
+from certify.kernel.node import Node as Field
 from certify.kernel.pursuit.proof import Pursuit
+from certify.notation.checked import simplified
 from certify.questions.problem import DIVIDED, Problem
 from certify.read.precision import Precision, of_atoms
 from certify.read.vectors import vector_entries
 
-_ATOM = re.compile(r"(?<![A-Za-z_])a([0-9]{1,9})(?![\w(])")
+_ATOM = re.compile(r"(?<![A-Za-z_])a[0-9]{1,9}(?![\w(])")
+
+
+class _SumParser(Parser):
+    def take(self, *choices: str) -> str:
+        """The sign of a product may be left out before an atom, as in "2 a0"."""
+        return super().take(*choices) or ("*" if "*" in choices and _ATOM.fullmatch(self.token) else "")
+
+
+def _text(tree: Tree) -> str:
+    if not isinstance(tree, Node):
+        return str(tree)
+    operands = [f"({_text(operand)})" for operand in tree.operands]
+    return tree.operator.join(operands) if operands[1:] else tree.operator.replace("/", "1/") + operands[0]
+
+
+def _terms(tree: Tree) -> list[tuple[str, str]]:
+    """Each atom of a sum, with the text of its coefficient."""
+    operator, operands = tree if isinstance(tree, Node) else ("", ())
+    with_atoms = [operand for operand in operands if _ATOM.search(_text(operand))]
+    if isinstance(tree, str) and _ATOM.fullmatch(tree):
+        return [(tree, "1")]
+    if operator == "+":
+        return [term for operand in operands for term in _terms(operand)]
+    if operator in ("*", "-") and len(with_atoms) == 1:
+        factors = [f"({_text(x)})" for x in operands if x is not with_atoms[0]] or ["-1"]
+        return [(atom, "*".join([*factors, f"({c})"])) for atom, c in _terms(with_atoms[0])]
+    raise InputError("each term must be a number times one atom")
 
 
 def _combination(text: str) -> JSON:
-    """A sum such as "2*a0 - (1 + sqrt(2))*a3", in which each atom ends its term."""
-    pieces = _ATOM.split(text)
-    tail = pieces.pop()
+    """A sum such as "2*a0 - (1 + sqrt(2))*a3"."""
     terms: dict[int, list[str]] = {}
-    for k, (factor, atom) in enumerate(zip(map(str.strip, pieces[::2]), pieces[1::2], strict=True)):
-        depths = list(accumulate((c == "(") - (c == ")") for c in factor))
-        loose = re.finditer(r"(?<=[\w.)])(?<![0-9.][eE])\s*[-+]", factor)  # a term with no atom in it
-        whole = not any(depths[-1:]) and not any(depths[found.end() - 1] == 0 for found in loose)
-        if tail.strip() or not whole or (k and factor[:1] not in ("+", "-")):
-            raise InputError(f"--signal: cannot read {quote(text)}. Write a sum of atoms like 2*a0 - (1/2)*a3.")
-        factor = re.sub(r"^([-+])\s*", lambda sign: sign[1].strip("+"), factor.removesuffix("*").strip())
-        terms.setdefault(int(atom), []).append(factor + "1" * (factor in ("", "-")))
-    sums = [each[0] if len(each) == 1 else " + ".join(f"({c})" for c in each) for each in terms.values()]
-    return {"atoms": list(terms), "coefficients": sums}
+    try:
+        for atom, coefficient in _terms(_SumParser(text).parse()):
+            terms.setdefault(int(atom[1:]), []).append(coefficient)
+    except InputError as error:
+        raise InputError(f"--signal: cannot read {quote(text)}: {error}. A sum looks like 2*a0 - (1/2)*a3.") from None
+    return {"atoms": list(terms), "coefficients": [simplified(" + ".join(each)) for each in terms.values()]}
 
 
 def _coordinates(given: Any) -> tuple[JSON, Precision | None]:
@@ -90,7 +112,7 @@ def fitting_form(forms: list[JSON], d: Dictionary) -> JSON:
             advice = "Pass --rows if the atoms are the rows" if size == d.count else "Give one for each coordinate"
             raise InputError(f"--signal has {size} entries, but the atoms lie in R^{d.dimension}. {advice}.")
     if len(forms) > 1:
-        first, second = (Pursuit(d, Node({"signal": form}, "--signal")).target.row for form in forms)
+        first, second = (Pursuit(d, Field({"signal": form}, "--signal")).target.row for form in forms)
         if any(first - second):
             raise InputError("--signal: the two sides of '=' differ for this dictionary. Check the file, or give one.")
     return forms[0]

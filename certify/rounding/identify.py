@@ -7,11 +7,13 @@ complicated. That count, weighted for the choice of family, times twice the inte
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from flint import fmpz, fmpz_mat
+from flint import fmpz
+
+from certify.notation.closed_forms import relation
 
 FIELDS = (4, 5, 6, 7, 9, 8, 10, 12, 11, 15, 16)  # Q(cos(pi/q)); the first three are Q(√2), Q(√5) and Q(√3)
 LARGEST_ANGLE_DENOMINATOR = 64
@@ -38,30 +40,23 @@ def _simplest(low: float, high: float) -> Fraction:
     return Fraction(whole * p + p_before, whole * q + q_before)
 
 
-def _relation(numbers: Sequence[float], error: float) -> list[int]:
-    """Small integers that nearly cancel the numbers, by LLL."""
-    size = len(numbers)
-    rows = [[int(i == j) for j in range(size)] + [round(x / error)] for i, x in enumerate(numbers)]
-    return [int(c) for c in fmpz_mat(rows).lll().tolist()[0][:-1]]
-
-
 def _in_field(y: float, error: float, q: int) -> Iterator[tuple[float, str]]:
     """y as an integer combination of 1 and the numbers 2·cos(k·pi/q), over an integer."""
     degree = int(fmpz(2 * q).euler_phi()) // 2
     basis = [1.0, *(2 * math.cos(k * math.pi / q) for k in range(1, degree))]
-    divisor, *weights = relation = _relation([-y, *basis], error)
+    divisor, *weights = found = relation(tuple(round(x / error) for x in (-y, *basis)))
     if divisor and abs(math.fsum(c * b for c, b in zip(weights, basis, strict=True)) / divisor - y) <= error:
         terms = [str(weights[0]), *(f"({2 * c})*cos({k}*pi/{q})" for k, c in enumerate(weights) if k and c)]
-        yield (2 * max(map(abs, relation))) ** (degree + 1) / 8, f"({'+'.join(terms)})/({divisor})"
+        yield (2 * max(map(abs, found))) ** (degree + 1) / 8, f"({'+'.join(terms)})/({divisor})"
 
 
 def _quadratic(y: float, error: float) -> Iterator[tuple[float, str]]:
     """y as a root of a·y² + b·y + c."""
-    c, b, a = relation = _relation([1.0, y, y * y], error)
+    c, b, a = found = relation(tuple(round(x / error) for x in (1, y, y * y)))
     if a and (discriminant := b * b - 4 * a * c) > 0:
         for side in (1, -1):
             if abs((side * math.sqrt(discriminant) - b) / (2 * a) - y) <= error:
-                yield 2.0 * max(map(abs, relation)) ** 3, f"(({side})*sqrt({discriminant})-({b}))/({2 * a})"
+                yield 2.0 * max(map(abs, found)) ** 3, f"(({side})*sqrt({discriminant})-({b}))/({2 * a})"
 
 
 def _candidates(x: float, error: float) -> Iterator[tuple[float, str]]:
