@@ -1,20 +1,29 @@
-"""Exact numbers as texts that may be shown."""
+"""Exact numbers as texts that may be shown: `closed_forms` proposes each, and trusted code reads it back."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from flint import arb_poly, fmpz_poly
+from flint import arb_poly, fmpq, fmpz_poly
 
-from certify.exact import field, surd
 from certify.exact.entries import Entries, read_numbers
-from certify.exact.errors import InputError
+from certify.exact.errors import InputError, Undecided
 from certify.exact.surd import Exact
 from certify.exact.tiers import ARBS, EXACT
 from certify.kernel.proof import Value
-from certify.notation.closed_forms import LONGEST, MOST_DEGREE, exact_text, likely_polynomial, polynomial_text
+from certify.logic.written import means
+from certify.notation import closed_forms
+from certify.notation.closed_forms import LONGEST, MOST_DEGREE, likely_polynomial
+
+
+def checked_text(x: Exact, entries: Entries) -> str:
+    """The text of x, or raise Undecided."""
+    text = closed_forms.exact_text(x, entries)
+    if not means(text, x, entries):
+        raise Undecided("a closed form was not confirmed, so it is not shown")
+    return text
 
 
 def add_polynomials(claim: Any, proved: Any) -> None:
@@ -27,13 +36,9 @@ def add_polynomials(claim: Any, proved: Any) -> None:
             add_polynomials(claim[key], proved.get(key) if isinstance(proved, dict) else proved[key])
 
 
-def vector(numbers: Iterable[Exact], entries: Entries) -> str:
-    return f"({', '.join(exact_text(x, entries) for x in numbers)})"
-
-
 def long_form(value: Value, entries: Entries) -> str | None:
     """The value itself, however long, or None if its bounds do not meet."""
-    return None if (exact := value.exact) is None else exact_text(exact.at(EXACT), entries)
+    return None if (exact := value.exact) is None else checked_text(exact.at(EXACT), entries)
 
 
 def short_polynomial(value: Value) -> str | None:
@@ -44,9 +49,9 @@ def short_polynomial(value: Value) -> str | None:
     if (of_square := likely_polynomial(value.lower * value.lower, MOST_DEGREE)) is None:
         return None
     for factor, _ in of_square(fmpz_poly([0, 0, 1])).factor()[1]:
-        text = polynomial_text(factor)
+        text = closed_forms.polynomial_text(factor)
         likely = len(text) <= LONGEST and ARBS.run(lambda _, p: arb_poly(p)(x), factor).contains(0)
-        if likely and (exact := value.exact) and surd.sign(field.substitute(factor, exact.at(EXACT))) == 0:
+        if likely and (exact := value.exact) and means(text, fmpq(0), Entries(), x=exact.at(EXACT)):
             return text
     return None
 
@@ -54,8 +59,7 @@ def short_polynomial(value: Value) -> str | None:
 @lru_cache(maxsize=1024)
 def simplified(text: str) -> str:
     """The same number as people write it, or the text itself if it cannot be read in one field."""
-    try:
+    with suppress(InputError, Undecided):
         entries, (x,) = read_numbers([text], str)
-    except InputError:
-        return text
-    return exact_text(x, entries)
+        return checked_text(x, entries)
+    return text

@@ -1,4 +1,4 @@
-"""Exact numbers written as a person would write them. The kernel proves a closed form before it is shown."""
+"""Exact numbers written as a person would write them. These are proposals: see `checked` for what may be shown."""
 
 from __future__ import annotations
 

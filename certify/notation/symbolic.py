@@ -7,7 +7,8 @@ from typing import Any
 
 import sympy
 
-from certify.exact.grammar import Node, Parser, Tree
+from certify.exact.grammar import Node, Tree
+from certify.logic.written import parse
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": sympy.Add,
@@ -28,7 +29,7 @@ def _build(tree: Tree) -> Any:
 
 
 def expression(text: str) -> Any:
-    return _build(Parser(text).parse())
+    return _build(parse(text))
 
 
 def column(texts: Sequence[str]) -> Any:

@@ -17,6 +17,7 @@ from certify.kernel.partition.points import Points
 from certify.kernel.partition.proof import Partition
 from certify.kernel.partition.split import SUBSPACE
 from certify.kernel.subspace import Subspace
+from certify.logic.vectors import dual_points
 from certify.notation.formula import Math, math
 from certify.notation.tex import vector
 from certify.notation.words import plural
@@ -24,7 +25,6 @@ from certify.report.common import Report, stated
 from certify.report.terms import SYMBOLS
 from certify.report.typeset.document import Block, Heading, Line, Table, header, say
 from certify.report.working import worked, worked_vector
-from certify.results.points import coordinates
 
 MOST_POINTS, MOST_OUTLIERS, MOST_COORDINATES = 16, 12, 8
 
@@ -76,7 +76,7 @@ def _dual_points(points: Points, rows: Rows) -> Iterator[Block]:
     titles, columns = ["Point", "Signed atoms"], [_names(rows), signs]
     if len(d.texts[0]) <= MOST_COORDINATES:
         titles.append("Coefficients on the $a_j$" if d.is_gram else "Coordinates")
-        found = worked(d, lambda t: coordinates(t, points, rows))
+        found = worked(d, lambda t: dual_points(t, points, rows))
         columns.append(list(map(vector, found)))
     lengths = worked_vector(d, lambda t: space.norms(t, points.at(t, rows)))
     yield Table(header(*titles, r"$\Vert \omega\Vert$"), _cells([*columns, lengths]))

@@ -10,6 +10,7 @@ from flint import arb
 
 from certify.exact.clock import time_limit
 from certify.exact.decide import Rows
+from certify.exact.entries import Entries
 from certify.exact.errors import OutOfTime, Undecided
 from certify.exact.real import Maximum, Real
 from certify.exact.tiers import ARBS, EXACT, Array, Constant, Tier
@@ -19,14 +20,18 @@ from certify.kernel.partition.points import Points
 from certify.kernel.partition.proof import Partition
 from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.proof import Bound, Value
-from certify.notation.checked import vector
-from certify.notation.closed_forms import FINE, exact_text
+from certify.logic.vectors import dual_points
+from certify.notation.checked import checked_text
+from certify.notation.closed_forms import FINE
 from certify.notation.digits import rough
 from certify.report.common import Report
 from certify.report.typeset.document import Code, Line, line
-from certify.results.points import coordinates
 
 LONGEST = 90  # characters of a vector within a sentence
+
+
+def _vector(numbers: Array, entries: Entries) -> str:
+    return f"({', '.join(checked_text(x, entries) for x in numbers)})"
 
 
 def point_phrase(points: Points, row: int) -> str:
@@ -36,10 +41,10 @@ def point_phrase(points: Points, row: int) -> str:
     name = f"the dual point of cell {cell if len(cell) < LONGEST else cell[:LONGEST].rpartition(' ')[0] + ' ...'}"
     if d.is_gram or d.dimension > 8:
         return name
-    point = Constant(lambda t: coordinates(t, points, rows)[0])
+    point = Constant(lambda t: dual_points(t, points, rows)[0])
     with suppress(OutOfTime, Undecided), time_limit(1):
         short = all(len(text) < 24 for j in points.subspace.inliers for text in d.texts[j])
-        if short and len(exact := vector(point(EXACT), d.entries)) <= LONGEST:
+        if short and len(exact := _vector(point(EXACT), d.entries)) <= LONGEST:
             return f"{name}, {exact}"
     return f"{name}, about ({', '.join(rough(x, 5) for x in point(ARBS))})"
 
@@ -48,7 +53,7 @@ def combination_text(signal: Signal) -> str:
     """Σ c_j a_j, on the atoms as written."""
     terms = []
     for c, atom in zip(signal.coefficients, signal.atoms, strict=True):
-        text = exact_text(c, signal.dictionary.entries)
+        text = checked_text(c, signal.dictionary.entries)
         factor = {"1": "", "-1": "-"}.get(text, f"({text})*" if set(text[1:]) & set("+-") else f"{text}*")
         terms.append(f"{factor}a{atom}")
     return " + ".join(terms).replace("+ -", "- ")
@@ -57,7 +62,7 @@ def combination_text(signal: Signal) -> str:
 def signal_phrase(signal: Signal) -> Code | str:
     """A signal as `pursue --signal` reads it, and as a combination of the atoms."""
     d, combination = signal.dictionary, combination_text(signal)
-    forms = [combination] if d.is_gram else [vector(signal.row, d.entries), combination]
+    forms = [combination] if d.is_gram else [_vector(signal.row, d.entries), combination]
     if short := [form for form in forms if len(form) <= LONGEST]:
         return Code(" = ".join(short))
     return Code(shortest) if len(shortest := min(forms, key=len)) < 2000 else "in the certificate (see pursue --from)"

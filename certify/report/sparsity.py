@@ -49,9 +49,13 @@ def _signal(signal: Signal) -> Line:
 
 
 def _dependence(report: Report, z: Signal) -> Line:
-    text, atoms = combination_text(z), report.named(*z.atoms.tolist(), most=40)
+    atoms = report.named(*z.atoms.tolist(), most=40)
     if len(z.atoms) == 1:
         return line("Atom @ is zero.", atoms)
+    try:
+        text = combination_text(z)
+    except Undecided:
+        return line("Atoms @ are dependent.", atoms)
     if len(text) > LONGEST:
         return line("Atoms @ are dependent, by a null vector that --json prints.", atoms)
     return line("Atoms @ are dependent: @.", atoms, Code(f"{text} = 0"))

@@ -9,7 +9,7 @@ from certify.exact.clock import time_limit
 from certify.exact.errors import OutOfTime, Undecided
 from certify.kernel.node import JSON
 from certify.kernel.sparsity import Sparsity
-from certify.notation.closed_forms import exact_text
+from certify.notation.checked import checked_text
 from certify.results.breaks import Break, breaking, sparsest
 
 SECONDS = 2  # for describing one failure
@@ -35,8 +35,8 @@ class Failure:
         if signal is None:
             return Failure(size, witness, witness.support, None, None)
         d = signal.dictionary
-        texts = [exact_text(c, d.entries) for c in signal.coefficients]
-        row = None if d.is_gram or witness.dependent else [exact_text(x, d.entries) for x in signal.row]
+        texts = [checked_text(c, d.entries) for c in signal.coefficients]
+        row = None if d.is_gram or witness.dependent else [checked_text(x, d.entries) for x in signal.row]
         return Failure(size, witness, witness.support, dict(zip(signal.atoms.tolist(), texts, strict=True)), row)
 
     def to_json(self) -> JSON:
@@ -60,5 +60,6 @@ def failures(proof: Sparsity, claims: JSON) -> dict[str, Failure]:
     sizes = {name: size for name, size in sizes.items() if name not in claims.get("within_rounding", ())}
     found = {name: failure(proof, name, size) for name, size in sizes.items() if name != "spark"}
     if "spark" in sizes and (z := sparsest(proof)):
-        found["spark"] = Failure.of(len(z.atoms), Break(z.atoms.tolist(), null_vector=z))
+        with suppress(OutOfTime, Undecided):
+            found["spark"] = Failure.of(len(z.atoms), Break(z.atoms.tolist(), null_vector=z))
     return {name: failure for name, failure in found.items() if failure}

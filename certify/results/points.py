@@ -11,22 +11,13 @@ import numpy as np
 
 from certify.exact.decide import Rows
 from certify.exact.surd import Surd
-from certify.exact.tiers import EXACT, Array, Tier
+from certify.exact.tiers import EXACT
 from certify.kernel.cells import cell_text, signs_of
 from certify.kernel.node import JSON
 from certify.kernel.partition.points import Points
 from certify.kernel.partition.proof import Partition
-from certify.notation.closed_forms import exact_text
-
-
-def coordinates(t: Tier, points: Points, rows: Rows) -> Array:
-    """Dual points in the dictionary's coordinates or, for a Gram matrix, as coefficients on all its atoms."""
-    space, d = points.subspace, points.subspace.dictionary
-    # With the first atom's length taken out, atoms of one length need no root until the last step.
-    scales = d.scales(t)[space.basis]
-    coefficients = t.dot(points.at(t, rows), space.metric(t)) * (scales * d.lengths(t)[space.basis[0]])
-    atoms = (d.atoms == space.basis[:, None]).astype(int) if d.is_gram else d.matrix[space.basis]
-    return t.dot(coefficients, t.lift(atoms)) * scales[:1]
+from certify.logic.vectors import dual_points
+from certify.notation.checked import checked_text
 
 
 @dataclass(frozen=True)
@@ -70,10 +61,10 @@ def listed_points(proof: Partition) -> Iterator[ListedPoint]:
     @lru_cache(maxsize=1024)  # a symmetric dictionary has the same few coordinates throughout
     def texts(key: Any) -> tuple[str, str]:
         x = Surd(dict(key)) if isinstance(key, tuple) else key
-        return exact_text(x, d.entries), exact_text(-x, d.entries)
+        return checked_text(x, d.entries), checked_text(-x, d.entries)
 
     for rows in _batches(points.count):
-        for exact, cell in zip(coordinates(EXACT, points, rows), np.sort(points.cells(rows)), strict=True):
+        for exact, cell in zip(dual_points(EXACT, points, rows), np.sort(points.cells(rows)), strict=True):
             both = [texts(tuple(x.terms.items()) if isinstance(x, Surd) else x) for x in exact]
             for written, codes in zip(zip(*both, strict=True), (cell, cell ^ 1), strict=True):
                 u = signs_of(codes).tolist() if points.subspace.independent else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, cast
 
 import numpy as np
@@ -17,8 +17,9 @@ from certify.exact.tiers import EXACT, Array, Constant, Tier
 from certify.kernel.node import JSON
 from certify.kernel.pursuit.omp import Order
 from certify.kernel.pursuit.proof import Pursuit
-from certify.kernel.pursuit.target import Vector
-from certify.notation.closed_forms import LONGEST, exact_text
+from certify.logic import vectors
+from certify.notation.checked import checked_text
+from certify.notation.closed_forms import LONGEST
 from certify.notation.decimals import decimal
 from certify.notation.digits import signed
 
@@ -34,7 +35,7 @@ class Numbers:
 
     @cached_property
     def texts(self) -> list[str]:
-        return [exact_text(x, self.proof.dictionary.entries) for x in self.formula(EXACT)]
+        return [checked_text(x, self.proof.dictionary.entries) for x in self.formula(EXACT)]
 
     @property
     def expr(self) -> Any:
@@ -56,7 +57,7 @@ class Numbers:
         if d.matrix.size <= 4096 and all(len(text) < 18 or "(" in text for row in d.texts for text in row):
             with suppress(OutOfTime, Undecided), time_limit(0.5):
                 exact = self.formula(EXACT)
-                texts = [exact_text(x, d.entries) for x in exact]
+                texts = [checked_text(x, d.entries) for x in exact]
                 return self._values(lambda t: t.lift(exact), digits, texts)
         return self._values(self.formula, digits, None)
 
@@ -91,21 +92,9 @@ def _scattered(proof: Pursuit, atoms: Array, formula: Callable[[Tier], Array]) -
     return Numbers(proof, whole)
 
 
-def _in_space(proof: Pursuit, vector: Vector, t: Tier) -> Array:
-    """A vector's coordinates or, for a Gram matrix, its coefficients on the atoms as written."""
-    d = proof.dictionary
-    if d.is_gram:
-        return _scattered(proof, vector.atoms, vector.coefficients).formula(t)
-    if len(vector.atoms) == 0:
-        return t.lift(np.zeros(d.dimension, int))
-    return t.dot(vector.coefficients(t)[None], t.lift(d.matrix[vector.atoms]))[0]
-
-
 def signal(proof: Pursuit) -> Numbers:
     """The signal's coordinates or, for a Gram matrix, its coefficients on the atoms as written."""
-    if proof.dictionary.is_gram and (given := proof.combination):
-        return _scattered(proof, given.atoms, lambda t: t.lift(given.coefficients))
-    return Numbers(proof, lambda t: t.lift(proof.target.row))
+    return Numbers(proof, lambda t: vectors.signal(t, proof))
 
 
 @dataclass(frozen=True)
@@ -129,11 +118,7 @@ class Branch:
         proof, before = self.proof, self.atoms[:k]
         rest, correlations = np.setdiff1d(proof.dictionary.atoms, before), proof.greedy.correlations(before)
         fitted = proof.target.projection(np.array(self.atoms[: k + 1]))
-        vanishes = k + 1 == len(self.atoms) and proof.in_span and not proof.dictionary.is_gram
-
-        def residual(t: Tier) -> Array:
-            return signal(proof).formula(t) * 0 if vanishes else signal(proof).formula(t) - _in_space(proof, fitted, t)
-
+        residual = partial(vectors.residual, proof=proof, projection=fitted, last=k + 1 == len(self.atoms))
         sizes = _scattered(proof, rest, lambda t: correlations(t, rest))
         return Step(sizes, proof.greedy.choices(before), self.atoms[k], Numbers(proof, residual))
 
@@ -197,6 +182,6 @@ def minimiser(proof: Pursuit) -> Minimiser | None:
         found.unique,
         _scattered(proof, found.atoms, found.normalised),
         _scattered(proof, found.atoms, lambda t: t.lift(found.coefficients)),
-        Numbers(proof, lambda t: _in_space(proof, found.dual, t)),
+        Numbers(proof, lambda t: vectors.in_space(t, found.dual)),
         Numbers(proof, products),
     )
