@@ -48,7 +48,7 @@ def select(labels: Sequence[str] | None, layout: Layout, name: str) -> tuple[lis
     """The places of the atoms in `layout.classes`, and a note that says so; None if all are wanted.
 
     >>> select(["2", "3", "1"], Layout(classes="1-2"), "points")
-    ([0, 2], ('kept the 2 points of classes 1, 2, numbered anew',))
+    ([0, 2], ('kept the 2 points of classes 1, 2, not 3, numbered anew',))
     """
     if labels and not layout.exact_labels:
         _check_spelling(labels, name)
@@ -64,7 +64,10 @@ def select(labels: Sequence[str] | None, layout: Layout, name: str) -> tuple[lis
         raise InputError("--classes selects nothing. List labels, such as 1,2.")
     kept = [j for j, label in enumerate(labels) if label in wanted]
     shown = f"{'class' if len(wanted) == 1 else 'classes'} {', '.join(wanted)}"
-    return kept, (f"kept the {plural(len(kept), 'point')} of {shown}, numbered anew",)
+    # Naming the others shows up a point that was lost to a stray spelling.
+    others = [label for label in dict.fromkeys(labels) if label not in wanted]
+    left = f", not {', '.join(others) if len(others) < 7 else f'the other {len(others)}'}" if others else ""
+    return kept, (f"kept the {plural(len(kept), 'point')} of {shown}{left}, numbered anew",)
 
 
 def _listed(text: str, labels: set[str]) -> Iterable[str]:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
@@ -53,7 +54,9 @@ def labels_of(spec: Any, points: Points) -> list[str]:
         table = object_table(spec, "labels")
     table = replace(table, cells=[row or [""] for row in table.cells])
     count = len(points.kept)
-    for_kept, for_all = _column(table, key, count), _column(table, key, points.total)
+    for_kept = for_all = _column(table, key, points.total)
+    with suppress(InputError):  # The last few lines of a longer file need not show which column holds the labels.
+        for_kept = _column(table, key, count)
     readings = [
         [label_text(column.cells[i][0], column.place(i)) for i in places]
         for column, size, places in ((for_all, points.total, points.kept), (for_kept, count, range(count)))
@@ -83,6 +86,8 @@ def _miscounted(table: Table, points: Points) -> InputError:
         advice = "That is one for each coordinate: pass --rows if the atoms are the rows (or drop it, if not)"
     elif found == points.total + 1 and table.free_form:
         advice += f"; if {quote(table.cells[0][0])} on top is a header, remove it or call it label"
+    elif found > points.total and table.free_form:
+        advice += ", with no title above them"
     selected = f", of which {count} are selected" if count < points.total else ""
     return InputError(
         f"{table.name} has {plural(found, 'label')}, but {points.name} has "

@@ -87,3 +87,9 @@ def test_a_zero_among_binary_floats_is_exact():
     assert certify.sparsity(atoms).spark == 1
     result = certify.pursue(atoms, "a2", inliers=[2])
     assert (result.omp, result.selected) == ("holds", [2])
+
+
+def test_no_tolerance_is_granted_around_a_zero_atom():
+    forged = certify.pursue(ATOMS, [1, 0], inliers=[0]).certificate()
+    forged["tolerance"] = {"entries": "1/1000", "signal": "0", "evidence": []}
+    assert "atom 1 is zero" in certify.verify(forged).reason

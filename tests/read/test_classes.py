@@ -94,3 +94,8 @@ def test_reports_use_the_names_of_the_atoms(saved):
     result = certify.check(saved("age,dose,mass\n1,0,2\n0,1,2\n0,0,1\n"), inliers="age,dose")
     assert "Outlier 2 (mass) is nearest" in " ".join(repr(result).split())
     assert result.to_json()["atom_names"] == ["age", "dose", "mass"]
+
+
+def test_labels_beside_an_index_are_cut_with_their_points(saved):
+    path = saved("0,a\n1,a\n2,a\n3,b\n")
+    assert load(ATOMS, Layout(columns="0,3"), labels=path).labels == ("a", "b")

@@ -58,6 +58,8 @@ class Members:
 
     def __init__(self, centre: Dictionary, data: Dictionary, section: Node) -> None:
         self.centre, self.data, self.section = centre, data, section
+        if centre.zeros:
+            section.reject(f"atom {centre.zeros[0]} is zero, so the atoms near it have every direction")
         entries = section["entries"]
         each = entries.items(centre.count) if isinstance(entries.value, list) else [entries] * centre.count
         self.tolerances = [read_tolerance(node) for node in each]
