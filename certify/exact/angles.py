@@ -11,7 +11,7 @@ from certify.exact.clock import tick
 from certify.exact.entries import DEGREE_TOO_HIGH, HALF, TRIGONOMETRIC, Entries
 from certify.exact.errors import InputError
 from certify.exact.field import Number
-from certify.exact.grammar import Node, Tree
+from certify.exact.grammar import Operation, Tree
 
 _BAD_ANGLE = "an angle is not a rational multiple of pi. Write it in radians, like cos(2*pi/7)"
 _RATIONAL_COSINES = {fmpq(0): fmpq(1), fmpq(1, 3): HALF, HALF: fmpq(0), fmpq(2, 3): -HALF, fmpq(1): fmpq(-1)}
@@ -23,7 +23,7 @@ def _in_pi(tree: Tree) -> tuple[fmpq, fmpq]:
         if tree != "pi":
             raise InputError(_BAD_ANGLE)
         return fmpq(0), fmpq(1)
-    if not isinstance(tree, Node):
+    if not isinstance(tree, Operation):
         return tree, fmpq(0)
     operator, operands = tree
     a, b = _in_pi(operands[0])
@@ -45,7 +45,7 @@ def _in_pi(tree: Tree) -> tuple[fmpq, fmpq]:
     return a, b
 
 
-def cosine_angles(call: Node) -> list[fmpq]:
+def cosine_angles(call: Operation) -> list[fmpq]:
     """The multiples of pi, in [0, 1], whose cosines give a trigonometric function's value.
 
     sin x = cos(pi/2 − x); tan x and cot x are sin 2x/(1 ± cos 2x), which needs no larger field than they do.
@@ -62,7 +62,7 @@ def cosine_angles(call: Node) -> list[fmpq]:
 
 def denominators(tree: Tree) -> Iterator[int]:
     """The denominator of each angle in the tree whose cosine is irrational."""
-    if isinstance(tree, Node):
+    if isinstance(tree, Operation):
         if tree.operator in TRIGONOMETRIC:
             yield from (int(angle.q) for angle in cosine_angles(tree) if angle.q > 3)
         else:
@@ -101,7 +101,7 @@ class Cosines:
         for q in sorted(self._expected, reverse=True):
             self._add_angle(q)
 
-    def value(self, call: Node) -> Number:
+    def value(self, call: Operation) -> Number:
         """The value of a trigonometric function."""
         name = call.operator
         first, *rest = map(self.cosine, cosine_angles(call))

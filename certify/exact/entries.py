@@ -31,7 +31,7 @@ from certify.exact.field import (
     sign,
     square_root,
 )
-from certify.exact.grammar import COMPLEX, IMAGINARY_UNITS, TOO_MUCH, Node, Parser, Tree, plain_number, quote
+from certify.exact.grammar import COMPLEX, IMAGINARY_UNITS, TOO_MUCH, Operation, Parser, Tree, plain_number, quote
 
 if TYPE_CHECKING:
     from certify.exact.angles import Cosines
@@ -89,7 +89,7 @@ class Entries:
             if tree == "GoldenRatio":
                 return (1 + self.root(fmpq(5), 2)) / 2
             raise _unknown_name(tree)
-        if not isinstance(tree, Node):
+        if not isinstance(tree, Operation):
             return tree
         operator, operands = tree
         if operator in TRIGONOMETRIC:

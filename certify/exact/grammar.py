@@ -29,7 +29,7 @@ _PLAIN = re.compile(r"([-+]?(?=\.?[0-9])[0-9]*)(?:/([0-9]+)|(?:\.([0-9]*))?(?:[e
 _TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[A-Za-z_][A-Za-z_0-9]*|\*\*|[<>=!]=|\S")
 
 
-class Node(NamedTuple):
+class Operation(NamedTuple):
     """An operation: "+" or "*" on two or more operands, "-" or "/" (negative, reciprocal) on one, "**" on two,
     or a function's name on one."""
 
@@ -37,7 +37,7 @@ class Node(NamedTuple):
     operands: tuple[Tree, ...]
 
 
-Tree: TypeAlias = fmpq | str | Node  # A str is a name.
+Tree: TypeAlias = fmpq | str | Operation  # A str is a name.
 
 
 def quote(text: str) -> str:
@@ -114,7 +114,7 @@ class Parser:
         """The tree of the whole text.
 
         >>> Parser("-2^pi").parse()
-        Node(operator='-', operands=(Node(operator='**', operands=(2, 'pi')),))
+        Operation(operator='-', operands=(Operation(operator='**', operands=(2, 'pi')),))
         """
         tree = self.expression()
         if self.token:
@@ -128,24 +128,24 @@ class Parser:
     def sum(self) -> Tree:
         terms = [self._product()]
         while operator := self.take("+", "-"):
-            terms.append(self._product() if operator == "+" else Node("-", (self._product(),)))
-        return terms[0] if len(terms) == 1 else Node("+", tuple(terms))
+            terms.append(self._product() if operator == "+" else Operation("-", (self._product(),)))
+        return terms[0] if len(terms) == 1 else Operation("+", tuple(terms))
 
     def _product(self) -> Tree:
         factors = [self._signed()]
         while operator := self.take("*", "/"):
-            factors.append(self._signed() if operator == "*" else Node("/", (self._signed(),)))
-        return factors[0] if len(factors) == 1 else Node("*", tuple(factors))
+            factors.append(self._signed() if operator == "*" else Operation("/", (self._signed(),)))
+        return factors[0] if len(factors) == 1 else Operation("*", tuple(factors))
 
     def _signed(self) -> Tree:
         tick()
         self.descend(1)
         if operator := self.take("+", "-"):
-            tree = self._signed() if operator == "+" else Node("-", (self._signed(),))
+            tree = self._signed() if operator == "+" else Operation("-", (self._signed(),))
         else:
             tree = self._primary()
             if self.take("**", "^"):
-                tree = Node("**", (tree, self._signed()))
+                tree = Operation("**", (tree, self._signed()))
         self.descend(-1)
         return tree
 
@@ -155,7 +155,7 @@ class Parser:
             return self._bracketed()
         if token.isascii() and token.isidentifier():
             self.take(token)
-            return Node(token, (self._bracketed(),)) if self.token == "(" else token
+            return Operation(token, (self._bracketed(),)) if self.token == "(" else token
         if (value := plain_number(token)) is None:
             raise self.unexpected("a number")
         self.bits += value.height_bits()

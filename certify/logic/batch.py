@@ -15,7 +15,7 @@ import numpy as np
 
 from certify.exact.balls import Balls
 from certify.exact.field import Number
-from certify.exact.grammar import Node, Tree
+from certify.exact.grammar import Operation, Tree
 from certify.exact.tiers import FLOATS, UNKNOWN
 from certify.kernel.cells import sign_vectors
 from certify.kernel.conditions import CONDITIONS, IMPLICATIONS
@@ -66,7 +66,7 @@ def _enclosure(tree: Tree, values: dict[str, Balls]) -> Balls:
     """Not finite where the number is unknown or may be undefined."""
     if not any(words(tree)):
         return _number(constant(tree))
-    if not isinstance(tree, Node):
+    if not isinstance(tree, Operation):
         return values.get(str(tree)) or _where(False, Balls.of(0))  # a value with no formula here is unknown
     name, (x, *rest) = tree.operator, (_enclosure(operand, values) for operand in tree.operands)
     if name in ("+", "*"):
@@ -79,9 +79,9 @@ def _enclosure(tree: Tree, values: dict[str, Balls]) -> Balls:
 
 
 def _compared(tree: Tree) -> Iterator[tuple[Tree, Tree]]:
-    if isinstance(tree, Node) and tree.operator in RELATIONS:
+    if isinstance(tree, Operation) and tree.operator in RELATIONS:
         yield tree.operands[0], tree.operands[1]
-    elif isinstance(tree, Node):
+    elif isinstance(tree, Operation):
         for operand in tree.operands:
             yield from _compared(operand)
 

@@ -153,7 +153,7 @@ def representatives(groups: tuple[int, ...], dimension: int, entry: int, normali
 
 
 @dataclass
-class Sweep:
+class BoxSearch:
     """Decide a box in order of size. What it has recorded stays true if it is cut short.
 
     `judge` proves or refutes one example, or returns None. It must refute whatever `statement` is false for, and with

@@ -11,7 +11,7 @@ from copy import copy
 from functools import cache
 from itertools import product
 
-from certify.exact.grammar import Node, Tree
+from certify.exact.grammar import Operation, Tree
 from certify.kernel.conditions import AT_MOST_ONE, IMPLICATIONS, LADDER, Implication
 from certify.kernel.proof import ONE, ZERO, Proof, Standing, Value
 from certify.logic.quantities import Supposition
@@ -76,7 +76,7 @@ def _ordered_levels(laws: Sequence[Implication]) -> set[tuple[Tree, Tree]]:
     pairs = {(law.strong, law.weak) for law in laws}
     for _ in laws:
         pairs |= {(a, d) for a, b in pairs for c, d in pairs if b == c}
-    return {(Node("level", (a,)), Node("level", (b,))) for a, b in pairs}
+    return {(Operation("level", (a,)), Operation("level", (b,))) for a, b in pairs}
 
 
 def refuting(statement: Statement, like: Sketch) -> list[Implication] | None:

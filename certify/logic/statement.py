@@ -23,7 +23,7 @@ from flint import fmpq
 from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.exact.field import Algebraic, Number
-from certify.exact.grammar import Node, Parser, Tree, quote
+from certify.exact.grammar import Operation, Parser, Tree, quote
 from certify.exact.real import Real, largest, smallest
 from certify.exact.tiers import EXACT, Tier
 from certify.kernel.claims import equals
@@ -50,7 +50,7 @@ class _Parser(Parser):
         self.descend(1)
         tree = self._chain("or")
         if self.take("implies"):
-            tree = Node("or", (Node("not", (tree,)), self.expression()))
+            tree = Operation("or", (Operation("not", (tree,)), self.expression()))
         self.descend(-1)
         return tree
 
@@ -58,20 +58,20 @@ class _Parser(Parser):
         parts: list[Tree] = []
         while not parts or self.take(word):
             parts.append(self._chain("and") if word == "or" else self._negation())
-        return parts[0] if len(parts) == 1 else Node(word, tuple(parts))
+        return parts[0] if len(parts) == 1 else Operation(word, tuple(parts))
 
     def _negation(self) -> Tree:
         if self.take("not"):
             self.descend(1)
-            tree = Node("not", (self._negation(),))
+            tree = Operation("not", (self._negation(),))
             self.descend(-1)
             return tree
         sides, relations = [self.sum()], []
         while relation := self.take(*RELATIONS, "="):
             relations.append("==" if relation == "=" else relation)
             sides.append(self.sum())
-        links = [Node(relation, pair) for relation, pair in zip(relations, pairwise(sides), strict=True)]
-        return Node("and", tuple(links)) if len(links) > 1 else links[0] if links else sides[0]
+        links = [Operation(relation, pair) for relation, pair in zip(relations, pairwise(sides), strict=True)]
+        return Operation("and", tuple(links)) if len(links) > 1 else links[0] if links else sides[0]
 
     def _primary(self) -> Tree:
         if self.token in CONNECTIVES:
@@ -87,7 +87,7 @@ def words(tree: Tree) -> Iterator[str]:
     """Every name in a tree, those of the proof's functions included."""
     if isinstance(tree, str) and tree not in ("pi", "GoldenRatio"):
         yield tree
-    elif isinstance(tree, Node):
+    elif isinstance(tree, Operation):
         if tree.operator not in (*RELATIONS, *CONNECTIVES, *ARITHMETIC):
             yield tree.operator
         for operand in tree.operands:
@@ -98,13 +98,13 @@ def _verdicts(condition: Tree) -> Iterator[str]:
     """The names that stand as conditions, and not within a comparison such as `level(omp) > 1`."""
     if isinstance(condition, str):
         yield condition
-    elif isinstance(condition, Node) and condition.operator not in RELATIONS:
+    elif isinstance(condition, Operation) and condition.operator not in RELATIONS:
         for operand in condition.operands:
             yield from _verdicts(operand)
 
 
 def _written(tree: Tree) -> str:
-    if not isinstance(tree, Node):
+    if not isinstance(tree, Operation):
         return f"({tree})"
     parts = [_written(operand) for operand in tree.operands]
     if len(parts) > 1:
@@ -121,7 +121,7 @@ def constant(tree: Tree) -> Number:
 def _check_condition(tree: Tree) -> None:
     if isinstance(tree, str):
         return
-    if not isinstance(tree, Node) or tree.operator not in TRUTH_VALUED:
+    if not isinstance(tree, Operation) or tree.operator not in TRUTH_VALUED:
         raise InputError("a number stands where a condition should. Compare it with something")
     if tree.operator == "tie" and not isinstance(tree.operands[0], str):
         raise InputError("tie takes the name of a verdict in its brackets")
@@ -134,16 +134,16 @@ def _check_condition(tree: Tree) -> None:
 
 def _check_number(tree: Tree) -> int:
     """Refuse what is not a number. Return its degree in the values that it names."""
-    if isinstance(tree, Node) and tree.operator in TRUTH_VALUED:
+    if isinstance(tree, Operation) and tree.operator in TRUTH_VALUED:
         raise InputError("a condition stands where a number should")
     if not any(words(tree)):
         constant(tree)
         return 0
-    if not isinstance(tree, Node):
+    if not isinstance(tree, Operation):
         return 1
     name, operands = tree
     if name not in ARITHMETIC:
-        if isinstance(operands[0], Node):
+        if isinstance(operands[0], Operation):
             raise InputError(f"{quote(name)} takes a plain name or number in its brackets")
         return 1
     if name in ON_CONSTANTS:
@@ -196,7 +196,7 @@ class _Reading:
         self.proof, self.withheld, self.known = proof, withheld, known
 
     def truth(self, tree: Tree) -> bool | None:
-        if not isinstance(tree, Node):
+        if not isinstance(tree, Operation):
             return self._verdict(str(tree), tie=False)
         if tree.operator == "tie":
             return self._verdict(str(tree.operands[0]), tie=True)
@@ -221,7 +221,7 @@ class _Reading:
     def _signs(self, left: Tree, right: Tree) -> set[int]:
         """The signs that left − right may have."""
         a, b = self.number(left), self.number(right)
-        heads = {side.operator if isinstance(side, Node) else side for side in (left, right)}  # less any label
+        heads = {side.operator if isinstance(side, Operation) else side for side in (left, right)}  # less any label
         if a is None or b is None or any(heads == {*DEFINITIONS.get(name, ())} for name in self.withheld):
             return {-1, 0, 1}
         for value, side in ((a, right), (b, left)):  # a constant may lie outside K
@@ -238,9 +238,9 @@ class _Reading:
                 return Value.point(number)
             with suppress(InputError):
                 return Value.point(self.proof.dictionary.entries.value(tree))
-            if not isinstance(tree, Node) or tree.operator not in _OPERATIONS:
+            if not isinstance(tree, Operation) or tree.operator not in _OPERATIONS:
                 return Value.point(self._outside(number))
-        if not isinstance(tree, Node):
+        if not isinstance(tree, Operation):
             return self._quantity(str(tree), None)
         if tree.operator not in ARITHMETIC:
             return self._quantity(tree.operator, tree.operands[0])
@@ -273,7 +273,7 @@ class _Reading:
 
     def _power(self, base: Tree, exponent: Tree) -> Interval:
         n: fmpq = constant(exponent)  # `_check_number` has seen to that
-        x = self.number(Node("sqrt", (base,)) if n.q == 2 else base)
+        x = self.number(Operation("sqrt", (base,)) if n.q == 2 else base)
         with suppress(Undecided, OutOfTime):
             power = x and _paired(_times, [x] * abs(int(n.p)) or [Value.point(ONE)])
             return power if n >= 0 or power is None else _reciprocal(power)

@@ -12,7 +12,7 @@ from flint import fmpq, fmpz
 from certify.exact import surd
 from certify.exact.entries import Entries
 from certify.exact.errors import InputError
-from certify.exact.grammar import Node, Parser, Tree
+from certify.exact.grammar import Operation, Parser, Tree
 from certify.exact.surd import Exact, Root, Surd
 
 
@@ -23,8 +23,8 @@ def parse(text: str) -> Tree:
     integers = {name: fmpq(fmpz(digits)) for digits, name in names.items()}
 
     def restored(tree: Tree) -> Tree:
-        if isinstance(tree, Node):
-            return Node(tree.operator, tuple(map(restored, tree.operands)))
+        if isinstance(tree, Operation):
+            return Operation(tree.operator, tuple(map(restored, tree.operands)))
         return integers.get(tree, tree) if isinstance(tree, str) else tree
 
     return restored(Parser(long.sub(lambda digits: names[digits[0]], text)).parse())
@@ -58,17 +58,17 @@ def means(text: str, number: Exact, entries: Entries, **names: Exact) -> bool:
         match tree:
             case str() if tree in names:
                 return names[tree]
-            case Node("**", (str() as name, fmpq() as power)) if name in names and power.q == 1 and power > 0:
+            case Operation("**", (str() as name, fmpq() as power)) if name in names and power.q == 1 and power > 0:
                 return math.prod([names[name]] * int(power.p), start=fmpq(1))
-            case Node("+", terms):
+            case Operation("+", terms):
                 return sum(map(value, terms), fmpq(0))
-            case Node("*", factors):
+            case Operation("*", factors):
                 return math.prod(map(value, factors), start=fmpq(1))
-            case Node("-", (operand,)):
+            case Operation("-", (operand,)):
                 return -value(operand)
-            case Node("/", (operand,)):
+            case Operation("/", (operand,)):
                 return surd.inverse(value(operand))
-            case Node("sqrt", (operand,)):
+            case Operation("sqrt", (operand,)):
                 return root(operand)
         return entries.value(tree)
 

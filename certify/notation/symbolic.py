@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy
 
-from certify.exact.grammar import Node, Tree
+from certify.exact.grammar import Operation, Tree
 from certify.logic.written import parse
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
@@ -23,7 +23,7 @@ _CONSTANTS = {"pi": sympy.pi, "GoldenRatio": sympy.GoldenRatio}
 
 
 def _build(tree: Tree) -> Any:
-    if isinstance(tree, Node):
+    if isinstance(tree, Operation):
         return _OPERATIONS[tree.operator](*map(_build, tree.operands))
     return _CONSTANTS[tree] if isinstance(tree, str) else sympy.Rational(int(tree.p), int(tree.q))
 

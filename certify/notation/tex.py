@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from flint import fmpq
 
-from certify.exact.grammar import Node, Parser, Tree
+from certify.exact.grammar import Operation, Parser, Tree
 from certify.kernel.node import JSON
 from certify.notation.digits import approximate
 from certify.notation.formula import Math, joined, math
@@ -21,7 +21,7 @@ _FUNCTIONS = {"sqrt": r"\sqrt{%s}", "cbrt": r"\sqrt[3]{%s}", "abs": r"\lvert %s\
 
 
 def _is(tree: Tree, *operators: str) -> bool:
-    return isinstance(tree, Node) and tree.operator in operators
+    return isinstance(tree, Operation) and tree.operator in operators
 
 
 def _bracketed(tex: str) -> str:
@@ -42,17 +42,17 @@ def _product(factors: list[Tree]) -> str:
 
 def _quotient(factors: tuple[Tree, ...]) -> str:
     first = factors[0]
-    if isinstance(first, Node) and first.operator == "-":
-        return _tex(Node("-", (Node("*", (*first.operands, *factors[1:])),)))
+    if isinstance(first, Operation) and first.operator == "-":
+        return _tex(Operation("-", (Operation("*", (*first.operands, *factors[1:])),)))
     above = [factor for factor in factors if not _is(factor, "/")]
-    below = [factor.operands[0] for factor in factors if isinstance(factor, Node) and factor.operator == "/"]
+    below = [factor.operands[0] for factor in factors if isinstance(factor, Operation) and factor.operator == "/"]
     return rf"\frac{{{_product(above)}}}{{{_product(below)}}}" if below else _product(above)
 
 
 def _tex(tree: Tree) -> str:
     if isinstance(tree, str):
         return _NAMES[tree]
-    if not isinstance(tree, Node):
+    if not isinstance(tree, Operation):
         return str(tree.p) if tree.q == 1 else rf"\frac{{{tree.p}}}{{{tree.q}}}"
     operator, operands = tree
     if operator == "+":

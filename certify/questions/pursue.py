@@ -134,10 +134,10 @@ def _search(proof: Pursuit, asked: Collection[str]) -> None:
         pursuit.offer_branch(proof)
     if "bp" in asked and proof.in_span:
         progress.report("running BP")
-        pursuit.settle_bp(proof, space, ties=True)
+        pursuit.decide_bp(proof, space, ties=True)
     if "omp" in asked:
         progress.report("following the ties of OMP")
-        pursuit.settle_omp(proof)
+        pursuit.decide_omp(proof)
         pursuit.offer_failing_branch(proof)
 
 

@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from certify.exact.errors import InputError
-from certify.exact.grammar import Node, Parser, Tree, quote
+from certify.exact.grammar import Operation, Parser, Tree, quote
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON
 from certify.kernel.node import Node as Field
@@ -27,7 +27,7 @@ class _SumParser(Parser):
 
 
 def _text(tree: Tree) -> str:
-    if not isinstance(tree, Node):
+    if not isinstance(tree, Operation):
         return str(tree)
     operands = [f"({_text(operand)})" for operand in tree.operands]
     return tree.operator.join(operands) if operands[1:] else tree.operator.replace("/", "1/") + operands[0]
@@ -35,7 +35,7 @@ def _text(tree: Tree) -> str:
 
 def _terms(tree: Tree) -> list[tuple[str, str]]:
     """Each atom of a sum, with the text of its coefficient."""
-    operator, operands = tree if isinstance(tree, Node) else ("", ())
+    operator, operands = tree if isinstance(tree, Operation) else ("", ())
     with_atoms = [operand for operand in operands if _ATOM.search(_text(operand))]
     if isinstance(tree, str) and _ATOM.fullmatch(tree):
         return [(tree, "1")]

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from certify.exact.errors import InputError
 from certify.read.cells import PLAIN, is_word, is_zero
-from certify.read.entries import Entries
+from certify.read.entries import EntryTexts
 from certify.read.factors import approximate
 from certify.read.layout import Layout
 from certify.read.table import Table, quote
@@ -109,7 +109,7 @@ def _shape_of_equal_atoms(flat: list[str]) -> str | None:
     return None
 
 
-def about_orientation(table: Table, entries: Entries, layout: Layout) -> None:
+def about_orientation(table: Table, entries: EntryTexts, layout: Layout) -> None:
     """Ask about a tall table of unit rows, and about one whose rows are unit vectors and a weight or a label."""
     texts, width = entries.texts, table.width
     if layout.rows is False or not len(texts) > width > 1:

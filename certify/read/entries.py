@@ -20,7 +20,7 @@ _FULL_DOUBLE = re.compile(r"-?\d\.(\d{16}|\d{18})e[+-]\d{2,3}")
 
 
 @dataclass(frozen=True)
-class Entries:
+class EntryTexts:
     """An entry that came with an error is `Stated`, and has no say in `rounding`."""
 
     texts: list[list[str]]
@@ -28,7 +28,7 @@ class Entries:
     notes: tuple[str, ...]
 
 
-def exact_entries(table: Table) -> Entries:
+def exact_entries(table: Table) -> EntryTexts:
     """Read every cell as a number."""
     texts = {cell for row in table.cells for cell in row if isinstance(cell, str)}
     floats = [cell for row in table.cells for cell in row if not isinstance(cell, str)]
@@ -41,7 +41,7 @@ def exact_entries(table: Table) -> Entries:
         note = "doubles printed in full, read as the short decimals that they stand for"
         cells = [[typed[str(cell)] for cell in row] for row in table.cells]
         notes = (note,) if any(Decimal(text) != Decimal(short) for text, short in typed.items()) else ()
-        return Entries(cells, precision.of_texts(set(typed.values())), notes)
+        return EntryTexts(cells, precision.of_texts(set(typed.values())), notes)
 
     stated = {text: Stated.of(match[1], Decimal(match[2])) for text in texts if (match := STATED.fullmatch(text))}
     texts -= stated.keys()
@@ -49,8 +49,8 @@ def exact_entries(table: Table) -> Entries:
     write: Callable[[Float], str] = binary_value if short is None else short.__getitem__
     cells = [[stated.get(cell, cell) if isinstance(cell, str) else write(cell) for cell in row] for row in table.cells]
     if short is not None:
-        return Entries(cells, precision.of_texts(texts | set(short.values()), floats), ())
-    return Entries(cells, precision.of_floats(floats, texts), ("floats taken at their exact binary values",))
+        return EntryTexts(cells, precision.of_texts(texts | set(short.values()), floats), ())
+    return EntryTexts(cells, precision.of_floats(floats, texts), ("floats taken at their exact binary values",))
 
 
 def _typed_before_printing(texts: set[str]) -> dict[str, str] | None:

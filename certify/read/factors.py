@@ -8,7 +8,7 @@ from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError
 from certify.exact.field import ball
 from certify.read.cells import PLAIN, is_zero
-from certify.read.entries import Entries
+from certify.read.entries import EntryTexts
 from certify.read.precision import of_texts
 from certify.read.table import Table, quote
 from certify.rounding.tolerance import UPWARD, Rounding, Stated, largest, tolerance
@@ -24,7 +24,7 @@ def approximate(text: str) -> float:
         return math.nan
 
 
-def multiplied(table: Table, entries: Entries) -> Entries:
+def multiplied(table: Table, entries: EntryTexts) -> EntryTexts:
     """The entries times the table's factor, if it has one."""
     if (factor := table.factor) is None:
         return entries

@@ -13,7 +13,7 @@ from flint import fmpq
 from certify.exact.errors import InputError
 from certify.exact.grammar import plain_number
 from certify.read.cells import FRACTION, PLAIN, negated, tidy
-from certify.read.entries import Entries
+from certify.read.entries import EntryTexts
 from certify.read.limits import check_shape
 from certify.read.precision import of_texts
 from certify.read.table import Cell, Line, Table, quote
@@ -66,7 +66,7 @@ def polytope_table(name: str, lines: Sequence[Line]) -> Table | None:
     )
 
 
-def divided(table: Table, entries: Entries, divisors: list[str]) -> Entries:
+def divided(table: Table, entries: EntryTexts, divisors: list[str]) -> EntryTexts:
     """Each row over its divisor. The precision is that of the numbers as written."""
     values = [_value(text, table.place(i)) for i, text in enumerate(divisors)]
     texts, of_divisors = [], of_texts(set(divisors))

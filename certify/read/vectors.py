@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Any
 
 from certify.exact.errors import InputError
-from certify.read.entries import Entries, exact_entries
+from certify.read.entries import EntryTexts, exact_entries
 from certify.read.factors import multiplied
 from certify.read.files import vector_table
 from certify.read.layout import Layout
@@ -18,7 +18,7 @@ from certify.read.table import Table, quote
 from certify.read.text import text_table
 
 
-def vector_entries(spec: Any) -> Entries:
+def vector_entries(spec: Any) -> EntryTexts:
     """A signal's texts, as one row or one column, with their precision. The rules are those for a dictionary.
 
     >>> vector_entries("(1, -1/2, 1 + sqrt(2))").texts

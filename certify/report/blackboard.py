@@ -23,7 +23,7 @@ from certify.notation.tex import vector
 from certify.notation.words import plural
 from certify.report.common import Report, stated
 from certify.report.terms import SYMBOLS
-from certify.report.typeset.document import Block, Heading, Line, Table, header, say
+from certify.report.typeset.document import Block, Heading, Line, Tabular, header, say
 from certify.report.working import worked, worked_vector
 
 MOST_POINTS, MOST_OUTLIERS, MOST_COORDINATES = 16, 12, 8
@@ -79,7 +79,7 @@ def _dual_points(points: Points, rows: Rows) -> Iterator[Block]:
         found = worked(d, lambda t: dual_points(t, points, rows))
         columns.append(list(map(vector, found)))
     lengths = worked_vector(d, lambda t: space.norms(t, points.at(t, rows)))
-    yield Table(header(*titles, r"$\Vert \omega\Vert$"), _cells([*columns, lengths]))
+    yield Tabular(header(*titles, r"$\Vert \omega\Vert$"), _cells([*columns, lengths]))
 
 
 def _inradius(report: Report, points: Points | None) -> Iterator[Block]:
@@ -99,7 +99,7 @@ def _shadows(report: Report, space: Subspace, outliers: Rows) -> Iterator[Block]
         f" These are the first {len(shown)} of {len(outliers):,} outliers." * (len(shown) < len(outliers)),
     )
     lengths = worked_vector(space.dictionary, lambda t: space.shadows(t, shown))
-    yield Table(header("Outlier", r"$\Vert P\psi\Vert$"), _cells([[math("@", j) for j in shown], lengths]))
+    yield Tabular(header("Outlier", r"$\Vert P\psi\Vert$"), _cells([[math("@", j) for j in shown], lengths]))
     yield from _result(report, "Equation (8) takes the largest:", "subspace_coherence")
 
 
@@ -114,7 +114,7 @@ def _products(points: Points, rows: Rows, outliers: Rows) -> Iterator[Block]:
     yield say("For each dual point above, take its largest product with an outlier, and divide by its length.")
     reach = r"\Vert \Psi^\top \omega\Vert_\infty"
     titles = header("Point", f"${reach}$", rf"${reach}/\Vert \omega\Vert$")
-    yield Table(titles, _cells([_names(rows), *worked(space.dictionary, sizes)]))
+    yield Tabular(titles, _cells([_names(rows), *worked(space.dictionary, sizes)]))
 
 
 def steps(report: Report) -> Iterator[Block]:

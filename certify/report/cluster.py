@@ -14,7 +14,7 @@ from certify.notation.words import plural
 from certify.report import subject
 from certify.report.common import Report, remarks, stated, value_table
 from certify.report.terms import SUFFICIENT, TITLES
-from certify.report.typeset.document import Block, Group, Heading, Items, Line, Table, header, line, say
+from certify.report.typeset.document import Block, Group, Heading, Items, Line, Tabular, header, line, say
 
 _SYMBOLS = {  # of class i
     "inradius": "r_{i}",
@@ -104,7 +104,7 @@ def _sentences(report: Report, claim: JSON, own: dict[int, JSON]) -> Iterator[st
 
 def _classes(report: Report) -> Iterator[Block]:
     classes, points = cast(Cluster, report.proof).classes, report.claims.get("points", [])
-    yield Table([], [_verdict(report, name) for name in _MEANINGS if report.verdict(name)])
+    yield Tabular([], [_verdict(report, name) for name in _MEANINGS if report.verdict(name)])
     for claim, (label, part) in zip(report.claims.get("subspaces", ()), classes.items(), strict=False):
         which = f"{'point' if len(part.members) == 1 else 'points'} {report.named(*part.members)}"
         opening = say("Class @: @@.", label, which, f" of rank {claim['rank']}" if claim.get("rank") else "")
@@ -142,7 +142,7 @@ def _points(report: Report) -> Iterator[Block]:
     pursued = [j for j, point in enumerate(points) if "support" in point or "selected" in point]
     if rows := [row(j) for j in sorted(sorted(pursued, key=fine)[:MOST_POINTS])]:
         yield say("Each point by all the others, over every minimiser and branch; * marks another class:")
-        yield Group([Table(header("point", "class", "DRC", "BP uses", "OMP selects"), rows)], 2)
+        yield Group([Tabular(header("point", "class", "DRC", "BP uses", "OMP selects"), rows)], 2)
     if len(pursued) > len(rows):
         yield remarks([f"... and {len(pursued) - len(rows):,} more; --json gives them all."], 2)
 

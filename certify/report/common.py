@@ -14,7 +14,7 @@ from certify.notation.formula import Math
 from certify.notation.tex import equation, written
 from certify.notation.words import index_list, printable
 from certify.report.terms import SUFFICIENT, SYMBOLS
-from certify.report.typeset.document import Block, Group, Line, Table, line, say
+from certify.report.typeset.document import Block, Group, Line, Tabular, line, say
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def value_table(values: JSON, symbols: Mapping[str, Math] = SYMBOLS) -> Block:
         rows.append([[name], [Math(equation(symbols[name], claim).tex, f"{bounds[name]:{width}}  {exact}")]])
         if polynomial := claim.get("polynomial"):
             rows.append([[], line("a root of $@$", written(polynomial))])
-    return Group([Table([], rows)], indent=2)
+    return Group([Tabular([], rows)], indent=2)
 
 
 def remarks(texts: Iterable[str], indent: int = 0) -> Block:

@@ -8,7 +8,7 @@ from typing import Protocol
 from certify.report import subject
 from certify.report.common import Report, in_time, remarks, value_table
 from certify.report.typeset import plain
-from certify.report.typeset.document import Block, Group, Heading, Table, say
+from certify.report.typeset.document import Block, Group, Heading, Tabular, say
 
 SECONDS = 10  # for the numbers of one page
 
@@ -75,7 +75,7 @@ def summary(report: Report) -> str:
     rows = [(name, report.word(name)) for name in claims.get("verdicts", ())]
     rows += [(f"level({name})", str(level)) for name, level in claims.get("levels", {}).items() if level is not None]
     rows += [(name, str(claims[name])) for name in ("rank", "dual_points", "spark") if claims.get(name)]
-    table = Group([Table([], [[[name], [word]] for name, word in rows])], indent=2)
+    table = Group([Tabular([], [[[name], [word]] for name, word in rows])], indent=2)
     short = "There was no time for the full report. --json and -o give all that is proved."
     heading = say("@.", subject.heading(report))
     return plain.write([heading, Group([table, value_table(report.values)]), remarks([*report.notes, short])])

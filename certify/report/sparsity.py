@@ -15,7 +15,7 @@ from certify.notation.words import plural
 from certify.report import subject, terms
 from certify.report.common import Report, remarks, stated, value_table
 from certify.report.reasons import combination_text, reason
-from certify.report.typeset.document import Block, Code, Heading, Items, Line, Table, header, line, say
+from certify.report.typeset.document import Block, Code, Heading, Items, Line, Tabular, header, line, say
 from certify.results.breaks import Break, sparsest
 from certify.results.failures import SECONDS, failure
 
@@ -129,11 +129,11 @@ def _tables(report: Report) -> Iterator[Block]:
     size, verdicts, levels = cast(Sparsity, report.proof).size, *map(report.claims.get, ("verdicts", "levels"))
     if size and verdicts:
         yield say("Does every support of @ meet the condition?", plural(size, "atom"))
-        yield Table([], [_verdict(report, name, size) for name in verdicts], WIDTHS)
+        yield Tabular([], [_verdict(report, name, size) for name in verdicts], WIDTHS)
     if levels:
         yield say("A level is the largest M such that every support of up to M atoms meets the condition.")
-        yield Table(header("Condition", "Level", "What breaks the next"), [_level(report, n) for n in levels], WIDTHS)
-    yield Table([], list(_spark(report)), WIDTHS)
+        yield Tabular(header("Condition", "Level", "What breaks the next"), [_level(report, n) for n in levels], WIDTHS)
+    yield Tabular([], list(_spark(report)), WIDTHS)
     yield value_table(report.values)
     names, notes = {*(levels or ()), *(verdicts or ())}, []
     if names & terms.SUFFICIENT:

@@ -11,7 +11,7 @@ import numpy as np
 from certify.exact.clock import tick, time_limit
 from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError, OutOfTime, Undecided
-from certify.exact.grammar import Node, Parser
+from certify.exact.grammar import Operation, Parser
 from certify.exact.real import Real
 from certify.exact.tiers import ARBS, Array, Constant, Tier
 from certify.kernel.claims import equals
@@ -41,7 +41,9 @@ def _entry(number: Real, d: Dictionary) -> Math:
     if text is None:
         return figures(f"~{rough(ball, 6)}")
     if ball < 0:
-        text = f"-({text})" if isinstance(tree := Parser(text).parse(), Node) and tree.operator == "+" else f"-{text}"
+        text = (
+            f"-({text})" if isinstance(tree := Parser(text).parse(), Operation) and tree.operator == "+" else f"-{text}"
+        )
     return written(text)
 
 

@@ -139,13 +139,13 @@ class Snap:
     def _shared(self, i: int) -> Iterator[tuple[Flat, int]]:
         """Sums of earlier classes that class i meets in more dimensions than it must, and in how many."""
         earlier, whole = tuple(self.flats), self._whole[0]
-        room = whole.rank if whole else self.units.shape[1]
+        whole_rank = whole.rank if whole else self.units.shape[1]
         if not earlier or self._sum_rank((*earlier, i)) == self._sum_rank(earlier) + self.ranks[i]:
             return
         smaller = chain.from_iterable(combinations(earlier, size) for size in range(1, len(earlier)))
         for classes in (*islice(smaller, MOST_SETS), earlier):
             joint = self._sum_rank((*classes, i))
-            if joint < room and (count := self.ranks[i] + self._sum_rank(classes) - joint) > 0:
+            if joint < whole_rank and (count := self.ranks[i] + self._sum_rank(classes) - joint) > 0:
                 self._dependent.append((*classes, i))
                 yield Flat.spanned(np.vstack([self.flats[k].rows for k in classes])), min(count, self.ranks[i])
 

@@ -149,9 +149,9 @@ def _map(pool: _Processes | _Cluster, work: Callable[[Any], Any], parts: Iterabl
     held: deque[Any] = deque()
     futures: deque[Any] = deque()
     try:
-        room = 2 * max(pool.size(), 1)
+        most_held = 2 * max(pool.size(), 1)
         while True:
-            held.extend(islice(waiting, room - len(held)))
+            held.extend(islice(waiting, most_held - len(held)))
             if not held:
                 return
             try:

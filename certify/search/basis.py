@@ -13,7 +13,7 @@ from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition.cover import same_line
 from certify.kernel.subspace import Subspace
-from certify.search.precision import DOUBLES, Precision, Stuck, refine, scatter
+from certify.search.precision import DOUBLES, Arithmetic, Stuck, refine, scatter
 
 _NONE = np.zeros(0, np.intp)
 
@@ -30,7 +30,7 @@ def extend(dictionary: Dictionary, candidates: Rows, known: Rows = _NONE) -> Row
         return candidates[: rank - len(known)]
     picks: list[int] = []
 
-    def attempt(p: Precision) -> bool:
+    def attempt(p: Arithmetic) -> bool:
         picks.clear()
         lengths = p.array(np.ones(len(atoms))) if dictionary.normalize else p.of(dictionary.norms)[atoms]
         left = lengths * lengths

@@ -22,7 +22,7 @@ from certify.kernel.subspace import Subspace
 from certify.notation.cells import write_cells
 from certify.runtime import progress
 from certify.search.basis import extend, null_vector
-from certify.search.precision import DOUBLES, Precision, Stuck, scatter
+from certify.search.precision import DOUBLES, Arithmetic, Stuck, scatter
 from certify.search.simplex import least_l1, renumber
 from certify.search.witnesses import maximisers, signal_step
 
@@ -41,10 +41,10 @@ class BasisPursuit:
         self.unsolved = 0  # programs given up for lack of time
         self._solved: tuple[Rows, Cells, Array] | None = None
 
-    def _defaults(self, p: Precision, w: Array) -> Array:
+    def _defaults(self, p: Arithmetic, w: Array) -> Array:
         return p.dot(w, p.of(self.complement.least_squares).T)
 
-    def _solve(self, p: Precision, w: Array, start: Cells | None = None) -> tuple[Cells, Array]:
+    def _solve(self, p: Arithmetic, w: Array, start: Cells | None = None) -> tuple[Cells, Array]:
         """The optimal cells, as positions among the outliers, and the optima."""
         residuals, c = p.of(self.complement.residuals), self._defaults(p, w)
         if start is None:
@@ -79,7 +79,7 @@ class BasisPursuit:
         cells, ratios = self._solve(p, found.points)
         self._offer_signal(cells[ratios.argmax()], found.cells[ratios.argmax()])
 
-    def _sweep(self, p: Precision, points: Points, verdict_only: bool) -> tuple[Rows, Cells, Array]:
+    def _sweep(self, p: Arithmetic, points: Points, verdict_only: bool) -> tuple[Rows, Cells, Array]:
         """Solve from the largest default bound downwards, until those no longer matter or the rest is out of reach."""
 
         def at(rows: Rows) -> Array:
@@ -103,7 +103,7 @@ class BasisPursuit:
         rows, cells, ratios = map(np.concatenate, zip(*solved, strict=True))
         return rows, cells, ratios
 
-    def offer_all(self, p: Precision, verdict_only: bool) -> None:
+    def offer_all(self, p: Arithmetic, verdict_only: bool) -> None:
         """Offer both bounds, given all the dual points. A finer attempt redoes only the points near the best."""
         points = cast(Points, self.proof.dual_points)
         if self._solved is None:

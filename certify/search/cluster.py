@@ -26,12 +26,12 @@ from certify.search.basis import extend, span_of
 from certify.search.enumeration import Enumeration
 from certify.search.nearest import nearest
 from certify.search.partition import AT_ONCE, PartitionSearch
-from certify.search.precision import DOUBLES, Precision, Stuck, hopefully, refine
+from certify.search.precision import DOUBLES, Arithmetic, Stuck, hopefully, refine
 
 LEMMA_2_FROM = 10  # the rank from which a class of rank + 1 points is quicker by Lemma 2, point by point
 
 
-def shortest_on_face(p: Precision, part: Class, point: int, support: Rows) -> Rows:
+def shortest_on_face(p: Arithmetic, part: Class, point: int, support: Rows) -> Rows:
     """The further signed atoms that have φ·η = −1 at the shortest feasible η with φ·η = 1 on the support."""
     if len(support) == part.subspace().rank:
         return support[:0]
@@ -42,7 +42,7 @@ def shortest_on_face(p: Precision, part: Class, point: int, support: Rows) -> Ro
     return found.active[len(support) :]
 
 
-def offer_direction(part: Class, point: int, p: Precision) -> bool:
+def offer_direction(part: Class, point: int, p: Arithmetic) -> bool:
     """One minimiser fixes the face of maximisers; the rest is the shortest vector on that face."""
     target = Target.of_atom(part.dictionary, point, part.inliers)
     support = pursuit.optimal_vertex(p, part.subspace(), target).support
@@ -132,12 +132,12 @@ class ClusterSearch:
         progress.report(f"SSC-{kind.upper()} on point {point}")
         if kind == "omp":
             if proof.fact(OMP) is None:
-                pursuit.settle_omp(proof)
+                pursuit.decide_omp(proof)
             return proof.standing(kind)
         if point in (part.isolated or ()) and proof.in_span is None:
             proof.accept({"rule": "span", "basis": extend(proof.dictionary, proof.target.atoms).tolist()})
         if proof.in_span is not False:
-            pursuit.settle_bp(proof, self._space, self.ties)
+            pursuit.decide_bp(proof, self._space, self.ties)
         return proof.standing(kind)
 
     def _until_failure(self, part: Class, kind: str) -> None:
@@ -165,7 +165,7 @@ class ClusterSearch:
                     refine(partial(offer_direction, part, point))
 
     def _new_signals(self, part: Class) -> None:
-        def settled(p: Precision) -> bool:
+        def settled(p: Arithmetic) -> bool:
             programs.offer(p)
             return part.standing("omp").verdict != "undecided"
 

@@ -11,7 +11,7 @@ from certify.exact.decide import Rows
 from certify.exact.tiers import Array
 from certify.kernel.cells import signs_of
 from certify.kernel.dictionary import Dictionary
-from certify.search.precision import Precision, Stuck
+from certify.search.precision import Arithmetic, Stuck
 
 
 class Nearest(NamedTuple):
@@ -25,12 +25,12 @@ class Nearest(NamedTuple):
     blocked: int | None = None
 
 
-def signed_gram(p: Precision, d: Dictionary, rows: Rows, columns: Rows) -> Array:
+def signed_gram(p: Arithmetic, d: Dictionary, rows: Rows, columns: Rows) -> Array:
     """The inner products of signed atoms."""
     return p.of(lambda t: d.gram(t, rows >> 1, columns >> 1)) * np.outer(signs_of(rows), signs_of(columns))
 
 
-def nearest(p: Precision, d: Dictionary, equal: Rows, level: int, above: Rows, bound: int) -> Nearest:
+def nearest(p: Arithmetic, d: Dictionary, equal: Rows, level: int, above: Rows, bound: int) -> Nearest:
     """The shortest v with n·v = level for the independent codes `equal`, at least one, and n·v ≥ bound for `above`.
 
     The most violated condition enters, and on the way any whose multiplier would turn negative leaves. Each entry

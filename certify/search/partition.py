@@ -24,7 +24,7 @@ from certify.search import relaxation, walk, witnesses
 from certify.search.basis import extend
 from certify.search.basis_pursuit import BasisPursuit
 from certify.search.enumeration import Enumeration, expected_cells
-from certify.search.precision import DOUBLES, Precision, hopefully, refine
+from certify.search.precision import DOUBLES, Arithmetic, hopefully, refine
 
 AT_ONCE = 0.05  # seconds: an enumeration this short is not worth avoiding
 SECONDS_A_NODE = 1.5e-7
@@ -171,7 +171,7 @@ class PartitionSearch:
             rungs = for_ladder and any(self._open(name) for name in self.verdicts if name in LADDER)
             return self._needs("omp_ratio") or (rungs and self.proof.standing("omp").verdict == "undecided")
 
-        def attempt(p: Precision) -> bool:
+        def attempt(p: Arithmetic) -> bool:
             programs.offer(p)
             return not wanted()
 
@@ -189,7 +189,7 @@ class PartitionSearch:
             self.proof.accept({"rule": "disjoint"})
         elif points:
 
-            def attempt(p: Precision) -> bool:
+            def attempt(p: Arithmetic) -> bool:
                 self._pursuit.offer_all(p, verdict_only)
                 return self._pursuit.unsolved > 0 or not self._needs("bp_ratio")
 

@@ -26,7 +26,7 @@ class Stuck(Exception):
 
 
 @dataclass(frozen=True)
-class Precision:
+class Arithmetic:
     """Rounding noise lies well below `tolerance`, and that well below `offset`, the size of a tie-breaking nudge."""
 
     bits: int
@@ -47,7 +47,7 @@ class Precision:
     def offset(self) -> Any:
         return 2.0**-30 if self.doubles else arb(2) ** -(self.bits * 3 // 8)
 
-    def run(self, work: Callable[[Precision], T]) -> T:
+    def run(self, work: Callable[[Arithmetic], T]) -> T:
         with ctx.workprec(self.bits), np.errstate(all="ignore"):
             return work(self)
 
@@ -80,11 +80,11 @@ class Precision:
         return np.array([linalg.from_flint(inverse) for inverse in inverses])
 
 
-DOUBLES = Precision(53)
-FINER = tuple(Precision(384 << 2 * k) for k in range(4))
+DOUBLES = Arithmetic(53)
+FINER = tuple(Arithmetic(384 << 2 * k) for k in range(4))
 
 
-def refine(attempt: Callable[[Precision], bool]) -> bool:
+def refine(attempt: Callable[[Arithmetic], bool]) -> bool:
     """Repeat an attempt ever more precisely until it returns True. Return whether it did."""
     for precision in (DOUBLES, *FINER):
         tick()

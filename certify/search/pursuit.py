@@ -23,7 +23,7 @@ from certify.kernel.subspace import Subspace
 from certify.notation.entry_text import entry_text
 from certify.search.basis import extend, span_of
 from certify.search.nearest import nearest, signed_gram
-from certify.search.precision import Precision, Stuck, refine
+from certify.search.precision import Arithmetic, Stuck, refine
 from certify.search.simplex import least_l1, renumber
 
 
@@ -40,7 +40,7 @@ class Vertex(NamedTuple):
         return self.cell[np.flatnonzero(self.coefficients.astype(bool))]
 
 
-def optimal_vertex(p: Precision, space: Subspace, target: Target) -> Vertex:
+def optimal_vertex(p: Arithmetic, space: Subspace, target: Target) -> Vertex:
     """One minimiser of a signal other than 0. The signal and the target's atoms lie in `space`, which they span."""
     d, atoms, fitted = space.dictionary, target.atoms, target.projection(space.basis)
 
@@ -67,7 +67,7 @@ def _move(x: dict[int, Number], null: dict[int, Number]) -> None:
         x[j] = x.get(j, fmpq(0)) + length * z
 
 
-def _interior(p: Precision, target: Target, vertex: Vertex) -> tuple[dict[int, Number], Rows, Array]:
+def _interior(p: Arithmetic, target: Target, vertex: Vertex) -> tuple[dict[int, Number], Rows, Array]:
     """A minimiser that uses every atom that any does; the codes of a basis of those atoms; and each φ_j·η.
 
     Either some direction keeps the atoms in use tight and frees all the other tight ones, or some of those have a
@@ -93,7 +93,7 @@ def _interior(p: Precision, target: Target, vertex: Vertex) -> tuple[dict[int, N
     return x, basis, products
 
 
-def _pins(p: Precision, d: Dictionary, basis: Rows, cell: Rows, unused: Rows, products: Array) -> JSON:
+def _pins(p: Arithmetic, d: Dictionary, basis: Rows, cell: Rows, unused: Rows, products: Array) -> JSON:
     """Short rational values of φ_j·η on further atoms that keep η well inside; none, if the shortest η will do."""
     if len(basis) == len(cell) or len(unused) == 0:
         return {"pins": [], "levels": []}
@@ -118,7 +118,7 @@ def _pins(p: Precision, d: Dictionary, basis: Rows, cell: Rows, unused: Rows, pr
     raise Stuck
 
 
-def _complementary_pair(p: Precision, space: Subspace, target: Target) -> JSON:
+def _complementary_pair(p: Arithmetic, space: Subspace, target: Target) -> JSON:
     d, vertex = space.dictionary, optimal_vertex(p, space, target)
     x, basis, products = _interior(p, target, vertex)
     extra = sorted(x.keys() - set((basis >> 1).tolist()))
@@ -131,14 +131,14 @@ def _complementary_pair(p: Precision, space: Subspace, target: Target) -> JSON:
 
 
 def _offer_pair(proof: Pursuits, rule: str, space: Subspace, target: Target) -> None:
-    def attempt(p: Precision) -> bool:
+    def attempt(p: Arithmetic) -> bool:
         proof.accept({"rule": rule, **_complementary_pair(p, space, target)})
         return True
 
     refine(attempt)
 
 
-def settle_bp(proof: Pursuits, space: Subspace, ties: bool) -> None:
+def decide_bp(proof: Pursuits, space: Subspace, ties: bool) -> None:
     """Offer all the minimisers of a signal in `space`, the span of the atoms; with `ties`, whether a failure is one."""
     if not any(proof.target.row):
         proof.accept({"rule": "bp", "support": [], "extra": [], "coefficients": [], "pins": [], "levels": []})
@@ -171,7 +171,7 @@ def offer_failing_branch(proof: Pursuits) -> bool:
     return False
 
 
-def settle_omp(proof: Pursuits) -> None:
+def decide_omp(proof: Pursuits) -> None:
     """Follow every branch. Where there are too many, look for one that fails, or for a bound that covers them all."""
     run = _run(proof)
     # If k atoms tie and are then all selected, as a rule every subset of them can come first.

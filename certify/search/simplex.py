@@ -10,7 +10,7 @@ from certify.exact.clock import tick
 from certify.exact.decide import Rows
 from certify.exact.tiers import Array
 from certify.kernel.cells import Cells
-from certify.search.precision import Precision, Stuck, scatter
+from certify.search.precision import Arithmetic, Stuck, scatter
 
 
 class Optima(NamedTuple):
@@ -21,7 +21,7 @@ class Optima(NamedTuple):
     costs: Array
 
 
-def least_l1(p: Precision, atoms: Array, signals: Array, start: Cells, last_column: Array | None = None) -> Optima:
+def least_l1(p: Arithmetic, atoms: Array, signals: Array, start: Cells, last_column: Array | None = None) -> Optima:
     """Solve one problem for each row of `signals`, starting from the bases `start` (one for all, or one each).
 
     `atoms` has one atom a row and full column rank. `last_column` gives each problem one more coordinate of its own.

@@ -20,7 +20,7 @@ from certify.exact.tiers import Array
 from certify.kernel.cells import Cells, both_signs, code_type
 from certify.kernel.subspace import Subspace
 from certify.runtime import progress
-from certify.search.precision import DOUBLES, FINER, Precision, Stuck, scatter
+from certify.search.precision import DOUBLES, FINER, Arithmetic, Stuck, scatter
 from certify.search.simplex import least_l1, renumber
 
 MOST_CELLS = 12_000_000  # about 4 GB in the kernel
@@ -41,7 +41,7 @@ def canonical(cells: Cells) -> Cells:
 class Polar:
     """The polar of the shortened atoms, in one precision."""
 
-    def __init__(self, p: Precision, space: Subspace, atoms: Rows, offset: Array) -> None:
+    def __init__(self, p: Arithmetic, space: Subspace, atoms: Rows, offset: Array) -> None:
         self.p = p
         self.bounds = 1 + p.array(scatter(len(atoms)).repeat(2)) * offset
         self.signed = p.of(space.signed)[both_signs(atoms)] / self.bounds[:, None]
@@ -102,7 +102,7 @@ class Walk:
     """One attempt. With `finer`, doubtful pivots are settled in that precision; without, the offset is wide."""
 
     def __init__(
-        self, space: Subspace, atoms: Rows, finer: Precision | None, patient: bool, doubles: bool = True
+        self, space: Subspace, atoms: Rows, finer: Arithmetic | None, patient: bool, doubles: bool = True
     ) -> None:
         self.space, self.atoms, self.finer, self.patient = space, atoms, finer, patient
         self._left_out: tuple[Walk, int] | None = None

@@ -21,12 +21,12 @@ from certify.kernel.partition.split import Split
 from certify.kernel.subspace import Subspace
 from certify.notation.cells import write_cells
 from certify.notation.entry_text import entry_text
-from certify.search.precision import DOUBLES, Precision, Stuck, refine, scatter
+from certify.search.precision import DOUBLES, Arithmetic, Stuck, refine, scatter
 from certify.search.relaxation import best_signs
 from certify.search.simplex import Optima, least_l1, renumber
 
 
-def maximisers(p: Precision, space: Subspace, signals: Array, start: Cells | None = None) -> Optima:
+def maximisers(p: Arithmetic, space: Subspace, signals: Array, start: Cells | None = None) -> Optima:
     """For each signal of S, given by its coefficients on the basis, the dual point with the largest ξ·ω."""
     if space.independent:  # Lemma 2
         negative = signals < 0
@@ -40,7 +40,7 @@ def offer_point(proof: Split, cell: Cells) -> None:
     """Offer a cell, first moving to a feasible one nearby if doubles have misjudged it."""
     space = proof.subspace()
 
-    def attempt(p: Precision) -> bool:
+    def attempt(p: Arithmetic) -> bool:
         near = cell if p.doubles else maximisers(p, space, p.of(space.signed)[cell].sum(0)[None], cell).cells
         proof.accept({"rule": "point", "cell": write_cells(near, proof.dictionary.count)})
         return True
@@ -84,7 +84,7 @@ class Representations:
         self.proof = proof
         self.cells: Cells | None = None
 
-    def offer(self, p: Precision) -> None:
+    def offer(self, p: Arithmetic) -> None:
         proof, count = self.proof, self.proof.dictionary.count
         space = proof.subspace()
         self.cells, _, costs = maximisers(p, space, p.of(space.coordinates)[proof.outliers], self.cells)
@@ -103,7 +103,7 @@ def signal_step(d: Dictionary, atoms: Rows, coefficients: Objects) -> JSON:
     return {"atoms": atoms[used].tolist(), "coefficients": texts}
 
 
-def _worst_outlier(p: Precision, proof: Split) -> tuple[int, Array]:
+def _worst_outlier(p: Arithmetic, proof: Split) -> tuple[int, Array]:
     """The outlier with the largest |ψ·ω|, and that dual point."""
     space = proof.subspace()
     found = maximisers(p, space, p.of(space.coordinates)[proof.outliers])
@@ -124,7 +124,7 @@ def _rounded_signals(proof: Split) -> Iterator[JSON]:
         yield signal_step(d, space.basis, EXACT.lift(row.astype(np.int64)))
 
 
-def _exact_signal(p: Precision, proof: Split) -> JSON:
+def _exact_signal(p: Arithmetic, proof: Split) -> JSON:
     """The best point of a slightly smaller polar whose bounds, divided by ‖ψ‖, lie in K.
 
     Bounds that already lie in K are kept. At a tie those are the only ones that the optimum needs, since a sum of

@@ -12,7 +12,7 @@ from certify.kernel.partition.split import SUBSPACE
 from certify.kernel.proof import Proof
 from certify.notation import closed_forms
 from certify.search.hunt import attempt, shrink
-from certify.search.precision import Precision
+from certify.search.precision import Arithmetic
 from tests.campaign import edits, problems
 from tests.campaign.answers import left_open
 from tests.campaign.originals import as_if_large
@@ -46,7 +46,7 @@ def _false_evidence(rng, rate, told):
 
 def _false_numbers(rng, rate, told):
     """Disturb the approximations from which search works."""
-    honest, size = Precision.of, rng.choice([1e-9, 1e-3, 0.3, 3])
+    honest, size = Arithmetic.of, rng.choice([1e-9, 1e-3, 0.3, 3])
 
     def lying(p, formula):
         x = honest(p, formula)
@@ -55,7 +55,7 @@ def _false_numbers(rng, rate, told):
         told.append(size)
         return x + p.array(np.reshape([rng.gauss(0, size) for _ in range(x.size)], x.shape))
 
-    return patch.object(Precision, "of", lying)
+    return patch.object(Arithmetic, "of", lying)
 
 
 def _false_forms(rng, _, told):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from certify.exact import grammar
 from certify.exact.errors import InputError
-from certify.exact.grammar import Node, Parser, plain_number, quote
+from certify.exact.grammar import Operation, Parser, plain_number, quote
 
 
 @settings(derandomize=True, deadline=None, max_examples=300, database=None)
@@ -30,8 +30,8 @@ def test_long_numbers_pass_pythons_digit_limit():
 
 
 def test_sums_and_products_are_flat():
-    assert Parser("a - 2/b*3 + f(c)").parse() == Node(
-        "+", ("a", Node("-", (Node("*", (2, Node("/", ("b",)), 3)),)), Node("f", ("c",)))
+    assert Parser("a - 2/b*3 + f(c)").parse() == Operation(
+        "+", ("a", Operation("-", (Operation("*", (2, Operation("/", ("b",)), 3)),)), Operation("f", ("c",)))
     )
 
 

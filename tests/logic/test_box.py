@@ -9,7 +9,7 @@ import pytest
 import certify
 from certify.logic import box
 from certify.logic.batch import refuted
-from certify.logic.box import Box, Size, Sweep, flaw
+from certify.logic.box import Box, BoxSearch, Size, flaw
 from certify.logic.laws import refuting
 from certify.logic.statement import Statement
 from certify.questions.hunt.conjecture import Conjecture
@@ -65,7 +65,7 @@ def test_a_sweep_meets_every_gram_matrix_at_its_least_entry(question, atoms, dim
         return False
 
     box = Box(question, sizes, entry, normalize)
-    sweep = Sweep(box, lambda example: record(met, example), None, None, by_gram, lambda *_: None)
+    sweep = BoxSearch(box, lambda example: record(met, example), None, None, by_gram, lambda *_: None)
     assert sweep.first(False) is None
     assert sweep.first(True) is None
     every = {
@@ -160,7 +160,7 @@ def plane_sweep(judge, text=None, by_gram=True):
     sizes |= {"atoms": range(2, 3), "dimension": range(2, 3)}
     reports = []
     statement = text and Statement(text)
-    return Sweep(Box("check", sizes, 1), judge, statement, sketch(), by_gram, lambda *x: reports.append(x)), reports
+    return BoxSearch(Box("check", sizes, 1), judge, statement, sketch(), by_gram, lambda *x: reports.append(x)), reports
 
 
 def test_box_keys_see_through_every_change_of_order_and_signs():
@@ -237,7 +237,7 @@ def test_box_sweep_records_what_it_decided_and_what_it_could_not():
 
 def test_box_sweep_of_classes_keeps_to_its_ranks():
     sizes = {"atoms": range(2, 3), "dimension": range(2, 3), "classes": range(1, 2), "rank": range(2, 3)}
-    sweep = Sweep(Box("cluster", sizes, 1), bool, Statement("atoms == 2"), sketch(), True, lambda *_: None)
+    sweep = BoxSearch(Box("cluster", sizes, 1), bool, Statement("atoms == 2"), sketch(), True, lambda *_: None)
     assert sweep.first(None) == (((1, 0), (0, 1)),)
 
 

@@ -12,7 +12,7 @@ from certify.logic.statement import Statement
 from certify.questions.hunt.conjecture import Conjecture
 from certify.questions.hunt.sizes import box_of
 from certify.runtime import progress, workers
-from certify.search.hunt.target import Target, split
+from certify.search.hunt.target import Goal, split
 from tests.support import partial_result, reread, run
 
 
@@ -189,9 +189,7 @@ def test_the_screen_agrees_with_the_kernel(question, groups, level, texts):
         results = [certify.sparsity(atoms.T, level, require=" or ".join(texts), jobs=1) for atoms in batch]
     for text in texts:
         conjecture = Conjecture(question, Statement(text), None, True, level, True)
-        target = Target(
-            box_of(conjecture, 1, {}, None, False), conjecture.judge, conjecture.statement.tree, level, True
-        )
+        target = Goal(box_of(conjecture, 1, {}, None, False), conjecture.judge, conjecture.statement.tree, level, True)
         with np.errstate(all="ignore"):
             passed = (target.screen(batch, groups)[0] > 0).tolist()
         assert passed == [bool(result.satisfies(text)) for result in results], text

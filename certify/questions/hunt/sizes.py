@@ -103,7 +103,7 @@ def box_of(conjecture: Conjecture, classes: int, sizes: Mapping[str, Any], entry
 def _inhabited(box: Box) -> bool:
     rank = box.sizes.get("rank", [1])[0]
     if box.question == "check":
-        room = any(groups[0] >= rank for atoms in box.sizes["atoms"] for groups in box.splits(atoms))
+        fits = any(groups[0] >= rank for atoms in box.sizes["atoms"] for groups in box.splits(atoms))
     else:
-        room = box.sizes.get("classes", [1])[0] * rank <= box.sizes["atoms"][-1]
-    return room and rank <= box.sizes["dimension"][-1]
+        fits = box.sizes.get("classes", [1])[0] * rank <= box.sizes["atoms"][-1]
+    return fits and rank <= box.sizes["dimension"][-1]

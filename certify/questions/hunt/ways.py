@@ -9,14 +9,14 @@ from itertools import islice
 
 from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.kernel.node import JSON
-from certify.logic.box import Box, Example, Size, Sweep
+from certify.logic.box import Box, BoxSearch, Example, Size
 from certify.logic.laws import Sketch
 from certify.notation.words import plural
 from certify.questions.hunt.conjecture import Conjecture
 from certify.report.hunt import size_text
 from certify.runtime import interruption, progress
 from certify.search.hunt.examples import Hunt
-from certify.search.hunt.target import Target, matrix
+from certify.search.hunt.target import Goal, matrix
 
 
 @dataclass
@@ -58,7 +58,7 @@ def search(conjecture: Conjecture, box: Box, degenerate: bool, seed: int, shrink
     tree = conjecture.statement.tree if conjecture.statement else None
     outcome, improvements = Outcome(facts={"attempts": 0}), 0
     with _until_stopped(outcome.notes):
-        hunt = Hunt(Target(box, conjecture.judge, tree, conjecture.level, degenerate), seed, _report)
+        hunt = Hunt(Goal(box, conjecture.judge, tree, conjecture.level, degenerate), seed, _report)
         if not hunt.shapes:
             sizes = ", ".join(f"{name} up to {span[-1]}" for name, span in box.sizes.items())
             raise InputError(f"The statement's counts fit none of the sizes to be tried ({sizes}). Change them.")
@@ -78,7 +78,7 @@ def sweep(conjecture: Conjecture, like: Sketch, box: Box, degenerate: bool) -> O
     def tell(size: Size, decided: int) -> None:
         _report(f"sweeping {size_text(size._asdict())}; {decided:,} decided")
 
-    swept = Sweep(box, conjecture.judge, conjecture.statement, like, conjecture.function is None, tell)
+    swept = BoxSearch(box, conjecture.judge, conjecture.statement, like, conjecture.function is None, tell)
     with _until_stopped(outcome.notes):
         outcome.example = swept.first(None if degenerate else False)
         if not (outcome.example or degenerate):

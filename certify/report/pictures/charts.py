@@ -94,7 +94,7 @@ def margins(report: Report) -> Panel:
             axes.set_xscale("symlog", linthresh=1, linscale=np.log10(most) / 3)
             axes.xaxis.get_major_locator().set_params(numticks=5)
         end = 3 * most if most > 30 else 1.12 * max(most, 1.1)
-        room = max(0.6, 2.5 - len(worst) / 2)
+        padding = max(0.6, 2.5 - len(worst) / 2)
         axes.axvspan(1, end, color="#EEEEEE", lw=0)
         axes.axvline(1, color=RED, lw=1.2)
         for k, (name, (low, high)) in enumerate(ratios.items()):
@@ -104,7 +104,7 @@ def margins(report: Report) -> Panel:
             axes.plot(high[worst], y, ls="", label=text + " (bounds)" * loose, clip_on=False, **look)
         axes.set(
             xlim=(0, end),
-            ylim=(len(worst) - 1 + room, -room),
+            ylim=(len(worst) - 1 + padding, -padding),
             xlabel="a condition holds if all its marks are left of 1",
         )
         axes.set_yticks(places, [rf"$\psi_{{{j}}}$" for j in outliers[worst]])

@@ -33,7 +33,7 @@ class Items(NamedTuple):
     lines: Sequence[Line]
 
 
-class Table(NamedTuple):
+class Tabular(NamedTuple):
     """The header may be empty. `widths` fixes the terminal's columns, all but the last."""
 
     header: Sequence[Line]
@@ -41,7 +41,7 @@ class Table(NamedTuple):
     widths: Sequence[int] = ()
 
 
-class Ladder(Table):
+class Ladder(Tabular):
     """Conditions that each imply the next. The terminal joins them by arrows, and stacks a row's later cells."""
 
 
@@ -63,7 +63,7 @@ class Group(NamedTuple):
     indent: int = 0
 
 
-Simple: TypeAlias = Heading | Paragraph | Items | Table | Matrix | Listing
+Simple: TypeAlias = Heading | Paragraph | Items | Tabular | Matrix | Listing
 Block: TypeAlias = Simple | Group
 
 
@@ -72,7 +72,7 @@ def flattened(blocks: Iterable[Block]) -> Iterator[Simple]:
     for block in blocks:
         if isinstance(block, Group):
             yield from flattened(block.blocks)
-        elif not ((isinstance(block, Items) and not block.lines) or (isinstance(block, Table) and not block.rows)):
+        elif not ((isinstance(block, Items) and not block.lines) or (isinstance(block, Tabular) and not block.rows)):
             yield block
 
 

@@ -19,7 +19,7 @@ from certify.report.typeset.document import (
     Matrix,
     Paragraph,
     Simple,
-    Table,
+    Tabular,
     flattened,
 )
 
@@ -90,7 +90,7 @@ def _sentence(header: Sequence[Line], row: Sequence[Line]) -> Line:
     return [part for cell in cells for part in (*cell, " " if str(cell[-1]).endswith((".", ":")) else ". ")]
 
 
-def _table(block: Table) -> Iterator[str]:
+def _table(block: Tabular) -> Iterator[str]:
     """A table that would not fit becomes a list."""
     rows = [block.header, *block.rows] if block.header else block.rows
     width = sum(2 + max(map(_width, column)) for column in zip(*rows, strict=True))
@@ -103,12 +103,12 @@ def _table(block: Table) -> Iterator[str]:
     yield from (r"\end{tabular}", r"\end{center}")
 
 
-def _bands(rows: Sequence[Sequence[Math]], room: int) -> Iterator[range]:
+def _bands(rows: Sequence[Sequence[Math]], most: int) -> Iterator[range]:
     """Consecutive columns, as many at a time as fit."""
     first, used = 0, 0
     for j, column in enumerate(zip(*rows, strict=True)):
         width = 2 + max(entry.width for entry in column)
-        if used and used + width > room:
+        if used and used + width > most:
             yield range(first, j)
             first, used = j, 0
         used += width
@@ -138,7 +138,7 @@ def _lines(block: Simple) -> Iterator[str]:
         yield from textwrap.wrap(_text(block.line), 110, break_long_words=False, break_on_hyphens=False)
     elif isinstance(block, Items):
         yield from _items(block.lines)
-    elif isinstance(block, Table):
+    elif isinstance(block, Tabular):
         yield from _table(block)
     elif isinstance(block, Matrix):
         yield from _matrix(block)

@@ -16,7 +16,7 @@ from certify.report.typeset.document import (
     Matrix,
     Paragraph,
     Simple,
-    Table,
+    Tabular,
     flattened,
 )
 
@@ -61,7 +61,7 @@ def _block(block: Simple) -> str:
         return _text(block.line)
     if isinstance(block, Items):
         return "\n".join(f"- {_text(item)}" for item in block.lines)
-    if isinstance(block, Table):
+    if isinstance(block, Tabular):
         header = block.header or [[] for _ in block.rows[0]]
         return "\n".join([_row(header), "|:--" * len(header) + "|", *map(_row, block.rows)])
     if isinstance(block, Matrix):

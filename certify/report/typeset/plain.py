@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from certify.notation.formula import Math
 from certify.notation.words import printable
-from certify.report.typeset.document import Block, Code, Group, Heading, Items, Ladder, Line, Matrix, Paragraph, Table
+from certify.report.typeset.document import Block, Code, Group, Heading, Items, Ladder, Line, Matrix, Paragraph, Tabular
 
 WIDTH = 110
 _GLUE = "\N{NO-BREAK SPACE}"  # keeps code, and a short formula, on one line
@@ -39,7 +39,7 @@ def _hanging(lead: str, line: Line, margin: int) -> Iterator[str]:
     yield from (" " * len(lead) + each for each in rest)
 
 
-def _table(block: Table, margin: int) -> Iterator[str]:
+def _table(block: Tabular, margin: int) -> Iterator[str]:
     """Only the last column is wrapped."""
     rows = [block.header, *block.rows] if block.header else block.rows
     leads = [["".join(map(_part, cell)) for cell in row[:-1]] for row in rows]
@@ -80,7 +80,7 @@ def _lines(block: Block, margin: int) -> Iterator[str]:
         yield from (each for item in block.lines for each in _hanging("  - ", item, margin))
     elif isinstance(block, Ladder):
         yield from _ladder(block)
-    elif isinstance(block, Table):
+    elif isinstance(block, Tabular):
         yield from _table(block, margin)
     elif isinstance(block, Matrix):
         yield from _matrix(block)

@@ -12,7 +12,7 @@ import numpy as np
 
 from certify.logic.box import Example
 from certify.search.hunt.measures import Doubles, unit
-from certify.search.hunt.target import MOST_COST, Order, Shape, Target, split
+from certify.search.hunt.target import MOST_COST, Goal, Order, Shape, split
 
 BOUNDS = (1, 2, 3, 5, 9)
 SCALES = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 30, 50, 100, 300, 1000, 10_000)
@@ -52,13 +52,13 @@ def _random_group(rng: np.random.Generator, batch: int, shape: Shape, k: int, bo
     return coefficients @ np.where(aligned, axes, integers(rank, dimension, bound))
 
 
-def _sampled(target: Target, shape: Shape, rng: np.random.Generator, entry: int) -> Iterator[Any]:
+def _sampled(target: Goal, shape: Shape, rng: np.random.Generator, entry: int) -> Iterator[Any]:
     for bound in sorted({min(bound, entry) for bound in BOUNDS}):
         batch = min(max(MOST_COST // bound**2 // target.cost(shape), 4), 400)
         yield np.concatenate([_random_group(rng, batch, shape, k, bound) for k in range(len(shape.groups))], 1)
 
 
-class _Family:
+class _Parameters:
     """Dictionaries of one shape as arrays of parameters: the atoms' coefficients, then the bases that are free.
 
     The first group lies in a coordinate subspace, which a rotation could always arrange.
@@ -99,9 +99,9 @@ class _Family:
         return self.atoms(np.rint(x * np.where(free, own, common)).astype(int))
 
 
-def _optimised(target: Target, attempt: Attempt, rng: np.random.Generator, entry: int) -> Iterator[Any]:
+def _optimised(target: Goal, attempt: Attempt, rng: np.random.Generator, entry: int) -> Iterator[Any]:
     """The margin is a minimum of maxima, so it is climbed by mutation and selection, which need no gradient."""
-    family = _Family(attempt.shape, target.box.normalize)
+    family = _Parameters(attempt.shape, target.box.normalize)
     children = min(max(MOST_COST // 4 // target.cost(attempt.shape), 4), CHILDREN)
     x, scores = family.start(rng, children), np.empty(0)
     for step in range(attempt.steps):
@@ -121,7 +121,7 @@ def _optimised(target: Target, attempt: Attempt, rng: np.random.Generator, entry
             yield family.rounded(x[rng.integers((scores > 0).sum(), size=children)], scale, rng)
 
 
-def run(target: Target, attempt: Attempt) -> Example | None:
+def run(target: Goal, attempt: Attempt) -> Example | None:
     """The best example that the attempt certifies. It ends at the first that is not degenerate."""
     rng, below, best = np.random.default_rng(attempt.seed), attempt.below, None
     entry = target.box.entry

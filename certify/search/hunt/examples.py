@@ -17,14 +17,14 @@ from certify.logic.box import Example
 from certify.search.hunt import attempt, shrink
 from certify.search.hunt.attempt import Attempt
 from certify.search.hunt.shapes import shapes
-from certify.search.hunt.target import Order, Shape, Target, matrix
+from certify.search.hunt.target import Goal, Order, Shape, matrix
 
 FIRST_SHAPES = 24
 PATIENCE = 2  # rounds in which a degenerate example waits for a better one
 
 
 class Hunt:
-    def __init__(self, target: Target, seed: int, report: Callable[[str], None]) -> None:
+    def __init__(self, target: Goal, seed: int, report: Callable[[str], None]) -> None:
         self.target, self.seed, self.attempts, self._report = target, seed, 0, report
         with np.errstate(all="ignore"):
             self.shapes = shapes(target)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from certify.exact.grammar import Node, Tree
+from certify.exact.grammar import Operation, Tree
 from certify.exact.surd import ball
 from certify.exact.tiers import ARBS
 from certify.logic.statement import ARITHMETIC, RELATIONS, constant, words
@@ -19,14 +19,14 @@ _FUNCTIONS: dict[str, Any] = {"-": np.negative, "/": np.reciprocal, "**": np.pow
 
 
 def _key(tree: Tree) -> str:
-    return f"{tree.operator}({tree.operands[0]})" if isinstance(tree, Node) else str(tree)
+    return f"{tree.operator}({tree.operands[0]})" if isinstance(tree, Operation) else str(tree)
 
 
 def _named(tree: Tree) -> dict[str, str]:
     """The quantities in a number, each with its name less any argument."""
     if not any(words(tree)):
         return {}
-    if isinstance(tree, Node) and tree.operator in ARITHMETIC:
+    if isinstance(tree, Operation) and tree.operator in ARITHMETIC:
         return {key: name for operand in tree.operands for key, name in _named(operand).items()}
     return {_key(tree): next(words(tree))}
 
@@ -34,7 +34,7 @@ def _named(tree: Tree) -> dict[str, str]:
 def _number(tree: Tree, measures: Measures) -> Doubles:
     if not any(words(tree)):
         return np.float64(ARBS.run(lambda _: float(ball(constant(tree)))))
-    if not isinstance(tree, Node) or tree.operator not in ARITHMETIC:
+    if not isinstance(tree, Operation) or tree.operator not in ARITHMETIC:
         return np.asarray(measures[_key(tree)], float)
     parts = [_number(operand, measures) for operand in tree.operands]
     if tree.operator in ("+", "*"):
@@ -49,8 +49,8 @@ def _signed(lead: Doubles, signs: set[int]) -> Doubles:
     return (lead if -1 in signs else -lead) + (NOISE if 0 in signs else -NOISE)
 
 
-def _comparison(tree: Node, signs: set[int], measures: Measures) -> Doubles:
-    named = _named(Node("+", tree.operands))
+def _comparison(tree: Operation, signs: set[int], measures: Measures) -> Doubles:
+    named = _named(Operation("+", tree.operands))
     levels = [key for key in named if isinstance(measures.get(key), list)]
     if not named.keys() <= measures.keys() or len(levels) > 3:
         return 1.0
@@ -70,8 +70,8 @@ def margin(tree: Tree, measures: Measures, truth: bool = True) -> Doubles:
     def wanted(signs: set[int]) -> set[int]:
         return signs if truth else {-1, 0, 1} - signs
 
-    if not isinstance(tree, Node) or tree.operator == "tie":
-        name, signs = (tree.operands[0], {0}) if isinstance(tree, Node) else (tree, {-1})
+    if not isinstance(tree, Operation) or tree.operator == "tie":
+        name, signs = (tree.operands[0], {0}) if isinstance(tree, Operation) else (tree, {-1})
         return _signed(measures[name], wanted(signs)) if isinstance(name, str) and name in measures else 1.0
     if tree.operator in RELATIONS:
         return _comparison(tree, wanted(RELATIONS[tree.operator]), measures)

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from certify.search.hunt.target import Shape, Target
+from certify.search.hunt.target import Goal, Shape
 
 MOST_SHAPES = 3000
 _ROUND = (8, 12, 16, 24, 32, 48)
 
 
-def _grids(target: Target) -> Iterator[tuple[Any, list[Any], list[Any]]]:
+def _grids(target: Goal) -> Iterator[tuple[Any, list[Any], list[Any]]]:
     """Arrays of dimensions, of the groups' sizes and of their ranks. Classes after the first are alike."""
     sizes, question = target.box.sizes, target.box.question
     if question == "sparsity":
@@ -42,7 +42,7 @@ def _weight(question: str, d: Any, groups: list[Any], ranks: list[Any]) -> Any:
     return weight + sum(4 * (m == s) + 2 * (s == d) + (m - s) / s for m, s in pairs) + 8 * (len(groups) == 1)
 
 
-def shapes(target: Target) -> list[Shape]:
+def shapes(target: Goal) -> list[Shape]:
     found: dict[Shape, float] = {}
     for d, groups, ranks in _grids(target):
         fits = target.allowed(d, groups, ranks)

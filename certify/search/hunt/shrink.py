@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from certify.logic.box import Example
-from certify.search.hunt.target import Target, matrix
+from certify.search.hunt.target import Goal, matrix
 
 MOST_JUDGED = 40  # of each kind of neighbour
 
@@ -47,7 +47,7 @@ def _neighbours(example: Example) -> Iterator[tuple[Any, tuple[int, ...]]]:
     yield _changed(atoms, rows, options[which, rows]), groups
 
 
-def smaller(target: Target, example: Example) -> Example | None:
+def smaller(target: Goal, example: Example) -> Example | None:
     below = target.order(example)
     with np.errstate(all="ignore"):
         for atoms, groups in _neighbours(example):

@@ -52,7 +52,7 @@ def split(atoms: Any, groups: Sequence[int]) -> list[Any]:
 
 
 @dataclass(frozen=True)
-class Target:
+class Goal:
     """`judge` asks the kernel. `tree` is a statement that every example meets, if one is known."""
 
     box: Box

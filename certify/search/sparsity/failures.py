@@ -89,9 +89,9 @@ class Beam:
     def _grown(self, work: Sweep, supports: Rows) -> tuple[Rows, Array]:
         """The worst extensions by one atom, worst first, and their margins."""
         count, depth = self.dictionary.count, supports.shape[1]
-        room = max(ROUND // work.entries, 16)
-        choices = min(count - depth, max(room // 4, 8) if depth else room)
-        supports = supports[: min(max(room // choices, 1), 32)]
+        most = max(ROUND // work.entries, 16)
+        choices = min(count - depth, max(most // 4, 8) if depth else most)
+        supports = supports[: min(max(most // choices, 1), 32)]
 
         def harm(t: Tier) -> Array:
             """Products with the support and with its worst outlier."""

@@ -18,7 +18,7 @@ from certify.kernel.subspace import Subspace
 from certify.kernel.workers import each
 from certify.notation.cells import write_cells
 from certify.search.basis import null_vector, span_of
-from certify.search.precision import DOUBLES, Precision, refine, scatter
+from certify.search.precision import DOUBLES, Arithmetic, refine, scatter
 from certify.search.simplex import least_l1
 from certify.search.sparsity.failures import NEARLY, offer_dependence, offer_heavy
 
@@ -26,7 +26,7 @@ MOST_HINTS = 2**19  # listed patterns; the certificate and the memory grow with 
 CLOSE = 1e-6  # a ratio this near to 1/2 is solved again if doubles do not settle it
 
 
-def solve(p: Precision, space: Subspace, patterns: Cells, start: Cells | None = None) -> tuple[Cells, Array]:
+def solve(p: Arithmetic, space: Subspace, patterns: Cells, start: Cells | None = None) -> tuple[Cells, Array]:
     """The optimal cell and the ratio of each pattern."""
     x, count = p.of(space.coordinates), space.dictionary.count
     free = np.delete(space.dictionary.atoms, space.basis)
@@ -46,7 +46,7 @@ def solve(p: Precision, space: Subspace, patterns: Cells, start: Cells | None = 
     return cells, ratios
 
 
-def _solved_part(p: Precision, work: PatternSweep, prefixes: Rows) -> tuple[Cells, Cells, Array] | None:
+def _solved_part(p: Arithmetic, work: PatternSweep, prefixes: Rows) -> tuple[Cells, Cells, Array] | None:
     patterns = work(prefixes)
     if len(patterns) == 0:
         return None
@@ -121,7 +121,7 @@ class Patterns:
         self._offer(patterns[worst], cells[worst])
         return self.proof.standing_at("bp", patterns.shape[1]).least >= ties
 
-    def _hints(self, p: Precision, work: PatternSweep, ties: bool) -> list[Array] | None:
+    def _hints(self, p: Arithmetic, work: PatternSweep, ties: bool) -> list[Array] | None:
         """The patterns that least squares leaves open, with cells and ratios; None at a failure, or if too many."""
         found: list[Array] = [(*(np.zeros((0, n), np.int32) for n in (work.size, len(self.basis) + 1)), np.zeros(0))]
         total = 0
@@ -138,7 +138,7 @@ class Patterns:
         """Settle one size. A finer attempt solves the close patterns again, and all if doubles were misled."""
         hints: list[Array] | None = None
 
-        def attempt(p: Precision) -> bool:
+        def attempt(p: Arithmetic) -> bool:
             nonlocal hints
             if hints is None:
                 if (hints := self._hints(p, work, ties)) is None:
