@@ -1,4 +1,4 @@
-"""Tier 1: arrays of doubles with radii, and a priori bounds on rounding.
+"""The fastest tier: arrays of doubles with radii, and a priori bounds on rounding.
 
 Contract: wherever `mid` and `rad` are both finite, the true entry lies within `rad` of `mid`; anywhere else nothing
 is claimed. The bounds hold for any order of summation, with or without fused multiply-add or flush-to-zero.

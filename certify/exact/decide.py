@@ -17,12 +17,12 @@ Rows: TypeAlias = NDArray[np.intp]
 Formula: TypeAlias = Callable[[Tier, Rows], Array]  # entry i of the result belongs to rows[i]
 T = TypeVar("T")
 
-FLOATS_FROM = 600  # tier 1 is skipped for fewer entries than this, where its overhead outweighs its speed
+FLOATS_FROM = 600  # doubles are skipped for fewer entries than this, where their overhead outweighs their speed
 MOST_THREADS = 8
 
 
 def worth_floats(count: int, size: int) -> bool:
-    """Whether to use tier 1 on `count` rows that each take about `size` entries to work out."""
+    """Whether to use doubles on `count` rows that each take about `size` entries to work out."""
     return count * size >= FLOATS_FROM
 
 

@@ -17,7 +17,7 @@ from certify.exact.surd import Exact
 from certify.exact.tiers import ARBS, EXACT, FLOATS, Arbs, Tier
 
 ROUGH = Arbs(64)  # reuses what is already known of a maximum, so it costs next to nothing
-MOST_CONTENDERS = 2**24  # rows of one maximum that tier 1 cannot tell apart; 24 bytes each
+MOST_CONTENDERS = 2**24  # rows of one maximum that doubles cannot tell apart; 24 bytes each
 
 
 def _operation(function: Callable[[Any, Any], Any]) -> Callable[[Real, Real | Exact | int], Real]:

@@ -1,4 +1,4 @@
-"""Tier 3: exact sums of square roots over the field K, and the test for zero.
+"""The exact tier: sums of square roots over the field K, and the test for zero.
 
 The arguments are in proofs/soundness/signs.md.
 """

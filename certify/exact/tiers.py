@@ -184,8 +184,8 @@ EXACT = Tier()
 class Constant:
     """An array that is computed at most once in each tier, and as accurately as that tier can hold it.
 
-    Arb works at whatever precision that takes, and tier 1 rounds Arb's result, so an ill-conditioned formula does
-    not blunt everything built on it. With `direct`, for arrays too large for that, tier 1 first tries by itself.
+    Arb works at whatever precision that takes, and doubles are rounded from Arb's result, so an ill-conditioned
+    formula does not blunt everything built on it. With `direct`, for arrays too large for that, doubles go first.
     """
 
     def __init__(self, formula: Callable[[Tier], Array], direct: bool = False) -> None:

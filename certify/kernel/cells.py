@@ -31,6 +31,11 @@ def signs_of(codes: Cells) -> Rows:
     return 1 - 2 * (codes & 1).astype(np.intp)
 
 
+def codes_of(atoms: Rows, signs: NDArray[Any]) -> Rows:
+    """The codes of these atoms, negated where the sign is negative."""
+    return 2 * atoms + np.where(signs < 0, 1, 0)
+
+
 def sign_vectors(size: int, rows: Rows | None = None) -> Rows:
     """Every u with u_0 = 1, or those with these numbers. In vector i, u_b is −1 where bit b − 1 of i is set."""
     rows = np.arange(2 ** (size - 1)) if rows is None else rows

@@ -73,7 +73,7 @@ class Standing(NamedTuple):
         return True if self == (0, 0) else None if self.least <= 0 <= self.most else False
 
     def meet(self, other: Standing) -> Standing:
-        """What follows from both."""
+        """What follows when both standings are proved of one condition."""
         return Standing(max(self.least, other.least), min(self.most, other.most))
 
 
@@ -184,11 +184,11 @@ class Proof:
         raise KeyError(name)
 
     def facts(self) -> JSON:
-        """The other results, as JSON whose leaves may be `Value`s. They depend on the evidence alone."""
+        """The results other than verdicts and values, such as the rank, as JSON whose leaves may be `Value`s."""
         raise NotImplementedError
 
     def granted(self, claims: Node) -> JSON:
-        """The facts, each weakened to what is claimed of it where that follows from it."""
+        """What claims are compared with: the facts, each replaced by its claim if that is weaker and so also true."""
         return self.facts()
 
 

@@ -16,7 +16,7 @@ from certify.kernel.cells import Cells, signs_of
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 
-LARGE = 10**6  # products; more than this are too slow in Arb unless tier 1 fails
+LARGE = 10**6  # products; more than this are too slow in Arb unless doubles fail
 
 
 class Subspace:

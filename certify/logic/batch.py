@@ -1,4 +1,4 @@
-"""Refute a statement about one partition for many integer dictionaries at once, by enclosures in tier 1.
+"""Refute a statement about one partition for many integer dictionaries at once, by enclosures in doubles.
 
 The formulas are those of `Fit`, for the support that the inliers are.
 Only a sign that an enclosure proves is used, so ties and dependent inliers are left for the exact kernel.

@@ -185,7 +185,8 @@ class BoxSearch:
                 if statement and box.question == "check":
                     false = refuted(statement, self.like, batch, counts)
                     # Their rank is their number of inliers. A second sweep meets the same ones.
-                    self.decided += int(false.sum()) * (groups[0] in box.sizes["rank"] and degenerate is not True)
+                    if groups[0] in box.sizes["rank"] and degenerate is not True:
+                        self.decided += int(np.count_nonzero(false))
                     batch = batch[~false]
                 for key, atoms in zip(_gram_keys(batch, groups, box.normalize), batch, strict=True):
                     if key not in met or not self.by_gram:
@@ -207,8 +208,10 @@ class BoxSearch:
                     for example, truth in verdicts:
                         if truth:
                             return example  # type: ignore[no-any-return]
-                        self.decided += truth is False
-                        self.undecided += [(size, example)] * (truth is None)
+                        if truth is None:
+                            self.undecided.append((size, example))
+                        else:
+                            self.decided += 1
         return None
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from certify.exact.balls import Doubles
 from certify.exact.clock import tick
 from certify.exact.decide import Rows
+from certify.kernel.cells import codes_of
 from certify.kernel.node import JSON
 from certify.kernel.partition.sign_tree import LARGEST_FACTOR
 from certify.kernel.subspace import Subspace
@@ -126,6 +127,6 @@ def sign_tree(space: Subspace) -> tuple[JSON, float]:
         "weights": _texts(lam * scale),
         "unit": _texts(np.array([unit**2 * scale]))[0],
         "factor": [row[: k + 1] for k, row in enumerate(factor.astype(int).tolist())],
-        "cell": write_cells(2 * space.basis + (u < 0), space.dictionary.count),
+        "cell": write_cells(codes_of(space.basis, u), space.dictionary.count),
     }
     return evidence, _tree_size(factor, (lam.sum() - u @ form @ u) / unit**2)

@@ -14,7 +14,7 @@ from certify.exact.decide import Rows
 from certify.exact.errors import Rejected
 from certify.exact.linalg import Objects
 from certify.exact.tiers import EXACT, Array
-from certify.kernel.cells import Cells, signs_of
+from certify.kernel.cells import Cells, codes_of, signs_of
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON
 from certify.kernel.partition.split import Split
@@ -68,7 +68,7 @@ def good_points(proof: Split, starts: int) -> None:
             break
     if space.independent:
         u = best_signs(metric - np.diag(metric.diagonal()), starts)
-        cells.append(2 * space.basis[None] + (u < 0))
+        cells.append(codes_of(space.basis[None], u))
         points.append(u[None])
     w = np.vstack(points)
     norms = np.sqrt(np.abs((w @ metric * w).sum(1)))

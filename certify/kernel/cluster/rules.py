@@ -11,7 +11,7 @@ from certify.exact.clock import tick
 from certify.exact.decide import Rows, evaluate, tier_signs, worth_floats
 from certify.exact.real import Maximum, Real, largest
 from certify.exact.tiers import FLOATS, Array, Tier
-from certify.kernel.cells import Cells, read_cells
+from certify.kernel.cells import Cells, codes_of, read_cells
 from certify.kernel.node import Node
 from certify.kernel.partition import bound_rules, polar_rules
 from certify.kernel.partition.cover import check_sides, cover
@@ -112,7 +112,7 @@ def _patch(space: Subspace, atoms: Rows, kept: Cells, cells: Cells, node: Node) 
 
 
 class _Coherences:
-    """The largest |ψ·ω|/‖ω‖ over some cells of one cover. Tier 1 evaluates each cell once for all such subsets."""
+    """The largest |ψ·ω|/‖ω‖ over some cells of one cover. Each cell is evaluated in doubles once for all subsets."""
 
     def __init__(self, points: Points, rivals: Rows) -> None:
         self.points, self.rivals, self.size = points, rivals, 4 * points.subspace.rank + len(rivals)
@@ -198,6 +198,6 @@ def direction(proof: Split, step: Node) -> list[Finding]:
     length = Maximum(lambda t, _: t.sqrt(eta.square(t)), 1, 1)
     coherence = Maximum(nearness, len(rivals), len(levels)) if len(rivals) else ZERO
     return [
-        DIRECTION.proved(Direction(j, eta, 2 * eta.atoms + (levels < 0), len(support), coherence)),
+        DIRECTION.proved(Direction(j, eta, codes_of(eta.atoms, levels), len(support), coherence)),
         Bound(INRADIUS, upper=1 / length),
     ]

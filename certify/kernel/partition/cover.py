@@ -20,7 +20,10 @@ from certify.kernel.subspace import Subspace
 
 
 def check_sides(subspace: Subspace, cells: Cells, across: Cells, rows: Rows, node: Node) -> None:
-    """Lemma: an atom lies beyond the ridge that leaves out atom k when its coefficient on atom k is negative."""
+    """Reject unless each of these cells has its neighbours on the far side of its ridges.
+
+    Lemma: an atom lies beyond the ridge that leaves out atom k when its coefficient on atom k is negative.
+    """
 
     def coefficients(t: Tier, part: Rows) -> Array:
         signed = subspace.signed(t)

@@ -18,8 +18,10 @@ def as_keys(marks: Array) -> Array:
 
 
 def _screen(points: Points, codes: Rows) -> tuple[Rows, Array]:
-    """The rows where the first tier cannot show φ·ω < 1 for every signed atom outside the cell; and for each, the
-    packed marks of the signed atoms that may be tight. The cell's own are among them, as their slack is 0."""
+    """The rows of the cells for which one quick tier cannot show φ·ω < 1 for all other signed atoms, and their looks.
+
+    A cell's look is one bit for each signed atom, set if the atom may be tight: if φ·ω may be 1. Its own always are.
+    """
 
     def screen(t: Tier, rows: Rows) -> tuple[Rows, Array]:
         doubts = t.signs(1 - t.dot(points.at(t, rows), points.subspace.signed(t)[codes].mT)) != 1

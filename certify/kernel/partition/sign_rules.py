@@ -11,7 +11,7 @@ from flint import fmpq
 from certify.exact.decide import Rows
 from certify.exact.real import Maximum, Real
 from certify.exact.tiers import EXACT, Array, Tier
-from certify.kernel.cells import Cells, sign_vectors
+from certify.kernel.cells import Cells, codes_of, sign_vectors
 from certify.kernel.node import Node
 from certify.kernel.partition.points import Points
 from certify.kernel.partition.polar_rules import measure
@@ -30,15 +30,14 @@ class SignPoints(Points):
         self.signs = signs
 
     def cells(self, rows: Rows) -> Cells:
-        cells: Cells = 2 * self.subspace.basis + (self.signs(rows) < 0)
-        return cells
+        return codes_of(self.subspace.basis, self.signs(rows))
 
     def at(self, t: Tier, rows: Rows) -> Array:
         return t.lift(self.signs(rows))
 
     @cached_property
     def longest(self) -> Maximum:
-        """The largest uᵀQu − tr Q. Without the trace, tier 1 can tell nearly orthogonal atoms' points apart."""
+        """The largest uᵀQu − tr Q. Without the trace, doubles can tell nearly orthogonal atoms' points apart."""
         return self.maximum(lambda t, u: (t.dot(u, self.subspace.cross_terms(t)) * u).sum(-1))
 
     @cached_property

@@ -15,7 +15,7 @@ import numpy as np
 from certify.exact.decide import Rows, evaluate, signs
 from certify.exact.real import Maximum
 from certify.exact.tiers import Array, Constant, Tier
-from certify.kernel.cells import Cells, cell_text, read_cells, sign_vectors, signs_of
+from certify.kernel.cells import Cells, cell_text, codes_of, read_cells, sign_vectors, signs_of
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.proof import Finding, Proof
@@ -78,7 +78,7 @@ class PatternSweep(Sweep):
         if len(supports) == 0:
             return supports
         unproved = self.unproved(lambda t, s: self.fit(t, s).reach(t, t.lift(u)) - 1, supports, self.entries)
-        patterns: Rows = (2 * supports[:, None] + (u < 0))[unproved]
+        patterns: Rows = codes_of(supports[:, None], u)[unproved]
         return patterns
 
     def describe(self, row: Rows) -> str:

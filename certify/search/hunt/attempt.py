@@ -66,7 +66,7 @@ class _Parameters:
 
     def __init__(self, shape: Shape, normalize: bool) -> None:
         self.shape, self.normalize, self.count = shape, normalize, sum(shape.groups)
-        self.free = [rank * (k > 0 and rank < shape.dimension) for k, rank in enumerate(shape.ranks)]
+        self.free = [rank if k > 0 and rank < shape.dimension else 0 for k, rank in enumerate(shape.ranks)]
         widths = [*np.repeat(shape.ranks, shape.groups), *[shape.dimension] * sum(self.free)]
         self.mask = np.arange(shape.dimension) < np.array(widths)[:, None]
 

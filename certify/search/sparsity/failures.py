@@ -11,6 +11,7 @@ from certify.exact.decide import Rows, evaluate
 from certify.exact.errors import Rejected
 from certify.exact.linalg import Objects
 from certify.exact.tiers import EXACT, FLOATS, Array, Tier
+from certify.kernel.cells import codes_of
 from certify.kernel.conditions import CONDITIONS
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
@@ -70,7 +71,7 @@ def offer_heavy(proof: Sparsity, support: Rows, z: Objects) -> bool:
     if offer_dependence(proof, support):
         return True
     d, support = proof.dictionary, np.sort(support)
-    outliers, cell = np.delete(d.atoms, support), 2 * support + (EXACT.signs(z[support]) < 0)
+    outliers, cell = np.delete(d.atoms, support), codes_of(support, EXACT.signs(z[support]))
     written = signal_step(proof.dictionary, outliers, z[outliers])
     signal = {"rule": "bp-signal", **written, "cell": write_cells(cell, d.count)}
     with suppress(Rejected):

@@ -219,7 +219,7 @@ class SparsitySearch:
             sets = math.comb(count, task.size)
             many = f"{sets:,}" if sets < 10**12 else f"about 10^{math.log10(sets):.0f}"
             matter = f"Whether {name} is a tie" if task.ties else "The spark" if name == "spark" else name
-            signs = " and their signs" * (task.name in ("prc", "drc", "bp"))
+            signs = " and their signs" if task.name in ("prc", "drc", "bp") else ""
             self.notes.append(
                 f"{matter} is left open: settling it can take all {many} sets of {task.size} atoms{signs}, "
                 "which is out of reach."
@@ -233,7 +233,9 @@ class SparsitySearch:
         if most and not proof.null_vectors and (least == most or d.dimension <= 64):
             failures.offer_dependence(proof, d.atoms[:most])
         for name in (name for name in reversed(LADDER) if name in asked):
-            sizes = [proof.level_bounds(name)[1] + 1] * (name in self.levels) + [proof.size] * (name in self.verdicts)
+            sizes: list[int | None] = [proof.level_bounds(name)[1] + 1] if name in self.levels else []
+            if name in self.verdicts:
+                sizes.append(proof.size)
             for size in sizes:
                 found = breaking(proof, name, size) if size and size <= d.count else None
                 if found and not found.own and not found.dependent:

@@ -11,7 +11,7 @@ import numpy as np
 
 from certify.exact.decide import Rows, in_parts
 from certify.exact.tiers import Array
-from certify.kernel.cells import Cells, signs_of
+from certify.kernel.cells import Cells, codes_of, signs_of
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.duals import PatternSweep, residuals, spread_out
 from certify.kernel.subspace import Subspace
@@ -87,7 +87,7 @@ class Patterns:
             z = self._null_vectors(cells)
             order = np.argsort(-np.abs(z), kind="stable")
             ranked = np.take_along_axis(z, order, axis=1)
-            codes, sums, used = 2 * order + (ranked < 0), np.abs(ranked).cumsum(1), (np.abs(z) > NEARLY).sum(1)
+            codes, sums, used = codes_of(order, ranked), np.abs(ranked).cumsum(1), (np.abs(z) > NEARLY).sum(1)
             if 0 < used.min() < (self.proof.spark_bounds()[1] or count + 1):
                 offer_dependence(self.proof, np.sort(order[used.argmin(), : used.min()]))
             needed = 1 + int((sums.max(0) < 0.5 - NEARLY).sum())
@@ -95,7 +95,8 @@ class Patterns:
                 size, stale, best = needed, 0, sums[:, needed - 1].argmax()
                 found = codes[best], cells[best]
             grown = max(min(patterns.shape[1] * 5 // 4 + 1, size - 1), 1)
-            stale += grown <= patterns.shape[1]
+            if grown <= patterns.shape[1]:
+                stale += 1
             patterns = codes[:, :grown]
         if size < count and not self._offer(found[0][:size], found[1]) and size + 1 < count:
             self._offer(found[0][: size + 1], found[1])
