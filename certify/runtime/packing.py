@@ -5,6 +5,9 @@ Users' input is only ever data within such a pickle.
 
 from __future__ import annotations
 
+import sys
+from contextvars import ContextVar
+from functools import cache
 from io import BytesIO
 from pickle import PicklingError
 from pkgutil import resolve_name
@@ -15,7 +18,10 @@ from flint import arb, fmpq
 
 from certify.exact.clock import tick
 from certify.exact.tiers import Constant, Floats, Tier
+from certify.kernel.proof import Fact
 from certify.kernel.pursuit.omp import Branches
+
+under_way = ContextVar("under_way", default=False)  # whether `pack` is at work
 
 
 def _ball(x: arb) -> tuple[Any, ...]:
@@ -45,12 +51,23 @@ def _branches(x: Branches) -> tuple[Any, ...]:
     return _after, (x.states[::-1], Branches), vars(x)
 
 
+@cache
+def _fact(kind: Fact[Any]) -> tuple[Any, ...]:
+    """A kind of fact is known by its identity, so it goes by the name that a module of the kernel gives it."""
+    for home, module in list(sys.modules.items()):
+        for name, value in vars(module).items() if home.startswith("certify.kernel.") else ():
+            if value is kind:
+                return resolve_name, (f"{home}:{name}",)
+    raise PicklingError("a kind of fact has no name in the kernel")
+
+
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     dispatch_table = {  # noqa: RUF012
         **cloudpickle.Pickler.dispatch_table,
         arb: _ball,
         fmpq: lambda x: (_fraction, (int(x.p), int(x.q))),
         Constant: _constant,
+        Fact: _fact,
         Branches: _branches,
         # Formulas know these two tiers by identity.
         Tier: lambda _: (resolve_name, ("certify.exact.tiers:EXACT",)),
@@ -60,9 +77,11 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 def pack(value: Any) -> bytes:
     """What `pickle.loads` turns back into the value, or raise PicklingError."""
-    buffer = BytesIO()
+    buffer, token = BytesIO(), under_way.set(True)
     try:
         _Pickler(buffer).dump(value)
     except TypeError as error:
         raise PicklingError(str(error)) from None
+    finally:
+        under_way.reset(token)
     return buffer.getvalue()
