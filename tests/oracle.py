@@ -50,7 +50,7 @@ def norm(v):
 
 def vectors(atoms, normalize=True):
     raw = [[number(x) for x in atom] for atom in atoms]
-    return [_scaled(v, 1 / norm(v)) for v in raw] if normalize else raw
+    return [_scaled(v, 1 / norm(v)) if any(v) else v for v in raw] if normalize else raw  # a zero atom stays zero
 
 
 def from_gram(rows):

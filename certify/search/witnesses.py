@@ -160,7 +160,7 @@ def omp_signal(proof: Split, strict: bool) -> None:
     def offer(signal: JSON) -> bool:
         proof.accept({"rule": "omp-signal", **signal})
         ratio = proof.found("omp_ratio")[-1].lower
-        return ratio is not None and ratio.compare(1) >= strict
+        return ratio is not None and ratio.compare(1) >= (1 if strict else 0)
 
     with suppress(Stuck, Rejected):
         if DOUBLES.run(lambda _: any(map(offer, _rounded_signals(proof)))):

@@ -63,7 +63,9 @@ def _sparsity(o, atoms, normalize, question):
         each = [_check(o, vs, False, {"inliers": support})["signs"] for support in supports]
         found["signs"] = {name: max((signs[name] for signs in each), default=1) for name in o.LADDER}
         found["signs"]["unique"] = _sign(o, 2 * size, spark)
-        if normalize:
+        if normalize and spark == 1:  # with a zero atom every condition fails
+            found["signs"] |= {"theorem14": 1, "babel": 1}
+        elif normalize:
             found["signs"]["theorem14"] = _sign(o, (2 * size - 1) * found["values"]["coherence"], 1)
             found["signs"]["babel"] = _sign(o, o._babel(vs, size - 1) + o._babel(vs, size), 1)
     return found

@@ -48,3 +48,8 @@ def test_a_new_value_is_not_taken_to_be_at_most_1():
     proof = partition()
     proof.value_names += ("condition_number",)
     assert proof.value("condition_number").upper is None
+
+
+def test_theorem_14_fails_only_by_its_own_comparison():
+    proof = partition(between("omp_ratio", 2, 2))
+    assert (proof.standing("prc").verdict, proof.standing("theorem14").verdict) == ("fails", "undecided")
