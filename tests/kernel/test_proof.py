@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from certify.exact.errors import InputError, Rejected
-from certify.kernel.proof import Standing, Value
+from certify.kernel.distance import Reading
+from certify.kernel.node import Node
+from certify.kernel.proof import Proof, Standing, Value
 from certify.logic.quantities import quantity
-from tests.kernel.support import between, ends, partition, real
+from tests.kernel.support import between, dictionary, ends, partition, real
 
 
 def test_proof_knows_a_tie_only_from_both_sides():
@@ -33,3 +35,21 @@ def test_proof_names_the_rule_that_rejects_and_takes_no_stray_argument():
         partition().accept({"rule": "cover"})
     with pytest.raises(InputError):
         quantity(partition(), "inradius", "a")
+
+
+def test_a_misspelt_name_is_an_error_and_not_an_open_result():
+    with pytest.raises(KeyError):
+        partition().value("inradious")
+    with pytest.raises(KeyError):
+        Proof(dictionary([[1]]), Node({}, "question")).standing("omp")
+
+
+def test_nothing_is_proved_of_numbers_that_may_be_no_gram_matrix():
+    with pytest.raises(TypeError, match="as read"):
+        Proof(Reading([["1", "2"], ["2", "1"]], is_gram=True), Node({}, "question"))
+
+
+@pytest.mark.parametrize(("name", "argument"), [("level", "omp"), ("spark", None)])
+def test_a_partition_has_no_numbers_of_another_question(name, argument):
+    with pytest.raises(InputError, match="not a number here"):
+        quantity(partition(), name, argument)
