@@ -69,7 +69,8 @@ def _about_a_level(rng, problem):
 
 def _with_other_options(rng, problem):
     problem.options = {name: value for name, value in problem.options.items() if name not in ABOUT_ROUNDING}
-    problem.options |= rng.choice([{}, {"as_written": True}, {"recognize": True}, {"rank": 1}, {"rank": 2}])
+    ranks = [] if problem.command == "sparsity" else [{"rank": 1}, {"rank": 2}]
+    problem.options |= rng.choice([{}, {"as_written": True}, {"recognize": True}, *ranks])
 
 
 def _unchanged(rng, problem):
