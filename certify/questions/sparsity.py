@@ -15,7 +15,7 @@ from certify.kernel.proof import Proof
 from certify.kernel.sparsity import Sparsity
 from certify.questions.files import check_writable
 from certify.questions.keywords import public
-from certify.questions.options import Asking, Deciding, Workers
+from certify.questions.options import Asking, Deciding, Workers, seconds
 from certify.questions.origin import origin
 from certify.questions.problem import read_problem
 from certify.questions.result import Result
@@ -159,7 +159,7 @@ def sparsity(given: SparsityOptions) -> SparsityResult:
     )
     data, firm, withheld = None if zeros else problem.rounded, None, dict[str, str]()
     proof.room = partial(room, data) if data else None
-    with workers.spread(given.jobs, given.scheduler), progress.provisional(bool(data)):
+    with workers.spread(given.jobs, given.scheduler, seconds(given.time_limit)), progress.provisional(bool(data)):
         run.search(search.run)
         if data:
             firm, withheld = within_rounding(proof, search.levels, verdicts, data, run)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import pickle
 import signal
@@ -15,14 +16,12 @@ from itertools import chain, islice
 from typing import Any
 
 from certify.exact.clock import remaining, tick, time_limit
-from certify.exact.errors import InputError
-from certify.exact.grammar import quote
 from certify.kernel import workers
+from certify.runtime.cluster import Cluster
 
 START_SECONDS = 1.0  # a sweep runs here for this long before processes are started
 HANDOVER_SECONDS = 0.05  # and for this long once they are running
 POLL_SECONDS = 0.1
-CONNECT_SECONDS = 5
 # One thread each; and glibc keeps the memory of freed arrays, which it would otherwise fault in again for each batch.
 ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 _ARB = threading.Lock()  # Arb's precision belongs to the process, and a Dask worker may have several threads
@@ -65,17 +64,20 @@ class _Processes:
 
         return self._jobs or int(cpu_count())
 
-    def submit(self, *arguments: Any) -> Any:
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Any:
         from joblib.externals.loky import ProcessPoolExecutor
 
         self._pool = self._pool or ProcessPoolExecutor(
             self.size(), initializer=_serve, initargs=(os.getpid(),), env=ENVIRONMENT
         )
-        future = self._pool.submit(_remotely, *arguments)
+        future = self._pool.submit(function, *arguments)
         # loky stumbles if it is killed with parts still to queue, so this may outlast the time limit by a moment.
         while not (future.running() or future.done()) and remaining() > -1:
             time.sleep(0.0005)
         return future
+
+    def result(self, future: Any, seconds: float | None) -> Any:
+        return future.result(seconds)
 
     def cancel(self, future: Any) -> None:
         """A part that is queued cannot be called back, but there are few."""
@@ -85,50 +87,17 @@ class _Processes:
             self._pool.shutdown(kill_workers=True)
 
 
-class _Cluster:
-    """A Dask cluster. It is the user's own, so its workers are left running."""
-
-    delay = 0.0
-    broken = False
-
-    def __init__(self, address: str) -> None:
-        try:
-            from distributed import Client
-        except ImportError:
-            raise InputError("--scheduler needs Dask. Install it: pip install 'subspace-certify[cluster]'") from None
-        try:
-            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError):
-            raise InputError(
-                f"--scheduler: no Dask scheduler answers at {quote(str(address))}. "
-                "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
-            ) from None
-
-    def size(self) -> int:
-        return len(self._client.nthreads()) if self._client.status == "running" else 0
-
-    def submit(self, *arguments: Any) -> Any:
-        return self._client.submit(_remotely, *arguments, pure=False)
-
-    def cancel(self, future: Any) -> None:
-        with suppress(OSError):
-            future.cancel()
-
-    def close(self) -> None:
-        self._client.close()
-
-
-def _wait(pool: _Processes | _Cluster, future: Any) -> Any:
+def _wait(pool: _Processes | Cluster, future: Any) -> Any:
     while not future.done():
         tick()
         with suppress(TimeoutError):
-            return future.result(POLL_SECONDS)
+            return pool.result(future, POLL_SECONDS)
         if pool.size() == 0:
             raise ConnectionError("no worker is left")
-    return future.result()
+    return pool.result(future, None)
 
 
-def _map(pool: _Processes | _Cluster, work: Callable[[Any], Any], parts: Iterable[Any]) -> Iterator[Any]:
+def _map(pool: _Processes | Cluster, work: Callable[[Any], Any], parts: Iterable[Any]) -> Iterator[Any]:
     """Work here, then on the pool with a few parts in hand for each worker.
 
     If the pool fails to answer, whatever the cause, the work goes on here from that part. An error that belongs to
@@ -156,7 +125,7 @@ def _map(pool: _Processes | _Cluster, work: Callable[[Any], Any], parts: Iterabl
                 return
             try:
                 for part in list(held)[len(futures) :]:
-                    futures.append(pool.submit(packed, part, remaining()))
+                    futures.append(pool.submit(_remotely, packed, part, remaining()))
                 result = _wait(pool, futures[0])
             except Exception:
                 tick()
@@ -173,12 +142,12 @@ def _map(pool: _Processes | _Cluster, work: Callable[[Any], Any], parts: Iterabl
 
 
 @contextmanager
-def spread(jobs: int | None, scheduler: str | None) -> Iterator[None]:
+def spread(jobs: int | None, scheduler: str | None, seconds: float = math.inf) -> Iterator[None]:
     """Within this, `kernel.workers.each` uses `jobs` processes (one for each core by default) or a Dask cluster.
 
     Leaving it, for whatever reason, ends the processes at once. A cluster only finishes the parts that it has begun,
-    so a part should take well under a second.
+    so a part should take well under a second. `seconds` is the question's time limit, which connecting must respect.
     """
-    pool = _Processes(jobs) if scheduler is None else _Cluster(scheduler)
+    pool = _Processes(jobs) if scheduler is None else Cluster(scheduler, seconds)
     with closing(pool), workers.using(lambda work, parts: _map(pool, work, parts)):
         yield

@@ -148,7 +148,8 @@ def hunt(given: HuntOptions) -> HuntResult:
     if laws is not None:
         outcome = ways.Outcome(none=True)
     else:
-        with limited(seconds(given.time_limit)), workers.spread(given.jobs, given.scheduler):
+        limit = seconds(given.time_limit)
+        with limited(limit), workers.spread(given.jobs, given.scheduler, limit):
             if given.exhaustive:
                 outcome = ways.sweep(conjecture, like, box, given.degenerate)
             else:
