@@ -19,16 +19,17 @@ from certify.kernel.distance import Distance
 from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Proof, Value
 from certify.logic.statement import Statement
-from certify.notation import checked, claims, closed_forms
+from certify.notation import claims, closed_forms
 from certify.notation.certificate import assemble
 from certify.notation.checked import add_polynomials
 from certify.questions.files import check_writable, write_atomically
-from certify.questions.options import Asking, Certifying, seconds
+from certify.questions.options import Asking, Certifying
 from certify.questions.run import GRACE, Run
 from certify.questions.showing import Page, Showing
 from certify.report import Report, atom_table, pictures, summary, text
 from certify.report.subject import distance_note, withheld_notes
 from certify.results.answers import Quantity, Verdict
+from certify.results.packed import Packed
 
 if TYPE_CHECKING:
     from certify.report.pictures.figure import Picture
@@ -37,7 +38,7 @@ T = TypeVar("T")
 
 
 @dataclass(repr=False, eq=False)
-class Result:
+class Result(Packed):
     """Proved verdicts and values. Each is an attribute: `result.prc`, `result.inradius`, `result.rank`.
 
     `names` are the verdicts and values to state, and `wanted` the values without which the result is not `decided`.
@@ -123,18 +124,7 @@ class Result:
 
     def quantity(self, claim: JSON, value: Value) -> Quantity:
         """A claimed value, for Python."""
-
-        def long_form() -> str | None:
-            with suppress(OutOfTime, Undecided), time_limit(seconds(None)):
-                return checked.long_form(value, self.proof.dictionary.entries)
-            return None
-
-        def polynomial() -> str | None:
-            with suppress(OutOfTime, Undecided), time_limit(seconds(None)):
-                return checked.short_polynomial(value)
-            return None
-
-        return Quantity(claim, long_form, polynomial)
+        return Quantity(claim, value, self.proof.dictionary.entries)
 
     def __getattr__(self, name: str) -> Any:
         if not name.startswith("_") and "proof" in self.__dict__ and not hasattr(type(self), name):

@@ -11,12 +11,13 @@ from certify.kernel.node import JSON
 from certify.kernel.sparsity import Sparsity
 from certify.notation.checked import checked_text
 from certify.results.breaks import Break, breaking, sparsest
+from certify.results.packed import Packed
 
 SECONDS = 2  # for describing one failure
 
 
 @dataclass(frozen=True)
-class Failure:
+class Failure(Packed):
     """A condition fails at `size`, because of `support`. `witness` holds the exact objects, and the support's proof.
 
     The signal is Σ c_j a_j, with `coefficients` c_j on the atoms as written; `signal` has its coordinates, unless the

@@ -18,10 +18,11 @@ from certify.kernel.partition.points import Points
 from certify.kernel.partition.proof import Partition
 from certify.logic.vectors import dual_points
 from certify.notation.checked import checked_text
+from certify.results.packed import Packed
 
 
 @dataclass(frozen=True)
-class ListedPoint:
+class ListedPoint(Packed):
     """A dual point: its exact coordinates as texts, a cell whose point it is, and Lemma 2's u where that applies."""
 
     coordinates: list[str]

@@ -22,12 +22,13 @@ from certify.notation.checked import checked_text
 from certify.notation.closed_forms import LONGEST
 from certify.notation.decimals import decimal
 from certify.notation.digits import signed
+from certify.results.packed import Packed
 
 MOST_ENTRIES = 10  # that a vector shows of itself
 
 
 @dataclass(frozen=True, repr=False)
-class Numbers:
+class Numbers(Packed):
     """A vector of exact numbers: `expr` is a SymPy matrix, `texts` the same in writing, `floats` an array."""
 
     proof: Pursuit
@@ -98,7 +99,7 @@ def signal(proof: Pursuit) -> Numbers:
 
 
 @dataclass(frozen=True)
-class Step:
+class Step(Packed):
     """One step of OMP. `correlations` are φ_j·r before it, and `choices` the atoms that tie for the largest size."""
 
     correlations: Numbers
@@ -108,7 +109,7 @@ class Step:
 
 
 @dataclass(frozen=True, repr=False)
-class Branch:
+class Branch(Packed):
     """One run of OMP: the `atoms` in the order of selection, its `steps`, and its final `coefficients`."""
 
     proof: Pursuit
@@ -156,7 +157,7 @@ def leading_branch(proof: Pursuit) -> Branch | None:
 
 
 @dataclass(frozen=True)
-class Minimiser:
+class Minimiser(Packed):
     """`coefficients` are on the normalised atoms, `as_written` on the atoms as given; `dual` is η."""
 
     support: list[int]

@@ -8,6 +8,9 @@ import numpy as np
 import pytest
 
 import certify
+from certify.exact.entries import Entries, as_fraction
+from certify.exact.real import Real
+from certify.kernel.proof import Value
 from certify.results.answers import Quantity
 from certify.search import enumeration, walk
 from certify.search.precision import DOUBLES, Stuck
@@ -77,7 +80,8 @@ def test_options_that_a_certificate_overrules_are_refused(option):
 @pytest.mark.parametrize("bounds", [("0.5", "1"), ("1", "3"), ("0.11", "0.13")])
 def test_short_bounds_are_no_float(bounds):
     with pytest.raises(certify.Undecided):
-        float(Quantity({"lower": bounds[0], "upper": bounds[1], "exact": None}, lambda: None, lambda: None))
+        value = Value(*(Real.of(as_fraction(bound)) for bound in bounds))
+        float(Quantity({"lower": bounds[0], "upper": bounds[1], "exact": None}, value, Entries()))
 
 
 def test_a_value_asked_to_one_digit_is_still_a_float():
