@@ -11,9 +11,11 @@ from flint import arb, fmpq
 from certify.exact.clock import time_limit
 from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.exact.limits import MAX_DIGITS, MAX_EXPONENT
+from certify.exact.tiers import EXACT
 from certify.kernel.claims import INFINITY, equals, read_closed_form
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof, Standing, Value
+from certify.kernel.tolerance.proof import Tolerant
 from certify.notation.decimals import decimal, enclosure
 
 CLOSED_FORM_SECONDS = 3
@@ -71,22 +73,69 @@ def verdicts(proof: Proof, names: Collection[str], withheld: Collection[str]) ->
     return stated if proof.verdict_names else {}
 
 
+def enclose_loosely(value: Value, digits: int) -> JSON:
+    """Bounds over a tolerance, in no more digits than tell their width.
+
+    They are padded a little, since a checker that works them out in other arithmetic must not find them too narrow.
+    """
+    low, high = (None if x is None else enclosure(x, 4 * digits + 64) for x in (value.lower, value.upper))
+    if value.lower is value.upper and isinstance(number := value.lower.at(EXACT), fmpq):
+        return fraction_claim(number, digits)
+    if low is None or not low.is_finite():
+        return enclose(value, digits)
+    lower = low.mid().fmpq()
+    upper = high.mid().fmpq() if high is not None and high.is_finite() else None
+    size, width = upper or lower, lower if upper is None else upper - lower
+    if not width > 0:
+        return enclose(value, digits)
+    pad, digits = min(width / 8, max(size, fmpq(1)) / 10**9), min(digits, 2 + len(str((size / width).ceil())))
+    return {
+        "lower": _bound(max(lower - pad, fmpq(0)), digits, up=False),
+        "upper": INFINITY if upper is None else _bound(upper if upper == 1 else upper + pad, digits, up=True),
+        "exact": None,
+    }
+
+
+def _written(item: Any, write: Callable[[Value], JSON]) -> Any:
+    if isinstance(item, Value):
+        return write(item)
+    if isinstance(item, dict):
+        return {key: _written(entry, write) for key, entry in item.items()}
+    return [_written(entry, write) for entry in item] if isinstance(item, list) else item
+
+
 def state(proof: Proof, names: Collection[str], digits: int, guesses: Guesses, withheld: Collection[str] = ()) -> JSON:
     """All the claims: the facts, and the named verdicts and values."""
     pending: list[tuple[JSON, Value]] = []
 
-    def write(item: Any) -> Any:
-        if isinstance(item, Value):
-            pending.append((enclose(item, digits), item))
-            return pending[-1][0]
-        if isinstance(item, dict):
-            return {key: write(entry) for key, entry in item.items()}
-        return [write(entry) for entry in item] if isinstance(item, list) else item
+    def write(value: Value) -> JSON:
+        pending.append((enclose(value, digits), value))
+        return pending[-1][0]
 
     results = proof.facts() | verdicts(proof, names, withheld)
     if proof.value_names:
         results["values"] = {name: proof.value(name) for name in proof.value_names if name in names}
-    claims: JSON = write(results)
+    if isinstance(proof, Tolerant):
+        centre = proof.of_centre()
+        if "values" in centre:
+            centre["values"] = {name: value for name, value in centre["values"].items() if name in names}
+        claims: JSON = _written(results, lambda value: enclose_loosely(value, digits))
+        claims["centre"] = _written(centre, write)
+    else:
+        claims = _written(results, write)
     for written, value in pending:  # last, so that they get only the time that is left
         _with_closed_form(written, value, digits, guesses)
+    return claims
+
+
+def beside_centre(claims: JSON) -> JSON:
+    """The claims of a tolerance, changed so that each value holds the centre's own under `centre`."""
+    centre = dict(claims.pop("centre", {}))
+    classes = zip(claims.get("subspaces", ()), centre.pop("subspaces", ()), strict=False)
+    for part, own in [(claims, centre), *classes]:
+        for name, value in own.pop("values", {}).items():
+            if name in part.get("values", ()):
+                part["values"][name]["centre"] = value
+    if centre:
+        claims["centre"] = centre
     return claims

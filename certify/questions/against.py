@@ -11,22 +11,24 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
+from certify.exact.entries import as_fraction
 from certify.exact.errors import InputError, Rejected
-from certify.exact.tiers import EXACT
 from certify.kernel.dictionary import Dictionary
-from certify.kernel.distance import Distance
-from certify.kernel.node import JSON, Node
+from certify.kernel.node import JSON
 from certify.kernel.proof import Proof
 from certify.kernel.pursuit.proof import Pursuit
-from certify.logic.identity import confirm_dictionary, in_one_field
+from certify.logic.identity import confirm_dictionary
 from certify.logic.statement import Statement
 from certify.notation.words import printable
 from certify.questions.groups import groups_of
+from certify.questions.inclusion import Certified, confirm_signal, including, is_signal_read
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition, read_problem
 from certify.questions.rounding.settle import settle
-from certify.questions.signals import check_sum, fitting_form, read_signal, texts_of
+from certify.questions.rounding.signal import meant_signal
+from certify.questions.signals import check_sum, read_signal, texts_of
 from certify.read import indices
+from certify.read.precision import Precision
 
 OF_THE_DICTIONARY = {"atoms", "dimension", "coherence"}  # numbers that no part of a question bears on
 
@@ -40,29 +42,16 @@ def _confirm_dimension(answered: Dictionary, given: Dictionary) -> None:
         )
 
 
-def _confirm_signal(proof: Proof, forms: list[JSON], given: Dictionary | None) -> str:
-    """Compare the two signals as vectors, in a field that holds both.
-
-    A sum is of the certificate's atoms. If the same dictionary is `given`, they must have its lengths too.
-    """
-    if not isinstance(proof, Pursuit):
-        raise Rejected(f"question: the certificate is of {proof.command}, so it is about no signal")
-    d, stated = proof.dictionary, proof.question["signal"]
-    d = type(d)(d.texts, d.is_gram, d.normalize, extra=texts_of([stated, *forms]))
-    first, second = (Pursuit(d, Node({"signal": x}, "--signal")).target.row for x in (stated, fitting_form(forms, d)))
-    if any(first - second):
-        raise Rejected("question.signal: the certificate is about another signal than the one given")
-    summed = [j for form in forms for j in form.get("atoms", ())]
-    if summed and given is None:
-        return "The signal is the one given, as a sum of the certificate's atoms."
-    if summed and given:
-        a, b = in_one_field(proof.dictionary, given)
-        for j in a.atoms[summed, None]:
-            if (a.products(EXACT, j, j) - b.products(EXACT, j, j)).item():
-                raise Rejected(
-                    f"question.signal: atom {j[0]} has another length than the one given, so its sum differs"
-                )
-    return "The signal is the one given."
+def _confirm_method(certified: Certified, options: Options) -> None:
+    """What the options say of the dictionary holds even without a file."""
+    distance, nearby, wanted = certified.distance, certified.nearby, options.stated_tolerance
+    if distance and options.as_written and not options.ranks:
+        raise Rejected(
+            f"rounding: the certificate was made with --{distance.method}, so it is not about the numbers as written"
+        )
+    if wanted and (min(nearby.members.tolerances) if nearby else 0) < as_fraction(wanted):
+        own = "is narrower than" if nearby else "is missing, so nothing is proved within"
+        raise Rejected(f"tolerance: the certificate's {own} the {wanted} that you gave")
 
 
 def _parts_used(statement: Statement, proof: Proof) -> list[str]:
@@ -87,11 +76,12 @@ class Own:
     labels: Any
     signal: list[JSON] | None
     level: int | None
+    precision: Precision | None = None  # of the signal
 
     @staticmethod
     def read(options: Options, against: Any = None, signal: Any = None, level: Any = None, **naming: Any) -> Own:
         """`naming` holds those keywords of `read_partition` that name the inliers."""
-        forms = None if signal is None else read_signal(signal)[0]
+        forms, precision = (None, None) if signal is None else read_signal(signal)
         named = {name for name, value in naming.items() if value is not None}
         if against is None:
             if named - {"inliers"}:
@@ -101,13 +91,13 @@ class Own:
             inliers = naming.get("inliers")
             if isinstance(inliers, Iterator):  # it cannot go to another process, and may be endless
                 inliers = list(islice(inliers, 2**20))
-            return Own(None, inliers, None, forms, level)
+            return Own(None, inliers, None, forms, level, precision)
         extra = texts_of(forms or [])
         if named <= {"labels", "label_column"}:
             problem = read_problem(against, options, extra=extra, **{name: naming[name] for name in named})
             stated = named and options.layout.classes is None  # otherwise they count only if the question has labels
-            return Own(problem, None, problem.source.labels if stated else None, forms, level)
-        return Own(*read_partition(against, options, extra=extra, **naming), None, forms, level)
+            return Own(problem, None, problem.source.labels if stated else None, forms, level, precision)
+        return Own(*read_partition(against, options, extra=extra, **naming), None, forms, level, precision)
 
     def _confirm_question(self, proof: Proof, statement: Statement | None) -> list[str]:
         """The inliers, labels and level. A statement may rest on no part that the certificate alone has chosen."""
@@ -134,49 +124,56 @@ class Own:
                     )
         return confirmed
 
-    def _settled(self, problem: Problem, proof: Proof, distance: Distance | None, options: Options) -> Problem:
-        """The dictionary that the certificate's command would answer, given the user's file and options."""
-        if problem.dictionary.count != proof.dictionary.count:
-            confirm_dictionary(proof.dictionary, problem.dictionary)
-        rank_matters = any(step["rule"] != "coherence" for step in proof.evidence)
+    def _confirm_data(self, problem: Problem, certified: Certified, options: Options) -> Certified:
+        """Settle the user's problem as the certificate's command would, and compare the two."""
+        centre, distance, statement = certified.centre, certified.distance, options.statement
+        if problem.dictionary.count != centre.dictionary.count:
+            confirm_dictionary(centre.dictionary, problem.dictionary)  # for its message
+        rank_matters = any(step["rule"] != "coherence" for step in centre.evidence)
         try:
-            mine = settle(problem, groups_of(proof.question), options, rank_matters, self.signal is not None)
-            confirm_dictionary(proof.dictionary, mine.dictionary)
+            mine = settle(problem, groups_of(centre.question), options, rank_matters, self.signal is not None)
+            meant = None
+            if self.signal:
+                check_sum(self.signal, mine)
+                meant = meant_signal(self.signal, self.precision, mine, centre.question.get("inliers"), options)
+            certified = including(certified, mine, self.signal, meant)
         except (InputError, Rejected) as error:
             if distance and not (options.ranks or options.recognize):
                 raise Rejected(
                     f"rounding: the certificate was made with --{distance.method}, so it is about another "
                     "dictionary than yours. If that is what you mean, give the same option here"
                 ) from None
-            if distance:
-                raise Rejected(f"rounding: it is not what your options make of your numbers ({error})") from None
+            if distance and isinstance(error, InputError):
+                raise Rejected(f"rounding: your options make nothing of your numbers ({error})") from None
             raise
-        return mine
+        if statement and "dimension" in statement.names:
+            _confirm_dimension(centre.dictionary, mine.dictionary)
+        return certified
 
-    def confirm(self, proof: Proof, distance: Distance | None, options: Options) -> tuple[Distance | None, list[str]]:
-        """Raise Rejected unless the certificate's problem is this one.
-
-        Return how far its dictionary lies from the user's numbers, and what was confirmed.
-        """
-        if distance and options.as_written and not options.ranks:
-            raise Rejected(
-                f"rounding: the certificate was made with --{distance.method}, "
-                "so it is not about the numbers as written"
-            )
-        if self.labels is None and "labels" in proof.question and self.problem and self.problem.source.labels:
-            return replace(self, labels=self.problem.source.labels).confirm(proof, distance, options)
-        statement, answered = options.statement, None
-        confirmed = self._confirm_question(proof, statement)
+    def confirm(self, certified: Certified, options: Options) -> tuple[Certified, list[str]]:
+        """What a certificate proves of this problem, and what was confirmed; or raise Rejected."""
+        centre = certified.centre
+        if self.labels is None and "labels" in centre.question and self.problem and self.problem.source.labels:
+            return replace(self, labels=self.problem.source.labels).confirm(certified, options)
+        _confirm_method(certified, options)
+        confirmed = self._confirm_question(centre, options.statement)
+        if self.signal and not isinstance(centre, Pursuit):
+            raise Rejected(f"question: the certificate is of {centre.command}, so it is about no signal")
         if self.problem:
-            mine = self._settled(self.problem, proof, distance, options)
-            distance, answered, name = mine.distance, mine.dictionary, printable(mine.source.name)
-            way = f"the one that --{distance.method} makes of" if distance else "that of"
-            confirmed.insert(0, f"The dictionary is {way} {name}.")
-            if statement and "dimension" in statement.names:
-                _confirm_dimension(proof.dictionary, answered)
-        if self.signal is not None:
-            if self.problem:
-                check_sum(self.signal, self.problem)
-                fitting_form(self.signal, mine.dictionary)
-            confirmed.append(_confirm_signal(proof, self.signal, answered))
-        return distance, confirmed
+            certified = self._confirm_data(self.problem, certified, options)
+            confirmed.insert(0, _relation(certified, printable(self.problem.source.name)))
+        elif self.signal and isinstance(centre, Pursuit) and not is_signal_read(certified, self.signal):
+            confirm_signal(centre, self.signal, None)
+        if self.signal:
+            summed = not self.problem and any("atoms" in form for form in self.signal)
+            confirmed.append(f"The signal is the one given{', as a sum of the atoms above' if summed else ''}.")
+        return certified, confirmed
+
+
+def _relation(certified: Certified, name: str) -> str:
+    if certified.restated:
+        return f"The certificate does not cover {name} as it stands, so this is what its evidence proves of that."
+    if certified.nearby:
+        return f"The data is that of {name}, and the tolerance covers all that it stands for."
+    way = f"the one that --{certified.distance.method} makes of" if certified.distance else "that of"
+    return f"The dictionary is {way} {name}."

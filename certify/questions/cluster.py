@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from certify.exact.errors import InputError
 from certify.kernel.cluster.classes import VALUES
-from certify.kernel.cluster.proof import FURTHER, VERDICTS, Cluster, excess
+from certify.kernel.cluster.proof import FACTS, FURTHER, VERDICTS, Cluster, excess
 from certify.kernel.node import JSON, Node
 from certify.notation.words import printable
 from certify.questions.files import check_writable
@@ -19,9 +19,9 @@ from certify.questions.options import Asking, Deciding, Enumerating, FilePath, L
 from certify.questions.origin import origin
 from certify.questions.problem import Problem, read_problem
 from certify.questions.result import Result
-from certify.questions.rounding.cluster import Doubts, within_rounding
+from certify.questions.rounding.nearby import carried_over, left_open
 from certify.questions.rounding.settle import settle
-from certify.questions.run import Run
+from certify.questions.run import GRACE, Run
 from certify.read.layout import option
 from certify.results.answers import Quantity, Verdict
 from certify.runtime import progress
@@ -56,15 +56,25 @@ class ClusterResult(Result):
     """The result of `cluster`. `subspaces` holds the classes in order, and `points` what is proved of each point."""
 
     proof: Cluster
-    doubts: Doubts | None = None
 
     @cached_property
     def claims(self) -> JSON:
-        return self.doubts.removed_from(super().claims) if self.doubts else super().claims
+        """Under a tolerance, each class and point names what is known of it for the centre alone."""
+        claims = super().claims
+        known = self.run.do(self.proof.facts, GRACE) if self.nearby else {}
+        for key, items in known.items():
+            for claim, centre in zip(claims[key], items, strict=True):
+                lost = [name for name in centre["verdicts"] if name not in claim["verdicts"]]
+                lost += [name for name in FACTS if centre.get(name) is not None and claim.get(name) is None]
+                claim |= {"within_rounding": lost} if lost else {}
+        return claims
 
     def _class(self, claim: JSON, label: str) -> ClassResult:
-        part, stated = self.proof.classes[label], claim.get("verdicts", {})
-        values = {name: self.quantity(value, part.measured(name)) for name, value in claim.get("values", {}).items()}
+        part, stated = cast(Cluster, self._judged).classes[label], claim.get("verdicts", {})
+        values = {
+            name: self.quantity(value, part.measured(name), self.proof.classes[label].measured(name))
+            for name, value in claim.get("values", {}).items()
+        }
         verdicts = {name: Verdict(stated.get(name, "undecided")) for name in self.proof.verdict_names}
         rank, isolated, components = claim.get("rank"), claim.get("isolated"), claim.get("components", {})
         withheld = claim.get("within_rounding", [])
@@ -72,7 +82,8 @@ class ClusterResult(Result):
 
     @cached_property
     def subspaces(self) -> list[ClassResult]:
-        return list(map(self._class, self.claims.get("subspaces", ()), self.proof.classes))
+        stated = self._shown_claims if self.nearby else self.claims
+        return list(map(self._class, stated.get("subspaces", ()), self.proof.classes))
 
     def __getattr__(self, name: str) -> Any:
         return self.satisfies(name) if name in FURTHER else super().__getattr__(name)
@@ -108,9 +119,12 @@ def answer(problem: Problem, options: ClusterOptions, run: Run) -> ClusterResult
         each=not options.verdicts_only,
         engine=options.engine,
     )
-    with progress.provisional(bool(problem.rounded)):
+    with progress.provisional(bool(problem.tolerances)):
         run.search(search.run)
-        doubts = within_rounding(proof, search.verdicts, problem.rounded, run) if problem.rounded else None
+    sharpen = ClusterSearch(proof, search.verdicts, VALUES, each=True, engine=options.engine).run
+    thorough = search.each and len(search.values) == len(VALUES)
+    nearby = carried_over(proof, problem, run, search.verdicts, None if thorough else sharpen)
+    stated = asked & {*VERDICTS, *(only or ()), *(statement.names if statement else ())}
     result = ClusterResult(
         proof,
         names=[name for name in VERDICTS if name in asked],
@@ -121,10 +135,10 @@ def answer(problem: Problem, options: ClusterOptions, run: Run) -> ClusterResult
         atom_names=problem.source.names,
         method=" and ".join(filter(None, dict.fromkeys(search.methods))),
         notes=[*map(printable, search.notes), *run.notes, *problem.notes],
-        withheld=doubts.overall if doubts else (),
+        withheld=run.do(lambda: left_open(nearby, stated), GRACE),
+        nearby=nearby,
         distance=problem.distance,
     )
-    result.doubts = doubts
     result.finish(options)
     return result
 

@@ -10,11 +10,13 @@ import math
 import os
 import re
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cached_property
 from numbers import Integral, Real
 from typing import Any, ClassVar, TypeAlias
 
+from certify.exact.entries import as_fraction
 from certify.exact.errors import InputError
 from certify.exact.grammar import quote
 from certify.logic.statement import Statement
@@ -140,7 +142,10 @@ class Options(Common, Layout):
     rank: int | str | Iterable[int] | None = option(
         "Move the inliers, or each class, to a nearby subspace of this dimension.", metavar="RANK"
     )
-    as_written: bool = option("Take rounded numbers literally, and withhold no verdict.", False)
+    tolerance: str | float | None = option(
+        "Prove each result for every dictionary whose entries are within E of the data.", metavar="E"
+    )
+    as_written: bool = option("Take rounded numbers literally, with no tolerance.", False)
     recognize: bool = option("Answer for the exact dictionary behind the rounded numbers.", False)
     distinct: bool = option("Merge atoms that are equal up to sign. Indices then count the merged atoms.", False)
 
@@ -149,6 +154,19 @@ class Options(Common, Layout):
         _ = self.layout  # which checks itself
         if (self.ranks or self.as_written) and self.recognize:
             raise InputError("--recognize replaces the numbers, so it goes with neither --rank nor --as-written.")
+        if self.stated_tolerance is not None and (self.as_written or self.recognize):
+            raise InputError("--as-written and --recognize each answer for one dictionary. Drop that, or --tolerance.")
+
+    @cached_property
+    def stated_tolerance(self) -> str | None:
+        """The text of `tolerance`, as a certificate holds it."""
+        if self.tolerance is None:
+            return None
+        text = str(self.tolerance).strip()
+        with suppress(InputError):
+            if not isinstance(self.tolerance, bool) and as_fraction(text) >= 0:
+                return text
+        raise InputError(f"--tolerance takes a number of at least 0, such as 1e-3, not {quote(text)}.")
 
     @cached_property
     def layout(self) -> Layout:

@@ -10,7 +10,7 @@ from certify.report.subject import REPLACEMENTS
 
 def origin(source: Source, distance: Distance | None = None) -> str:
     """How the numbers were read, to follow the dictionary's size."""
-    kind = source.exactness if source.precision is None else f"{source.exactness}, taken exactly as read"
+    kind = source.exactness
     if distance:
         kind = f"{source.exactness}, {REPLACEMENTS[distance.method].done}"
     return printable(f"{kind}, from {source.name}" + (f" ({'; '.join(source.notes)})" if source.notes else ""))

@@ -11,19 +11,17 @@ from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.kernel.conditions import CONDITIONS
 from certify.kernel.node import JSON, Node
 from certify.kernel.partition.proof import Geometry, Partition
-from certify.kernel.proof import Proof
 from certify.questions.files import check_writable
 from certify.questions.keywords import public
 from certify.questions.options import INLIERS, Asking, ByClass, Deciding, Enumerating, Indices, Partitioned
 from certify.questions.origin import origin
 from certify.questions.problem import Problem, read_partition
 from certify.questions.result import Result
-from certify.questions.rounding.partition import doubts, within_rounding
+from certify.questions.rounding.nearby import carried_over, left_open
 from certify.questions.rounding.settle import settle, stand_in
 from certify.questions.run import GRACE, Run
 from certify.read.layout import option
 from certify.results.points import ListedPoint, listed_points
-from certify.rounding.rounded import Rounded
 from certify.runtime import progress
 from certify.search.enumeration import check_engine
 from certify.search.partition import PartitionSearch
@@ -34,15 +32,7 @@ class PartitionResult(Result):
 
     proof: Partition
     listing: bool = False
-    rounded: Rounded | None = None
     _cut: str | None = None  # once the points have been gone through: the note on a list that is cut short, or ""
-
-    @cached_property
-    def _firm(self) -> tuple[Proof, list[str]]:
-        """A statement may rest on verdicts that were not asked, and so were not compared with the rounding."""
-        unasked = [name for name in self.proof.verdict_names if name not in (*self.names, *self.withheld)]
-        reasons = doubts(self.proof, unasked, self.rounded, self.run) if self.rounded else {}
-        return self.proof, [*self.withheld, *filter(reasons.get, reasons)]
 
     def points(self) -> Iterator[ListedPoint]:
         """All the dual points, exactly."""
@@ -73,7 +63,7 @@ class PartitionResult(Result):
                 self._cut = None  # in Python this raises, and the list may be asked for again
                 self.run.interrupted(self)
             cause = {OutOfTime: "--time-limit allows more", KeyboardInterrupt: "it was interrupted"}
-            total = self.claims["dual_points"]
+            total = self.proof.facts()["dual_points"]
             self._cut = f"The list is cut short at {count:,} of {total:,} dual points: {cause.get(type(error), error)}."
 
     @cached_property
@@ -152,12 +142,11 @@ def answer(
         engine=options.engine,
         digits=options.digits,
     )
-    with progress.provisional(bool(problem.rounded)):
+    with progress.provisional(bool(problem.tolerances)):
         run.search(search.run)
-    guarded = [
-        name for name in proof.verdict_names if name in verdicts or mentioned.issuperset(CONDITIONS[name].values)
-    ]
-    withheld = within_rounding(proof, guarded, problem.rounded, run) if problem.rounded else {}
+    sides = {"inradius", "omp_ratio", *(side for verdict in verdicts for side in CONDITIONS[verdict].values)}
+    sharpen = PartitionSearch(proof, (), sides, engine=options.engine).run
+    nearby = carried_over(proof, problem, run, verdicts, None if sides <= {*values} else sharpen)
     if listing and not (proof.dual_points or search.notes or run.notes):  # their number needed no list
         search.notes.append("The dual points are too many to list.")
     result = PartitionResult(
@@ -170,10 +159,11 @@ def answer(
         atom_names=problem.source.names,
         method=search.method,
         notes=[*search.notes, *run.notes, *problem.notes],
-        withheld=withheld,
+        withheld=run.do(lambda: left_open(nearby, verdicts), GRACE),
+        nearby=nearby,
         distance=problem.distance,
     )
-    result.listing, result.rounded = listing, problem.rounded
+    result.listing = listing
     result.finish(options)
     return result
 

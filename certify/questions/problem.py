@@ -28,9 +28,10 @@ DIVIDED = "atoms divided by their irrational common factors, also where a sum na
 
 @dataclass(frozen=True)
 class Problem:
-    """`source.labels` holds the class of each atom, if labels were given. `rounding.settle` fills in the last three.
+    """`source.labels` holds the class of each atom, if labels were given. `rounding.settle` fills in the last ones.
 
-    `distance` is set if `dictionary` is not the one read, and `rounded` if verdicts within rounding are withheld.
+    `distance` is set if `dictionary` is not the one read, and `tolerances`, one for each atom, if the results are
+    to hold for every dictionary that near to the one read.
     """
 
     source: Source
@@ -38,6 +39,7 @@ class Problem:
     extra: tuple[str, ...] = ()  # further texts that the dictionary's field holds
     distance: Distance | None = None
     rounded: Rounded | None = None
+    tolerances: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
 
@@ -60,7 +62,7 @@ def _load(
 
 def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Problem:
     kind = Reading if options.recognize else WithZeros if options.takes_zeros and not options.ranks else Dictionary
-    if options.normalize and not source.gram:
+    if options.normalize and not source.gram and options.tolerance is None:  # a tolerance is on the entries as written
         source = _without_common_factors(source)
     try:
         dictionary = kind(source.atoms, source.gram, options.normalize, source.where, extra)

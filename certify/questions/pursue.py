@@ -9,8 +9,6 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import Any, cast
 
-import numpy as np
-
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
@@ -25,17 +23,16 @@ from certify.questions.options import INLIERS, Asking, FilePath, Indices, Matrix
 from certify.questions.origin import origin
 from certify.questions.problem import Problem, read_partition
 from certify.questions.result import Result
+from certify.questions.rounding.nearby import carried_over, left_open
 from certify.questions.rounding.settle import settle
-from certify.questions.rounding.signal import within_rounding
+from certify.questions.rounding.signal import Meant, meant_signal
 from certify.questions.run import GRACE, Run
-from certify.questions.signals import check_sum, fitting_form, read_signal, texts_of
+from certify.questions.signals import check_sum, read_signal, texts_of
 from certify.questions.verify import verify
 from certify.read import Source, indices
 from certify.read.layout import option
-from certify.read.precision import Precision
 from certify.results import pursuit as shown
 from certify.results.pursuit import Branch, Minimiser, Step
-from certify.rounding.rounded import Rounded
 from certify.runtime import progress
 from certify.search import pursuit
 from certify.search.basis import span_of
@@ -50,10 +47,6 @@ class PursuitResult(Result):
 
     proof: Pursuit
     asked: Collection[str] = ()
-
-    @cached_property
-    def claims(self) -> JSON:
-        return {key: claim for key, claim in super().claims.items() if key not in self.withheld}
 
     def all_branches(self) -> Iterator[Branch]:
         """Every branch of OMP, however many."""
@@ -143,18 +136,14 @@ def _search(proof: Pursuit, asked: Collection[str]) -> None:
 
 def answer(
     problem: Problem,
-    signal: JSON,
+    meant: Meant,
     inliers: list[int] | None,
     options: Asking,
     run: Run,
     notes: Collection[str] = (),
-    precision: Precision | None = None,
 ) -> PursuitResult:
-    """Run the pursuits that the options ask for. The problem is settled, and its field holds the signal's entries.
-
-    `precision` is the signal's, if it is rounded.
-    """
-    question = {"signal": signal} | ({} if inliers is None else {"inliers": inliers})
+    """Run the pursuits that the options ask for. The problem is settled, and its field holds the signal's entries."""
+    question = {"signal": meant.signal} | ({} if inliers is None else {"inliers": inliers})
     proof = Pursuit(problem.dictionary, Node(question, "question"))
     only, statement = options.named((*_FACTS, *proof.value_names)), options.statement
     if statement:
@@ -163,10 +152,11 @@ def answer(
     asked = [name for name, facts in _FACTS.items() if named & {name, *facts}]
     run.search(partial(_search, proof, asked))
     values = ["residual_norm", *["l1_norm"] * ("bp" in asked and proof.in_span is not False)]
-    withheld, advice = dict[str, str](), list[str]()
-    if problem.rounded or (precision and not options.as_written):
-        data = problem.rounded or Rounded(problem.dictionary, np.zeros(problem.dictionary.count))
-        withheld, advice = within_rounding(proof, asked, data, precision, run)
+    nearby = carried_over(proof, problem, run, signal=meant.tolerance)
+    withheld = run.do(lambda: left_open(nearby, asked), GRACE)
+    if nearby:
+        kept = run.do(nearby.facts, GRACE)
+        withheld += [name for name in proof.facts() if name not in kept]
     result = PursuitResult(
         proof,
         [*asked, *values],
@@ -174,8 +164,9 @@ def answer(
         options.digits,
         origin=origin(problem.source, problem.distance),
         atom_names=problem.source.names,
-        notes=[*notes, *run.notes, *problem.notes, *advice],
+        notes=[*notes, *run.notes, *problem.notes],
         withheld=withheld,
+        nearby=nearby,
         distance=problem.distance,
     )
     result.asked = asked
@@ -257,7 +248,8 @@ def pursue(given: PursueOptions) -> PursuitResult:
     problem = run.read(lambda: settle(problem, groups, given, lengths_matter=certified is None))
     if certified:
         forms = [_carried(forms[0], certified.dictionary, problem.dictionary)]
-    return answer(problem, fitting_form(forms, problem.dictionary), chosen, given, run, notes, precision)
+    meant = run.read(lambda: meant_signal(forms, precision, problem, chosen, given))
+    return answer(problem, meant, chosen, given, run, notes)
 
 
 def _carried(signal: JSON, certified: Dictionary, given: Dictionary) -> JSON:

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from inspect import get_annotations
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -20,18 +20,18 @@ from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Proof, Value
 from certify.logic.statement import Statement
 from certify.notation import claims, closed_forms
-from certify.notation.certificate import assemble
+from certify.notation.certificate import assemble, widest_tolerance
 from certify.notation.checked import add_polynomials
 from certify.questions.files import check_writable, write_atomically
 from certify.questions.options import Asking, Certifying
 from certify.questions.run import GRACE, Run
 from certify.questions.showing import Page, Showing
-from certify.report import Report, atom_table, pictures, summary, text
-from certify.report.subject import distance_note, withheld_notes
+from certify.report import Report, atom_table, pictures, subject, summary, text
 from certify.results.answers import Quantity, Verdict
 from certify.results.packed import Packed
 
 if TYPE_CHECKING:
+    from certify.kernel.tolerance.proof import Tolerant
     from certify.report.pictures.figure import Picture
 
 T = TypeVar("T")
@@ -42,7 +42,8 @@ class Result(Packed):
     """Proved verdicts and values. Each is an attribute: `result.prc`, `result.inradius`, `result.rank`.
 
     `names` are the verdicts and values to state, and `wanted` the values without which the result is not `decided`.
-    `withheld` names what the rounding decides, and may map each name to the reason.
+    Under a tolerance, `proof` is about its centre, and the claims are those of `nearby`. `withheld` then names what is
+    known for the centre alone.
     """
 
     proof: Proof
@@ -56,8 +57,19 @@ class Result(Packed):
     withheld: Collection[str] = ()
     statement: Statement | None = None
     distance: Distance | None = None  # from the numbers as read, if another dictionary is answered
+    nearby: Tolerant | None = None
     showing: Showing = field(default_factory=Showing)
     atom_names: tuple[str, ...] | None = None  # from the header of the user's file
+
+    @property
+    def _judged(self) -> Proof:
+        """The proof from which every claim and statement is decided."""
+        return self.nearby or self.proof
+
+    @property
+    def tolerance(self) -> str | None:
+        """The most by which an entry may differ from the data, or None if the result is about one dictionary."""
+        return widest_tolerance(self.nearby) if self.nearby else None
 
     @cached_property
     def claims(self) -> JSON:
@@ -66,7 +78,7 @@ class Result(Packed):
 
     def _stated(self, names: Collection[str]) -> JSON:
         guesses = partial(closed_forms.guesses, entries=self.proof.dictionary.entries)
-        state = partial(claims.state, self.proof, names, self.digits, guesses, self.withheld)
+        state = partial(claims.state, self._judged, names, self.digits, guesses, self.withheld)
         try:
             return self.run.do(state, at_least=GRACE)
         except KeyboardInterrupt:
@@ -78,6 +90,8 @@ class Result(Packed):
     def _shown_claims(self) -> JSON:
         """The claims, with minimal polynomials. These are no part of the certificate: each reader proves them anew."""
         shown = deepcopy(self.claims)
+        if self.nearby:
+            return claims.beside_centre(shown)
         try:
             with suppress(OutOfTime, Undecided), time_limit(GRACE / 2):
                 values = {name: self.proof.value(name) for name in shown.get("values", ())}
@@ -107,7 +121,7 @@ class Result(Packed):
     def verdicts(self) -> dict[str, Verdict]:
         if "claims" not in self.__dict__:  # spare the enclosures, which a loop over many dictionaries may not need
             with time_limit(GRACE):
-                stated = claims.verdicts(self.proof, self.names, self.withheld)
+                stated = claims.verdicts(self._judged, self.names, self.withheld)
         else:
             stated = self.claims
         unsure = stated.get("ties_undecided", ())
@@ -118,19 +132,20 @@ class Result(Packed):
 
     @cached_property
     def values(self) -> dict[str, Quantity]:
-        return {
-            name: self.quantity(claim, self.proof.value(name)) for name, claim in self.claims.get("values", {}).items()
-        }
+        stated = (self._shown_claims if self.nearby else self.claims).get("values", {})
+        return {name: self.quantity(stated[name], self._judged.value(name), self.proof.value(name)) for name in stated}
 
-    def quantity(self, claim: JSON, value: Value) -> Quantity:
-        """A claimed value, for Python."""
-        return Quantity(claim, value, self.proof.dictionary.entries)
+    def quantity(self, claim: JSON, value: Value, centre: Value | None = None) -> Quantity:
+        """A claimed value, for Python. Under a tolerance, the claim may hold one on the `centre`'s own value."""
+        entries = self.proof.dictionary.entries
+        own = Quantity(claim["centre"], centre, entries) if centre and "centre" in claim else None
+        return Quantity(claim, value, entries, own)
 
     def __getattr__(self, name: str) -> Any:
         if not name.startswith("_") and "proof" in self.__dict__ and not hasattr(type(self), name):
             if name in self.proof.verdict_names and name in self.verdicts:
                 return self.verdicts[name]
-            if "claims" not in self.__dict__:  # spare the other values, which a loop may not need
+            if "claims" not in self.__dict__ and not self.nearby:  # spare the other values, which a loop may not need
                 if name in self.proof.value_names and name in self.names:
                     self.__dict__[name] = self.quantity(self._stated([name])["values"][name], self.proof.value(name))
                     return self.__dict__[name]
@@ -158,7 +173,7 @@ class Result(Packed):
     @cached_property
     def _firm(self) -> tuple[Proof, Collection[str]]:
         """What a statement is decided from, and the names that it must leave open."""
-        return self.proof, self.withheld
+        return self._judged, () if self.nearby else self.withheld
 
     def satisfies(self, statement: str | Statement) -> Verdict:
         """Whether a statement such as "drc and not prc" is proved, refuted or undecided."""
@@ -185,14 +200,15 @@ class Result(Packed):
                 "distance": self.distance.bound,
                 "dictionary": answered,
             }
+        if self.nearby:
+            stated["tolerance"] = self.tolerance
         if page := self._page:
             stated["latex" if self.showing.in_latex else "explanation"] = str(page)
         return deepcopy(stated) | {key: extra for key, extra in extras.items() if extra not in ("", [], None)}
 
     @property
     def _all_notes(self) -> list[str]:
-        moved = [distance_note(self.distance)] if self.distance else []
-        return [*self.notes, *withheld_notes(self.withheld, self.distance), *moved]
+        return list(self.report.notes)
 
     @cached_property
     def _certificate(self) -> JSON:
@@ -201,7 +217,7 @@ class Result(Packed):
 
         def confirmed() -> None:
             try:
-                confirm(self.proof, stated)
+                confirm(self._judged, stated)
             except (Rejected, Undecided) as error:
                 tick()  # a comparison cut short by the time limit is no ground for rejection
                 raise Rejected(f"The kernel does not confirm this result, so it has no certificate ({error})") from None
@@ -210,7 +226,7 @@ class Result(Packed):
             self.run.do(confirmed, at_least=10 * GRACE)
         except OutOfTime:
             self.notes.append("Time ran out before the certificate's claims were confirmed. Check it with verify.")
-        return assemble(self.proof, self.claims, self.distance)
+        return assemble(self.proof, self.claims, self.distance, self.nearby)
 
     def certificate(self) -> JSON:
         return deepcopy(self._certificate)
@@ -222,9 +238,9 @@ class Result(Packed):
 
     @property
     def report(self) -> Report:
-        return Report(
-            self.proof, self._shown_claims, self.origin, self.method, self._all_notes, self.distance, self.atom_names
-        )
+        bare = Report(self.proof, self._shown_claims, self.origin, self.method, (), self.distance, self.atom_names)
+        bare = replace(bare, nearby=self.nearby)
+        return replace(bare, notes=[*self.notes, *subject.notes(bare)])
 
     def _written(self, writer: Callable[[Report], T], at_least: float = 2 * GRACE) -> T:
         """Writing gets the time that is left, and a moment more if there is none."""
@@ -273,7 +289,9 @@ class Result(Packed):
             if isinstance(error, KeyboardInterrupt):
                 self.run.interrupted(self)
             written = summary(self.report)
-        if not (self.distance and self.origin):  # `verify` has no origin, and prints the dictionary first
+        if self.nearby or not (
+            self.distance and self.origin
+        ):  # `verify` has no origin, and prints the dictionary first
             return written
         table = atom_table(self.proof.dictionary)
         return f"{written}\n\nThe dictionary answered, which --json and -o give in full:\n{table}"

@@ -40,10 +40,10 @@ class Run:
         interruption.defer(result)
         self._left = 0
 
-    def search(self, work: Callable[[], object]) -> None:
+    def search(self, work: Callable[[], object], at_least: float = 0) -> None:
         """Do work that may be cut short by the time limit or Ctrl-C. The proof keeps what it has accepted."""
         try:
-            self.do(work)
+            self.do(work, at_least)
         except OutOfTime:
             self.notes.append("The time limit ended the search. What is shown is proved; --time-limit allows more.")
         except KeyboardInterrupt:

@@ -133,6 +133,8 @@ def sparsity(given: SparsityOptions) -> SparsityResult:
     """
     check_writable(given.output, given.dictionary)
     run = Run(given.time_limit)
+    if given.tolerance is not None:
+        raise InputError("sparsity takes no --tolerance.")
     problem = run.read(lambda: settle(read_problem(given.dictionary, given), {}, given))
     proof = Sparsity(problem.dictionary, _question(given.level, problem.dictionary.count))
     only, statement = given.named((*proof.names, "spark", "coherence")), given.statement

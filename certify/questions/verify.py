@@ -15,12 +15,15 @@ from typing import Any, TypeVar
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.kernel import certificate
 from certify.kernel.node import JSON
+from certify.kernel.tolerance.proof import Tolerant
 from certify.notation.words import printable
 from certify.questions.against import Own
 from certify.questions.commands import COMMANDS
+from certify.questions.inclusion import Certified
 from certify.questions.keywords import public
 from certify.questions.options import INLIERS, FilePath, Indices, Matrix, Options, Partitioned, Workers, seconds
 from certify.questions.result import Result
+from certify.questions.rounding.nearby import left_open
 from certify.questions.run import GRACE, Run
 from certify.read import Layout
 from certify.read.layout import option
@@ -107,16 +110,40 @@ def _check(name: str, own: Own, options: VerifyOptions, document: Any) -> Verifi
         raise _unreadable(name, error) from None
     with workers.spread(options.jobs, options.scheduler):
         proof, distance = run.do(lambda: certificate.replay(document))
+    nearby = proof if isinstance(proof, Tolerant) else None
+    certified = Certified(nearby.centre if nearby else proof, distance, nearby)
     try:
-        distance, notes = run.do(lambda: own.confirm(proof, distance, options), GRACE)
+        with workers.spread(options.jobs, options.scheduler):
+            certified, notes = run.do(lambda: own.confirm(certified, options), GRACE)
     except Undecided as error:
         return Verification(name, None, f"It could not be compared with your problem: {error}.")
-    claims = document["claims"]
-    withheld = claims.get("within_rounding", ())
-    kind = COMMANDS[proof.command]().result or Result
-    result = kind(proof, (), run, notes=notes, withheld=withheld, statement=options.statement)
-    result.claims, result.distance = claims, distance
+    claims, kind = document["claims"], COMMANDS[proof.command]().result or Result
+    result = kind(certified.centre, _claimed(claims), run, notes=notes, statement=options.statement)
+    result.distance, result.nearby = certified.distance, certified.nearby
+    if not certified.restated:
+        result.claims, result.withheld = claims, claims.get("within_rounding", ())
+        return Verification(name, True, result=result)
+    result.withheld = left_open(certified.nearby, result.names)
+    if lost := [each for each, claim in _decisions(claims).items() if _decisions(result.claims).get(each) != claim]:
+        reason = (
+            f"It is valid for its own dictionary, but does not prove {', '.join(lost)} for everything that your data "
+            "stands for. --as-written takes your numbers literally."
+        )
+        return Verification(name, None, reason)
     return Verification(name, True, result=result)
+
+
+def _claimed(claims: JSON) -> set[str]:
+    """The names of the results that some claims state."""
+    levels = (f"level({name})" for name in claims.get("levels", ()))
+    return {*claims.get("verdicts", ()), *claims.get("values", ()), *levels, *{"spark"} & claims.keys()}
+
+
+def _decisions(claims: JSON) -> JSON:
+    """The verdicts, the levels and the spark, where they are decided."""
+    decided = {name: verdict for name, verdict in claims.get("verdicts", {}).items() if verdict != "undecided"}
+    decided |= {f"level({name})": level for name, level in claims.get("levels", {}).items() if level is not None}
+    return decided | ({"spark": str(claims["spark"])} if "spark" in claims else {})
 
 
 def _decided(checked: Verification) -> Verification:

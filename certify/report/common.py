@@ -10,6 +10,8 @@ from certify.exact.errors import OutOfTime, Undecided
 from certify.kernel.distance import Distance
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof
+from certify.kernel.tolerance.proof import Tolerant
+from certify.notation.digits import shown
 from certify.notation.formula import Math
 from certify.notation.tex import equation, written
 from certify.notation.words import index_list, printable
@@ -28,6 +30,7 @@ class Report:
     notes: Sequence[str] = ()
     distance: Distance | None = None  # from the numbers as read, if another dictionary is answered
     atom_names: Sequence[str] | None = None  # from the header of the user's file
+    nearby: Tolerant | None = None  # under a tolerance the claims are this proof's, and `proof` is about the centre
 
     @property
     def values(self) -> JSON:
@@ -75,6 +78,8 @@ def value_table(values: JSON, symbols: Mapping[str, Math] = SYMBOLS) -> Block:
     rows: list[list[Line]] = []
     for name, claim in values.items():
         exact = f"= {printable(claim['exact'])}" if claim["exact"] else ""
+        if "centre" in claim and not exact:
+            exact = f"at the centre {shown(claim['centre'], 15)}"
         rows.append([[name], [Math(equation(symbols[name], claim).tex, f"{bounds[name]:{width}}  {exact}")]])
         if polynomial := claim.get("polynomial"):
             rows.append([[], line("a root of $@$", written(polynomial))])

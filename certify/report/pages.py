@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Protocol
 
 from certify.report import subject
@@ -105,8 +106,10 @@ def _worked(report: Report) -> Iterator[Block]:
     from certify.report.working import gram_matrix
 
     yield Heading("The dictionary")
-    yield from subject.dictionary(report)
-    yield from _wording(report).given(report)
+    if report.nearby:
+        yield say("The example is worked for the centre of the tolerance. Verdicts and enclosures are for all of it.")
+    yield from subject.dictionary(centre := replace(report, nearby=None))
+    yield from _wording(report).given(centre)
     yield Heading("The Gram matrix")
     yield from gram_matrix(report.proof.dictionary)
     yield from _wording(report).working(report)

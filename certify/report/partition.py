@@ -52,7 +52,7 @@ def sides(report: Report, name: str) -> tuple[JSON, JSON]:
     proof = cast(Partition, report.proof)
 
     def claimed(value: str) -> JSON:
-        return report.values.get(value) or enclose(proof.value(value), 30)
+        return report.values.get(value) or enclose((report.nearby or proof).value(value), 30)
 
     with time_limit(0.2):  # an enclosure is only wider for being cut short
         return CONDITIONS[name].sides(claimed, lambda x: fraction_claim(x, 30), len(proof.inliers))
@@ -95,7 +95,8 @@ def _opening(report: Report, proof: Partition) -> Iterator[str]:
     if count:
         points = plural(count, "dual point") if count < 10**15 else f"2^{rank} dual points"
         method = report.method or ("Lemma 2" if len(inliers) == rank else "a cover that is proved complete")
-        yield f"{points}, by {method}."
+        where = " at the centre" if report.nearby and not report.claims.get("dual_points") else ""
+        yield f"{points}{where}, by {method}."
     elif rank:
         yield "The dual points are not listed: bounds and witnesses give what follows."
 

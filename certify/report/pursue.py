@@ -14,7 +14,7 @@ from certify.notation.digits import signed
 from certify.notation.formula import Math, math
 from certify.notation.tex import figures, index_set, value, vector, written
 from certify.notation.words import plural
-from certify.report import subject
+from certify.report import subject, tolerance
 from certify.report.common import Report, in_time, remarks, stated
 from certify.report.terms import SYMBOLS, TITLES
 from certify.report.typeset.document import Block, Group, Heading, Items, Line, Listing, Tabular, header, line, say
@@ -151,13 +151,7 @@ def _remarks(report: Report, proof: Pursuit) -> Iterator[Block]:
     vectors = " Vectors are coefficients on the atoms as written." if d.is_gram else ""
     mark = " * marks an outlier." if proof.outliers else ""
     yield say("Correlations and the coefficients x are for @.@@", scale, vectors, mark)
-    if report.withheld:
-        yield say(
-            "The rounding decides these results, which are withheld: @. What follows shows the pursuits on the numbers "
-            "taken literally, rounding errors and all.",
-            ", ".join(report.withheld),
-        )
-    if proof.in_span is False:
+    if proof.in_span is False and not (report.nearby and "in_span" not in report.claims):
         yield say("@ OMP ends at the signal's projection, with a residual other than 0.", _outside(report))
 
 
@@ -190,8 +184,14 @@ def given(report: Report) -> Iterator[Block]:
     if "inliers" in proof.question:
         yield subject.split(proof.inliers.tolist(), proof.dictionary.count)
     asked = proof.question["signal"]
+    if report.nearby and (own := report.nearby.members.section.value.get("signal")):
+        asked = {"coordinates": own["read"]}
     texts = asked.get("coordinates") or asked.get("coefficients", [])
-    lead = line(r"Let the signal $\xi$ have the coordinates")
+    lead = line(
+        "The signal that is given has the coordinates"
+        if tolerance.signals(report)
+        else r"Let the signal $\xi$ have the coordinates"
+    )
     if "atoms" in asked:
         atoms = ", ".join(map(str, asked["atoms"]))
         lead = line(r"Let the signal $\xi$ combine the $a_j$ for $j$ = @, with the coefficients", atoms)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from certify.exact.field import ball
@@ -11,6 +11,7 @@ from certify.kernel.distance import Distance
 from certify.notation.formula import Math, math
 from certify.notation.tex import index_set, written
 from certify.notation.words import plural, printable
+from certify.report import tolerance
 from certify.report.common import Report
 from certify.report.typeset.document import Block, Listing, Matrix, say
 from certify.report.typeset.plain import WIDTH, columns
@@ -45,6 +46,8 @@ def heading(report: Report) -> str:
 
 def conclusion(report: Report, clause: str) -> str:
     """A concluding clause as a sentence."""
+    if report.nearby:
+        return f"For {tolerance.members(report, report.nearby)}, {clause}."
     return f"{clause[0].upper()}{clause[1:]}."
 
 
@@ -57,25 +60,23 @@ def _how_far(distance: Distance) -> str:
     return f"No {normalised}{REPLACEMENTS[distance.method].change} by more than"
 
 
-def distance_note(distance: Distance) -> str:
-    return f"The results are about {caption(distance)}. {_how_far(distance)} {printable(distance.bound)}."
-
-
-def withheld_notes(withheld: Collection[str], distance: Distance | None) -> list[str]:
-    """Why each verdict is withheld, and the ways on."""
-    unchecked = "so the certificate says, which is not checked"
-    reasons = withheld if isinstance(withheld, Mapping) else dict.fromkeys(withheld, unchecked)
-    alike: dict[str, list[str]] = {}
-    for name, reason in reasons.items():
-        alike.setdefault(reason, []).append(printable(name))
-    notes = [
-        f"{', '.join(names)} {'is' if len(names) == 1 else 'are each'} within rounding: {reason}."
-        for reason, names in alike.items()
-    ]
-    literal = "adding --as-written answers for the moved dictionary" if distance else "--as-written takes the numbers"
-    instead = " in place of --rank" if distance else ""
-    ways = f"To decide: {literal} literally; --recognize{instead} looks for the exact dictionary behind the data."
-    return [*notes, ways] if notes else []
+def notes(report: Report) -> Iterator[str]:
+    """What the results are about, what the rounding leaves open, and the ways on."""
+    distance = report.distance
+    if report.nearby:
+        yield from tolerance.notes(report, report.nearby)
+    if distance:
+        how_far = f"{_how_far(distance)} {printable(distance.bound)}."
+        yield how_far if report.nearby else f"The results are about {caption(distance)}. {how_far}"
+    if names := list(map(printable, report.withheld)):
+        why = "known for the centre, but not proved throughout the tolerance"
+        why = why if report.nearby else "so the certificate says, which is not checked"
+        yield f"{', '.join(names)} {'is' if len(names) == 1 else 'are each'} within rounding: {why}."
+        literal = (
+            "adding --as-written answers for the moved dictionary" if distance else "--as-written takes the numbers"
+        )
+        instead = " in place of --rank" if distance else ""
+        yield f"To decide: {literal} literally; --recognize{instead} looks for the exact dictionary behind the data."
 
 
 def atom_table(dictionary: Dictionary, most: int = 12) -> str:
@@ -123,8 +124,11 @@ def _entries(d: Dictionary) -> Iterator[Block]:
 def dictionary(report: Report) -> Iterator[Block]:
     """The atoms exactly as they were answered, and how they differ from the data if they do."""
     d, distance = report.proof.dictionary, report.distance
-    yield from _entries(d)
-    if distance:
+    yield from _entries(report.nearby.members.data if report.nearby else d)
+    if report.nearby:
+        subject = tolerance.members(report, report.nearby)
+        yield say(r"That is the data. What follows is true of @, whose atoms are also called $a_j$.", subject)
+    elif distance:
         yield say("(This is @. @ $@$.)", caption(distance), _how_far(distance), written(distance.bound))
     atoms = r"$a_j/\Vert a_j\Vert$" if d.normalize else "$a_j$, which are not normalised"
     zeros = ", where a zero atom stays zero" if d.zeros and d.normalize else ""

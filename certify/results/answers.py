@@ -17,6 +17,7 @@ import numpy as np
 from certify.exact.clock import time_limit
 from certify.exact.entries import Entries
 from certify.exact.errors import OutOfTime, Undecided
+from certify.kernel.claims import INFINITY
 from certify.kernel.node import JSON
 from certify.kernel.proof import Value
 from certify.notation import checked, claims
@@ -77,11 +78,15 @@ class Quantity(Packed):
 
     It compares exactly with numbers, SymPy expressions and other values, and it rounds and formats as a number does.
     Where what is proved does not settle the answer, these raise Undecided.
+
+    Under a tolerance the bounds and comparisons hold for every dictionary within it. `centre` is then the value of the
+    one at its centre, whose digits are those that `float`, `round` and formatting give.
     """
 
     __sympy__ = False  # or SymPy would turn it into a float, and compare that
 
-    def __init__(self, claim: JSON, value: Value, entries: Entries) -> None:
+    def __init__(self, claim: JSON, value: Value, entries: Entries, centre: Quantity | None = None) -> None:
+        self.centre = centre
         self.lower, self.upper = decimals(claim)
         self.exact: str | None = claim["exact"]
         self._claim, self._value, self._entries = claim, value, entries
@@ -125,7 +130,9 @@ class Quantity(Packed):
         return iv.make_mpf((rounded(self.lower, libmp.round_floor), rounded(self.upper, libmp.round_ceiling)))
 
     def narrow(self, digits: int) -> bool:
-        """Whether the enclosure has about this many correct digits."""
+        """Whether the enclosure has about this many correct digits. Under a tolerance, only the centre's can."""
+        if self.centre is not None:
+            return self.upper != INFINITY and self.centre.narrow(digits)
         lower, upper = Decimal(self.lower), Decimal(self.upper)
         return lower == upper or (lower > 0 and (upper - lower).scaleb(digits - 1 - upper.adjusted()) <= 2)
 
@@ -160,6 +167,9 @@ class Quantity(Packed):
 
     def _bounds(self) -> Iterator[tuple[Decimal, Decimal]]:
         """Ever closer ones. A value such as 1/8 may lie just where rounding changes, so it is tried exactly."""
+        if self.centre is not None:
+            yield from self.centre._bounds()
+            return
         yield Decimal(self.lower), Decimal(self.upper)
         for digits in FINER:
             with time_limit(SECONDS):
@@ -172,6 +182,8 @@ class Quantity(Packed):
                     yield short, short
 
     def __float__(self) -> float:
+        if self.centre is not None:
+            return float(self.centre)
         with suppress(Undecided):
             return rounding.agreed(self._bounds(), float)
         lower, upper = Decimal(self.lower), Decimal(self.upper)
@@ -201,7 +213,7 @@ class Quantity(Packed):
         return rounding.agreed(self._bounds(), partial(rounding.formatted, spec=spec))
 
     def __dir__(self) -> list[str]:
-        return ["exact", "expr", "interval", "lower", "polynomial", "upper"]
+        return ["centre", "exact", "expr", "interval", "lower", "polynomial", "upper"]
 
     def __repr__(self) -> str:
         return shown(self._claim)

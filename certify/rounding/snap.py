@@ -198,7 +198,7 @@ class Snap:
         norms = d.norms(ARBS)
         for j, first in enumerate(originals):
             if first in moved:
-                factor, power = _scientific(norms[j] / norms[first]) if not d.normalize else (1.0, fmpq(1))
+                factor, power = _scientific(norms[j] / norms[first])
                 factor = math.copysign(factor, self.units[j] @ self.units[first])
                 moved[j] = moved[first] * self._place(np.array([factor]), None)[0] * power
             elif homes[j]:

@@ -58,8 +58,6 @@ class Members:
 
     def __init__(self, centre: Dictionary, data: Dictionary, section: Node) -> None:
         self.centre, self.data, self.section = centre, data, section
-        if centre.zeros:
-            section.reject(f"atom {centre.zeros[0]} is zero, so the atoms near it have every direction")
         entries = section["entries"]
         each = entries.items(centre.count) if isinstance(entries.value, list) else [entries] * centre.count
         self.tolerances = [read_tolerance(node) for node in each]
@@ -68,6 +66,8 @@ class Members:
         self.dimension = centre.count if centre.is_gram else centre.dimension
         self.tier = precision(min(128 + max(x.height_bits() for x in self.tolerances), FINEST))
         self.moves: Array = self.tier.run(self._gram_moves if centre.is_gram else self._coordinate_moves)
+        if moving := [j for j in centre.zeros if not self.moves[j].is_zero()]:
+            section.reject(f"atom {moving[0]} is zero, so the atoms near it have every direction")
         self.errors: Array = self.tier.run(self._errors)
 
     def _coordinate_moves(self, t: Tier) -> Array:

@@ -9,6 +9,7 @@ from flint import arb
 
 from certify.exact.errors import OutOfTime, Undecided
 from certify.exact.real import ROUGH, Real
+from certify.exact.tiers import Arbs
 from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Bound, Proof, Rules, Value
 from certify.kernel.tolerance.members import UNKNOWN, Members
@@ -24,11 +25,12 @@ def ends(value: Value, members: Members) -> tuple[arb, arb]:
     """Balls around the lower and the upper bound on a value."""
 
     def ball(x: Real) -> arb:
-        for tier in (members.tier, ROUGH):
-            with suppress(OutOfTime, Undecided):
-                if (found := x.at(tier)).is_finite():
-                    return found
-        return UNKNOWN
+        best, bits = UNKNOWN, members.tier.bits
+        with suppress(OutOfTime, Undecided):
+            for tier in (ROUGH, Arbs(bits), Arbs(4 * bits), Arbs(16 * bits)):  # nearly dependent cells lose many bits
+                if best.rel_one_accuracy_bits() < bits - 96 and (found := x.at(tier)).is_finite():
+                    best = found
+        return best
 
     return ball(value.lower), UNKNOWN if value.upper is None else ball(value.upper)
 

@@ -8,10 +8,9 @@ from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
-from flint import arb
 
+from certify.exact.entries import as_fraction
 from certify.exact.errors import InputError
-from certify.exact.tiers import ARBS
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Reading
 from certify.notation.certificate import distance_between
@@ -19,8 +18,10 @@ from certify.notation.words import plural, printable
 from certify.questions.options import Options
 from certify.questions.problem import Problem
 from certify.questions.rounding.hidden import Groups, cut_at, refuse_hidden_ranks, with_gaps
+from certify.rounding.allowance import covering, evened
 from certify.rounding.gaps import last_place
-from certify.rounding.rounded import DOUBLE, SAFETY, Rounded
+from certify.rounding.rounded import DOUBLE, Rounded
+from certify.rounding.tolerance import Stated
 
 UNMOVED = Decimal("1e-70")  # the bound that a distance of 0 gets is below this
 
@@ -115,6 +116,17 @@ def _recognized(problem: Problem, lengths_matter: bool) -> Problem:
     return replace(problem, dictionary=exact, notes=(note,))
 
 
+def _tolerances(problem: Problem, options: Options) -> list[str]:
+    """Each atom's tolerance. One that the user states replaces what the digits imply, but not an entry's own error."""
+    source, zeros = problem.source, problem.dictionary.zeros
+    if (stated := options.stated_tolerance) is None:  # an atom of zeros is a gap in the file, and no measurement
+        return ["0" if j in zeros else each for j, each in enumerate(source.tolerances or ["0"] * len(source.atoms))]
+    if zeros and as_fraction(stated):
+        raise InputError(f"--tolerance: atom {zeros[0]} is zero, so the atoms near it have every direction. Remove it.")
+    own = [[str(text.error).lower() for text in atom if isinstance(text, Stated)] for atom in source.atoms]
+    return [max([stated, *errors], key=as_fraction) for errors in own]
+
+
 def stand_in(d: Dictionary) -> Dictionary:
     """A dictionary on which to try the names in a question, before it is settled which one is meant."""
     return Dictionary([["1"]] * d.count, normalize=d.normalize) if isinstance(d, Reading) else d
@@ -130,7 +142,7 @@ def settle(
     """The problem to answer, or raise InputError if the options leave that open.
 
     `groups` are the disjoint sets of atoms that stand for subspaces, under plural names such as "the inliers" or
-    "the points of class 2". The result's `rounded` is None where no verdict is to be withheld.
+    "the points of class 2". The result has no `tolerances` if it is about one dictionary.
     `lengths_matter` if the question combines the atoms as written, so that --recognize must keep their lengths.
     """
     if options.recognize:
@@ -141,16 +153,14 @@ def settle(
     as_read = Rounded.within(d, problem.source.tolerances)
     problem, above_gaps = with_gaps(problem, as_read, sets)
     data = Rounded.within(d, problem.source.tolerances) if above_gaps else as_read
+    tolerances = _tolerances(problem, options)
     if not options.ranks:
-        if not problem.source.tolerances:
-            return problem
-        if rank_matters:
+        if problem.source.tolerances and rank_matters:
             refuse_hidden_ranks(problem, data, sets, above_gaps)
-        return replace(problem, rounded=data, notes=_noise_hint(data, sets) if rank_matters else ())
+            problem = replace(problem, notes=_noise_hint(data, sets))
+        return replace(problem, rounded=data if problem.source.tolerances else None, tolerances=evened(tolerances))
     problem = replace(problem, notes=())  # they would advise --rank
     if moved := _snapped(data, sets, _ranks(options, as_read, sets), problem.extra):
-        distance = distance_between(moved, d)
-        shifts = (arb(distance.bound) * (d.lengths(ARBS) / d.norms(ARBS))).astype(float)
-        shifts = np.minimum(shifts / SAFETY, data.errors)  # a move beyond the rounding is the user's own choice
-        problem, data = replace(problem, dictionary=moved, distance=distance), Rounded(moved, data.errors + shifts)
-    return replace(problem, rounded=None if options.as_written or not data.errors.any() else data)
+        problem = replace(problem, dictionary=moved, distance=distance_between(moved, d))
+        tolerances = covering(moved, d, tolerances)
+    return problem if options.as_written else replace(problem, tolerances=evened(tolerances))

@@ -1,77 +1,87 @@
-"""Rounded data in `pursue`: how precise the signal is, and which results on it the rounding decides."""
+"""The signal of `pursue` under a tolerance. One that lies in a span to within its precision is taken to lie in it."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
-from decimal import Decimal
+from typing import NamedTuple
 
 import numpy as np
+from flint import arb
 
-from certify.exact.tiers import ARBS, Array, Tier
-from certify.kernel.pursuit.proof import Pursuit
-from certify.questions.rounding.examination import UNCHECKED, examined
-from certify.questions.rounding.pursuit import FACTS, Atoms, PursuitGuard
-from certify.questions.run import Run
+from certify.exact import linalg
+from certify.exact.balls import Doubles
+from certify.exact.decide import Rows
+from certify.exact.entries import as_fraction
+from certify.exact.linalg import Objects
+from certify.exact.tiers import Array, Tier
+from certify.kernel.node import JSON, Node
+from certify.questions.options import Options
+from certify.questions.problem import Problem
+from certify.questions.signals import fitting_form
 from certify.read.precision import Precision
-from certify.rounding.rounded import Rounded
-
-MOST_TERMS = 64  # of a sum of atoms that is suggested
-
-
-def _guard(proof: Pursuit, data: Rounded, precision: Precision | None) -> PursuitGuard:
-    d, combination = proof.dictionary, proof.combination
-    # A signal that was computed from the atoms has their rounding to its own float type.
-    atoms = Atoms(Rounded(d, np.maximum(data.errors, 4 * precision.epsilon)) if precision else data)
-
-    def coordinates(t: Tier) -> Array:
-        if d.is_gram and combination:
-            sizes = t.lift(combination.coefficients) * d.norms(t)[combination.atoms]
-            return (sizes[:, None] * atoms.units[combination.atoms]).sum(0)
-        return t.lift(proof.target.row)
-
-    row = ARBS.run(coordinates)
-    length = ARBS.run(lambda _: (row * row).sum().sqrt())
-    direction = (row / length).astype(float)
-    error = (precision.relative or 0) * abs(direction).max() * math.sqrt(len(row)) if precision else 0
-    return PursuitGuard(proof, atoms, direction, length, error)
+from certify.rounding.allowance import TIER, at_least, widest_gap
+from certify.rounding.rounded import DOUBLE, Rounded
 
 
-def _as_a_sum(guard: PursuitGuard, supports: list[Collection[int]]) -> list[str]:
-    """Advice, if a few atoms give the signal up to rounding but not exactly."""
-    d, atoms = guard.proof.dictionary, guard.atoms
-    for support in sorted(supports, key=len):
-        chosen = np.array(sorted(support), np.intp)
-        chosen = chosen[guard.fit(chosen).firm]
-        found = guard.fit(chosen)
-        if found.exact and 0 < len(chosen) <= MOST_TERMS and not guard.proof.target.spanned_by(chosen):
-            digits = max(3, round(-math.log10(found.noise)))
-            factors = found.coefficients * guard.length / atoms.unit / d.lengths(ARBS)[chosen]
-            texts = [Decimal(c.str(digits, radius=False, more=True)).normalize() for c in factors]
-            terms = (f"{c:{'f' if abs(c.adjusted()) < 6 else 'g'}}*a{j}" for c, j in zip(texts, chosen, strict=True))
-            text = " + ".join(terms).replace("+ -", "- ")
-            return [f'Up to rounding the signal is a sum of atoms. To pursue that sum exactly, give --signal "{text}".']
-    return []
+class Meant(NamedTuple):
+    """The signal of the centre, as a question holds it, and the signal's part of the tolerance if it has one."""
+
+    signal: JSON
+    tolerance: JSON | None = None
 
 
-def within_rounding(
-    proof: Pursuit, asked: Collection[str], data: Rounded, precision: Precision | None, run: Run
-) -> tuple[dict[str, str], list[str]]:
-    """The results that are to be withheld, each with its reason, and advice on how to give the signal."""
-    known = {*proof.facts(), *(name for name in proof.verdict_names if proof.standing(name).verdict != "undecided")}
-    reasons, advice = dict.fromkeys(sorted(known), UNCHECKED), list[str]()
+def _shortest(factors: Array, x: Doubles, allowed: float) -> list[str]:
+    """Decimals for the `factors` on the atoms as written, which are the coefficients x on the unit atoms.
 
-    def examine() -> None:
-        guard = _guard(proof, data, precision)
-        outcomes = [getattr(guard, kind) for kind in FACTS if kind in asked or kind in known]
-        doubts = {name: reason for outcome in outcomes for name, reason in outcome.doubts.items()}
-        doubts["in_span"] = guard.span_doubt()
-        reasons.clear()
-        reasons.update({name: reason for name, reason in doubts.items() if reason and name in known})
-        if reasons:
-            advice.extend(_as_a_sum(guard, [*(outcome.sure for outcome in outcomes), proof.inliers.tolist()]))
+    Each has the fewest digits that change the unit signal by no more than its share of what is `allowed`.
+    """
 
-    if not any(proof.target.row):
-        return {}, []
-    examined(run, examine)
-    return reasons, advice
+    def written(factor: arb, size: float) -> str:
+        texts = (factor.mid().str(digits, radius=False) for digits in range(1, 18))
+        close = (text for text in texts if float(abs(arb(text) / factor - 1)) * size <= allowed / len(x))
+        return str(next(close, factor.mid().str(18, radius=False))).removesuffix(".")
+
+    return [written(factor, abs(size)) for factor, size in zip(factors, x, strict=True)]
+
+
+def _as_a_sum(t: Tier, row: Objects, tolerance: str, problem: Problem, inliers: Rows | None) -> Meant | None:
+    from certify.search.sparse_signal import SparseFit
+
+    d, y = problem.dictionary, t.lift(row)
+    length = (y * y).sum().sqrt()
+    error = float(arb(as_fraction(tolerance)) / length) * math.sqrt(d.dimension)
+    fit = SparseFit(Rounded.within(d, problem.tolerances), (y / length).astype(float), error)
+    if (support := fit.support(inliers)) is None:
+        return None
+    x = fit.coefficients(support)
+    factors = np.array([arb(float(each)) for each in x], object) * length / d.norms(t)[support]
+    texts = _shortest(factors, x, max(fit.miss(support, x), error / math.sqrt(d.dimension) / 2, DOUBLE))
+    coefficients = np.array(list(map(as_fraction, texts)), object)
+    gap = widest_gap(t, linalg.product(coefficients[None], d.matrix[support])[0], row)
+    # A signal that was computed from the atoms has their errors too.
+    errors = [as_fraction(problem.tolerances[j]) for j in support] if problem.tolerances else []
+    inherited = t.lift(sum(abs(c) * e for c, e in zip(coefficients, errors, strict=False)))
+    return Meant(
+        {"atoms": support.tolist(), "coefficients": texts}, {"entries": at_least(tolerance, gap.max(inherited))}
+    )
+
+
+def meant_signal(
+    forms: list[JSON], precision: Precision | None, problem: Problem, inliers: list[int] | None, options: Options
+) -> Meant:
+    """What a signal stands for in a settled problem. A sum of atoms stands for the same sum of each member's atoms."""
+    stated = [*(precision.tolerances if precision and not options.as_written else ()), options.stated_tolerance or "0"]
+    tolerance = max(stated, key=as_fraction)
+    form = fitting_form(forms, problem.dictionary)
+    if not (problem.tolerances or as_fraction(tolerance)):
+        return Meant(form)
+    if sums := [each for each in forms if "atoms" in each]:
+        return Meant(sums[0])
+    d, read = problem.dictionary, form["coordinates"]
+    row = Node(read, "--signal").numbers(d.entries, d.dimension)
+    if not any(row):
+        return Meant(form)
+    found = TIER.run(_as_a_sum, row, tolerance, problem, None if inliers is None else np.array(inliers, np.intp))
+    if found and found.tolerance:
+        return Meant(found.signal, {"read": read} | found.tolerance)
+    return Meant(form, {"read": read, "entries": tolerance} if as_fraction(tolerance) else None)

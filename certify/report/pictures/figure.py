@@ -85,6 +85,8 @@ def compose(report: Report, names: Sequence[str]) -> Picture:
             areas = strip.subfigures(1, len(row), squeeze=False, width_ratios=[panel.width for panel in row])
             for panel, area in zip(row, areas.flat, strict=True):
                 panel.draw(area)
-        if report.distance:
+        if report.nearby:
+            figure.suptitle("Drawn for the centre of the tolerance; verdicts are for all of it", color=GREY)
+        elif report.distance:
             figure.suptitle(f"For {caption(report.distance)}", color=GREY)
     return figure
