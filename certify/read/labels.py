@@ -24,7 +24,7 @@ _LABEL_NAME = re.compile(r"(label|class|cluster|group|subspace|target)(e?s)?|spe
 
 
 @dataclass(frozen=True)
-class Labelled:
+class ToLabel:
     """The atoms to be labelled: those at the places `kept` among the `total` of a file."""
 
     name: str
@@ -40,10 +40,10 @@ def load_labels(spec: Any, source: Source) -> list[str]:
     ['1', '1', 'b']
     """
     count = len(source.atoms)
-    return labels_of(spec, Labelled(source.name, range(count), count, len(source.atoms[0])))
+    return labels_of(spec, ToLabel(source.name, range(count), count, len(source.atoms[0])))
 
 
-def labels_of(spec: Any, points: Labelled) -> list[str]:
+def labels_of(spec: Any, points: ToLabel) -> list[str]:
     """The labels of the points that are kept, given either for just those or for all the points of their file."""
     key = None
     if isinstance(spec, str) and "," in spec and not os.path.exists(spec) and not re.search(r"[/\\:]", spec):
@@ -72,14 +72,14 @@ def labels_of(spec: Any, points: Labelled) -> list[str]:
     return readings[0]
 
 
-def shipped_labels(table: Table, points: Labelled) -> tuple[str, ...] | None:
+def shipped_labels(table: Table, points: ToLabel) -> tuple[str, ...] | None:
     """The labels that came with the table, if it has one for each atom."""
     if table.labels is None or len(table.labels) != points.total or not all(map(is_number, table.labels)):
         return None
     return tuple(label_text(table.labels[j], f"{table.name}, label {j}") for j in points.kept)
 
 
-def _miscounted(table: Table, points: Labelled) -> InputError:
+def _miscounted(table: Table, points: ToLabel) -> InputError:
     found, count = len(table.cells), len(points.kept)
     advice = "Give one label for each atom"
     if found == points.dimension:

@@ -11,7 +11,7 @@ from certify.read.classes import labelled, select
 from certify.read.entries import exact_entries
 from certify.read.factors import multiplied
 from certify.read.files import file_table, without_lines
-from certify.read.labels import Labelled, labels_of, shipped_labels, split_labels
+from certify.read.labels import ToLabel, labels_of, shipped_labels, split_labels
 from certify.read.layout import Layout
 from certify.read.limits import check_shape
 from certify.read.margins import without_margins
@@ -134,10 +134,10 @@ def _chosen(
         table = table.noting(f"left out a column of words ({table.columns[columns.pop()]})")
     if not layout.shape:
         if by_rows:
-            points = Labelled(table.name, rows, height, len(columns))
+            points = ToLabel(table.name, rows, height, len(columns))
         else:
             total = width - table.index if layout.columns is not None else len(columns)
-            points = Labelled(table.name, [j - table.index for j in columns], total, len(rows))
+            points = ToLabel(table.name, [j - table.index for j in columns], total, len(rows))
         labels = labels or (shipped_labels(table, points) if given is None else tuple(labels_of(given, points)))
         kept, notes = select(labels, layout, table.name)
         if labels and kept:

@@ -14,7 +14,7 @@ from certify.notation.words import plural
 from certify.report import subject
 from certify.report.common import Report, remarks, stated, value_table
 from certify.report.terms import SUFFICIENT, TITLES
-from certify.report.typeset.document import Block, Group, Heading, Items, Line, Tabular, header, line, say
+from certify.report.typeset.document import Block, Heading, Items, Line, Tabular, Together, header, line, say
 
 _SYMBOLS = {  # of class i
     "inradius": "r_{i}",
@@ -109,7 +109,7 @@ def _classes(report: Report) -> Iterator[Block]:
         which = f"{'point' if len(part.members) == 1 else 'points'} {report.named(*part.members)}"
         opening = say("Class @: @@.", label, which, f" of rank {claim['rank']}" if claim.get("rank") else "")
         sentences = _sentences(report, claim, {j: points[j] if points else {} for j in part.members})
-        yield Group([opening, value_table(claim.get("values", {}), _symbols("i")), remarks(sentences, 2)])
+        yield Together([opening, value_table(claim.get("values", {}), _symbols("i")), remarks(sentences, 2)])
 
 
 def _uses(report: Report, point: JSON, key: str, own: str) -> str:
@@ -142,7 +142,7 @@ def _points(report: Report) -> Iterator[Block]:
     pursued = [j for j, point in enumerate(points) if "support" in point or "selected" in point]
     if rows := [row(j) for j in sorted(sorted(pursued, key=fine)[:MOST_POINTS])]:
         yield say("Each point by all the others, over every minimiser and branch; * marks another class:")
-        yield Group([Tabular(header("point", "class", "DRC", "BP uses", "OMP selects"), rows)], 2)
+        yield Together([Tabular(header("point", "class", "DRC", "BP uses", "OMP selects"), rows)], 2)
     if len(pursued) > len(rows):
         yield remarks([f"... and {len(pursued) - len(rows):,} more; --json gives them all."], 2)
 
@@ -153,7 +153,7 @@ def findings(report: Report) -> Iterator[Block]:
     method = report.method and f"The leave-one-out dual points are listed by {report.method}."
     yield remarks([f"{subject.heading(report)}; {classes}, with points counting from 0.", method])
     yield from _classes(report)
-    yield Group(list(_points(report)))
+    yield Together(list(_points(report)))
 
 
 def conclusions(report: Report) -> Iterator[str]:

@@ -16,7 +16,7 @@ from certify.notation.formula import Math
 from certify.notation.tex import equation, written
 from certify.notation.words import index_list, printable
 from certify.report.terms import SUFFICIENT, SYMBOLS
-from certify.report.typeset.document import Block, Group, Line, Tabular, line, say
+from certify.report.typeset.document import Block, Line, Tabular, Together, line, say
 
 
 @dataclass(frozen=True)
@@ -83,12 +83,12 @@ def value_table(values: JSON, symbols: Mapping[str, Math] = SYMBOLS) -> Block:
         rows.append([[name], [Math(equation(symbols[name], claim).tex, f"{bounds[name]:{width}}  {exact}")]])
         if polynomial := claim.get("polynomial"):
             rows.append([[], line("a root of $@$", written(polynomial))])
-    return Group([Tabular([], rows)], indent=2)
+    return Together([Tabular([], rows)], indent=2)
 
 
 def remarks(texts: Iterable[str], indent: int = 0) -> Block:
     """Plain sentences, each on a line of its own."""
-    return Group([say("@", text) for text in texts if text], indent)
+    return Together([say("@", text) for text in texts if text], indent)
 
 
 def in_time(blocks: Iterable[Block], seconds: float) -> Iterator[Block]:

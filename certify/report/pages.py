@@ -9,7 +9,7 @@ from typing import Protocol
 from certify.report import subject
 from certify.report.common import Report, in_time, remarks, value_table
 from certify.report.typeset import plain
-from certify.report.typeset.document import Block, Group, Heading, Tabular, say
+from certify.report.typeset.document import Block, Heading, Tabular, Together, say
 
 SECONDS = 10  # for the numbers of one page
 
@@ -76,10 +76,10 @@ def summary(report: Report) -> str:
     rows = [(name, report.word(name)) for name in claims.get("verdicts", ())]
     rows += [(f"level({name})", str(level)) for name, level in claims.get("levels", {}).items() if level is not None]
     rows += [(name, str(claims[name])) for name in ("rank", "dual_points", "spark") if claims.get(name)]
-    table = Group([Tabular([], [[[name], [word]] for name, word in rows])], indent=2)
+    table = Together([Tabular([], [[[name], [word]] for name, word in rows])], indent=2)
     short = "There was no time for the full report. --json and -o give all that is proved."
     heading = say("@.", subject.heading(report))
-    return plain.write([heading, Group([table, value_table(report.values)]), remarks([*report.notes, short])])
+    return plain.write([heading, Together([table, value_table(report.values)]), remarks([*report.notes, short])])
 
 
 def proposition(report: Report) -> str:

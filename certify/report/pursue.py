@@ -17,7 +17,7 @@ from certify.notation.words import plural
 from certify.report import subject, tolerance
 from certify.report.common import Report, in_time, remarks, stated
 from certify.report.terms import SYMBOLS, TITLES
-from certify.report.typeset.document import Block, Group, Heading, Items, Line, Listing, Tabular, header, line, say
+from certify.report.typeset.document import Block, Heading, Items, Line, Listing, Tabular, Together, header, line, say
 from certify.results.pursuit import (
     MOST_ENTRIES,
     Branch,
@@ -70,7 +70,7 @@ def _atoms(report: Report, atoms: Iterable[int]) -> str:
 
 
 def _labelled(rows: dict[str, Line], indent: int = 2) -> Block:
-    return Group([Tabular([], [[[label], text] for label, text in rows.items() if text])], indent)
+    return Together([Tabular([], [[[label], text] for label, text in rows.items() if text])], indent)
 
 
 def _steps(report: Report, branch: Branch) -> Iterator[Block]:
@@ -106,7 +106,7 @@ def _omp(report: Report, proof: Pursuit, branch: Branch) -> Iterator[Block]:
         rows = [
             [line("@", _atoms(report, each.atoms)), _terms(each.coefficients, sorted(each.atoms))] for each in listed
         ]
-        yield Group([Tabular(header("Branch, in order of selection", "Coefficients"), rows)], 2)
+        yield Together([Tabular(header("Branch, in order of selection", "Coefficients"), rows)], 2)
         if count > len(listed):
             selected = _atoms(report, proof.branches.selected)
             yield remarks([f"... and {count - len(listed):,} more. Together they select atoms {selected}."], 2)
@@ -157,9 +157,9 @@ def _remarks(report: Report, proof: Pursuit) -> Iterator[Block]:
 
 def _pursuits(report: Report, proof: Pursuit) -> Iterator[Block]:
     if branch := leading_branch(proof):
-        yield Group(list(in_time(_omp(report, proof, branch), SECONDS)))
+        yield Together(list(in_time(_omp(report, proof, branch), SECONDS)))
     if found := minimiser(proof):
-        yield Group(list(in_time(_bp(report, found), SECONDS)))
+        yield Together(list(in_time(_bp(report, found), SECONDS)))
     names = [name for name in MEANINGS if report.verdict(name)]
     yield Tabular([], [[[TITLES[name]], [report.word(name)], [_meaning(report, name)]] for name in names])
 
@@ -170,7 +170,7 @@ def findings(report: Report) -> Iterator[Block]:
     split = f"; {plural(len(inliers), 'inlier')}: {report.named(*inliers)}" if "inliers" in proof.question else ""
     opening = say("@@, counting from 0.", subject.heading(report), split)
     named = say("Signal: @@.", _vector(signal(proof)), "" if any(proof.target.row) else ", which is zero")
-    yield Group([opening, named, *_remarks(report, proof)])
+    yield Together([opening, named, *_remarks(report, proof)])
     yield from _pursuits(report, proof)
 
 

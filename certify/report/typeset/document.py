@@ -56,7 +56,7 @@ class Listing(NamedTuple):
     lines: Sequence[str]
 
 
-class Group(NamedTuple):
+class Together(NamedTuple):
     """Blocks that the terminal sets with no empty line between them."""
 
     blocks: Sequence[Block]
@@ -64,13 +64,13 @@ class Group(NamedTuple):
 
 
 Simple: TypeAlias = Heading | Paragraph | Items | Tabular | Matrix | Listing
-Block: TypeAlias = Simple | Group
+Block: TypeAlias = Simple | Together
 
 
 def flattened(blocks: Iterable[Block]) -> Iterator[Simple]:
     """The blocks without their grouping, and without empty lists and tables."""
     for block in blocks:
-        if isinstance(block, Group):
+        if isinstance(block, Together):
             yield from flattened(block.blocks)
         elif not ((isinstance(block, Items) and not block.lines) or (isinstance(block, Tabular) and not block.rows)):
             yield block

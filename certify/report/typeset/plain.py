@@ -7,7 +7,18 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from certify.notation.formula import Math
 from certify.notation.words import printable
-from certify.report.typeset.document import Block, Code, Group, Heading, Items, Ladder, Line, Matrix, Paragraph, Tabular
+from certify.report.typeset.document import (
+    Block,
+    Code,
+    Heading,
+    Items,
+    Ladder,
+    Line,
+    Matrix,
+    Paragraph,
+    Tabular,
+    Together,
+)
 
 WIDTH = 110
 _GLUE = "\N{NO-BREAK SPACE}"  # keeps code, and a short formula, on one line
@@ -70,7 +81,7 @@ def _matrix(block: Matrix) -> Iterator[str]:
 
 
 def _lines(block: Block, margin: int) -> Iterator[str]:
-    if isinstance(block, Group):
+    if isinstance(block, Together):
         yield from (" " * block.indent + each for part in block.blocks for each in _lines(part, margin + block.indent))
     elif isinstance(block, Heading):
         yield from (printable(block.text), "-" * len(block.text))
