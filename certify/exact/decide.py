@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -39,6 +38,8 @@ def in_parts(work: Callable[[Rows], T], rows: Rows | range, step: int, threads: 
         tick()
         yield part(start)
     if alone < len(starts):
+        from concurrent.futures import ThreadPoolExecutor  # slow to load, and small problems never need it
+
         workers = min(os.cpu_count() or 1, MOST_THREADS)
         with ThreadPoolExecutor(workers) as pool:
             for first in range(alone, len(starts), 16 * workers):

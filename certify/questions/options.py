@@ -2,6 +2,7 @@
 
 Each command has a class that inherits the groups which mean something to it. A field of that class is a keyword of the
 command's function and an option on the command line, so adding a field is all that it takes to add an option.
+A group is never made by itself, and has `init=False` to save time at start-up.
 """
 
 from __future__ import annotations
@@ -42,7 +43,7 @@ def seconds(time_limit: float | None) -> float:
     return float(time_limit) or math.inf
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
 class Common(ShowingOptions):
     """What every question takes."""
 
@@ -51,6 +52,8 @@ class Common(ShowingOptions):
         f"Seconds; {DEFAULT_SECONDS} by default, 0 for none. If given, spare time goes into narrowing bounds.",
         metavar="S",
     )
+
+    __eq__, __hash__ = object.__eq__, object.__hash__  # a base would compare only its own fields
 
     def __post_init__(self) -> None:
         seconds(self.time_limit)
@@ -64,7 +67,7 @@ class Common(ShowingOptions):
         self.showing.draw(answer)
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
 class Certifying(Common):
     """Of a question that finds a certificate."""
 
@@ -86,7 +89,7 @@ class Certifying(Common):
         return self.output is not None and os.fspath(self.output).lower().endswith(".tex")
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
 class Workers(Common):
     """Of a question whose sweeps can be spread over processes."""
 
@@ -99,8 +102,10 @@ class Workers(Common):
             raise InputError(f"--jobs takes a whole number from 1 to 1024, not {self.jobs!a}.")
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
 class Labelled:
+    """Of a question whose atoms may have labels."""
+
     labels: FilePath | Iterable[Any] | None = option(
         "One label for each atom; FILE:VARIABLE for a MAT file.", metavar="FILE"
     )
@@ -109,25 +114,33 @@ class Labelled:
     )
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
 class ByClass(Labelled):
+    """Of a question whose inliers may be one class."""
+
     class_: str | float | None = option("The inliers' label.", metavar="LABEL")
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
 class Partitioned(ByClass):
+    """Of a question whose outliers may come apart from its inliers."""
+
     outliers: Matrix | None = option("The outliers, if the dictionary holds only the inliers.", metavar="FILE")
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
 class Enumerating:
+    """Of a question that lists dual points."""
+
     engine: str = option(
         "How the dual points are found. They are checked either way.", "auto", choices=("auto", "cdd", "walk")
     )
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
 class Deciding:
+    """Of a question that has both verdicts and values."""
+
     verdicts_only: bool = option("Stop when the verdicts are proved.", False)
 
 
@@ -188,7 +201,7 @@ class Options(Common, Layout):
         return None if self.require is None else Statement(self.require)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class Asking(Certifying, Options):
     """Of a question about the user's dictionary."""
 

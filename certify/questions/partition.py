@@ -101,8 +101,10 @@ class PartitionResult(Result):
         return "\n".join([super().__repr__(), "", *map(str, self._listed), *(["", self._cut] if self._cut else [])])
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class PartitionOptions(Enumerating, Deciding, Asking):
+    """What `check` and `geometry` share."""
+
     inliers: Indices | None = option(INLIERS, metavar="LIST")
 
 

@@ -29,7 +29,7 @@ class Page(str):
         return self.markdown
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
 class ShowingOptions:
     """How a result prints, and where it is drawn."""
 
@@ -40,7 +40,7 @@ class ShowingOptions:
     picture: str | None = option(f"Draw only one of: {', '.join(pictures.NAMES)}.", metavar="NAME")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Showing(ShowingOptions):
     """`inputs` are the files that the question names, which no picture may overwrite."""
 

@@ -13,11 +13,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
 from itertools import chain, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from certify.exact.clock import remaining, tick, time_limit
 from certify.kernel import workers
-from certify.runtime.cluster import Cluster
+
+if TYPE_CHECKING:
+    from certify.runtime.cluster import Cluster
 
 START_SECONDS = 1.0  # a sweep runs here for this long before processes are started
 HANDOVER_SECONDS = 0.05  # and for this long once they are running
@@ -148,6 +150,10 @@ def spread(jobs: int | None, scheduler: str | None, seconds: float = math.inf) -
     Leaving it, for whatever reason, ends the processes at once. A cluster only finishes the parts that it has begun,
     so a part should take well under a second. `seconds` is the question's time limit, which connecting must respect.
     """
-    pool = _Processes(jobs) if scheduler is None else Cluster(scheduler, seconds)
+    pool: _Processes | Cluster = _Processes(jobs)
+    if scheduler is not None:
+        from certify.runtime.cluster import Cluster
+
+        pool = Cluster(scheduler, seconds)
     with closing(pool), workers.using(lambda work, parts: _map(pool, work, parts)):
         yield
