@@ -75,10 +75,11 @@ def shown(claim: JSON, digits: int = 6) -> str:
     return figures if claim["exact"] in (None, figures) else f"{printable(claim['exact'])} {relation} {figures}"
 
 
+def below(low: JSON, high: JSON, digits: int = 60) -> bool:
+    """Whether so many digits of two enclosures show that the first value is at most the second."""
+    return _rounded(decimals(low)[1], digits, ROUND_CEILING) <= _rounded(decimals(high)[0], digits, ROUND_FLOOR)
+
+
 def telling_digits(left: JSON, right: JSON, least: int = 6) -> int:
     """Enough digits to show two different values apart, where their enclosures allow it."""
-
-    def below(low: JSON, high: JSON, n: int) -> bool:
-        return _rounded(decimals(low)[1], n, ROUND_CEILING) <= _rounded(decimals(high)[0], n, ROUND_FLOOR)
-
     return next((n for n in range(least, 61, 3) if below(left, right, n) or below(right, left, n)), least)

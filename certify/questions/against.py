@@ -26,9 +26,10 @@ from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition, read_problem
 from certify.questions.rounding.settle import settle
 from certify.questions.rounding.signal import meant_signal
-from certify.questions.signals import check_sum, read_signal, texts_of
+from certify.questions.signals import on_atoms_of, read_signal, texts_of, with_signal
 from certify.read import indices
 from certify.read.precision import Precision
+from certify.results.lengths import KEPT
 
 OF_THE_DICTIONARY = {"atoms", "dimension", "coherence"}  # numbers that no part of a question bears on
 
@@ -92,7 +93,7 @@ class Own:
             if isinstance(inliers, Iterator):  # it cannot go to another process, and may be endless
                 inliers = list(islice(inliers, 2**20))
             return Own(None, inliers, None, forms, level, precision)
-        extra = texts_of(forms or [])
+        extra = texts_of([form for form in forms or () if "coordinates" in form])
         if named <= {"labels", "label_column"}:
             problem = read_problem(against, options, extra=extra, **{name: naming[name] for name in named})
             stated = named and options.layout.classes is None  # otherwise they count only if the question has labels
@@ -131,12 +132,12 @@ class Own:
             confirm_dictionary(centre.dictionary, problem.dictionary)  # for its message
         rank_matters = any(step["rule"] != "coherence" for step in centre.evidence)
         try:
-            mine = settle(problem, groups_of(centre.question), options, rank_matters, self.signal is not None)
-            meant = None
+            mine = settle(problem, groups_of(centre.question), options, rank_matters)
+            forms, meant = None, None
             if self.signal:
-                check_sum(self.signal, mine)
-                meant = meant_signal(self.signal, self.precision, mine, centre.question.get("inliers"), options)
-            certified = including(certified, mine, self.signal, meant)
+                mine, forms = with_signal(mine, self.signal)
+                meant = meant_signal(forms, self.precision, mine, centre.question.get("inliers"), options)
+            certified = including(certified, mine, forms, meant)._replace(lengths=mine.lengths)
         except (InputError, Rejected) as error:
             if distance and not (options.ranks or options.recognize):
                 raise Rejected(
@@ -163,7 +164,7 @@ class Own:
             certified = self._confirm_data(self.problem, certified, options)
             confirmed.insert(0, _relation(certified, printable(self.problem.source.name)))
         elif self.signal and isinstance(centre, Pursuit) and not is_signal_read(certified, self.signal):
-            confirm_signal(centre, self.signal, None)
+            confirm_signal(centre, [on_atoms_of(centre.dictionary, form, KEPT) for form in self.signal], None)
         if self.signal:
             summed = not self.problem and any("atoms" in form for form in self.signal)
             confirmed.append(f"The signal is the one given{', as a sum of the atoms above' if summed else ''}.")

@@ -24,7 +24,8 @@ from certify.questions.groups import groups_of
 from certify.questions.problem import Problem
 from certify.questions.rounding.nearby import widened, work_out
 from certify.questions.rounding.signal import Meant
-from certify.questions.signals import fitting_form, texts_of
+from certify.questions.signals import fitting_form, on_atoms_of, texts_of
+from certify.results.lengths import KEPT, Lengths, squared_length
 from certify.rounding.allowance import covering
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ class Certified(NamedTuple):
     distance: Distance | None
     nearby: Tolerant | None
     restated: bool = False
+    lengths: Lengths = KEPT  # of the user's atoms
 
     @property
     def signal_tolerance(self) -> JSON | None:
@@ -142,7 +144,10 @@ def _of_one_dictionary(certified: Certified, mine: Problem, signal: list[JSON] |
         _confirm_ranks(centre, mine.dictionary)
         tolerances = covering(centre.dictionary, mine.dictionary, ["0"] * centre.dictionary.count)
         return _restated(certified, replace(mine, tolerances=tuple(tolerances)), mine.dictionary, None)
-    if signal and isinstance(centre, Pursuit):
+    if signal and isinstance(centre, Pursuit) and moved and moved.method == "recognize":  # which may choose any lengths
+        lengths = Lengths(tuple(squared_length(mine.dictionary, j) for j in range(mine.dictionary.count)))
+        confirm_signal(centre, [on_atoms_of(centre.dictionary, form, lengths) for form in signal], None)
+    elif signal and isinstance(centre, Pursuit):
         confirm_signal(centre, signal, mine.dictionary)
     if nearby and not _same_entries(nearby.members.data, moved.read if moved else mine.dictionary):
         return Certified(centre, moved, None, restated=True)

@@ -38,7 +38,7 @@ class PartitionResult(Result):
         """All the dual points, exactly."""
         if not self.proof.dual_points:
             raise Undecided("the dual points were not listed")
-        return listed_points(self.proof)
+        return listed_points(self.proof, self.lengths)
 
     @property
     def _lists(self) -> bool:
@@ -159,6 +159,7 @@ def answer(
         wanted=[name for name in values if name in (only or (() if proof.verdict_names else ("inradius",)))],
         origin=origin(problem.source, problem.distance),
         atom_names=problem.source.names,
+        lengths=problem.lengths,
         method=search.method,
         notes=[*search.notes, *run.notes, *problem.notes],
         withheld=run.do(lambda: left_open(nearby, verdicts), GRACE),

@@ -21,9 +21,10 @@ from certify.notation.words import index_list
 from certify.questions.named import entry_source, looked_up
 from certify.questions.options import Options
 from certify.read import Source, class_called, indices, load
+from certify.results.lengths import KEPT, Lengths, squared_length
 from certify.rounding.rounded import Rounded
 
-DIVIDED = "atoms divided by their irrational common factors, also where a sum names them"
+DIVIDED = "atoms divided by their irrational common factors"
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Problem:
     source: Source
     dictionary: Dictionary
     extra: tuple[str, ...] = ()  # further texts that the dictionary's field holds
+    lengths: Lengths = KEPT  # of the user's atoms
     distance: Distance | None = None
     rounded: Rounded | None = None
     tolerances: tuple[str, ...] = ()
@@ -62,6 +64,7 @@ def _load(
 
 def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Problem:
     kind = Reading if options.recognize else WithZeros if options.takes_zeros and not options.ranks else Dictionary
+    written = source.atoms
     if options.normalize and not source.gram and options.tolerance is None:  # a tolerance is on the entries as written
         source = _without_common_factors(source)
     try:
@@ -72,11 +75,17 @@ def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Pro
         raise
     if dictionary.zeros:
         source = _noting_zeros(source, dictionary.zeros, options)
+    squares = [_square(old) if old != new else "" for old, new in zip(written, source.atoms, strict=True)]
     if not options.distinct or len(kept := _first_of_each(dictionary, source.labels)) == dictionary.count:
-        return Problem(source, dictionary, extra)
+        return Problem(source, dictionary, extra, Lengths(tuple(squares)))
     note = f"merged {dictionary.count} atoms that repeat up to sign into {len(kept)}, numbered anew"
     merged = source.keeping(kept, note)
-    return Problem(merged, kind(merged.atoms, source.gram, options.normalize, extra=extra), extra)
+    lengths = Lengths(tuple(squares[j] for j in kept))
+    return Problem(merged, kind(merged.atoms, source.gram, options.normalize, extra=extra), extra, lengths)
+
+
+def _square(atom: list[str]) -> str:
+    return squared_length(Dictionary([atom]), 0)
 
 
 def _noting_zeros(source: Source, zeros: list[int], options: Options) -> Source:

@@ -27,7 +27,7 @@ from certify.questions.rounding.nearby import carried_over, left_open
 from certify.questions.rounding.settle import settle
 from certify.questions.rounding.signal import Meant, meant_signal
 from certify.questions.run import GRACE, Run
-from certify.questions.signals import check_sum, read_signal, texts_of
+from certify.questions.signals import read_signal, texts_of, with_signal
 from certify.questions.verify import verify
 from certify.read import Source, indices
 from certify.read.layout import option
@@ -50,7 +50,7 @@ class PursuitResult(Result):
 
     def all_branches(self) -> Iterator[Branch]:
         """Every branch of OMP, however many."""
-        return shown.branches(self.proof)
+        return shown.branches(self.proof, self.lengths)
 
     @cached_property
     def branches(self) -> list[Branch]:
@@ -59,12 +59,12 @@ class PursuitResult(Result):
 
     @cached_property
     def steps(self) -> list[Step]:
-        return branch.steps if (branch := shown.leading_branch(self.proof)) else []
+        return branch.steps if (branch := shown.leading_branch(self.proof, self.lengths)) else []
 
     @cached_property
     def minimiser(self) -> Minimiser | None:
         """None if the signal lies outside the span, or BP was not run."""
-        return shown.minimiser(self.proof)
+        return shown.minimiser(self.proof, self.lengths)
 
     @property
     def decided(self) -> bool:
@@ -76,7 +76,7 @@ class PursuitResult(Result):
         if best := self.minimiser:
             vectors = ("coefficients", "as_written", "dual", "dual_products")
             found["minimiser"] = {name: getattr(best, name).to_json(self.digits) for name in vectors}
-        if branch := shown.leading_branch(self.proof):
+        if branch := shown.leading_branch(self.proof, self.lengths):
             found["branches"] = [list(each.atoms) for each in self.branches]
             found["omp_coefficients"] = branch.coefficients.to_json(self.digits)
             small = len(branch.atoms) * self.proof.dictionary.count <= MOST_WRITTEN
@@ -164,6 +164,7 @@ def answer(
         options.digits,
         origin=origin(problem.source, problem.distance),
         atom_names=problem.source.names,
+        lengths=problem.lengths,
         notes=[*notes, *run.notes, *problem.notes],
         withheld=withheld,
         nearby=nearby,
@@ -237,17 +238,18 @@ def pursue(given: PursueOptions) -> PursuitResult:
         problem = Problem(Source(d.texts, "the certificate", gram=d.is_gram), d, texts_of(forms))
         chosen = None if inliers is None else sorted(indices(inliers, d.count, "--inliers"))
     else:
-        problem, chosen = run.read(lambda: read_partition(dictionary, given, *naming, extra=texts_of(forms)))
-    if not certified:
-        check_sum(forms, problem)
+        extra = texts_of([form for form in forms if certified or "coordinates" in form])
+        problem, chosen = run.read(lambda: read_partition(dictionary, given, *naming, extra=extra))
     if certified and chosen is None:
         chosen = certified.inliers.tolist()
     if certified and certified.dictionary.count != problem.dictionary.count:
         raise InputError("--from: the certificate is about another dictionary, of another size. Leave FILE out.")
     groups = {} if chosen is None else {"the inliers": chosen}
-    problem = run.read(lambda: settle(problem, groups, given, lengths_matter=certified is None))
+    problem = run.read(lambda: settle(problem, groups, given))
     if certified:
         forms = [_carried(forms[0], certified.dictionary, problem.dictionary)]
+    else:
+        problem, forms = run.read(lambda: with_signal(problem, forms))
     meant = run.read(lambda: meant_signal(forms, precision, problem, chosen, given))
     return answer(problem, meant, chosen, given, run, notes)
 

@@ -28,6 +28,7 @@ from certify.questions.run import GRACE, Run
 from certify.questions.showing import Page, Showing
 from certify.report import Report, atom_table, pictures, subject, summary, text
 from certify.results.answers import Quantity, Verdict
+from certify.results.lengths import KEPT, Lengths
 from certify.results.packed import Packed
 
 if TYPE_CHECKING:
@@ -60,6 +61,7 @@ class Result(Packed):
     nearby: Tolerant | None = None
     showing: Showing = field(default_factory=Showing)
     atom_names: tuple[str, ...] | None = None  # from the header of the user's file
+    lengths: Lengths = KEPT  # of the user's atoms
 
     @property
     def _judged(self) -> Proof:
@@ -239,7 +241,7 @@ class Result(Packed):
     @property
     def report(self) -> Report:
         bare = Report(self.proof, self._shown_claims, self.origin, self.method, (), self.distance, self.atom_names)
-        bare = replace(bare, nearby=self.nearby)
+        bare = replace(bare, nearby=self.nearby, lengths=self.lengths)
         return replace(bare, notes=[*self.notes, *subject.notes(bare)])
 
     def _written(self, writer: Callable[[Report], T], at_least: float = 2 * GRACE) -> T:

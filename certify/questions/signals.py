@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import os
 import re
+from dataclasses import replace
 from typing import Any
 
 from certify.exact.errors import InputError
-from certify.exact.grammar import Operation, Parser, Tree, quote
+from certify.exact.grammar import Operation, Parser, Tree, plain_number, quote
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON
 from certify.kernel.node import Node as Field
 from certify.kernel.pursuit.proof import Pursuit
 from certify.notation.checked import simplified
-from certify.questions.problem import DIVIDED, Problem
+from certify.questions.problem import Problem
 from certify.read.precision import Precision, of_atoms
 from certify.read.vectors import vector_entries
+from certify.results.lengths import Lengths, times, unit_lengths
 
 _ATOM = re.compile(r"(?<![A-Za-z_])a[0-9]{1,9}(?![\w(])")
 
@@ -23,7 +25,9 @@ _ATOM = re.compile(r"(?<![A-Za-z_])a[0-9]{1,9}(?![\w(])")
 class _SumParser(Parser):
     def take(self, *choices: str) -> str:
         """The sign of a product may be left out before an atom, as in "2 a0"."""
-        return super().take(*choices) or ("*" if "*" in choices and _ATOM.fullmatch(self.token) else "")
+        return super().take(*choices) or (
+            "*" if "*" in choices and (self.token == "unit" or _ATOM.fullmatch(self.token)) else ""
+        )
 
 
 def _text(tree: Tree) -> str:
@@ -37,8 +41,8 @@ def _terms(tree: Tree) -> list[tuple[str, str]]:
     """Each atom of a sum, with the text of its coefficient."""
     operator, operands = tree if isinstance(tree, Operation) else ("", ())
     with_atoms = [operand for operand in operands if _ATOM.search(_text(operand))]
-    if isinstance(tree, str) and _ATOM.fullmatch(tree):
-        return [(tree, "1")]
+    if _ATOM.fullmatch(_text(operands[0] if operator == "unit" else tree)):
+        return [(_text(tree), "1")]
     if operator == "+":
         return [term for operand in operands for term in _terms(operand)]
     if operator in ("*", "-") and len(with_atoms) == 1:
@@ -49,13 +53,17 @@ def _terms(tree: Tree) -> list[tuple[str, str]]:
 
 def _combination(text: str) -> JSON:
     """A sum such as "2*a0 - (1 + sqrt(2))*a3"."""
-    terms: dict[int, list[str]] = {}
+    sums: dict[int, list[str]] = {}
     try:
-        for atom, coefficient in _terms(_SumParser(text).parse()):
-            terms.setdefault(int(atom[1:]), []).append(coefficient)
+        terms = _terms(_SumParser(text).parse())
+        if len(kinds := {atom.startswith("unit") for atom, _ in terms}) > 1:
+            raise InputError("it has unit(...) on some atoms, but not on all")
     except InputError as error:
         raise InputError(f"--signal: cannot read {quote(text)}: {error}. A sum looks like 2*a0 - (1/2)*a3.") from None
-    return {"atoms": list(terms), "coefficients": [simplified(" + ".join(each)) for each in terms.values()]}
+    for atom, coefficient in terms:
+        sums.setdefault(int(atom.strip("unit(a)")), []).append(coefficient)
+    form = {"atoms": list(sums), "coefficients": [simplified(" + ".join(each)) for each in sums.values()]}
+    return form | {"unit": True} if True in kinds else form
 
 
 def _coordinates(given: Any) -> tuple[JSON, Precision | None]:
@@ -89,20 +97,38 @@ def texts_of(forms: list[JSON]) -> tuple[str, ...]:
     return tuple(text for form in forms for text in form.get("coordinates") or form["coefficients"])
 
 
-def check_sum(forms: list[JSON], problem: Problem) -> None:
-    """Refuse a sum, with no coordinates beside it, of atoms that were rescaled as they were read."""
-    if DIVIDED in problem.source.notes and all("atoms" in form for form in forms):
+def on_atoms_of(d: Dictionary, form: JSON, lengths: Lengths) -> JSON:
+    """A sum of the user's atoms, which have these lengths, as a sum of the atoms of `d`."""
+    if "atoms" not in form:
+        return form
+    if max(form["atoms"]) >= d.count:
+        raise InputError(f"--signal: there is no atom a{max(form['atoms'])}. The atoms are a0 to a{d.count - 1}.")
+    lengths = unit_lengths(d) if "unit" in form else lengths
+    texts = [times(c, lengths.factor(d, j)) for j, c in zip(form["atoms"], form["coefficients"], strict=True)]
+    try:
+        if lengths.rounded:  # the rounded lengths must cancel, as in the coefficients that --json prints
+            d.entries.numbers(texts)
+    except InputError:
         raise InputError(
-            "--signal: the atoms have so many square roots that their common factors were divided out, which leaves "
-            "a sum of them ambiguous. Give the signal's coordinates, or write the atoms without those factors."
-        )
+            "--signal: --recognize found the atoms' directions but not their lengths, so a sum of them is not known "
+            "exactly. Write it on the unit atoms, such as 2*unit(a0) - unit(a3)."
+        ) from None
+    return {"atoms": form["atoms"], "coefficients": texts}
+
+
+def with_signal(problem: Problem, forms: list[JSON]) -> tuple[Problem, list[JSON]]:
+    """The user's signal on the atoms of a settled problem, and the problem in a field that holds it."""
+    d = problem.dictionary
+    forms = [on_atoms_of(d, form, problem.lengths) for form in forms]
+    extra = texts_of(forms)
+    if extra != problem.extra and any(plain_number(text) is None for text in extra):
+        d = type(d)(d.texts, d.is_gram, d.normalize, extra=extra)
+    return replace(problem, dictionary=d, extra=extra), forms
 
 
 def fitting_form(forms: list[JSON], d: Dictionary) -> JSON:
     """The form to ask about, once each fits the dictionary and all agree."""
     for form in forms:
-        if "atoms" in form and max(form["atoms"]) >= d.count:
-            raise InputError(f"--signal: there is no atom a{max(form['atoms'])}. The atoms are a0 to a{d.count - 1}.")
         if "coordinates" in form and d.is_gram:
             raise InputError(
                 "--signal: a Gram matrix, which is also what --recognize finds, has no coordinates. "

@@ -82,7 +82,7 @@ class SparsityResult(Result):
     @cached_property
     def breaks(self) -> dict[str, Failure]:
         """For each level, what fails at the size after it; for each failing verdict, what fails; and for "spark"."""
-        return failures(self.proof, self.claims)
+        return failures(self.proof, self.claims, self.lengths)
 
     @property
     def decided(self) -> bool:
@@ -173,6 +173,7 @@ def sparsity(given: SparsityOptions) -> SparsityResult:
         wanted=only or (),
         origin=origin(problem.source, problem.distance),
         atom_names=problem.source.names,
+        lengths=problem.lengths,
         notes=[*search.notes, *run.notes, *problem.notes],
         withheld=withheld,
         distance=problem.distance,

@@ -119,7 +119,7 @@ def _check(name: str, own: Own, options: VerifyOptions, document: Any) -> Verifi
         return Verification(name, None, f"It could not be compared with your problem: {error}.")
     claims, kind = document["claims"], COMMANDS[proof.command]().result or Result
     result = kind(certified.centre, _claimed(claims), run, notes=notes, statement=options.statement)
-    result.distance, result.nearby = certified.distance, certified.nearby
+    result.distance, result.nearby, result.lengths = certified.distance, certified.nearby, certified.lengths
     if not certified.restated:
         result.claims, result.withheld = claims, claims.get("within_rounding", ())
         return Verification(name, True, result=result)

@@ -58,7 +58,7 @@ def _tally(report: Report, name: str, points: dict[int, JSON], title: str, good:
     elif by["holds"] or by["fails"] or withheld:
         parts = [f"{good} at {len(by['holds'])} of {plural(len(points), 'point')}"] if by["holds"] else []
         parts += [f"{bad} at {report.named(*by['fails'])}"] if by["fails"] else []
-        parts += [f"{'is ' * (name != 'drc')}within rounding at {report.named(*withheld)}"] if withheld else []
+        parts += [f"{'is ' * (name != 'drc')}withheld at {report.named(*withheld)}"] if withheld else []
         unknown = len(points) - len(by["holds"]) - len(by["fails"]) - len(withheld)
         yield f"{title} {'; '.join(parts + [f'not settled at {unknown} more'] * (unknown > 0))}."
 
@@ -99,7 +99,7 @@ def _sentences(report: Report, claim: JSON, own: dict[int, JSON]) -> Iterator[st
     elif "new_signals" in verdicts:
         yield "New signals from this subspace are not covered: for some, OMP can select a point of another class."
     if withheld := claim.get("within_rounding"):
-        yield f"Within rounding for this class, and so withheld: {', '.join(withheld)}."
+        yield f"Withheld for this class, as the data is rounded: {', '.join(withheld)}."
 
 
 def _classes(report: Report) -> Iterator[Block]:
@@ -154,6 +154,8 @@ def findings(report: Report) -> Iterator[Block]:
     yield remarks([f"{subject.heading(report)}; {classes}, with points counting from 0.", method])
     yield from _classes(report)
     yield Together(list(_points(report)))
+    if count == 1:
+        yield say("There is only one class, so no point can use another. Check the labels, and --rows.")
 
 
 def conclusions(report: Report) -> Iterator[str]:

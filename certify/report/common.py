@@ -17,6 +17,7 @@ from certify.notation.tex import equation, written
 from certify.notation.words import index_list, printable
 from certify.report.terms import SUFFICIENT, SYMBOLS
 from certify.report.typeset.document import Block, Line, Tabular, Together, line, say
+from certify.results.lengths import KEPT, Lengths
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Report:
     distance: Distance | None = None  # from the numbers as read, if another dictionary is answered
     atom_names: Sequence[str] | None = None  # from the header of the user's file
     nearby: Tolerant | None = None  # under a tolerance the claims are this proof's, and `proof` is about the centre
+    lengths: Lengths = KEPT  # of the user's atoms
 
     @property
     def values(self) -> JSON:

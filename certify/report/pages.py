@@ -56,8 +56,10 @@ def _wording(report: Report) -> Wording:
 
 
 def _ending(report: Report) -> list[Block]:
-    sentences = [subject.conclusion(report, clause) for clause in _wording(report).conclusions(report)]
-    return [remarks(report.notes), remarks(sentences)]
+    question, own = report.proof.question, _wording(report)
+    if report.claims.get("verdicts") and len(question.get("inliers", ())) == report.proof.dictionary.count:
+        return [remarks(report.notes), remarks([subject.NO_OUTLIER])]
+    return [remarks(report.notes), remarks(subject.conclusion(report, clause) for clause in own.conclusions(report))]
 
 
 def text(report: Report) -> str:
@@ -96,7 +98,7 @@ def proposition(report: Report) -> str:
     ]
     if undecided := [name for name, verdict in report.claims.get("verdicts", {}).items() if verdict == "undecided"]:
         names = [
-            f"{name} (the rounding of the data decides it)" if name in report.withheld else name for name in undecided
+            f"{name} (withheld, as the data is rounded)" if name in report.withheld else name for name in undecided
         ]
         after.append(say("No verdict is stated on @.", ", ".join(names)))
     return latex.proposition([*subject.dictionary(report), *own.given(report), *own.statement(report)], after)

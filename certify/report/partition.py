@@ -12,19 +12,20 @@ from certify.exact.clock import time_limit
 from certify.exact.decide import Rows, tier_signs
 from certify.exact.errors import OutOfTime, Undecided
 from certify.exact.tiers import FLOATS, Array, Tier
-from certify.kernel.conditions import CONDITIONS
+from certify.kernel.conditions import CONDITIONS, follows_from
 from certify.kernel.node import JSON
 from certify.kernel.partition.proof import Partition
 from certify.kernel.partition.split import SUBSPACE
+from certify.kernel.proof import Value
 from certify.kernel.subspace import Subspace
 from certify.notation.claims import enclose, fraction_claim
-from certify.notation.digits import shown, telling_digits
+from certify.notation.digits import approximate, below, shown, telling_digits
 from certify.notation.formula import Math, math
 from certify.notation.tex import RELATIONS, brief, index_set
 from certify.notation.words import plural
 from certify.report import subject
 from certify.report.common import Report, remarks, stated, value_table
-from certify.report.reasons import reason
+from certify.report.reasons import along_the_ladder, reason
 from certify.report.terms import NAMES, SUFFICIENT, SYMBOLS, TITLES
 from certify.report.typeset.document import Block, Heading, Items, Ladder, Line, header, line, say
 
@@ -69,13 +70,32 @@ def _condition(report: Report, name: str, symbols: Mapping[str, Math]) -> Math:
     return math("@ @ @", symbols[left], RELATIONS[report.relation(name)], bound)
 
 
+def implied_by(report: Report, name: str) -> str | None:
+    """The rung that a verdict follows from, if its own two sides are known too roughly to show it."""
+    proof, verdict, (left, right) = cast(Partition, report.proof), report.verdict(name), sides(report, name)
+    rough = any(approximate(side).startswith("[") for side in (left, right))
+    if verdict == "undecided" or not rough or below(*((left, right) if verdict == "holds" else (right, left))):
+        return None
+    for other in [*asked(report), *proof.verdict_names]:
+        linked = follows_from(name, other) if verdict == "holds" else follows_from(other, name)
+        if other != name and linked and report.verdict(other) in (None, verdict):
+            own_left, own_right = CONDITIONS[other].sides(
+                (report.nearby or proof).value, Value.point, len(proof.inliers)
+            )
+            if own_left.against(own_right).verdict == verdict:
+                return other
+    return None
+
+
 def _rung(report: Report, name: str, symbols: Mapping[str, Math]) -> list[Line]:
     (left, right), relation, digits = sides(report, name), report.relation(name), _digits(report, name)
     typeset = math("@ @ @", brief(left, digits), RELATIONS[relation], brief(right, digits))
     numbers: Line = [Math(typeset.tex, f"{shown(left, digits)}  {relation}  {shown(right, digits)}")]
     why: Line = []
     if name in report.withheld:
-        why = ["Within rounding: see below."]
+        why = [subject.WITHHELD]
+    elif cause := implied_by(report, name):
+        numbers, why = [], [along_the_ladder(cause, holds=report.verdict(name) == "holds")]
     elif report.verdict(name) == "fails":
         why = reason(report, cast(Partition, report.proof), name)
     return [[TITLES[name]], [report.word(name)], [_condition(report, name, symbols)], numbers, why]

@@ -102,7 +102,7 @@ def _omp(report: Report, proof: Pursuit, branch: Branch) -> Iterator[Block]:
     if count is None:
         yield remarks([f"Not every branch was followed; the limit is {MOST_STATES:,} different residuals."], 2)
     elif count > 1 and proof.branches:
-        listed = list(islice(branches(proof), MOST_BRANCHES))
+        listed = list(islice(branches(proof, report.lengths), MOST_BRANCHES))
         rows = [
             [line("@", _atoms(report, each.atoms)), _terms(each.coefficients, sorted(each.atoms))] for each in listed
         ]
@@ -156,9 +156,9 @@ def _remarks(report: Report, proof: Pursuit) -> Iterator[Block]:
 
 
 def _pursuits(report: Report, proof: Pursuit) -> Iterator[Block]:
-    if branch := leading_branch(proof):
+    if branch := leading_branch(proof, report.lengths):
         yield Together(list(in_time(_omp(report, proof, branch), SECONDS)))
-    if found := minimiser(proof):
+    if found := minimiser(proof, report.lengths):
         yield Together(list(in_time(_bp(report, found), SECONDS)))
     names = [name for name in MEANINGS if report.verdict(name)]
     yield Tabular([], [[[TITLES[name]], [report.word(name)], [_meaning(report, name)]] for name in names])
@@ -169,7 +169,9 @@ def findings(report: Report) -> Iterator[Block]:
     inliers = proof.inliers.tolist()
     split = f"; {plural(len(inliers), 'inlier')}: {report.named(*inliers)}" if "inliers" in proof.question else ""
     opening = say("@@, counting from 0.", subject.heading(report), split)
-    named = say("Signal: @@.", _vector(signal(proof)), "" if any(proof.target.row) else ", which is zero")
+    named = say(
+        "Signal: @@.", _vector(signal(proof, report.lengths)), "" if any(proof.target.row) else ", which is zero"
+    )
     yield Together([opening, named, *_remarks(report, proof)])
     yield from _pursuits(report, proof)
 

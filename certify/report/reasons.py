@@ -25,6 +25,7 @@ from certify.notation.checked import checked_text
 from certify.notation.closed_forms import FINE
 from certify.notation.digits import rough
 from certify.report.common import Report
+from certify.report.terms import SUFFICIENT, TITLES
 from certify.report.typeset.document import Code, Line, line
 
 LONGEST = 90  # characters of a vector within a sentence
@@ -49,19 +50,9 @@ def point_phrase(points: Points, row: int) -> str:
     return f"{name}, about ({', '.join(rough(x, 5) for x in point(ARBS))})"
 
 
-def combination_text(signal: Signal) -> str:
-    """Σ c_j a_j, on the atoms as written."""
-    terms = []
-    for c, atom in zip(signal.coefficients, signal.atoms, strict=True):
-        text = checked_text(c, signal.dictionary.entries)
-        factor = {"1": "", "-1": "-"}.get(text, f"({text})*" if set(text[1:]) & set("+-") else f"{text}*")
-        terms.append(f"{factor}a{atom}")
-    return " + ".join(terms).replace("+ -", "- ")
-
-
-def signal_phrase(signal: Signal) -> Code | str:
+def signal_phrase(report: Report, signal: Signal) -> Code | str:
     """A signal as `pursue --signal` reads it, and as a combination of the atoms."""
-    d, combination = signal.dictionary, combination_text(signal)
+    d, combination = signal.dictionary, report.lengths.sum(signal)
     forms = [combination] if d.is_gram else [_vector(signal.row, d.entries), combination]
     if short := [form for form in forms if len(form) <= LONGEST]:
         return Code(" = ".join(short))
@@ -121,11 +112,18 @@ def _witness(report: Report, proof: Partition, name: str) -> Line:
         if name == "omp" and side >= 0:
             verb = "selects" if side else "meets a tie and may select"
             outlier = report.named(_nearest(outliers, signal.correlations))
-            return line("OMP @ outlier @ first on the signal @.", verb, outlier, signal_phrase(signal))
+            return line("OMP @ outlier @ first on the signal @.", verb, outlier, signal_phrase(report, signal))
         if side >= 0:
             how = "more cheaply than" if side else "as cheaply as"
-            return line("BP goes wrong on the signal @: outliers give it @ inliers can.", signal_phrase(signal), how)
+            return line(
+                "BP goes wrong on the signal @: outliers give it @ inliers can.", signal_phrase(report, signal), how
+            )
     return []
+
+
+def along_the_ladder(cause: str, holds: bool) -> str:
+    outcome = "holds" if holds else "is not met" if cause in SUFFICIENT else "fails"
+    return f"This follows along the ladder: {'the ' if cause in ('prc', 'drc') else ''}{TITLES[cause]} {outcome}."
 
 
 def reason(report: Report, proof: Partition, name: str) -> Line:

@@ -14,10 +14,10 @@ from certify.notation.formula import Math, math
 from certify.notation.words import plural
 from certify.report import subject, terms
 from certify.report.common import Report, remarks, stated, value_table
-from certify.report.reasons import combination_text, reason
+from certify.report.reasons import along_the_ladder, reason
 from certify.report.typeset.document import Block, Code, Heading, Items, Line, Tabular, header, line, say
-from certify.results.breaks import Break, sparsest
-from certify.results.failures import SECONDS, failure
+from certify.results.breaks import Break, breaking, sparsest
+from certify.results.failures import SECONDS
 
 TITLES = terms.TITLES | {"prc": "Theorem 13, PRC", "drc": "Theorem 13, DRC"}
 MEANINGS = {
@@ -29,7 +29,6 @@ MEANINGS = {
     "bp": "every vector with a support of $M$ atoms is the only BP solution for its signal",
     "unique": r"$2M < \operatorname{spark}(\Pi)$",
 }
-WITHHELD = "Within rounding."
 WIDTHS = 16, 14  # of the first columns, so that the spark lines up with the levels
 LONGEST = 200  # characters of a combination of atoms
 
@@ -43,8 +42,8 @@ def level_range(report: Report, name: str) -> tuple[int, int]:
     return max(bounds.get("lower", 0), 0), count if upper is None else min(upper, count)
 
 
-def _signal(signal: Signal) -> Line:
-    text = combination_text(signal)
+def _signal(report: Report, signal: Signal) -> Line:
+    text = report.lengths.sum(signal)
     return ["the signal ", Code(text)] if len(text) <= LONGEST else ["a signal that --json prints"]
 
 
@@ -53,7 +52,7 @@ def _dependence(report: Report, z: Signal) -> Line:
     if len(z.atoms) == 1:
         return line("Atom @ is zero.", atoms)
     try:
-        text = combination_text(z)
+        text = report.lengths.sum(z)
     except Undecided:
         return line("Atoms @ are dependent.", atoms)
     if len(text) > LONGEST:
@@ -72,28 +71,29 @@ def _why(report: Report, name: str, found: Break) -> Line:
         return line("Atom @ is too near to @.", report.named(first), report.named(*sorted(rest), most=40))
     if found.null_vector:
         others = report.named(*sorted(set(found.null_vector.atoms.tolist()) - set(found.support)), most=40)
-        signal = _signal(found.signal) if found.signal else "a signal on it"
+        signal = _signal(report, found.signal) if found.signal else "a signal on it"
         return line("Support @. The support @ also gives @.", support, others, signal)
     if not (found.partition and found.own):
-        return line("Support @.", support)
+        follows = along_the_ladder(found.cause, holds=False) if found.cause not in ("", name) else ""
+        return line("Support @. @", support, follows)
     support += " (a tie)" if found.partition.standing(name).tie else ""
     if found.signal and name == "omp":
-        return line("Support @. OMP can select another atom first on @.", support, _signal(found.signal))
+        return line("Support @. OMP can select another atom first on @.", support, _signal(report, found.signal))
     if found.signal:
-        return line("Support @. Other atoms give @ at no greater l1 cost.", support, _signal(found.signal))
+        return line("Support @. Other atoms give @ at no greater l1 cost.", support, _signal(report, found.signal))
     return line("Support @. @", support, reason(report, found.partition, name))
 
 
 def _broken(report: Report, name: str, size: int, is_level: bool) -> Line:
     """What makes a condition fail at this size, if that is known and quickly written."""
     if name in report.withheld:
-        return [WITHHELD]
+        return [subject.WITHHELD]
     with suppress(OutOfTime, Undecided), time_limit(2 * SECONDS):
-        if found := failure(cast(Sparsity, report.proof), name, size):
-            why = _why(report, name, found.witness)
+        if found := breaking(cast(Sparsity, report.proof), name, size):
+            why = _why(report, name, found)
             if is_level:
                 return line("M = @: @", size, why)
-            early = found.witness.partition and len(found.support) < size
+            early = found.partition and len(found.support) < size
             return line("It fails already at M = @. @", len(found.support), why) if early else why
     return []
 
@@ -122,7 +122,11 @@ def _spark(report: Report) -> Iterator[list[Line]]:
     elif bounds := _spark_bounds(report):
         (lower, upper), z = bounds, sparsest(cast(Sparsity, report.proof))
         spark = str(lower) if lower == upper else f"{lower} or more" if upper is None else f"{lower} to {upper}"
-        yield [["Spark"], [spark], [WITHHELD] if "spark" in report.withheld else _dependence(report, z) if z else []]
+        yield [
+            ["Spark"],
+            [spark],
+            [subject.WITHHELD] if "spark" in report.withheld else _dependence(report, z) if z else [],
+        ]
 
 
 def _tables(report: Report) -> Iterator[Block]:
@@ -140,7 +144,9 @@ def _tables(report: Report) -> Iterator[Block]:
         notes.append(
             "Theorems 13 and 14 and the Babel bound are only sufficient; the rows for OMP, BP and uniqueness are exact."
         )
-    if names:
+    if report.lengths.rounded:
+        notes.append("The atoms' lengths are not known exactly, so sums use unit(a0), which is a0 scaled to length 1.")
+    elif names:
         notes.append("Signals and null vectors combine the atoms a0, a1, ... as written, before any normalising.")
     yield remarks(notes)
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from certify.exact.field import ball
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Distance
+from certify.notation.checked import simplified
 from certify.notation.formula import Math, math
 from certify.notation.tex import index_set, written
 from certify.notation.words import plural, printable
@@ -18,6 +20,12 @@ from certify.report.typeset.plain import WIDTH, columns
 
 MOST_ROWS, MOST_COLUMNS, WIDEST_ENTRY = 24, 64, 42  # of a typeset matrix
 MOST_CHARACTERS = 20_000  # of a dictionary that is written out
+MOST_COMPARED = 2**14  # entries of a dictionary whose atoms are tested for length 1
+WITHHELD = "Withheld: see below."
+NO_OUTLIER = (
+    "Every atom is an inlier, so there is no outlier and nothing to decide. If that is not what you meant, "
+    "check whether your atoms are the columns or, with --rows, the rows."
+)
 
 
 class Replacement(NamedTuple):
@@ -44,11 +52,24 @@ def heading(report: Report) -> str:
     return f"{plural(d.count, 'atom')} {place}{lengths}" + (f", {report.origin}" if report.origin else "")
 
 
+def _scaled(report: Report) -> bool:
+    """Whether normalising may have changed one of the user's atoms."""
+    d, squares = report.proof.dictionary, report.lengths.squares
+    if not d.normalize or d.matrix.size > MOST_COMPARED or report.nearby:
+        return d.normalize
+    own = d.matrix.diagonal() if d.is_gram else ((atom * atom).sum() for atom in d.matrix)
+    return any(simplified(user) != "1" if user else square not in (0, 1) for square, user in zip_longest(own, squares))
+
+
 def conclusion(report: Report, clause: str) -> str:
-    """A concluding clause as a sentence."""
+    """A concluding clause as a sentence that is true on its own: it says which dictionary it is about."""
+    scope = [f"for {REPLACEMENTS[report.distance.method].name}"] if report.distance else []
     if report.nearby:
-        return f"For {tolerance.members(report, report.nearby)}, {clause}."
-    return f"{clause[0].upper()}{clause[1:]}."
+        scope = [f"for {tolerance.members(report, report.nearby)}"]
+    if _scaled(report):
+        scope.append("with the atoms scaled to length 1")
+    sentence = ", ".join([*scope, clause])
+    return f"{sentence[0].upper()}{sentence[1:]}."
 
 
 def caption(distance: Distance) -> str:
@@ -70,8 +91,8 @@ def notes(report: Report) -> Iterator[str]:
         yield how_far if report.nearby else f"The results are about {caption(distance)}. {how_far}"
     if names := list(map(printable, report.withheld)):
         why = "known for the centre, but not proved throughout the tolerance"
-        why = why if report.nearby else "so the certificate says, which is not checked"
-        yield f"{', '.join(names)} {'is' if len(names) == 1 else 'are each'} within rounding: {why}."
+        why = why if report.nearby else "the certificate blames the rounding, which is not checked"
+        yield f"{', '.join(names)} {'is' if len(names) == 1 else 'are each'} withheld: {why}."
         literal = (
             "adding --as-written answers for the moved dictionary" if distance else "--as-written takes the numbers"
         )

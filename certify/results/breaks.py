@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cmp_to_key
 from typing import cast
 
@@ -35,6 +35,7 @@ class Break:
     partition: Partition | None = None
     null_vector: Signal | None = None
     own: bool = False
+    cause: str = ""  # the condition whose failure on `partition` the proof holds
 
     @property
     def dependent(self) -> bool:
@@ -74,14 +75,14 @@ def _on_partition(partition: Partition, name: str) -> Break:
 
 def breaking(proof: Sparsity, name: str, size: int) -> Break | None:
     """The most direct witness that the proof holds of a failure at this size; None if it holds none."""
-    if proof.standing_at(name, size).verdict != "fails":
+    if size > proof.dictionary.count or proof.standing_at(name, size).verdict != "fails":
         return None
     if name in BY_COHERENCE and not proof.dictionary.zeros:
         return _neighbourhood(proof, 1 if name == "theorem14" else size)
     count = proof.dictionary.count
     known = [k for k in proof.known if k.witness and implies(name, size, k.name, k.size, count)]
     known.sort(key=lambda k: (k.size, k.standing.least), reverse=True)
-    found = [_on_partition(k.witness, name) for k in known]
+    found = [replace(_on_partition(k.witness, name), cause=k.name) for k in known]
     if found:
         return max(found, key=lambda one: (len(one.support), one.own))
     z = sparsest(proof)

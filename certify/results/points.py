@@ -18,6 +18,7 @@ from certify.kernel.partition.points import Points
 from certify.kernel.partition.proof import Partition
 from certify.logic.vectors import dual_points
 from certify.notation.checked import checked_text
+from certify.results.lengths import Lengths, times
 from certify.results.packed import Packed
 
 
@@ -54,10 +55,11 @@ def _batches(count: int) -> Iterator[Rows]:
         first += len(rows)
 
 
-def listed_points(proof: Partition) -> Iterator[ListedPoint]:
+def listed_points(proof: Partition, lengths: Lengths) -> Iterator[ListedPoint]:
     """Every dual point, each followed by its negative."""
     points = cast(Points, proof.dual_points)
     d = proof.dictionary
+    factors = [lengths.factor(d, j, inverse=True) for j in range(d.count)] if d.is_gram else ["1"] * d.dimension
 
     @lru_cache(maxsize=1024)  # a symmetric dictionary has the same few coordinates throughout
     def texts(key: Any) -> tuple[str, str]:
@@ -69,4 +71,4 @@ def listed_points(proof: Partition) -> Iterator[ListedPoint]:
             both = [texts(tuple(x.terms.items()) if isinstance(x, Surd) else x) for x in exact]
             for written, codes in zip(zip(*both, strict=True), (cell, cell ^ 1), strict=True):
                 u = signs_of(codes).tolist() if points.subspace.independent else None
-                yield ListedPoint(list(written), cell_text(codes), u, d.is_gram)
+                yield ListedPoint(list(map(times, written, factors)), cell_text(codes), u, d.is_gram)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, cast
 
 import numpy as np
 
 from certify.exact.clock import time_limit
+from certify.exact.entries import read_numbers
 from certify.exact.errors import OutOfTime, Undecided
 from certify.exact.real import precision
 from certify.exact.tiers import EXACT, Array, Constant, Tier
@@ -22,6 +23,7 @@ from certify.notation.checked import checked_text
 from certify.notation.closed_forms import LONGEST
 from certify.notation.decimals import decimal
 from certify.notation.digits import signed
+from certify.results.lengths import Lengths, times
 from certify.results.packed import Packed
 
 MOST_ENTRIES = 10  # that a vector shows of itself
@@ -29,14 +31,26 @@ MOST_ENTRIES = 10  # that a vector shows of itself
 
 @dataclass(frozen=True, repr=False)
 class Numbers(Packed):
-    """A vector of exact numbers: `expr` is a SymPy matrix, `texts` the same in writing, `floats` an array."""
+    """A vector of exact numbers: `expr` is a SymPy matrix, `texts` the same in writing, `floats` an array.
+
+    Its entries are those of `formula` times the `factors`, if there are any.
+    """
 
     proof: Pursuit
     formula: Callable[[Tier], Array]
+    factors: Sequence[str] = ()
+
+    def _texts(self, exact: Array) -> list[str]:
+        texts = [checked_text(x, self.proof.dictionary.entries) for x in exact]
+        return list(map(times, texts, self.factors)) if self.factors else texts
+
+    def _balls(self, formula: Callable[[Tier], Array], bits: int) -> Array:
+        factors = np.array([read_numbers([text], str)[1][0] for text in self.factors], object)
+        return Constant(lambda t: formula(t) * t.lift(factors) if self.factors else formula(t))(precision(bits))
 
     @cached_property
     def texts(self) -> list[str]:
-        return [checked_text(x, self.proof.dictionary.entries) for x in self.formula(EXACT)]
+        return self._texts(self.formula(EXACT))
 
     @property
     def expr(self) -> Any:
@@ -46,25 +60,25 @@ class Numbers(Packed):
 
     @property
     def floats(self) -> Any:
-        return Constant(self.formula)(precision(1)).astype(float)
+        return self._balls(self.formula, 1).astype(float)
 
     def at(self, places: list[int]) -> Numbers:
         """Only these entries."""
-        return Numbers(self.proof, lambda t: self.formula(t)[places])
+        return Numbers(
+            self.proof, lambda t: self.formula(t)[places], self.factors and [self.factors[j] for j in places]
+        )
 
     def to_json(self, digits: int = 30) -> list[JSON]:
         """Each entry as a value. Exact arithmetic is tried only on a small problem with short entries."""
-        d, exact = self.proof.dictionary, None
+        d = self.proof.dictionary
         if d.matrix.size <= 4096 and all(len(text) < 18 or "(" in text for row in d.texts for text in row):
             with suppress(OutOfTime, Undecided), time_limit(0.5):
                 exact = self.formula(EXACT)
-                texts = [checked_text(x, d.entries) for x in exact]
-                return self._values(lambda t: t.lift(exact), digits, texts)
+                return self._values(lambda t: t.lift(exact), digits, self._texts(exact))
         return self._values(self.formula, digits, None)
 
-    @staticmethod
-    def _values(formula: Callable[[Tier], Array], digits: int, texts: list[str] | None) -> list[JSON]:
-        balls = Constant(formula)(precision(4 * digits + 64))
+    def _values(self, formula: Callable[[Tier], Array], digits: int, texts: list[str] | None) -> list[JSON]:
+        balls = self._balls(formula, 4 * digits + 64)
         if not all(x.is_finite() for x in balls):
             raise Undecided("the atoms are too close to dependent")
         return [
@@ -93,9 +107,19 @@ def _scattered(proof: Pursuit, atoms: Array, formula: Callable[[Tier], Array]) -
     return Numbers(proof, whole)
 
 
-def signal(proof: Pursuit) -> Numbers:
-    """The signal's coordinates or, for a Gram matrix, its coefficients on the atoms as written."""
-    return Numbers(proof, lambda t: vectors.signal(t, proof))
+def _factors(proof: Pursuit, lengths: Lengths) -> list[str]:
+    """What turns coefficients on the dictionary's atoms into those on the user's."""
+    d = proof.dictionary
+    return [lengths.factor(d, j, inverse=True) for j in range(d.count)] if any(lengths.squares) else []
+
+
+def _vector(proof: Pursuit, lengths: Lengths, formula: Callable[[Tier], Array]) -> Numbers:
+    """A vector's coordinates or, for a Gram matrix, its coefficients on the user's atoms."""
+    return Numbers(proof, formula, _factors(proof, lengths) if proof.dictionary.is_gram else ())
+
+
+def signal(proof: Pursuit, lengths: Lengths) -> Numbers:
+    return _vector(proof, lengths, lambda t: vectors.signal(t, proof))
 
 
 @dataclass(frozen=True)
@@ -114,6 +138,7 @@ class Branch(Packed):
 
     proof: Pursuit
     atoms: Order
+    lengths: Lengths
 
     def _step(self, k: int) -> Step:
         proof, before = self.proof, self.atoms[:k]
@@ -121,7 +146,7 @@ class Branch(Packed):
         fitted = proof.target.projection(np.array(self.atoms[: k + 1]))
         residual = partial(vectors.residual, proof=proof, projection=fitted, last=k + 1 == len(self.atoms))
         sizes = _scattered(proof, rest, lambda t: correlations(t, rest))
-        return Step(sizes, proof.greedy.choices(before), self.atoms[k], Numbers(proof, residual))
+        return Step(sizes, proof.greedy.choices(before), self.atoms[k], _vector(proof, self.lengths, residual))
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -137,23 +162,24 @@ class Branch(Packed):
         return f"Branch{self.atoms}"
 
 
-def branches(proof: Pursuit) -> Iterator[Branch]:
+def branches(proof: Pursuit, lengths: Lengths) -> Iterator[Branch]:
     """Every branch in order, or the known ones if the ties were too many to follow."""
     if proof.branches is None:
-        yield from (Branch(proof, order) for order in dict.fromkeys(proof.runs))
+        yield from (Branch(proof, order, lengths) for order in dict.fromkeys(proof.runs))
         return
     stack = [(proof.branches.states[0], cast(Order, ()))]
     while stack:
         state, order = stack.pop()
         if not state.following:
-            yield Branch(proof, order)
+            yield Branch(proof, order, lengths)
         stack += [(after, (*order, atom)) for atom, after in reversed(state.following.items())]
 
 
-def leading_branch(proof: Pursuit) -> Branch | None:
+def leading_branch(proof: Pursuit, lengths: Lengths) -> Branch | None:
     """The branch whose steps are shown: one that selects an outlier, if one is known to."""
-    orders = proof.runs
-    return Branch(proof, min(orders, key=proof.outliers.isdisjoint)) if orders else next(branches(proof), None)
+    if proof.runs:
+        return Branch(proof, min(proof.runs, key=proof.outliers.isdisjoint), lengths)
+    return next(branches(proof, lengths), None)
 
 
 @dataclass(frozen=True)
@@ -168,7 +194,7 @@ class Minimiser(Packed):
     dual_products: Numbers  # φ_j·η
 
 
-def minimiser(proof: Pursuit) -> Minimiser | None:
+def minimiser(proof: Pursuit, lengths: Lengths) -> Minimiser | None:
     """A minimiser that uses every atom that any minimiser does."""
     if (found := proof.minimisers) is None:
         return None
@@ -182,7 +208,7 @@ def minimiser(proof: Pursuit) -> Minimiser | None:
         found.used,
         found.unique,
         _scattered(proof, found.atoms, found.normalised),
-        _scattered(proof, found.atoms, lambda t: t.lift(found.coefficients)),
-        Numbers(proof, lambda t: vectors.in_space(t, found.dual)),
+        replace(_scattered(proof, found.atoms, lambda t: t.lift(found.coefficients)), factors=_factors(proof, lengths)),
+        _vector(proof, lengths, lambda t: vectors.in_space(t, found.dual)),
         Numbers(proof, products),
     )

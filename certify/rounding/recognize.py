@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 
 import numpy as np
@@ -68,6 +69,15 @@ def _lengths(d: Dictionary, error: float) -> tuple[list[str], list[Match]]:
     else:
         common = decimal(ARBS.run(lambda _: longest * longest), 2 - int(math.log10(error)), up=True)
     return [f"({matches[k].square})*({common})" for k in which], matches
+
+
+def squared_lengths(data: Rounded) -> list[str] | None:
+    """The exact squared lengths behind the atoms, if their ratios are simple."""
+    error = 2 * max(float(data.errors.max()), DOUBLE)
+    for allowed in (error, LOOSER * error):
+        with suppress(Unrecognised):
+            return _lengths(data.dictionary, allowed)[0]
+    return None
 
 
 def _tree_lengths(squares: Objects) -> Objects:

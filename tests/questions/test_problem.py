@@ -19,21 +19,6 @@ PAIRS = [(1, 1), (1, 2), (2, 3), (1, 4), (2, 5), (1, 6), (4, 5), (2, 7), (5, 6),
 UNITS = np.array([[f"{x}/sqrt({a * a + b * b})" for x in (a, b)] for a, b in PAIRS]).T
 
 
-def test_a_sum_of_atoms_that_were_divided_is_refused():
-    assert certify.pursue(UNITS[:, :4].tolist(), "a0").l1_norm.exact == "1"
-    with pytest.raises(certify.InputError, match="ambiguous"):
-        certify.pursue(UNITS.tolist(), "a0")
-    assert certify.pursue(UNITS.tolist(), "1/sqrt(2), 1/sqrt(2)").l1_norm.exact == "1"
-    assert certify.pursue(UNITS.tolist(), "(1, 1) = a0").support == [0]
-
-
-def test_such_a_sum_is_not_confirmed_either():
-    result = certify.pursue(UNITS.tolist(), "(1, 1) = a0")
-    assert certify.verify(result, UNITS.tolist(), signal="1, 1").valid
-    with pytest.raises(certify.InputError, match="ambiguous"):
-        certify.verify(result, UNITS.tolist(), signal="a0")
-
-
 def test_the_list_of_the_catalogue_cannot_be_saved(tmp_path):
     with pytest.raises(certify.InputError, match="Name the dictionary"):
         certify.catalog(output=tmp_path / "list.csv")

@@ -78,7 +78,7 @@ def test_a_proposition_states_the_dictionary_the_values_and_the_verdicts():
 def test_a_proposition_states_nothing_that_is_undecided_withheld_or_unasked():
     for kind in ("undecided", "withheld"):
         assert not re.search("PRC|DRC|OMP", stated(kind))
-    assert "prc (the rounding of the data decides it)" in " ".join(example("withheld").latex().split())
+    assert "prc (withheld, as the data is rounded)" in " ".join(example("withheld").latex().split())
     assert r"r(\mathcal{K}(\pm\Phi)) \in [0, 1]" in stated("undecided")
     assert "PRC" in stated("verified") and not re.search("DRC|OMP|BP", stated("verified"))
     assert "uses an outlier" not in stated("outside the span")

@@ -60,7 +60,7 @@ def test_the_worst_margins_are_the_certified_values(kind):
 def test_the_ladder_carries_the_verdicts():
     shown = words(example("three lines").plot(picture="ladder"))
     assert [shown.count(word) for word in ("✓ holds", "✗ not met (tie)", "✗ fails (tie)", "✗ not met")] == [2, 2, 3, 1]
-    assert words(example("withheld").plot(picture="ladder")).count("? undecided: rounding") == 5
+    assert words(example("withheld").plot(picture="ladder")).count("? undecided: withheld") == 5
 
 
 @pytest.mark.parametrize(("suffix", "start"), [("PNG", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])

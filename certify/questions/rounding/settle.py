@@ -18,6 +18,7 @@ from certify.notation.words import plural, printable
 from certify.questions.options import Options
 from certify.questions.problem import Problem
 from certify.questions.rounding.hidden import Groups, cut_at, refuse_hidden_ranks, with_gaps
+from certify.results.lengths import Lengths, squared_length
 from certify.rounding.allowance import covering, evened
 from certify.rounding.gaps import last_place
 from certify.rounding.rounded import DOUBLE, Rounded
@@ -76,27 +77,29 @@ def _snapped(data: Rounded, groups: Groups, ranks: list[int], extra: tuple[str, 
         ) from None
 
 
-def _recognition(problem: Problem, data: Rounded, lengths_matter: bool) -> Problem:
+def _recognition(problem: Problem, data: Rounded) -> Problem:
     """The problem about the exact dictionary behind the data; or raise Unrecognised."""
-    from certify.rounding.recognize import recognize
+    from certify.rounding.recognize import recognize, squared_lengths
 
-    d, extra = problem.dictionary, problem.extra
-    if lengths_matter and d.normalize:
-        texts = recognize(Rounded(Reading(d.texts, d.is_gram, normalize=False), data.errors), extra).texts
-        exact = Dictionary(texts, is_gram=True, extra=extra)
-    else:
-        exact = recognize(data, extra)
-    return replace(problem, dictionary=exact, distance=distance_between(exact, d))
+    d, exact = problem.dictionary, recognize(data, problem.extra)
+    problem = replace(problem, dictionary=exact, distance=distance_between(exact, d))
+    if not d.normalize:  # the lengths were recognised along with the rest
+        return problem
+    found = squared_lengths(data)
+    squares = found or [squared_length(d, j) for j in range(d.count)]
+    divided = problem.lengths.squares or [""] * d.count
+    lengths = Lengths(tuple(old or new for old, new in zip(divided, squares, strict=True)), rounded=not found)
+    return replace(problem, lengths=lengths)
 
 
-def _recognized(problem: Problem, lengths_matter: bool) -> Problem:
+def _recognized(problem: Problem) -> Problem:
     """Data that reads as exact is tried at its last digit too, and stays as it is unless something is found."""
     from certify.rounding.recognize import Unrecognised
 
     source, d = problem.source, problem.dictionary
     if source.tolerances:
         try:
-            return _recognition(problem, Rounded.within(d, source.tolerances), lengths_matter)
+            return _recognition(problem, Rounded.within(d, source.tolerances))
         except Unrecognised as error:
             raise InputError(
                 f"--recognize found no exact dictionary behind {printable(source.name)}: {error}. "
@@ -108,7 +111,7 @@ def _recognized(problem: Problem, lengths_matter: bool) -> Problem:
         source = cut_at(source, place)
         data = Rounded.within(d, source.tolerances)
     with suppress(Unrecognised):
-        found = _recognition(replace(problem, source=source), data, lengths_matter)
+        found = _recognition(replace(problem, source=source), data)
         if found.distance and Decimal(found.distance.bound) > UNMOVED:
             return found
     exact = Dictionary(d.texts, d.is_gram, d.normalize, extra=problem.extra)  # a Gram matrix is not yet checked
@@ -137,16 +140,14 @@ def settle(
     groups: Mapping[str, Sequence[int]],
     options: Options,
     rank_matters: bool = True,
-    lengths_matter: bool = False,
 ) -> Problem:
     """The problem to answer, or raise InputError if the options leave that open.
 
     `groups` are the disjoint sets of atoms that stand for subspaces, under plural names such as "the inliers" or
     "the points of class 2". The result has no `tolerances` if it is about one dictionary.
-    `lengths_matter` if the question combines the atoms as written, so that --recognize must keep their lengths.
     """
     if options.recognize:
-        return _recognized(problem, lengths_matter)
+        return _recognized(problem)
     if options.as_written and not options.ranks:
         return problem
     d, sets = problem.dictionary, {name: np.array(atoms, np.intp) for name, atoms in groups.items()}

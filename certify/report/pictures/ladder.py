@@ -9,7 +9,7 @@ from matplotlib.patches import FancyBboxPatch
 
 from certify.notation.digits import approximate, telling_digits
 from certify.report.common import Report
-from certify.report.partition import asked, sides
+from certify.report.partition import asked, implied_by, sides
 from certify.report.pictures.style import BLUE, GREY, RED, Area, Axes, NoPicture, Panel
 
 _SPAN = r"\mathcal{R}(\Phi)"
@@ -52,7 +52,7 @@ def _numbers(report: Report, name: str) -> str:
     digits = telling_digits(left, right, 4)
     text = f"{approximate(left, digits)} {report.relation(name).replace('>=', '≥')} {approximate(right, digits)}"
     text = text.replace("...", "…")
-    return text if len(text) <= 31 and report.relation(name) != "?" else ""
+    return text if len(text) <= 31 and report.relation(name) != "?" and not implied_by(report, name) else ""
 
 
 def _box(axes: Axes, report: Report, key: str, numbers: dict[str, str]) -> None:
@@ -61,7 +61,7 @@ def _box(axes: Axes, report: Report, key: str, numbers: dict[str, str]) -> None:
     mark, look = _LOOKS[verdict]
     axes.add_patch(FancyBboxPatch((x - width / 2, y - 0.38), width, 0.76, "round,pad=0,rounding_size=0.06", **look))
     word = report.word(name) if verdict else "not asked"
-    word += ": rounding" * (name in report.claims.get("within_rounding", ()))
+    word += ": withheld" * (name in report.claims.get("within_rounding", ()))
     figures = numbers.get(name, "") if key in ("theorem14", "prc", "drc", "dual", "bp test") else ""
     centred, drop = {"ha": "center", "va": "center"}, 0 if figures else 0.09
     axes.text(x, y + 0.22 - drop, statement, size=8.5, **centred)

@@ -31,7 +31,7 @@ def _atom_axis(axes: Axes, proof: Pursuit) -> None:
 
 def steps(report: Report) -> Panel:
     proof = cast(Pursuit, report.proof)
-    branch = pursuit.leading_branch(proof)
+    branch = pursuit.leading_branch(proof, report.lengths)
     if branch is None or not branch.atoms:
         raise NoPicture("OMP took no step")
     shown = branch.steps[:MOST_STEPS]
@@ -56,10 +56,10 @@ def steps(report: Report) -> Panel:
 
 def coefficients(report: Report) -> Panel:
     proof, series = cast(Pursuit, report.proof), []
-    if branch := pursuit.leading_branch(proof):
+    if branch := pursuit.leading_branch(proof, report.lengths):
         text = "OMP" if report.claims.get("branch_count") == 1 else "OMP (one branch)"
         series.append((-0.17, _drawable(branch.coefficients), {"fc": BLUE, "label": text}))
-    if found := pursuit.minimiser(proof):
+    if found := pursuit.minimiser(proof, report.lengths):
         text = "BP" if found.unique else "BP (one of many)"
         series.append((0.17, _drawable(found.coefficients), {"fc": ORANGE, "hatch": "...", "label": text}))
     if not series:

@@ -1,0 +1,59 @@
+"""Coefficients on the user's atoms, where the dictionary answered has their directions but other lengths."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from certify.exact.tiers import EXACT
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.partition.signal_rules import Signal
+from certify.notation.checked import checked_text, simplified
+
+
+def squared_length(d: Dictionary, atom: int) -> str:
+    return checked_text(d.products(EXACT, d.atoms[[atom]], d.atoms[[atom]]).item(), d.entries)
+
+
+def times(text: str, factor: str) -> str:
+    return text if factor == "1" or text == "0" else simplified(f"({text})*({factor})")
+
+
+@dataclass(frozen=True)
+class Lengths:
+    """The squared lengths of the user's atoms. There are none, or "" for an atom, where the lengths are kept.
+
+    They are `rounded` if --recognize found no exact lengths. A sum is then written on the unit atoms.
+    """
+
+    squares: tuple[str, ...] = ()
+    rounded: bool = False
+
+    def factor(self, d: Dictionary, atom: int, inverse: bool = False) -> str:
+        """The user's atom is this number times that of `d`."""
+        if not (self.squares and self.squares[atom]):
+            return "1"
+        user, own = self.squares[atom], squared_length(d, atom)
+        return simplified(f"sqrt(({own})/({user}))" if inverse else f"sqrt(({user})/({own}))")
+
+    def coefficients(self, signal: Signal) -> dict[int, str]:
+        """A witness on the user's atoms. Any multiple serves, so one without coordinates keeps its first entry."""
+        d, atoms = signal.dictionary, signal.atoms.tolist()
+        multiple = self.factor(d, atoms[0]) if d.is_gram and not self.rounded else "1"
+        texts = [times(checked_text(c, d.entries), multiple) for c in signal.coefficients]
+        return {j: times(text, self.factor(d, j, inverse=True)) for j, text in zip(atoms, texts, strict=True)}
+
+    def sum(self, signal: Signal) -> str:
+        """The same as `pursue --signal` reads it."""
+        lengths = unit_lengths(signal.dictionary) if self.rounded else self
+        terms = []
+        for j, text in lengths.coefficients(signal).items():
+            factor = {"1": "", "-1": "-"}.get(text, f"({text})*" if set(text[1:]) & set("+-") else f"{text}*")
+            terms.append(f"{factor}unit(a{j})" if self.rounded else f"{factor}a{j}")
+        return " + ".join(terms).replace("+ -", "- ")
+
+
+def unit_lengths(d: Dictionary) -> Lengths:
+    return Lengths(("1",) * d.count)
+
+
+KEPT = Lengths()

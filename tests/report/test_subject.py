@@ -1,0 +1,73 @@
+"""A concluding sentence is true on its own, and a verdict comes with its real reason."""
+
+import pytest
+
+import certify
+from tests.report.support import ROUNDED, THREE_LINES, example
+
+UNEQUAL = [[1, 0, "0.1"], [0, 1, "0.1"]]
+SCALED = "With the atoms scaled to length 1, "
+
+
+def last_sentence(page):
+    return " ".join(str(page).split("\n\nThe dictionary answered")[0].split("\n\n")[-1].split())
+
+
+def test_a_level_that_needs_the_scaling_says_so():
+    assert last_sentence(certify.sparsity(UNEQUAL, only="bp", jobs=1)) == f"{SCALED}BP recovers every 1-sparse vector."
+    as_written = certify.sparsity(UNEQUAL, only="bp", normalize=False, jobs=1)
+    assert as_written.levels["bp"] == 0 and "recovers" not in repr(as_written)
+
+
+def test_atoms_that_are_not_scaled_get_no_such_words():
+    assert last_sentence(certify.check([[1, 0, "3/5"], [0, 1, 0], [0, 0, "4/5"]], [0, 1])).startswith("OMP and BP are")
+    assert "scaled" not in repr(example("not normalised"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "words"),
+    [
+        ("three lines", f"{SCALED}BP is guaranteed"),
+        ("names", f"{SCALED}SSC-BP does not keep"),
+        ("pursuit", f"{SCALED}every minimiser of BP"),
+        ("recognised", "For the exact Gram matrix that --recognize found, with the atoms scaled to length 1, BP is"),
+        ("moved", "For the nearby dictionary that --rank made, "),
+    ],
+)
+def test_every_page_names_the_dictionary_in_its_conclusion(kind, words):
+    result = example(kind)
+    latex = result.latex(explain=True).replace(r"\kern0pt", "")
+    for page in (repr(result), result.explain(), result._repr_markdown_().split("<details>")[0], latex):
+        assert words in " ".join(page.split())
+
+
+def test_with_no_outlier_there_is_nothing_to_decide():
+    for result in (certify.check([[1, 0], [0, 1]], [0, 1]), certify.pursue([[1, 0], [0, 1]], [1, 2], [0, 1])):
+        assert "nothing to decide" in last_sentence(result) and "--rows" in last_sentence(result)
+        assert "guaranteed" not in repr(result)
+    assert "nothing to decide" not in repr(certify.geometry(THREE_LINES))
+
+
+@pytest.mark.parametrize(
+    ("signal", "only", "reason"),
+    [([3, 3, 1], "prc,drc,omp", "OMP fails"), ([3, 3, 1], "drc", "OMP fails")],
+)
+def test_a_verdict_that_follows_along_the_ladder_says_so(signal, only, reason):
+    document = certify.check([[1, 0, 0], [0, 1, 0], signal], [0, 1], rows=True, only=only).certificate()
+    document["evidence"] = [
+        {"rule": "basis", "atoms": [0, 1]},
+        {"rule": "omp-signal", "atoms": [0, 1], "coefficients": ["1", "1"]},
+    ]
+    del document["claims"]["values"]
+    text = " ".join(repr(certify.verify(document)).split())
+    assert f"dual_coherence > inradius{' v' * ('omp' in only)} This follows along the ladder: {reason}." in text
+
+
+def test_numbers_that_show_a_verdict_stay_its_reason():
+    assert "along the ladder" not in repr(example("three lines")) + repr(certify.check(ROUNDED, range(3)))
+
+
+def test_what_is_not_proved_is_not_blamed_on_the_rounding():
+    """The proof for a whole tolerance may simply be out of reach."""
+    text = " ".join(repr(example("withheld")).split())
+    assert "withheld: known for the centre, but not proved" in text and "within rounding" not in text.lower()
