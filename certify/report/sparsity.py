@@ -73,15 +73,15 @@ def _why(report: Report, name: str, found: Break) -> Line:
         others = report.named(*sorted(set(found.null_vector.atoms.tolist()) - set(found.support)), most=40)
         signal = _signal(report, found.signal) if found.signal else "a signal on it"
         return line("Support @. The support @ also gives @.", support, others, signal)
+    follows = along_the_ladder(found.cause, holds=False) if found.cause not in ("", name) else ""
     if not (found.partition and found.own):
-        follows = along_the_ladder(found.cause, holds=False) if found.cause not in ("", name) else ""
         return line("Support @. @", support, follows)
     support += " (a tie)" if found.partition.standing(name).tie else ""
     if found.signal and name == "omp":
         return line("Support @. OMP can select another atom first on @.", support, _signal(report, found.signal))
     if found.signal:
         return line("Support @. Other atoms give @ at no greater l1 cost.", support, _signal(report, found.signal))
-    return line("Support @. @", support, reason(report, found.partition, name))
+    return line("Support @. @", support, reason(report, found.partition, name) or follows)
 
 
 def _broken(report: Report, name: str, size: int, is_level: bool) -> Line:

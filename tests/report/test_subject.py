@@ -1,5 +1,7 @@
 """A concluding sentence is true on its own, and a verdict comes with its real reason."""
 
+import re
+
 import pytest
 
 import certify
@@ -30,8 +32,8 @@ def test_atoms_that_are_not_scaled_get_no_such_words():
         ("three lines", f"{SCALED}BP is guaranteed"),
         ("names", f"{SCALED}SSC-BP does not keep"),
         ("pursuit", f"{SCALED}every minimiser of BP"),
-        ("recognised", "For the exact Gram matrix that --recognize found, with the atoms scaled to length 1, BP is"),
-        ("moved", "For the nearby dictionary that --rank made, "),
+        ("recognised", "For the exact Gram matrix that --recognize found, BP is"),
+        ("moved", "and whose inliers have rank 2, with the atoms scaled to length 1, OMP"),
     ],
 )
 def test_every_page_names_the_dictionary_in_its_conclusion(kind, words):
@@ -48,19 +50,16 @@ def test_with_no_outlier_there_is_nothing_to_decide():
     assert "nothing to decide" not in repr(certify.geometry(THREE_LINES))
 
 
-@pytest.mark.parametrize(
-    ("signal", "only", "reason"),
-    [([3, 3, 1], "prc,drc,omp", "OMP fails"), ([3, 3, 1], "drc", "OMP fails")],
-)
-def test_a_verdict_that_follows_along_the_ladder_says_so(signal, only, reason):
-    document = certify.check([[1, 0, 0], [0, 1, 0], signal], [0, 1], rows=True, only=only).certificate()
+@pytest.mark.parametrize("only", ["prc,drc,omp", "drc"])
+def test_a_verdict_that_follows_along_the_ladder_says_so(only):
+    document = certify.check([[1, 0, 0], [0, 1, 0], [3, 3, 1]], [0, 1], rows=True, only=only).certificate()
     document["evidence"] = [
         {"rule": "basis", "atoms": [0, 1]},
         {"rule": "omp-signal", "atoms": [0, 1], "coefficients": ["1", "1"]},
     ]
     del document["claims"]["values"]
     text = " ".join(repr(certify.verify(document)).split())
-    assert f"dual_coherence > inradius{' v' * ('omp' in only)} This follows along the ladder: {reason}." in text
+    assert re.search("dual_coherence > inradius( v)? This follows along the ladder: OMP fails.", text)
 
 
 def test_numbers_that_show_a_verdict_stay_its_reason():

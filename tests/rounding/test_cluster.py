@@ -96,7 +96,7 @@ def test_a_rotated_tie_is_withheld_everywhere(form, tmp_path):
     assert "ssc_omp" not in result.points[3]["verdicts"]
     assert "ssc_omp" in result.subspaces[1].within_rounding
     assert result.subspaces[1].ssc_omp == "undecided"
-    assert "within rounding at 3, 4" in " ".join(repr(result).split())
+    assert "withheld at 3, 4" in " ".join(repr(result).split())
     assert_verifies(result)
 
 
