@@ -47,6 +47,6 @@ def complete(proof: Tolerant) -> None:
     """Offer whatever evidence the question's own rules can use."""
     if isinstance(proof, TolerantPartition):
         offer_complement(proof)
-    elif proof.command == "pursue" and "inliers" in proof.question:
+    elif proof.command == "pursue" and "inliers" in proof.question and not proof.dictionary.zeros:
         inliers = np.array(sorted(proof.question["inliers"]), np.intp)
         proof.accept({"rule": "inliers", "basis": extend(proof.dictionary, inliers).tolist()})

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import certify
+from tests.rounding.support import union
 from tests.support import reread, run
 
 FOLDER = Path(__file__).with_name("impostors")
@@ -75,3 +76,57 @@ def test_the_method_and_the_rank_are_the_referees():
     assert "made with --rank" in certify.verify(certificate, atoms, range(4)).reason
     assert certify.verify(certificate, atoms, range(4), rank=1).valid is False
     assert certify.verify(reread(certify.check(atoms, range(4), rank=1)), atoms, range(4), rank=2).valid is False
+
+
+PLANES = union(4, 8, 2, 2, 5)
+WIDE = [[5, 0, 4], [0, 5, 0], [0, 0, 3]]
+
+
+def test_the_certificates_tolerance_must_reach_the_referees():
+    narrow, exact = (reread(certify.check(WIDE, [0, 1], tolerance=each)) for each in ("1e-3", None))
+    assert certify.verify(narrow, WIDE, [0, 1], tolerance=1e-3, require="drc").required
+    assert certify.verify(narrow, WIDE, [0, 1], tolerance=1e-4).tolerance == "1e-3"
+    assert certify.verify(narrow, WIDE, [0, 1], require="drc").required
+    assert "narrower than the 0.002" in certify.verify(narrow, WIDE, [0, 1], tolerance=0.002).reason
+    assert "is missing" in certify.verify(exact, tolerance=1e-3).reason
+
+
+def test_a_tolerance_around_longer_atoms_is_not_the_referees():
+    stretched = reread(certify.check(1000 * np.array(WIDE), [0, 1], tolerance=1))
+    assert stretched["claims"]["verdicts"]["drc"] == "holds"
+    assert certify.verify(stretched, WIDE, [0, 1], tolerance=1, require="drc").valid is False
+
+
+def test_a_verdict_that_the_rounding_decides_is_not_confirmed():
+    path = FOLDER / "rotated-tie.npy"
+    assert certify.check(path, [0, 1]).omp == "undecided"
+    for options in ({"only": "prc"}, {"only": "omp_ratio", "as_written": True}):
+        checked = certify.verify(reread(certify.check(path, [0, 1], **options)), path, [0, 1], require="omp")
+        assert checked.required == "undecided"
+    literal = reread(certify.check(path, [0, 1], as_written=True))
+    assert certify.verify(literal, path, [0, 1]).valid is None
+    assert certify.verify(literal, path, [0, 1], as_written=True).valid
+
+
+def test_evidence_with_no_tolerance_is_carried_over_to_the_referees():
+    labels, signal = [0] * 5 + [1] * 5, {"signal": "a0 + 2*a1", "inliers": "0-4"}
+    for ask, question in (
+        (certify.check, {"inliers": "0-4"}),
+        (certify.cluster, {"labels": labels}),
+        (certify.pursue, signal),
+    ):
+        literal = reread(ask(PLANES, rank=2, as_written=True, **question))
+        checked = certify.verify(literal, PLANES, rank=2, **question)
+        assert checked.verdicts == ask(PLANES, rank=2, **question).verdicts
+        assert 0 < float(checked.tolerance) < 1e-13
+        assert certify.verify(checked.certificate()).valid
+
+
+def test_a_hypothesis_on_the_signal_is_the_referees_too():
+    atoms = union(0, 6, 6, 1, 9)
+    sparse, dense = atoms[:, [1, 4]] @ [1.5, 0.7], np.random.default_rng(0).normal(size=6)
+    certificate = reread(certify.pursue(atoms, sparse, [1, 4]))
+    assert certify.verify(certificate, atoms, [1, 4], signal=sparse, require="omp").required
+    assert certify.verify(certificate, signal=sparse).valid
+    for other in (dense, sparse + 1e-9 * dense, "1.5*a1 + 0.8*a4"):
+        assert certify.verify(certificate, atoms, [1, 4], signal=other, require="omp").valid is False

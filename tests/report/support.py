@@ -23,7 +23,7 @@ _RESULTS = {
     "undecided": lambda: check(np.random.default_rng(0).standard_normal((30, 60)), range(25), time_limit=1e-9),
     "withheld": lambda: check(ROUNDED, range(3)),
     "recognised": lambda: check(ROUNDED, range(3), recognize=True),
-    "moved": lambda: check([*ROUNDED[:2], ["0.000001", 0, 0, 9]], range(3), rank=2),
+    "moved": lambda: check([*ROUNDED[:2], ["0.000001", 0, 0, 9]], range(3), rank=2, as_written=True),
     "geometry": lambda: geometry(catalog("spikes-dct", 5)),
     "levels": lambda: sparsity(catalog("icosahedron"), jobs=1),
     "one level": lambda: sparsity(catalog("icosahedron"), level=2, jobs=1),

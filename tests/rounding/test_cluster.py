@@ -1,6 +1,7 @@
 """`cluster` on rounded data."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pytest
@@ -60,7 +61,7 @@ def test_noisy_classes_get_the_suggestion():
     result = certify.cluster(points, labels)
     assert any("as many dimensions as points" in note and "--rank" in note for note in result.notes)
     assert result.ssc_bp == "fails"
-    assert certify.cluster(points, labels, rank=2).ssc_bp == "holds"
+    assert certify.cluster(points, labels, rank=2, as_written=True).ssc_bp == "holds"
 
 
 def test_noise_that_reaches_the_precision_is_not_taken_for_a_rank():
@@ -70,9 +71,11 @@ def test_noise_that_reaches_the_precision_is_not_taken_for_a_rank():
         certify.cluster(points, [0] * 26)
 
 
-def test_classes_inside_one_small_subspace_keep_failing():
+def test_classes_inside_one_small_subspace_fail_only_as_written():
+    """Any nudge makes the three subspaces independent, and then SSC-BP succeeds."""
     points = rotated(union(0, 4, 3, 3, 8), 1, 30)
-    assert certify.cluster(points, np.arange(3).repeat(8), rank=3, only="ssc_bp").ssc_bp == "fails"
+    ask = partial(certify.cluster, points, np.arange(3).repeat(8), rank=3, only="ssc_bp")
+    assert (ask().ssc_bp, ask(as_written=True).ssc_bp) == ("undecided", "fails")
 
 
 @pytest.mark.parametrize("shape", [(12, 2, 2, 5), (4, 3, 2, 6)])
@@ -116,7 +119,11 @@ def test_whatever_is_stated_of_a_rotated_copy_is_true_of_the_original(seed, tmp_
         for stated, true in zip(result.claims[key], exact.claims[key], strict=True):
             # A class with an isolated point fails the DRC as a whole, and says nothing of it point by point.
             assert stated["verdicts"].items() <= ({"drc": "fails"} | true["verdicts"]).items()
-            assert all(stated[name] == true[name] for name in ("support", "selected", "isolated") if name in stated)
+            assert all(
+                stated[name] == true[name]
+                for name in ("support", "selected", "isolated")
+                if stated.get(name) is not None
+            )
     assert_verifies(result)
 
 
@@ -136,9 +143,26 @@ def test_recognize_gives_the_exact_answer():
     assert_verifies(result)
 
 
-def test_no_verdict_is_given_without_time_to_guard_it(monkeypatch):
-    monkeypatch.setattr("certify.questions.rounding.cluster.Atoms", lambda _: (_ for _ in ()).throw(KeyboardInterrupt))
-    result = partial_result(lambda: certify.cluster(union(3, 12, 2, 2, 5), [0] * 5 + [1] * 5, rank=2))
+def test_noise_and_shuffled_labels_prove_nothing():
+    rng, labels = np.random.default_rng(0), [0] * 12 + [1] * 12
+    for points, given in ((rng.normal(size=(20, 24)), labels), (union(0, 20, 2, 2, 12), rng.permutation(labels))):
+        result = certify.cluster(points, given, rank=2, require="theorem15")
+        assert {*result.verdicts.values(), result.required} == {"undecided"}
+        assert_verifies(result)
+
+
+def test_mild_noise_on_well_separated_subspaces_keeps_its_guarantee():
+    result = certify.cluster(union(0, 40, 2, 3, 15, noise=1e-3), np.arange(3).repeat(15), rank=2)
+    assert set(result.verdicts.values()) == {"holds"}
+    assert float(result.tolerance) > 1e-3
+    assert_verifies(result)
+
+
+def test_an_interrupted_proof_states_nothing_of_the_centre_alone(monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("certify.search.tolerance.complete", interrupt)
+    result = partial_result(lambda: certify.cluster(rotated([[1, 2, 3, 5], [0] * 4], 0), [0, 0, 1, 1], rank=1))
     assert set(result.verdicts.values()) == {"undecided"}
-    assert not any(claim["verdicts"] for key in ("subspaces", "points") for claim in result.claims[key])
     assert_verifies(result)

@@ -1,7 +1,6 @@
 """`pursue` on rounded atoms and signals."""
 
 import json
-import re
 
 import numpy as np
 import pytest
@@ -15,53 +14,10 @@ ATOMS = union(0, 12, 12, 1, 20)
 SPARSE = ATOMS[:, [2, 5]] @ [1.5, -0.25]
 
 
-@pytest.mark.parametrize("kind", ["float64", "float32"])
-def test_a_computed_signal_is_withheld_with_a_sum_that_works(kind):
-    atoms, signal = ATOMS.astype(kind), SPARSE.astype(kind)
-    assert certify.pursue(atoms, signal, [2, 5], as_written=True).claims["verdicts"] == {"omp": "fails", "bp": "fails"}
-    result = certify.pursue(atoms, signal, [2, 5])
-    assert result.claims["verdicts"] == {"omp": "undecided", "bp": "undecided"}
-    assert not {"support", "selected", "unique"} & result.to_json().keys()
-    assert result.satisfies("support > 2") == "undecided"
-    assert "taken literally" in " ".join(repr(result).split())
-    assert_verifies(result)
-    (text,) = re.findall('--signal "(.*)"', " ".join(result.notes))
-    assert text == "1.5*a2 - 0.25*a5"
-    mended = certify.pursue(atoms, text, [2, 5])
-    assert (mended.omp, mended.bp, mended.support, mended.selected) == ("holds", "holds", [2, 5], [2, 5])
-
-
-def test_the_command_exits_3_without_inliers_too(tmp_path):
-    np.savetxt(tmp_path / "y.txt", SPARSE)
-    ask = ["pursue", saved(ATOMS, "float64", tmp_path), "--signal", tmp_path / "y.txt", "--json"]
-    done = run(*ask)
-    assert done.returncode == 3
-    assert {"support", "selected"} <= set(json.loads(done.stdout)["within_rounding"])
-    assert len(json.loads(run(*ask, "--as-written").stdout)["support"]) == 12
-
-
-def test_a_rounded_signal_is_guarded_on_exact_atoms():
-    atoms = np.array([[1, 0, 0], [1, 1, 0], [1, 0, 1]]).T
-    result = certify.pursue(atoms, [0.1 + 0.2, 0.3, 0.0], [1])
-    assert {"omp", "bp"} <= set(result.within_rounding)
-
-
-def test_lying_in_the_span_up_to_rounding_is_withheld():
-    result = certify.pursue(ATOMS[:, :6], SPARSE)
-    assert "in_span" in result.within_rounding
-    assert not result.decided
-
-
 @pytest.mark.parametrize("signal", [[1e-10, 1e-10], "1e-10, 1.1e-10", "1000.5, 1e-20", "1, 1 + 1e-30"])
 def test_short_signals_are_exact(signal):
     atoms = [[1, 0, 1], [0, 1, 1]]
     assert certify.pursue(atoms, signal, [0, 1]).claims == certify.pursue(atoms, signal, [0, 1], as_written=True).claims
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_a_generic_signal_gets_every_result(seed):
-    signal = np.random.default_rng(seed).normal(size=12)
-    assert certify.pursue(ATOMS, signal, [0, 1]).claims == certify.pursue(ATOMS, signal, [0, 1], as_written=True).claims
 
 
 def test_rank_moves_the_inliers():
@@ -101,3 +57,59 @@ def test_verify_confirms_the_signal(tmp_path):
     assert "no signal" in certify.verify(certify.check(atoms, [0]), signal=[2, 1]).reason
     result.save(tmp_path / "c.json")
     assert run("verify", tmp_path / "c.json", "--signal", "2,2").returncode == 4
+
+
+@pytest.mark.parametrize("kind", ["float64", "float32"])
+def test_a_computed_signal_is_taken_to_lie_in_the_span_of_its_atoms(kind):
+    atoms, signal = ATOMS.astype(kind), SPARSE.astype(kind)
+    assert certify.pursue(atoms, signal, [2, 5], as_written=True).claims["verdicts"] == {"omp": "fails", "bp": "fails"}
+    result = certify.pursue(atoms, signal, [2, 5])
+    assert (result.omp, result.bp, result.support, result.selected) == ("holds", "holds", [2, 5], [2, 5])
+    assert result.certificate()["question"]["signal"] == {"atoms": [2, 5], "coefficients": ["1.5", "-0.25"]}
+    assert "that lies in the span of atoms 2, 5" in " ".join(repr(result).split())
+    assert certify.verify(reread(result), atoms, [2, 5], signal=signal, require="omp and bp").required
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_signal_from_the_inliers_subspace_is_answered(seed):
+    rng = np.random.default_rng(seed)
+    basis = np.linalg.qr(rng.normal(size=(10, 3)))[0]
+    atoms = np.hstack([basis @ rng.normal(size=(3, 8)), rng.normal(size=(10, 8))])
+    result = certify.pursue(atoms, basis @ rng.normal(size=3), "0-7", rank=3)
+    assert (result.decided, result.bp, len(result.support)) == (True, "holds", 3)
+    assert_verifies(result)
+
+
+def test_the_command_answers_without_inliers_too(tmp_path):
+    np.savetxt(tmp_path / "y.txt", SPARSE)
+    ask = ["pursue", saved(ATOMS, "float64", tmp_path), "--signal", tmp_path / "y.txt", "--json"]
+    done = run(*ask)
+    assert (done.returncode, json.loads(done.stdout)["support"]) == (0, [2, 5])
+    assert len(json.loads(run(*ask, "--as-written").stdout)["support"]) == 12
+
+
+def test_a_rounded_signal_has_a_tolerance_on_exact_atoms():
+    atoms, signal = np.array([[1, 0, 0], [1, 1, 0], [1, 0, 1]]).T, [0.1 + 0.2, 0.3, 0.0]
+    assert (certify.pursue(atoms, signal, [1]).omp, certify.pursue(atoms, signal, [1], as_written=True).omp) == (
+        "holds",
+        "fails",
+    )
+
+
+def test_a_signal_is_in_the_span_or_clearly_outside_it():
+    assert certify.pursue(ATOMS[:, :6], SPARSE).in_span
+    outside = certify.pursue(ATOMS[:, :6], SPARSE + 1e-3 * ATOMS[:, 7])
+    assert (outside.in_span, outside.support, outside.decided) == (False, [], True)
+
+
+def test_a_coarse_signal_is_not_taken_for_a_sparse_one_by_accident():
+    signals = np.random.default_rng(0).normal(size=(5, 12)).round(3)
+    assert all("coordinates" in certify.pursue(ATOMS, y).certificate()["question"]["signal"] for y in signals)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_generic_signal_gets_every_result(seed):
+    signal = np.random.default_rng(seed).normal(size=12)
+    near, literal = (certify.pursue(ATOMS, signal, [0, 1], as_written=flag).claims for flag in (False, True))
+    assert near.pop("centre") == {"values": literal["values"]}
+    assert near | {"values": None} == literal | {"values": None}

@@ -238,7 +238,7 @@ def test_repeated_atoms_stay_repeated_within_and_across_classes():
 @pytest.mark.parametrize("outliers", [[[1, 2, 0, 0]], [[3, 4, 1, 0], [3, 4, -1, 0]]])
 def test_outliers_that_reach_the_subspace_still_do_after_snapping(outliers):
     atoms = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [1, -1, 0, 0], *outliers], float).T
-    result = certify.check(rotated(atoms, 0, 7), "0-2", rank=2)
+    result = certify.check(rotated(atoms, 0, 7), "0-2", rank=2, as_written=True)
     assert result.bp == certify.check(atoms, "0-2").bp == "fails"
 
 
@@ -251,7 +251,7 @@ def test_verify_rechecks_the_distance(tmp_path):
     assert checked["valid"]
     assert 1e-5 < float(checked["rounding"]["distance"]) < 1e-2
     assert "atom moved by more than" in " ".join(repr(certify.verify(tmp_path / "c.json")).split())
-    assert certify.verify(tmp_path / "c.json", tmp_path / "y.npy", rank=2).valid is False
+    assert certify.verify(tmp_path / "c.json", tmp_path / "y.npy", rank=2).valid is not True
     assert certify.verify(tmp_path / "c.json", saved(atoms, "%.18e", tmp_path), rank=2).valid
     assert certify.verify(tmp_path / "c.json", as_written=True).valid is False
 

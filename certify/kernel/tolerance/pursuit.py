@@ -105,8 +105,8 @@ PARTITION = Fact[TolerantPartition]()
 def inliers(proof: TolerantPursuit, step: Node) -> list[Finding]:
     """Rule T2 `inliers`: a basis of the inliers, which gives their rank and bounds on their values."""
     step.keys("rule", "basis")
-    if "inliers" not in proof.question or PARTITION.among(proof.findings):
-        step.reject("this rule needs inliers, and occurs once")
+    if "inliers" not in proof.question or proof.dictionary.zeros or PARTITION.among(proof.findings):
+        step.reject("this rule needs inliers and no zero atom, and occurs once")
     partition = Partition(proof.dictionary, Node({"inliers": proof.question["inliers"]}, "question"))
     partition.accept({"rule": "basis", "atoms": step["basis"].value}, step.place)
     return [PARTITION.proved(TolerantPartition(partition, proof.members))]

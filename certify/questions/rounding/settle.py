@@ -151,17 +151,17 @@ def settle(
     if options.as_written and not options.ranks:
         return problem
     d, sets = problem.dictionary, {name: np.array(atoms, np.intp) for name, atoms in groups.items()}
-    as_read = Rounded.within(d, problem.source.tolerances)
-    problem, above_gaps = with_gaps(problem, as_read, sets)
-    data = Rounded.within(d, problem.source.tolerances) if above_gaps else as_read
-    tolerances = _tolerances(problem, options)
-    if not options.ranks:
-        if problem.source.tolerances and rank_matters:
-            refuse_hidden_ranks(problem, data, sets, above_gaps)
-            problem = replace(problem, notes=_noise_hint(data, sets))
-        return replace(problem, rounded=data if problem.source.tolerances else None, tolerances=evened(tolerances))
-    problem = replace(problem, notes=())  # they would advise --rank
-    if moved := _snapped(data, sets, _ranks(options, as_read, sets), problem.extra):
-        problem = replace(problem, dictionary=moved, distance=distance_between(moved, d))
-        tolerances = covering(moved, d, tolerances)
-    return problem if options.as_written else replace(problem, tolerances=evened(tolerances))
+    data = Rounded.within(d, problem.source.tolerances)
+    if options.ranks:  # the distance moved then shows how noisy the data is
+        tolerances = _tolerances(problem, options)
+        if moved := _snapped(data, sets, _ranks(options, data, sets), problem.extra):
+            problem = replace(problem, dictionary=moved, distance=distance_between(moved, d))
+            tolerances = covering(moved, d, tolerances)
+        return problem if options.as_written else replace(problem, tolerances=evened(tolerances))
+    problem, above_gaps = with_gaps(problem, data, sets)
+    data = Rounded.within(d, problem.source.tolerances) if above_gaps else data
+    if problem.source.tolerances and rank_matters:
+        refuse_hidden_ranks(problem, data, sets, above_gaps)
+        problem = replace(problem, notes=_noise_hint(data, sets))
+    rounded = data if problem.source.tolerances else None
+    return replace(problem, rounded=rounded, tolerances=evened(_tolerances(problem, options)))
