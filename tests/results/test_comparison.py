@@ -95,7 +95,8 @@ def test_bounds_decide_only_what_they_prove():
 @pytest.mark.parametrize(("dimension", "inliers"), [(8, 7), (10, 9), (6, 9)])
 def test_doubles_have_expressions_that_equal_their_values(dimension, inliers):
     atoms = np.random.default_rng(inliers).normal(size=(dimension, inliers + 2))
-    result, again = (certify.check(atoms, range(inliers)) for _ in range(2))
+    result, again = (certify.check(atoms, range(inliers), as_written=True) for _ in range(2))
+    assert certify.check(atoms, range(inliers)).inradius.centre.expr == result.inradius.expr
     for name, value in result.values.items():
         expr = value.expr
         assert abs(expr.evalf(40) / Rational(value.lower) - 1) < 1e-28
