@@ -6,6 +6,5 @@ from certify.read.layout import Layout
 from certify.read.matrix import load
 from certify.read.selection import indices
 from certify.read.source import Source
-from certify.read.table import plural
 
-__all__ = ["Layout", "Source", "class_called", "indices", "load", "load_labels", "plural"]
+__all__ = ["Layout", "Source", "class_called", "indices", "load", "load_labels"]

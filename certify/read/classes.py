@@ -7,12 +7,13 @@ from itertools import islice
 from typing import Any
 
 from certify.exact.errors import InputError
+from certify.notation.words import plural
 from certify.read.labels import label_text, load_labels
 from certify.read.layout import Layout
 from certify.read.objects import to_cell
 from certify.read.selection import folded
 from certify.read.source import Source
-from certify.read.table import plural, quote
+from certify.read.table import quote
 
 
 def labelled(source: Source, given: Any, layout: Layout) -> Source:

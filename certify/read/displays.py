@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from certify.exact.errors import InputError
+from certify.notation.words import plural
 from certify.read.brackets import is_product
 from certify.read.cells import is_word, tidy
-from certify.read.table import Line, plural
+from certify.read.table import Line
 
 Row = tuple[int, list[str]]  # The cells of a line, after its number.
 

@@ -11,6 +11,7 @@ from decimal import Decimal
 from typing import Any
 
 from certify.exact.errors import InputError
+from certify.notation.words import plural
 from certify.read.cells import PLAIN, is_number, is_word
 from certify.read.files import vector_table
 from certify.read.layout import Layout
@@ -18,7 +19,7 @@ from certify.read.margins import counts_from, without_titles
 from certify.read.objects import object_table
 from certify.read.selection import position
 from certify.read.source import Source
-from certify.read.table import Cell, Table, plural, quote
+from certify.read.table import Cell, Table, quote
 
 _LABEL_NAME = re.compile(r"(label|class|cluster|group|subspace|target)(e?s)?|species|category", re.IGNORECASE)
 

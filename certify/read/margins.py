@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from certify.exact.errors import InputError
+from certify.notation.words import plural
 from certify.read.cells import is_number, is_word
 from certify.read.layout import Layout
-from certify.read.table import Cell, Table, plural, quote
+from certify.read.table import Cell, Table, quote
 
 Cells = Sequence[Cell]
 

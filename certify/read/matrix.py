@@ -5,6 +5,7 @@ from collections import Counter
 from typing import Any
 
 from certify.exact.errors import InputError
+from certify.notation.words import plural
 from certify.read import doubts
 from certify.read.cells import is_word, is_zero
 from certify.read.classes import labelled, select
@@ -21,7 +22,7 @@ from certify.read.polytopes import divided
 from certify.read.precision import of_atoms
 from certify.read.selection import indices
 from certify.read.source import Places, Source
-from certify.read.table import Table, plural
+from certify.read.table import Table
 
 _DEFAULT = Layout()
 

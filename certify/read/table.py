@@ -8,7 +8,6 @@ import numpy as np
 
 from certify.exact import grammar
 from certify.exact.errors import InputError
-from certify.notation.words import plural as plural
 
 Cell = str | float | np.floating
 Line = tuple[int, str]  # A line of text, after its number.

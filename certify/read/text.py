@@ -9,13 +9,14 @@ from dataclasses import replace
 from certify.exact.clock import tick
 from certify.exact.errors import InputError
 from certify.exact.limits import MAX_DIGITS
+from certify.notation.words import plural
 from certify.read.brackets import without_brackets
 from certify.read.cells import SHEET_ERROR, is_number, is_word, tidy
 from certify.read.dialects import RULE_LINE, TUPLES, translated
 from certify.read.displays import sized, unwrapped, without_factor, without_size
 from certify.read.layout import DELIMITERS, EACH_CHARACTER, Layout
 from certify.read.limits import MAX_ENTRIES, check_shape
-from certify.read.table import Line, Table, line_table, plural, quote
+from certify.read.table import Line, Table, line_table, quote
 
 # Markdown's fences count as comments. Not comments: a spreadsheet's #N/A or ####, a header whose first column is
 # called #, PARI's `%1 =`, and the line on which R's tibbles say what they left out.

@@ -105,7 +105,7 @@ def proposition(report: Report) -> str:
 
 
 def _worked(report: Report) -> Iterator[Block]:
-    from certify.report.working import gram_matrix
+    from certify.report.blackboard import gram_matrix
 
     yield Heading("The dictionary")
     if report.nearby:

@@ -63,11 +63,14 @@ def _digits(report: Report, name: str) -> int:
     return 6 if report.relation(name) == "=" else telling_digits(*sides(report, name))
 
 
+def bound(name: str, symbols: Mapping[str, Math]) -> Math:
+    right = CONDITIONS[name].right
+    return symbols[right] if isinstance(right, str) else math("1/(2M-1)" if callable(right) else str(right))
+
+
 def _condition(report: Report, name: str, symbols: Mapping[str, Math]) -> Math:
     """The two sides of a condition, with the relation that is proved."""
-    left, right = CONDITIONS[name]
-    bound = symbols[right] if isinstance(right, str) else math("1/(2M-1)" if callable(right) else str(right))
-    return math("@ @ @", symbols[left], RELATIONS[report.relation(name)], bound)
+    return math("@ @ @", symbols[CONDITIONS[name].left], RELATIONS[report.relation(name)], bound(name, symbols))
 
 
 def implied_by(report: Report, name: str) -> str | None:

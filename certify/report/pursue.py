@@ -11,7 +11,7 @@ import numpy as np
 from certify.kernel.pursuit.omp import MOST_STATES
 from certify.kernel.pursuit.proof import Pursuit
 from certify.notation.digits import signed
-from certify.notation.formula import Math, math
+from certify.notation.formula import Math
 from certify.notation.tex import figures, index_set, value, vector, written
 from certify.notation.words import plural
 from certify.report import subject, tolerance
@@ -47,12 +47,6 @@ MEANINGS = {  # by the relation that is proved
 }
 
 
-def _vector(numbers: Numbers) -> Line:
-    values = numbers.to_json()
-    entries = [figures(signed(x)) for x in values[:MOST_ENTRIES]]
-    return [vector([*entries, math(r"\dots")] if len(values) > MOST_ENTRIES else entries)]
-
-
 def _terms(numbers: Numbers, atoms: list[int], letter: str = "x") -> Line:
     listed = atoms[:MOST_STEPS]
     values = [figures(signed(x)) for x in numbers.at(listed).to_json()]
@@ -80,10 +74,10 @@ def _steps(report: Report, branch: Branch) -> Iterator[Block]:
             first = list(dict.fromkeys([step.atom, *keenest]))[:3]
             correlations = line("the largest are @", _terms(step.correlations, first, "c"))
         else:
-            correlations = _vector(step.correlations)
+            correlations = [step.correlations.brief()]
         tie = f", in a tie of atoms {_atoms(report, step.choices)}" if len(step.choices) > 1 else ""
         yield remarks([f"Step {k} selects atom {_atoms(report, [step.atom])}{tie}."], 2)
-        yield _labelled({"correlations": correlations, "residual": _vector(step.residual)}, 4)
+        yield _labelled({"correlations": correlations, "residual": [step.residual.brief()]}, 4)
     if len(branch.atoms) > MOST_STEPS:
         yield remarks([f"... and {len(branch.atoms) - MOST_STEPS} more steps; Python has them in `steps`."], 2)
 
@@ -122,8 +116,8 @@ def _bp(report: Report, found: Minimiser) -> Iterator[Block]:
             "support": [_atoms(report, found.support) or "empty"],
             "minimiser": _terms(found.coefficients, found.support),
             "on the atoms as written": _terms(found.as_written, found.support, "c") if normalised else [],
-            "dual certificate": _vector(found.dual),
-            "its correlations": _vector(found.dual_products),
+            "dual certificate": [found.dual.brief()],
+            "its correlations": [found.dual_products.brief()],
         }
     )
     yield remarks(
@@ -170,7 +164,7 @@ def findings(report: Report) -> Iterator[Block]:
     split = f"; {plural(len(inliers), 'inlier')}: {report.named(*inliers)}" if "inliers" in proof.question else ""
     opening = say("@@, counting from 0.", subject.heading(report), split)
     named = say(
-        "Signal: @@.", _vector(signal(proof, report.lengths)), "" if any(proof.target.row) else ", which is zero"
+        "Signal: @@.", signal(proof, report.lengths).brief(), "" if any(proof.target.row) else ", which is zero"
     )
     yield Together([opening, named, *_remarks(report, proof)])
     yield from _pursuits(report, proof)

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from certify.exact.entries import as_fraction
 from certify.kernel.node import JSON
-from certify.kernel.tolerance.proof import Tolerant
 from certify.notation.words import printable
 from certify.report.common import Report
+
+if TYPE_CHECKING:
+    from certify.kernel.tolerance.proof import Tolerant
 
 
 def _how_near(nearby: Tolerant) -> str:

@@ -23,6 +23,8 @@ from certify.notation.checked import checked_text
 from certify.notation.closed_forms import LONGEST
 from certify.notation.decimals import decimal
 from certify.notation.digits import signed
+from certify.notation.formula import Math, math
+from certify.notation.tex import figures, vector
 from certify.results.lengths import Lengths, times
 from certify.results.packed import Packed
 
@@ -90,9 +92,13 @@ class Numbers(Packed):
             for x, text in zip(balls, texts or [""] * len(balls), strict=True)
         ]
 
-    def __repr__(self) -> str:
+    def brief(self) -> Math:
         values = self.to_json()
-        return f"({', '.join([*map(signed, values[:MOST_ENTRIES]), *['...'] * (len(values) > MOST_ENTRIES)])})"
+        entries = [figures(signed(x)) for x in values[:MOST_ENTRIES]]
+        return vector([*entries, math(r"\dots")] if len(values) > MOST_ENTRIES else entries)
+
+    def __repr__(self) -> str:
+        return self.brief().plain
 
 
 def _scattered(proof: Pursuit, atoms: Array, formula: Callable[[Tier], Array]) -> Numbers:

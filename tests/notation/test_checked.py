@@ -69,5 +69,5 @@ def test_a_wrongly_written_polynomial_is_not_shown(monkeypatch):
 
 @pytest.mark.parametrize("count", [3, 7])
 def test_the_long_form_of_ordinary_doubles_is_confirmed(count):
-    value = certify.geometry(np.random.default_rng(0).standard_normal((9, count))).inradius
+    value = certify.geometry(np.random.default_rng(0).standard_normal((9, count)), as_written=True).inradius
     assert float(value.expr) == pytest.approx(float(value), rel=1e-12)

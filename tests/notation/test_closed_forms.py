@@ -93,7 +93,7 @@ def test_bounds_that_a_certificate_gives_as_fractions_can_be_shown():
     certificate = example("three lines").certificate()
     certificate["claims"]["values"]["inradius"] = {"lower": "2/3", "upper": "8/9", "exact": None}
     valid = certify.verify(certificate)
-    assert repr(valid.inradius) == "[0.666666, 0.888889]" and "[0.666666, 0.888889]" in repr(valid)
+    assert repr(valid.inradius) == "[0.666666, 0.888889]" and "[0.666666, 0.888889]" in valid.latex()
 
 
 def test_digits_are_added_until_two_bounds_are_seen_apart():

@@ -108,7 +108,7 @@ def test_the_worked_example_has_every_step():
 
 def test_a_negative_sum_keeps_its_sign_and_a_rounded_entry_is_marked():
     text = certify.geometry([[1, "-1 - sqrt(2)", "0.123456789123456789"], [0, 0, 1]], normalize=False).explain()
-    assert "-(1 + sqrt(2))" in text and "~1.01524" in text
+    assert "-1 - sqrt(2)" in text.split("G =")[1] and "~1.01524" in text
 
 
 def test_a_worked_example_that_runs_out_of_time_says_so(monkeypatch):

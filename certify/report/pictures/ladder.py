@@ -7,16 +7,24 @@ from typing import Any
 
 from matplotlib.patches import FancyBboxPatch
 
+from certify.kernel.conditions import CONDITIONS
 from certify.notation.digits import approximate, telling_digits
+from certify.notation.formula import math
 from certify.report.common import Report
-from certify.report.partition import asked, implied_by, sides
+from certify.report.partition import asked, bound, implied_by, sides
 from certify.report.pictures.style import BLUE, GREY, RED, Area, Axes, NoPicture, Panel
+from certify.report.terms import SYMBOLS, TITLES
+
+
+def _inequality(name: str) -> str:
+    return f"{TITLES[name]}: ${SYMBOLS[CONDITIONS[name].left].tex} < {bound(name, {'inradius': math('r')}).tex}$"
+
 
 _SPAN = r"\mathcal{R}(\Phi)"
 _BOXES = {  # the verdict, the box's centre and width, and its statement
-    "theorem14": ("theorem14", 1.05, 0, 1.9, r"Theorem 14: $\mu(\Pi) < 1/(2M-1)$"),
-    "prc": ("prc", 3.35, 0, 1.9, rf"PRC: $\mu(\Psi, {_SPAN}) < r$"),
-    "drc": ("drc", 5.65, 0, 1.9, r"DRC: $\mu(\Psi, \mathcal{D}(\Phi)) < r$"),
+    "theorem14": ("theorem14", 1.05, 0, 1.9, _inequality("theorem14")),
+    "prc": ("prc", 3.35, 0, 1.9, _inequality("prc")),
+    "drc": ("drc", 5.65, 0, 1.9, _inequality("drc")),
     "dual": ("omp", 7.95, 0, 1.9, r"$\Vert\Psi^T\omega\Vert_\infty < 1$ on $\mathcal{D}(\Phi)$"),
     "bp test": ("bp", 7.45, 1.15, 2.9, rf"$p(\Phi, \xi) < p(\Psi, \xi)$ for $\xi \ne 0$ in ${_SPAN}$"),
     "bp": ("bp", 3.35, 1.15, 3.4, rf"BP is subspace-sparse for every $\xi$ in ${_SPAN}$"),
