@@ -151,6 +151,10 @@ def dictionary(report: Report) -> Iterator[Block]:
         yield say(r"That is the data. What follows is true of @, whose atoms are also called $a_j$.", subject)
     elif distance:
         yield say("(This is @. @ $@$.)", caption(distance), _how_far(distance), written(distance.bound))
+    if any(report.lengths.squares):
+        yield say(
+            "(The lengths of the $a_j$ may differ from the data's. A sum such as a0 + a1 is of the data's atoms.)"
+        )
     atoms = r"$a_j/\Vert a_j\Vert$" if d.normalize else "$a_j$, which are not normalised"
     zeros = ", where a zero atom stays zero" if d.zeros and d.normalize else ""
     yield say(rf"Let $\Pi$ be the dictionary of the atoms {atoms}{zeros}.")
