@@ -33,7 +33,7 @@ def test_atoms_that_are_not_scaled_get_no_such_words():
         ("names", f"{SCALED}SSC-BP does not keep"),
         ("pursuit", f"{SCALED}every minimiser of BP"),
         ("recognised", "For the exact Gram matrix that --recognize found, BP is"),
-        ("moved", "and whose inliers have rank 2, with the atoms scaled to length 1, OMP"),
+        ("moved", "For the nearby dictionary that --rank made, with the atoms scaled to length 1, OMP"),
     ],
 )
 def test_every_page_names_the_dictionary_in_its_conclusion(kind, words):
@@ -70,3 +70,9 @@ def test_what_is_not_proved_is_not_blamed_on_the_rounding():
     """The proof for a whole tolerance may simply be out of reach."""
     text = " ".join(repr(example("withheld")).split())
     assert "withheld: known for the centre, but not proved" in text and "within rounding" not in text.lower()
+
+
+def test_a_conclusion_under_a_tolerance_names_the_set_and_the_scaling():
+    sentence = last_sentence(certify.check([[1, 0, 1], [0, 1, 1], [0, 0, 9]], [0, 1], tolerance="0.001"))
+    assert sentence.startswith("For every dictionary whose entries are within 0.001 of the data")
+    assert "with the atoms scaled to length 1, OMP and BP are both" in sentence
