@@ -27,6 +27,7 @@ from certify.questions.options import Asking, Certifying
 from certify.questions.run import GRACE, Run
 from certify.questions.showing import Page, Showing
 from certify.report import Report, atom_table, pictures, subject, summary, text
+from certify.report.common import Origin
 from certify.results.answers import Quantity, Verdict
 from certify.results.lengths import KEPT, Lengths
 from certify.results.packed import Packed
@@ -52,7 +53,7 @@ class Result(Packed):
     run: Run
     digits: int = 30
     wanted: Collection[str] = ()
-    origin: str = ""  # where the dictionary came from, and how it was read
+    origin: Origin = field(default_factory=Origin)
     method: str = ""
     notes: list[str] = field(default_factory=list)
     withheld: Collection[str] = ()
@@ -191,7 +192,7 @@ class Result(Packed):
 
     def to_json(self) -> JSON:
         """What `--json` prints."""
-        extras = {"read": self.origin, "method": self.method, "notes": self._all_notes, "require": self.required}
+        extras = {"read": self.origin.words, "method": self.method, "notes": self._all_notes, "require": self.required}
         stated = self._shown_claims | ({"within_rounding": self.within_rounding} if "verdicts" in self.claims else {})
         if self.atom_names:
             stated["atom_names"] = list(self.atom_names)
@@ -291,9 +292,8 @@ class Result(Packed):
             if isinstance(error, KeyboardInterrupt):
                 self.run.interrupted(self)
             written = summary(self.report)
-        if self.nearby or not (
-            self.distance and self.origin
-        ):  # `verify` has no origin, and prints the dictionary first
+        # `verify` has no origin, and prints the dictionary first.
+        if self.nearby or not (self.distance and self.origin.words):
             return written
         table = atom_table(self.proof.dictionary)
         return f"{written}\n\nThe dictionary answered, which --json and -o give in full:\n{table}"

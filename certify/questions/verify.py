@@ -122,6 +122,7 @@ def _check(name: str, own: Own, options: VerifyOptions, document: Any) -> Verifi
     result.distance, result.nearby, result.lengths = certified.distance, certified.nearby, certified.lengths
     if not certified.restated:
         result.claims, result.withheld = claims, claims.get("within_rounding", ())
+        vars(result)["_certificate"] = document  # it stays as it was written, in its own version
         return Verification(name, True, result=result)
     result.withheld = left_open(certified.nearby, result.names)
     if lost := [each for each, claim in _decisions(claims).items() if _decisions(result.claims).get(each) != claim]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from certify.exact.clock import time_limit
 from certify.exact.errors import OutOfTime, Undecided
@@ -20,13 +21,20 @@ from certify.report.typeset.document import Block, Line, Tabular, Together, line
 from certify.results.lengths import KEPT, Lengths
 
 
+class Origin(NamedTuple):
+    """Where the numbers came from and how they were read, and whether they are rounded."""
+
+    words: str = ""
+    rounded: bool = False
+
+
 @dataclass(frozen=True)
 class Report:
     """A proof, what is claimed of it, and how it came about."""
 
     proof: Proof
     claims: JSON
-    origin: str = ""
+    origin: Origin = Origin()
     method: str = ""
     notes: Sequence[str] = ()
     distance: Distance | None = None  # from the numbers as read, if another dictionary is answered

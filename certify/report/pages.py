@@ -93,7 +93,7 @@ def proposition(report: Report) -> str:
         say(
             "The notation is that of You and Vidal, Geometric Conditions for Subspace-Sparse Recovery (ICML 2015). "
             "The proof is a computation in exact arithmetic@.",
-            f" on the input ({report.origin})" if report.origin else "",
+            f" on the input ({report.origin.words})" if report.origin.words else "",
         )
     ]
     if undecided := [name for name, verdict in report.claims.get("verdicts", {}).items() if verdict == "undecided"]:

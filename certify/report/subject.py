@@ -49,7 +49,7 @@ def heading(report: Report) -> str:
     d = report.proof.dictionary
     place = f"given by a Gram matrix of rank {d.dimension}" if d.is_gram else f"in R^{d.dimension}"
     lengths = "" if d.normalize else ", not normalised"
-    return f"{plural(d.count, 'atom')} {place}{lengths}" + (f", {report.origin}" if report.origin else "")
+    return f"{plural(d.count, 'atom')} {place}{lengths}" + (f", {report.origin.words}" if report.origin.words else "")
 
 
 def _scaled(report: Report) -> bool:
@@ -66,6 +66,8 @@ def conclusion(report: Report, clause: str) -> str:
     scope = [f"for {REPLACEMENTS[report.distance.method].name}"] if report.distance else []
     if report.nearby:
         scope = [f"for {tolerance.members(report, report.nearby)}"]
+    elif report.origin.rounded and not scope:
+        scope = ["for the rounded numbers exactly as they are written"]
     if _scaled(report):
         scope.append("with the atoms scaled to length 1")
     sentence = ", ".join([*scope, clause])

@@ -47,7 +47,7 @@ def test_no_impostor_meets_a_requirement_that_is_false():
 
 
 def test_a_verify_that_compares_no_dictionaries_is_caught(monkeypatch):
-    monkeypatch.setattr("certify.questions.against.confirm_dictionary", lambda *_: None)
+    monkeypatch.setattr("certify.questions.inclusion.confirm_dictionary", lambda *_: None)
     assert "which is false" in first_fault(impostors, 200)
 
 

@@ -10,7 +10,6 @@ from certify.kernel import certificate
 from certify.kernel.cluster.classes import Class
 from certify.kernel.sparsity import proof as sparsity
 from certify.notation.cells import write_cells
-from certify.questions import against
 from tests.support import reread
 
 
@@ -146,7 +145,7 @@ def test_comparing_with_the_users_file_gets_no_more_than_the_limit(monkeypatch):
         allowed.append(clock.remaining())
         raise Undecided("two numbers are too close to compare")
 
-    monkeypatch.setattr(against, "confirm_dictionary", undecided)
+    monkeypatch.setattr("certify.questions.inclusion.confirm_dictionary", undecided)
     assert certify.verify(written("sparsity", [[1]], {}), against=[[2]], time_limit=5).valid is None
     assert allowed[0] <= 5
 

@@ -198,7 +198,6 @@ def test_only_what_is_named_or_mentioned_is_claimed():
         {"only": "babel", "normalize": False},
         {"require": "level(spark) > 1"},
         {"require": "omp"},
-        {"rank": 2},
     ],
 )
 def test_bad_options_are_refused(options):

@@ -37,7 +37,7 @@ def test_a_withheld_verdict_is_reported_everywhere(tmp_path):
     path = saved(np.array(NEARLY_IN_PLANE), "float64", tmp_path)
     done = run("check", path, "--inliers", "0,1", "-o", tmp_path / "c.json")
     assert done.returncode == 3
-    for words in ("bp is within rounding", "--as-written", "--recognize", "whose entries are within"):
+    for words in ("bp is withheld", "--as-written", "--recognize", "whose entries are within"):
         assert words in " ".join(done.stdout.split())
     assert json.loads((tmp_path / "c.json").read_text("utf-8"))["claims"]["within_rounding"] == ["bp"]
     checked = certify.verify(tmp_path / "c.json", require="bp")
@@ -164,6 +164,8 @@ def test_a_count_that_the_rounding_decides_is_not_stated():
 def test_the_conclusion_names_the_dictionaries_that_it_is_about():
     report = " ".join(repr(certify.check(union(0, 9, 2, 2, 5), "0-4", rank=2, tolerance="1e-6")).split())
     assert "For every dictionary whose entries are within 1e-6 of the data and whose inliers have rank 2" in report
+    literal = " ".join(repr(certify.check(rotated(IN_PLANE, 0), [0, 1], as_written=True)).split())
+    assert "For the rounded numbers exactly as they are written" in literal
 
 
 def test_no_verdict_of_the_centre_gets_through_when_time_is_up(monkeypatch):

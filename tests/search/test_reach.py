@@ -33,7 +33,7 @@ def planted(seed, dimension, rank, inliers, outliers):
 def test_the_walk_agrees_with_qhull(dimension, count):
     matrix = np.random.default_rng(count).standard_normal((dimension, count))
     hull = ConvexHull(np.hstack([unit(matrix), -unit(matrix)]).T)
-    result = certify.geometry(matrix)
+    result = certify.geometry(matrix, as_written=True)
     assert result.dual_points == len(hull.simplices)
     assert float(result.inradius) == pytest.approx(-hull.equations[:, -1].max(), rel=1e-10)
     assert_verifies(result)

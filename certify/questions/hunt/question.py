@@ -23,6 +23,7 @@ from certify.questions.keywords import public
 from certify.questions.options import Certifying, FilePath, Workers, seconds
 from certify.questions.result import Result
 from certify.read.layout import option
+from certify.report.common import Origin
 from certify.runtime import workers
 
 Size: TypeAlias = int | str | range | tuple[int, int]
@@ -67,7 +68,7 @@ def _certified(conjecture: Conjecture, outcome: ways.Outcome, options: Certifyin
     if conjecture.statement and result.required != "holds":
         outcome.notes.append("An example was met, but its certificate could not be completed in time.")
         return {"outcome": "undecided", "smallest": False}, None
-    result.origin = "exact, from the hunt"
+    result.origin = Origin("exact, from the hunt")
     if reason := flaw(conjecture.question, example):
         outcome.notes.append(f"This example is degenerate: {reason}.")
     facts = {"outcome": "found", "matrix": result.matrix.tolist(), "size": ways.size_of(example)._asdict()}
