@@ -9,7 +9,15 @@ from importlib import import_module
 from tests.campaign import peers
 from tests.campaign.trials import faults
 
-COUNTS = {"mutants": 100_000, "lies": 500, "peers": 10_000, "answers": 3_000, "parsers": 20_000, "impostors": 5_000}
+COUNTS = {
+    "mutants": 100_000,
+    "lies": 500,
+    "peers": 10_000,
+    "answers": 3_000,
+    "parsers": 20_000,
+    "impostors": 5_000,
+    "tolerances": 4_000,
+}
 
 
 def run(name, seed, numbers):

@@ -77,14 +77,19 @@ def stated(proof):
     return claims.state(proof, (*proof.verdict_names, *proof.value_names), 30, lambda _: ())
 
 
+def add_evidence(rng, proof):
+    """Offer the steps that search makes only for large problems."""
+    for offer in MORE.get(proof.command, _for_partition)(rng, proof):
+        with suppress(Rejected, Stuck, np.linalg.LinAlgError):
+            DOUBLES.run(lambda _, offer=offer: offer())
+
+
 def original(rng, problem):
     """The problem's certificate as a text, with more evidence half the time."""
     with as_if_large(rng.random() < 0.3):
         result = problem.ask()
     if rng.random() < 0.5:
-        for offer in MORE.get(problem.command, _for_partition)(rng, result.proof):
-            with suppress(Rejected, Stuck, np.linalg.LinAlgError):
-                DOUBLES.run(lambda _, offer=offer: offer())
+        add_evidence(rng, result.proof)
         return json.dumps(assemble(result.proof, stated(result.proof), result.distance))
     return json.dumps(result.certificate())
 

@@ -9,6 +9,8 @@ import re
 from functools import cache, lru_cache
 from itertools import combinations
 
+from tests.campaign.members import Members, within
+
 
 @cache
 def _oracle(tie):
@@ -213,12 +215,35 @@ def _wrong_distance(o, dictionary, rounding):
         yield f"the distance is {o.mp.nstr(distance)}, not within {rounding['distance']}"
 
 
+def _false_of(certificate, claims):
+    o, truth = _answer(json.dumps([certificate[key] for key in ("command", "dictionary", "question")]))
+    apart = ("verdicts", "ties", "ties_undecided", "centre")
+    facts = {key: claim for key, claim in claims.items() if key not in apart and claim != {}}
+    return [*_differences(o, facts, truth, "claims"), *_wrong_verdicts(claims, truth.get("signs"))]
+
+
+def false_of_member(certificate, member):
+    """A line on each claim about a tolerance that is false of a member, which has a `dictionary` and a `question`."""
+    return _false_of(certificate | member, certificate["claims"])
+
+
+def _wrong_tolerance(certificate):
+    """The centre must be a member, and the claims must be true at a corner of the box too."""
+    members, dictionary = Members(certificate), certificate["dictionary"]
+    rows = zip(dictionary.get("atoms") or dictionary["gram"], members.data, members.tolerances, strict=True)
+    if not all(within(*row) for row in rows):
+        yield "the centre does not lie within the tolerance"
+    yield from _false_of(certificate, certificate["claims"].get("centre", {}))
+    if member := members.some():
+        yield from (f"{wrong}, for the member {member}" for wrong in false_of_member(certificate, member))
+
+
 def false_claims(certificate):
     """A line on each claim that is not true. A problem or claim that has no meaning raises an exception."""
-    o, truth = _answer(json.dumps([certificate[key] for key in ("command", "dictionary", "question")]))
-    claims, apart = certificate["claims"], ("verdicts", "ties", "ties_undecided")
-    facts = {key: claim for key, claim in claims.items() if key not in apart and claim != {}}
-    wrong = [*_differences(o, facts, truth, "claims"), *_wrong_verdicts(claims, truth.get("signs"))]
+    wrong = _false_of(certificate, certificate["claims"])
     if "rounding" in certificate:
+        o = oracle_for(json.dumps(certificate["dictionary"]))
         wrong += _wrong_distance(o, certificate["dictionary"], certificate["rounding"])
+    if "tolerance" in certificate:
+        wrong += _wrong_tolerance(certificate)
     return wrong
