@@ -21,7 +21,7 @@ from certify.logic.identity import confirm_dictionary
 from certify.logic.statement import Statement
 from certify.notation.words import printable
 from certify.questions.groups import groups_of
-from certify.questions.inclusion import Certified, confirm_signal, including, is_signal_read
+from certify.questions.inclusion import Certified, confirm_among_signals, confirm_signal, including, is_signal_read
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition, read_problem
 from certify.questions.rounding.settle import settle
@@ -55,13 +55,17 @@ def _confirm_method(certified: Certified, options: Options) -> None:
         raise Rejected(f"tolerance: the certificate's {own} the {wanted} that you gave")
 
 
-def _parts_used(statement: Statement, proof: Proof) -> list[str]:
-    """The parts of the certificate's question on which the meaning of a statement depends."""
-    if statement.names <= OF_THE_DICTIONARY:
+def _parts_used(statement: Statement, certified: Certified, options: Options) -> list[str]:
+    """The parts of the certificate's question on which the meaning of a statement depends.
+
+    The inliers decide which atoms --rank moves, and which keep their rank within a tolerance.
+    """
+    proof = certified.centre
+    if statement.names <= OF_THE_DICTIONARY and not options.ranks:
         return []
     if proof.command == "sparsity":
         return ["level"] if statement.verdicts else []
-    if proof.command == "pursue" and not statement.verdicts & {"omp", "bp"}:
+    if proof.command == "pursue" and not (statement.verdicts & {"omp", "bp"} or options.ranks or certified.nearby):
         return ["signal"]
     if proof.command == "geometry" and len(proof.question["inliers"]) == proof.dictionary.count:
         return []
@@ -100,8 +104,8 @@ class Own:
             return Own(problem, None, problem.source.labels if stated else None, forms, level, precision)
         return Own(*read_partition(against, options, extra=extra, **naming), None, forms, level, precision)
 
-    def _confirm_question(self, proof: Proof, statement: Statement | None) -> list[str]:
-        """The inliers, labels and level. A statement may rest on no part that the certificate alone has chosen."""
+    def _confirm_question(self, proof: Proof) -> list[str]:
+        """The inliers, labels and level."""
         confirmed, question = [], proof.question
         if self.inliers is not None:
             inliers = indices(self.inliers, proof.dictionary.count, "--inliers")
@@ -116,14 +120,18 @@ class Own:
             if self.level != question.get("level"):
                 raise Rejected("question.level: the certificate is not about the level given")
             confirmed.append("The level is the one given.")
+        return confirmed
+
+    def _confirm_statement(self, certified: Certified, options: Options) -> None:
+        """A statement may rest on no part of the question that the certificate alone has chosen."""
+        proof, statement = certified.centre, options.statement
         if statement and any(part is not None for part in vars(self).values()):
-            for part in _parts_used(statement, proof):
-                if getattr(self, part) is None and part in question:
+            for part in _parts_used(statement, certified, options):
+                if getattr(self, part) is None and part in proof.question:
                     raise Rejected(
                         f"question.{part}: this certificate of {proof.command} has chosen its own {part}, and the "
                         f"required statement depends on that. If it is what you mean, name it with --{part}"
                     )
-        return confirmed
 
     def _confirm_data(self, problem: Problem, certified: Certified, options: Options) -> Certified:
         """Settle the user's problem as the certificate's command would, and compare the two."""
@@ -157,13 +165,17 @@ class Own:
         if self.labels is None and "labels" in centre.question and self.problem and self.problem.source.labels:
             return replace(self, labels=self.problem.source.labels).confirm(certified, options)
         _confirm_method(certified, options)
-        confirmed = self._confirm_question(centre, options.statement)
+        confirmed = self._confirm_question(centre)
+        self._confirm_statement(certified, options)
         if self.signal and not isinstance(centre, Pursuit):
             raise Rejected(f"question: the certificate is of {centre.command}, so it is about no signal")
         if self.problem:
             certified = self._confirm_data(self.problem, certified, options)
+            self._confirm_statement(certified, options)  # it may only now have a tolerance
             confirmed.insert(0, _relation(certified, printable(self.problem.source.name)))
-        elif self.signal and isinstance(centre, Pursuit) and not is_signal_read(certified, self.signal):
+        elif self.signal and certified.nearby and is_signal_read(certified, self.signal):
+            confirm_among_signals(certified.nearby, self.signal, self.precision, options)
+        elif self.signal and isinstance(centre, Pursuit):
             confirm_signal(centre, [on_atoms_of(centre.dictionary, form, KEPT) for form in self.signal], None)
         if self.signal:
             summed = not self.problem and any("atoms" in form for form in self.signal)

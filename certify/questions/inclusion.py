@@ -6,7 +6,7 @@ Where they do not, but its centre is one of the user's, its evidence is carried 
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
@@ -21,10 +21,13 @@ from certify.kernel.pursuit.proof import Pursuit
 from certify.logic.identity import confirm_dictionary, in_one_field
 from certify.notation.certificate import distance_between
 from certify.questions.groups import groups_of
+from certify.questions.options import Options
 from certify.questions.problem import Problem
 from certify.questions.rounding.nearby import widened, work_out
-from certify.questions.rounding.signal import Meant
-from certify.questions.signals import fitting_form, on_atoms_of, texts_of
+from certify.questions.rounding.signal import Meant, meant_signal
+from certify.questions.signals import fitting_form, on_atoms_of, texts_of, with_signal
+from certify.read import Source
+from certify.read.precision import Precision
 from certify.results.lengths import KEPT, Lengths, squared_length
 from certify.rounding.allowance import covering
 
@@ -111,6 +114,21 @@ def _includes_signals(certified: Certified, mine: Meant) -> bool:
     elif "coordinates" in stated and _equal(stated["coordinates"], mine.signal.get("coordinates", [])):
         return True
     raise Rejected(ANOTHER_SIGNAL)
+
+
+def confirm_among_signals(nearby: Tolerant, forms: list[JSON], precision: Precision | None, options: Options) -> None:
+    """For a certificate about signals near the user's, with no file to compare: its own atoms stand in for the file.
+
+    Being near is not enough, since it may be about only those signals that lie in the span of some atoms.
+    """
+    d, question = nearby.dictionary, nearby.question
+    widths = tuple(map(str, nearby.members.tolerances)) if any(nearby.members.tolerances) else ()
+    problem, forms = with_signal(Problem(Source(d.texts, "the certificate"), d, tolerances=widths), forms)
+    mine = meant_signal(forms, precision, problem, question.get("inliers"), options)
+    if "atoms" in question["signal"] and not mine.tolerance:  # exact coordinates, which the sum must then equal
+        confirm_signal(cast(Pursuit, nearby.centre), forms, None)
+    elif not _includes_signals(Certified(nearby.centre, None, nearby), mine):
+        raise Rejected("tolerance.signal: the certificate's is narrower than the precision of the signal given")
 
 
 def _confirm_ranks(centre: Proof, mine: Dictionary) -> None:

@@ -3,23 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from certify.exact.decide import Rows
 from certify.exact.entries import as_fraction
 from certify.kernel.node import JSON
+from certify.notation.decimals import decimal
 from certify.notation.words import printable
 from certify.report.common import Report
 
 if TYPE_CHECKING:
     from certify.kernel.tolerance.proof import Tolerant
+    from certify.kernel.tolerance.pursuit import TolerantPursuit
+
+
+def _brief(tolerance: str) -> str:
+    """A long text is rounded down, so that what is said of it stays true."""
+    return printable(tolerance) if len(tolerance) <= 40 else decimal(as_fraction(tolerance), 20, up=False)
 
 
 def _how_near(nearby: Tolerant) -> str:
     entries = nearby.members.section.value["entries"]
     texts = sorted(set(entries), key=as_fraction) if isinstance(entries, list) else [entries]
     if len(texts) == 1:
-        return printable(texts[0][:40])
-    return f"each atom's own tolerance (from {printable(texts[0][:40])} to {printable(texts[-1][:40])})"
+        return _brief(texts[0])
+    return f"each atom's own tolerance (from {_brief(texts[0])} to {_brief(texts[-1])})"
 
 
 def _ranks(nearby: Tolerant) -> str:
@@ -40,9 +48,11 @@ def signals(report: Report) -> str:
     own: JSON | None = report.nearby.members.section.value.get("signal") if report.nearby else None
     if own is None:
         return ""
-    text = f"every signal within {printable(own['entries'][:40])} of the one given"
-    if (atoms := report.proof.question["signal"].get("atoms")) is None:
+    text = f"every signal within {_brief(own['entries'])} of the one given"
+    if "atoms" not in report.proof.question["signal"]:
         return text
+    if not (atoms := cast(Rows, cast("TolerantPursuit", report.nearby).home).tolist()):
+        return "the zero signal"
     return f"{text} that lies in the span of {'atom' if len(atoms) == 1 else 'atoms'} {report.named(*atoms)}"
 
 

@@ -13,7 +13,7 @@ from certify.kernel.tolerance.signal import Projection, Signals, above_zero
 LARGE = 10**4  # products; more than this are tried in tier 1 before Arb
 
 
-class Minimiser:
+class NearbyMinimiser:
     """What carries over from the centre's only minimiser, whose support is not empty. It must be used in tier 1.
 
     Lemma E13: suppose that the support spans each member's signal, with the same signs. A small change then gives the

@@ -47,6 +47,7 @@ class Tolerant(Proof):
     def __init__(self, centre: Proof, members: Members) -> None:
         Proof.__init__(self, centre.dictionary, Node(centre.question, "question"))
         self.centre, self.members = centre, members
+        self.command = centre.command  # type: ignore[misc]  # one class serves both `check` and `geometry`
         self.verdict_names, self.value_names = centre.verdict_names, centre.value_names
 
     @property

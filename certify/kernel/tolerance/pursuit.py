@@ -19,7 +19,7 @@ from certify.kernel.partition.proof import Partition
 from certify.kernel.proof import ZERO, Bound, Fact, Finding, Rules, Standing, exactly
 from certify.kernel.pursuit.omp import MOST_STATES
 from certify.kernel.pursuit.proof import HOLDS, STRICTLY_FAILS, Pursuit, Pursuits, truth
-from certify.kernel.tolerance.bp import Minimiser
+from certify.kernel.tolerance.bp import NearbyMinimiser
 from certify.kernel.tolerance.members import UNKNOWN, Members, doubles, farthest, read_tolerance
 from certify.kernel.tolerance.omp import Runs
 from certify.kernel.tolerance.partition import TolerantPartition
@@ -37,11 +37,11 @@ class Outcomes:
         self._basis = next(bases, None)  # of the span of all the atoms
 
     @cached_property
-    def minimiser(self) -> Minimiser | None:
+    def minimiser(self) -> NearbyMinimiser | None:
         found = self.centre.minimisers
         if found is not None and found.unique and found.used:
             with suppress(OutOfTime):
-                return FLOATS.run(lambda _: Minimiser(self.signals, found))  # type: ignore[no-any-return]
+                return FLOATS.run(lambda _: NearbyMinimiser(self.signals, found))  # type: ignore[no-any-return]
         return None
 
     @cached_property

@@ -1,0 +1,75 @@
+"""A certificate with a tolerance may not narrow its members, or word them, behind the referee's back."""
+
+import numpy as np
+import pytest
+
+import certify
+from tests.support import reread
+
+PLANE = [[1, 0, 0], [0, 1, 0], [1, 2, 0], [0, 1, 5]]  # the first three span a plane
+ROWS = {"rows": True}
+
+
+def test_inliers_that_the_certificate_chose_do_not_narrow_the_referees_tolerance():
+    """With atom 2 moved off the plane, OMP needs a third atom."""
+    asked = {"signal": "9*a0 + a1 + a2", "tolerance": "0.001", "require": "selected == 2", **ROWS}
+    certificate = reread(certify.pursue(PLANE, inliers=[0, 1, 2], **asked))
+    moved = [*PLANE[:2], [1, 2, "1/1000"], PLANE[3]]
+    assert len(certify.pursue(moved, asked["signal"], **ROWS).selected) == 3
+    assert certify.verify(certificate, PLANE, [0, 1, 2], **asked).required
+    assert "name it with --inliers" in certify.verify(certificate, PLANE, **asked).reason
+
+
+def test_nor_do_they_when_an_exact_certificate_is_carried_over():
+    plane = [[f"{x + 0.123 * (i < 2):.3f}" for i, x in enumerate(atom)] for atom in PLANE]
+    asked = {"signal": "9*a0 + a1 + a2", "require": "selected == 2", **ROWS}
+    certificate = reread(certify.pursue(plane, inliers=[0, 1, 2], as_written=True, **asked))
+    assert "name it with --inliers" in certify.verify(certificate, plane, **asked).reason
+
+
+def test_inliers_that_the_certificate_chose_do_not_decide_which_atoms_rank_moves():
+    atoms, asked = [[10, 1], [10, -1], [0, 1]], {"rank": 1, "as_written": True, "require": "coherence == 1", **ROWS}
+    certificate = reread(certify.check(atoms, [0, 1], **asked))
+    assert certify.verify(certificate, atoms, [0, 1], **asked).required
+    assert "name it with --inliers" in certify.verify(certificate, atoms, **asked).reason
+
+
+def test_geometry_has_no_outliers_to_count_under_a_tolerance_either():
+    result = certify.geometry(PLANE, [0, 1, 2], tolerance="0.001", **ROWS)
+    with pytest.raises(certify.InputError, match="'outliers' is not a number here"):
+        result.satisfies("outliers == 0")
+
+
+def about_signals(coefficients, read, entries):
+    """A valid certificate that OMP succeeds on the signals near `read` that lie in the span of some atoms."""
+    certificate = reread(certify.pursue(PLANE, "a0", [0, 1, 2], **ROWS))
+    certificate["question"]["signal"] = {"atoms": [0, 3], "coefficients": coefficients}
+    certificate["claims"] = {"verdicts": {"omp": "holds"}, "ties": [], "ties_undecided": []}
+    section = {"entries": "0", "signal": {"read": read, "entries": entries}}
+    return certificate | {"evidence": [], "tolerance": section | {"evidence": [{"rule": "inliers", "basis": [0, 1]}]}}
+
+
+def test_a_signal_that_is_near_but_outside_the_span_is_not_the_certificates():
+    certificate, signal = about_signals(["1", "0"], ["0", "1", "5"], "6"), [0, 1, 5]
+    assert certify.pursue(PLANE, signal, [0, 1, 2], **ROWS).omp == "fails"
+    assert certify.verify(certificate).valid
+    assert certify.verify(certificate, inliers=[0, 1, 2], signal=signal, require="omp").valid is False
+
+
+def test_a_computed_signal_is_confirmed_without_the_file_too():
+    atoms = np.random.default_rng(0).normal(size=(5, 8))
+    signal = atoms[:, :2] @ [1.5, -0.7]
+    certificate = reread(certify.pursue(atoms, signal, [0, 1]))
+    assert certify.verify(certificate, signal=signal, require="in_span", inliers=[0, 1]).required
+
+
+@pytest.mark.parametrize(
+    ("coefficients", "words"), [(["1", "0"], "lies in the span of atom 0."), (["0", "0"], "for the zero signal.")]
+)
+def test_an_atom_with_the_coefficient_0_is_not_said_to_span_the_signals(coefficients, words):
+    assert words in " ".join(repr(certify.verify(about_signals(coefficients, ["0", "1", "5"], "6"))).split())
+
+
+def test_a_long_tolerance_is_not_printed_as_a_larger_one():
+    result = certify.check(PLANE, [0, 1, 2], tolerance=f"0.5{'0' * 40}e-9", **ROWS)
+    assert "entries are within 5e-10 of the data" in " ".join(repr(result).split())
