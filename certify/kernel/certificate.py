@@ -66,6 +66,10 @@ def replay(certificate: Any) -> tuple[Proof, Distance | None]:
     root.keys("format", "version", "command", "dictionary", "rounding", "tolerance", "question", "claims", "evidence")
     try:
         kind = proof_class(root["command"].choice(*COMMANDS))
+        if any(part in root["question"] for part in ("noise", "lambda", "steps")):
+            from certify.kernel.noise.questions import noisy_class
+
+            kind = noisy_class(root["command"])
         proof = kind.read(root["dictionary"], root["question"])
         distance = None
         if "rounding" in root:

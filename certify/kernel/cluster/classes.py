@@ -118,16 +118,14 @@ class Class(Partition):
         return self.without[point]
 
     @cached_property
-    def _others(self) -> frozenset[int]:
+    def others(self) -> frozenset[int]:
         return frozenset(self.outliers.tolist())
 
     def pursuit(self, point: int) -> Pursuits:
         """The proof about one point, represented by all the others."""
         if point not in self.pursuits:
             target = Target.of_atom(self.dictionary, point, self.dictionary.atoms)
-            self.pursuits[point] = Pursuits(
-                target, self.inliers[self.inliers != point], self._others, Node({}, "point")
-            )
+            self.pursuits[point] = Pursuits(target, self.inliers[self.inliers != point], self.others, Node({}, "point"))
         return self.pursuits[point]
 
     def point_facts(self, point: int) -> JSON:

@@ -42,7 +42,7 @@ def excess(labels: Collection[str]) -> str | None:
     return f"more than {most:,} classes among {len(labels):,} points" if len(set(labels)) > most else None
 
 
-def _decided(standings: dict[str, Standing]) -> JSON:
+def decided(standings: dict[str, Standing]) -> JSON:
     """An undecided verdict is left out, so that no claim depends on how much time there was."""
     return {name: standing.verdict for name, standing in standings.items() if standing.verdict != "undecided"}
 
@@ -51,11 +51,12 @@ class Cluster(Proof):
     """The question is {"labels": [...]}. The evidence is that of smaller proofs, each about a class or a point."""
 
     command = "cluster"
-    verdict_names = (*VERDICTS, *FURTHER)
+    parts: tuple[str, ...] = ("labels",)
+    verdict_names: tuple[str, ...] = (*VERDICTS, *FURTHER)
 
     def __init__(self, dictionary: Dictionary, question: Node) -> None:
         super().__init__(dictionary, question)
-        question.keys("labels")
+        question.keys(*self.parts)
         self.labels = [node.text() for node in question["labels"].items(dictionary.count)]
         if limit := excess(self.labels):
             question.reject(f"there are {limit}")
@@ -122,13 +123,13 @@ class Cluster(Proof):
                     "size": len(part.members),
                     "isolated": part.isolated,
                     "values": {name: part.measured(name) for name in VALUES if part.spanned},
-                    "verdicts": _decided(own),
+                    "verdicts": decided(own),
                     "components": {kind: components(part.members, found) for kind, found in edges.items()},
                     "sure_components": {kind: components(part.members, part.edges(kind, sure=True)) for kind in edges},
                 }
             )
             for j in part.members:
-                points[j] = {"label": part.label, "verdicts": _decided(each[j]), **part.point_facts(j)}
+                points[j] = {"label": part.label, "verdicts": decided(each[j]), **part.point_facts(j)}
         return {"subspaces": subspaces, "points": [points[j] for j in sorted(points)]}
 
     def granted(self, claims: Node) -> JSON:

@@ -22,9 +22,11 @@ DUAL_POINTS = Fact[Points]()  # all of them
 class Split(Proof):
     """The question is {"inliers": [...]}; every other atom is an outlier."""
 
+    parts: tuple[str, ...] = ("inliers",)
+
     def __init__(self, dictionary: Dictionary, question: Node) -> None:
         super().__init__(dictionary, question)
-        question.keys("inliers")
+        question.keys(*self.parts)
         self.inliers = np.sort(question["inliers"].indices(dictionary.count))
         if len(self.inliers) == 0:
             question.reject("there are no inliers")

@@ -112,7 +112,7 @@ class Pursuits(Proof):
     """Both pursuits of one target, whose atoms are split into inliers and outliers."""
 
     dictionary_kind = WithZeros  # no rule needs an atom to be non-zero
-    value_names = ("l1_norm", "residual_norm")
+    value_names: tuple[str, ...] = ("l1_norm", "residual_norm")
     rules: ClassVar[Rules] = {
         "span": span,
         "omp": omp_tree,
@@ -160,7 +160,7 @@ class Pursuits(Proof):
         return facts
 
 
-def _signal_texts(question: Node) -> Node:
+def signal_texts(question: Node) -> Node:
     signal = question["signal"]
     if "coordinates" in signal:
         signal.keys("coordinates")
@@ -173,10 +173,11 @@ class Pursuit(Pursuits):
     """The question is {"signal": ..., "inliers": [...]}. Without inliers there are no verdicts on the pursuits."""
 
     command = "pursue"
+    parts: tuple[str, ...] = ("signal", "inliers")
 
     def __init__(self, dictionary: Dictionary, question: Node) -> None:
-        question.keys("signal", "inliers")
-        texts, signal = _signal_texts(question), question["signal"]
+        question.keys(*self.parts)
+        texts, signal = signal_texts(question), question["signal"]
         self.combination: Signal | None = None
         if "coefficients" in signal:
             atoms = signal["atoms"].indices(dictionary.count)
@@ -193,5 +194,5 @@ class Pursuit(Pursuits):
     @classmethod
     def read(cls, dictionary: Node, question: Node) -> Self:
         """The field is that of the atoms and the signal together."""
-        extra = tuple(node.text() for node in _signal_texts(question).items())
+        extra = tuple(node.text() for node in signal_texts(question).items())
         return cls(WithZeros.from_json(dictionary, extra), question)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certify.exact.balls import Balls
 from certify.exact.clock import remaining
 from certify.exact.decide import Rows
 from certify.exact.tiers import FLOATS
@@ -22,16 +23,23 @@ class Choices(NamedTuple):
     may_stop: bool
 
 
-def _choices(signals: Signals, chosen: Rows, rest: Rows) -> Choices:
-    """Lemma E11: the product of atom j with the residual changes by at most L‖r′ − r‖ + ε_j‖r‖."""
+def sizes_after(signals: Signals, fit: Projection | None, atoms: Rows) -> tuple[Balls, Balls]:
+    """The centre's |φ_j·r|, where r is what an independent `fit` leaves, and the most by which a member's can differ.
+
+    Lemma E11: the product of atom j with the residual changes by at most L‖r′ − r‖ + ε_j‖r‖.
+    """
     members = signals.members
     correlations, residual, drift = signals.products, signals.square.sqrt(), signals.error
-    if len(chosen):
-        fit = Projection(signals, chosen)
-        if not fit.independent:
-            return Choices(rest.tolist(), True)
+    if fit:
         correlations, residual, drift = fit.correlations, fit.residual, fit.drift
-    sizes, change = abs(correlations[rest]), members.float_size * drift + members.float_errors[rest] * residual
+    return abs(correlations[atoms]), members.float_size * drift + members.float_errors[atoms] * residual
+
+
+def _choices(signals: Signals, chosen: Rows, rest: Rows) -> Choices:
+    fit = Projection(signals, chosen) if len(chosen) else None
+    if fit and not fit.independent:
+        return Choices(rest.tolist(), True)
+    sizes, change = sizes_after(signals, fit, rest)
     best = (sizes - change)[None].maximum()
     order = np.argsort(-sizes.mid, kind="stable")
     possible = FLOATS.signs(best - sizes - change) != 1

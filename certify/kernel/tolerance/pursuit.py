@@ -112,7 +112,7 @@ def inliers(proof: TolerantPursuit, step: Node) -> list[Finding]:
     return [PARTITION.proved(TolerantPartition(partition, proof.members))]
 
 
-def _ball(x: Balls) -> arb:
+def to_arb(x: Balls) -> arb:
     return arb(float(x.mid[0]), float(x.rad[0])) if np.isfinite(x.mid + x.rad).all() else UNKNOWN
 
 
@@ -191,10 +191,10 @@ class TolerantPursuit(Tolerant, Pursuit):
         if name == "residual_norm" and outcomes.distance:
             distance, drift = outcomes.distance
             lower, upper = FLOATS.run(lambda _: (distance - drift, distance + drift))
-            return [between(name, _ball(lower) * self._unit, _ball(upper) * self._unit)]
+            return [between(name, to_arb(lower) * self._unit, to_arb(upper) * self._unit)]
         if name == "l1_norm" and (best := outcomes.minimiser):
             return [
-                between(name, _ball(best.least) * self._unit, _ball(best.most) * self._unit if best.most else UNKNOWN)
+                between(name, to_arb(best.least) * self._unit, to_arb(best.most) * self._unit if best.most else UNKNOWN)
             ]
         return []
 

@@ -15,6 +15,7 @@ from certify.kernel.tolerance.proof import Tolerant
 
 if TYPE_CHECKING:
     from certify.kernel.cluster.proof import Cluster
+    from certify.kernel.noise.cluster import NoisyCluster
     from certify.kernel.pursuit.proof import Pursuit
 
 
@@ -30,6 +31,16 @@ def widen(centre: Proof, data: Dictionary, section: Node) -> Tolerant:
 
 def _of_question(centre: Proof, members: Members) -> Tolerant:
     """Only the package of the centre's own question is loaded."""
+    if "noise" in centre.question:
+        from certify.kernel.tolerance.gain import TolerantGain
+
+        return TolerantGain(cast("Partition", centre), members)
+    if "lambda" in centre.question or "steps" in centre.question:
+        from certify.kernel.tolerance.lasso import TolerantNoisyCluster, TolerantNoisyPursuit
+
+        if centre.command == "cluster":
+            return TolerantNoisyCluster(cast("NoisyCluster", centre), members)
+        return TolerantNoisyPursuit(cast("Pursuit", centre), members)
     if isinstance(centre, Partition):
         return TolerantPartition(centre, members)
     if centre.command == "cluster":
