@@ -6,6 +6,7 @@ if TYPE_CHECKING:
     from certify.exact.errors import InputError, OutOfTime, Undecided
     from certify.questions.catalog import catalog
     from certify.questions.cluster import cluster
+    from certify.questions.family.question import family
     from certify.questions.hunt.question import hunt
     from certify.questions.partition import check, geometry
     from certify.questions.pursue import pursue
@@ -24,6 +25,7 @@ __all__ = [
     "catalog",
     "check",
     "cluster",
+    "family",
     "geometry",
     "hunt",
     "pursue",

@@ -6,7 +6,7 @@ The arguments are in proofs/soundness/fields.md.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from flint import arb, arb_poly, ctx, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly
 
@@ -176,6 +176,17 @@ class Algebraic:
 
     def __repr__(self) -> str:
         return f"Algebraic({self.poly}, {self.field})"
+
+
+class Varying:
+    """A function of a parameter, from kernel/family. It does for itself what is done in this package for a number."""
+
+    sign: Any
+    ball: Any
+    sqrt: Any
+    size: Any
+    larger: Any
+    echelon: Any
 
 
 Rational: TypeAlias = int | fmpz | fmpq

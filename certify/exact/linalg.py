@@ -9,6 +9,7 @@ from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 
 from certify.exact.clock import afford, tick
+from certify.exact.field import Varying
 from certify.exact.limits import LONG_BITS
 
 Objects: TypeAlias = NDArray[Any]
@@ -63,6 +64,8 @@ def echelon(matrix: Objects) -> tuple[Objects, list[int]]:
         reduced, rank = _for_elimination(matrix, 12 * matrix.size).rref()
         rows = from_flint(reduced)
         return rows, [int(np.flatnonzero(row)[0]) for row in rows[:rank]]
+    if found := next((x.echelon(matrix) for x in matrix.flat if isinstance(x, Varying)), None):
+        return found  # type: ignore[no-any-return]
     rows = matrix.copy()
     pivots: list[int] = []
     for column in range(rows.shape[1]):

@@ -126,7 +126,7 @@ class Maximum(Real):
         values = np.concatenate(list(evaluate(t, self._rows_formula, self._rows, self._size)))
         best = t.maximum(values)
         if t is EXACT:
-            self._rows = self._rows[[next(i for i, x in enumerate(values) if x is best)]]
+            self._rows = self._rows[[i for i, x in enumerate(values) if x is best][:1] or slice(None)]
             self._rough = ARBS.run(Arbs.lift, best)
         elif all(x.is_finite() for x in values):
             kept = [i for i, x in enumerate(values) if not x < best]

@@ -14,7 +14,7 @@ from flint import arb, ctx, fmpq, fmpz
 from certify.exact import field
 from certify.exact.clock import tick
 from certify.exact.errors import Undecided
-from certify.exact.field import Algebraic, Number
+from certify.exact.field import Algebraic, Number, Varying
 
 _NUMBERS = (int, fmpz, fmpq, Algebraic)
 _ZERO = arb(0)
@@ -133,6 +133,8 @@ def _split(x: Surd) -> tuple[Exact, Exact, Root]:
 
 def sqrt(x: Exact) -> Exact:
     """The non-negative square root."""
+    if isinstance(x, Varying):
+        return x.sqrt()
     x = merged(x)
     if (side := sign(x)) < 0:
         raise ArithmeticError("square root of a negative number")
@@ -181,7 +183,7 @@ def merged(x: Exact) -> Exact:
 def ball(x: Exact | int) -> arb:
     """An enclosure of x at the current precision."""
     if not isinstance(x, Surd):
-        return field.ball(x)
+        return x.ball() if isinstance(x, Varying) else field.ball(x)
     roots = {root: ball(root.radicand).nonnegative_part().sqrt() for root in set(_roots(x))}
     return sum(math.prod((roots[root] for root in m), start=field.ball(c)) for m, c in x.terms.items())
 
@@ -213,4 +215,4 @@ def sign(x: Exact | int) -> int:
             raise Undecided("a sign is too fine to settle")
         tick()
         bits *= 4
-    return field.sign(x)
+    return int(x.sign()) if isinstance(x, Varying) else field.sign(x)

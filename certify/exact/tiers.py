@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from certify.exact import linalg, surd
 from certify.exact.balls import Balls
 from certify.exact.clock import afford, tick
+from certify.exact.field import Varying
 
 Array: TypeAlias = Any
 Signs: TypeAlias = NDArray[np.int8]
@@ -40,11 +41,16 @@ def _known_sign(x: arb) -> int:
     return UNKNOWN if side is None else side
 
 
+def _larger_of(x: Any, y: Any) -> Any:
+    either = x if isinstance(x, Varying) else y
+    return either.larger(x, y) if isinstance(either, Varying) else x if surd.sign(x - y) >= 0 else y
+
+
 _fractions = _each(lambda x: fmpq(x) if isinstance(x, int) else x)
-_sizes = _each(lambda x: -x if surd.sign(x) < 0 else x)
+_sizes = _each(lambda x: x.size() if isinstance(x, Varying) else -x if surd.sign(x) < 0 else x)
 _roots, _signs, _balls = _each(surd.sqrt), _each(surd.sign), _each(surd.ball)
 _ball_roots = _each(lambda x: x.nonnegative_part().sqrt())
-_larger = np.frompyfunc(lambda x, y: x if surd.sign(x - y) >= 0 else y, 2, 1)
+_larger = np.frompyfunc(_larger_of, 2, 1)
 _larger_ball = np.frompyfunc(arb.max, 2, 1)
 _ball_signs, _radii = _each(_known_sign), _each(arb.rad)
 

@@ -19,6 +19,7 @@ conditions.py says what each condition compares and implies, and claims.py compa
     pursue             pursuit/     P       docs/certificate-pursue.md      pursuit.md
     cluster            cluster/     L       docs/certificate-cluster.md     cluster.md
     three, noisy       noise/       N       docs/certificate-noise.md       noise.md
+    family             family/      F       docs/certificate-family.md      family.md
     any, widened       tolerance/   T       docs/certificate-tolerance.md   tolerance.md
 
 A certificate loads only its question's package, and of the rules of `check` only the modules that its steps name.

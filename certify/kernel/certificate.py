@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 FORMAT = "subspace-certify"
 VERSION = 2  # every certificate of an earlier version is also one of this
-COMMANDS = ("check", "geometry", "sparsity", "cluster", "pursue")
+COMMANDS = ("check", "geometry", "sparsity", "cluster", "pursue", "family")
 
 
 def proof_class(command: str) -> type[Proof]:
@@ -65,6 +65,10 @@ def replay(certificate: Any) -> tuple[Proof, Distance | None]:
     root["version"].integer(1, VERSION)
     root.keys("format", "version", "command", "dictionary", "rounding", "tolerance", "question", "claims", "evidence")
     try:
+        if root["command"].value == "family":
+            from certify.kernel.family.claims import replay as replay_family
+
+            return replay_family(root), None
         kind = proof_class(root["command"].choice(*COMMANDS))
         if any(part in root["question"] for part in ("noise", "lambda", "steps")):
             from certify.kernel.noise.questions import noisy_class

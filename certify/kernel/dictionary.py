@@ -33,6 +33,7 @@ class Dictionary:
 
     provable = True  # a subclass that skips a check of its numbers says otherwise
     takes_zeros = False  # and one that gives zero atoms a meaning
+    _read = staticmethod(read_numbers)
 
     def __init__(
         self,
@@ -47,7 +48,7 @@ class Dictionary:
         if width == 0 or any(len(row) != width for row in texts):
             raise InputError("a dictionary needs at least one atom, and the same number of entries in each")
         first = len(extra)
-        self.entries, numbers = read_numbers(
+        self.entries, numbers = self._read(
             [*extra, *(text for row in texts for text in row)],
             lambda i: f"signal, entry {i}" if i < first else where(*divmod(i - first, width)),
         )

@@ -167,12 +167,16 @@ class Statement:
         try:
             if len(text) > MOST_CHARACTERS:
                 raise InputError(f"it is longer than the limit of {MOST_CHARACTERS} characters")
-            self.tree = _Parser(text).parse()
+            self.tree = self.prepared(_Parser(text).parse())
             _check_condition(self.tree)
         except InputError as error:
             raise self._complaint(error) from None
         self.names = frozenset(words(self.tree))
         self.verdicts = frozenset(_verdicts(self.tree))
+
+    def prepared(self, tree: Tree) -> Tree:
+        """A statement about a family gives names here to the parts that mention its parameter."""
+        return tree
 
     def _complaint(self, error: InputError) -> InputError:
         example = '"drc and not prc" or "omp implies inradius > 1/2"'

@@ -8,7 +8,7 @@ from flint import fmpq, fmpq_mat, fmpz
 
 from certify.exact.clock import tick
 from certify.exact.entries import Entries
-from certify.exact.field import Algebraic, Number, coordinates
+from certify.exact.field import Algebraic, Number, Varying, coordinates
 
 # In larger fields sqrt(2)*sqrt(3) is quicker to read back than sqrt(6), which is a new root to look for.
 _MERGE_UP_TO_DEGREE = 16
@@ -120,6 +120,10 @@ def entry_text(x: Number, entries: Entries) -> str:
     >>> entry_text(golden, entries), entry_text(1 / golden**3, entries)
     ('(1 + sqrt(5))/2', 'sqrt(5) - 2')
     """
+    if isinstance(x, Varying):
+        from certify.notation.family.formulas import coefficient_text
+
+        return coefficient_text(x, entries)
     if not isinstance(x, Algebraic):
         return str(x)
     basis, cosines = _notation(entries)

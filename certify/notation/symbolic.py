@@ -18,6 +18,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "**": sympy.Pow,
     "abs": sympy.Abs,
     **{name: getattr(sympy, name) for name in ("sqrt", "cbrt", "Abs", "cos", "sin", "tan", "cot", "sec", "csc")},
+    **{name: getattr(sympy, name) for name in ("acos", "asin", "atan")},
 }
 _CONSTANTS = {"pi": sympy.pi, "GoldenRatio": sympy.GoldenRatio}
 
@@ -25,7 +26,9 @@ _CONSTANTS = {"pi": sympy.pi, "GoldenRatio": sympy.GoldenRatio}
 def _build(tree: Tree) -> Any:
     if isinstance(tree, Operation):
         return _OPERATIONS[tree.operator](*map(_build, tree.operands))
-    return _CONSTANTS[tree] if isinstance(tree, str) else sympy.Rational(int(tree.p), int(tree.q))
+    if isinstance(tree, str):  # any other name is the parameter of a family
+        return _CONSTANTS[tree] if tree in _CONSTANTS else sympy.Symbol(tree)
+    return sympy.Rational(int(tree.p), int(tree.q))
 
 
 def expression(text: str) -> Any:

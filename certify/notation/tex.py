@@ -16,7 +16,12 @@ from certify.notation.formula import Math, joined, math
 RELATIONS = {"<": math("<"), "=": math("="), ">": math(">"), ">=": math(r"\ge"), "?": Math(r"\mathrel{?}", "?")}
 LONGEST_IN_WORKING = 40  # characters of one entry of a worked example
 _DECIMAL = re.compile(r"([-+]?[0-9.]+?)(\.\.\.)?(?:[eE]\+?(-?[0-9]+))?")
-_NAMES = {"pi": r"\pi ", "GoldenRatio": r"\frac{1+\sqrt{5}}{2}", "x": "x"}
+_NAMES = {"pi": r"\pi ", "GoldenRatio": r"\frac{1+\sqrt{5}}{2}"}
+_GREEK = "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi chi psi omega"
+_NAMES |= {name: f"\\{name} " for name in _GREEK.split()}
+_OPERATORS = {name: name for name in ("cos", "sin", "tan", "cot", "sec", "csc")} | {
+    f"a{name}": f"arc{name}" for name in ("cos", "sin", "tan")
+}
 _FUNCTIONS = {"sqrt": r"\sqrt{%s}", "cbrt": r"\sqrt[3]{%s}", "abs": r"\lvert %s\rvert ", "Abs": r"\lvert %s\rvert "}
 
 
@@ -49,9 +54,14 @@ def _quotient(factors: tuple[Tree, ...]) -> str:
     return rf"\frac{{{_product(above)}}}{{{_product(below)}}}" if below else _product(above)
 
 
+def _name(name: str) -> str:
+    """The parameter of a family. The grammar allows only letters, digits and underscores."""
+    return name if len(name) == 1 and name != "_" else r"\mathit{" + name.replace("_", r"\_") + "}"
+
+
 def _tex(tree: Tree) -> str:
     if isinstance(tree, str):
-        return _NAMES[tree]
+        return _NAMES.get(tree) or _name(tree)
     if not isinstance(tree, Operation):
         return str(tree.p) if tree.q == 1 else rf"\frac{{{tree.p}}}{{{tree.q}}}"
     operator, operands = tree
@@ -63,11 +73,12 @@ def _tex(tree: Tree) -> str:
         return "-" + _factor(operands[0])
     if operator == "**":
         base = operands[0]
-        simple = base == "x" if isinstance(base, str) else isinstance(base, fmpq) and base.q == 1
+        simple = base not in ("pi", "GoldenRatio") if isinstance(base, str) else isinstance(base, fmpq) and base.q == 1
         return f"{_tex(base) if simple else _bracketed(_tex(base))}^{{{_tex(operands[1])}}}"
     if operator in _FUNCTIONS:
         return _FUNCTIONS[operator] % _tex(operands[0])
-    return rf"\{operator}{_bracketed(_tex(operands[0]))}"
+    name = f"\\{_OPERATORS[operator]}" if operator in _OPERATORS else _name(operator)
+    return f"{name}{_bracketed(_tex(operands[0]))}"
 
 
 def written(text: str) -> Math:

@@ -48,6 +48,12 @@ def _pursue() -> Command:
     return Command(pursue, PursueOptions, PursuitResult)
 
 
+def _family() -> Command:
+    from certify.questions.family.question import FamilyOptions, family
+
+    return Command(family, FamilyOptions)
+
+
 def _hunt() -> Command:
     from certify.questions.hunt.question import HuntOptions, hunt
 
@@ -72,6 +78,7 @@ COMMANDS = {
     "sparsity": _sparsity,
     "cluster": _cluster,
     "pursue": _pursue,
+    "family": _family,
     "hunt": _hunt,
     "verify": _verify,
     "catalog": _catalog,

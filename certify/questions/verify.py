@@ -10,7 +10,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 from numbers import Real
 from pickle import PicklingError
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.kernel import certificate
@@ -27,9 +27,13 @@ from certify.questions.rounding.nearby import left_open
 from certify.questions.run import GRACE, Run
 from certify.read import Layout
 from certify.read.layout import option
+from certify.read.symbols import HasSymbol
 from certify.report import atom_table
 from certify.runtime import interruption, progress, workers
 from certify.runtime.confined import Stage, confined, unconfined
+
+if TYPE_CHECKING:
+    from certify.questions.family.against import OwnFamily
 
 T = TypeVar("T")
 MOST_BYTES = 2**30
@@ -101,7 +105,7 @@ def _load(path: str | os.PathLike[str]) -> bytes:
         raise _unreadable(str(path), error.strerror) from None
 
 
-def _check(name: str, own: Own, options: VerifyOptions, document: Any) -> Verification:
+def _check(name: str, own: Own | OwnFamily, options: VerifyOptions, document: Any) -> Verification:
     """Replay a certificate, or the bytes of its file, and compare it with the user's problem."""
     run = Run(options.time_limit)
     try:
@@ -110,6 +114,10 @@ def _check(name: str, own: Own, options: VerifyOptions, document: Any) -> Verifi
         raise _unreadable(name, error) from None
     with workers.spread(options.jobs, options.scheduler):
         proof, distance = run.do(lambda: certificate.replay(document))
+    if proof.command == "family" or not isinstance(own, Own):
+        from certify.questions.family.against import checked
+
+        return checked(name, own, options, proof, document, run)
     nearby = proof if isinstance(proof, Tolerant) else None
     certified = Certified(nearby.centre if nearby else proof, distance, nearby)
     try:
@@ -176,16 +184,24 @@ class VerifyOptions(Partitioned, Workers, Options):
     inliers: Indices | None = option(INLIERS, metavar="LIST")
     _: KW_ONLY
     signal: Matrix | None = option("Confirm that a certificate of pursue is about this signal.", metavar="VECTOR")
-    level: int | None = option("Confirm that a certificate of sparsity is about this level.", metavar="M")
+    level: int | None = option("Confirm that a certificate of sparsity or family is about this level.", metavar="M")
+    parameter: Any = option("Confirm that a certificate of family has this parameter.", metavar="NAME")
+    from_: Any = option("Confirm that its range begins here.", metavar="A")
+    to: Any = option("Confirm that its range ends here.", metavar="B")
     memory_limit: float | None = option(
         "Gigabytes; by default 1, and more for a large certificate; 0 for none.", metavar="GB"
     )
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _ = self.statement  # a bad one is refused before any work
+        if not self.names_a_family:
+            _ = self.statement  # a bad one is refused before any work
         if self.memory_limit is not None and not (isinstance(self.memory_limit, Real) and self.memory_limit >= 0):
             raise InputError(f"--memory-limit takes gigabytes, or 0 for no limit, not {self.memory_limit!a}.")
+
+    @property
+    def names_a_family(self) -> bool:
+        return any(part is not None for part in (self.parameter, self.from_, self.to))
 
     def within_limits(self, given: Any, stages: list[Stage]) -> Any:
         """A result needs no child, as this process has done all its work once already."""
@@ -200,6 +216,19 @@ class VerifyOptions(Partitioned, Workers, Options):
             self.within_limits(answer, [(save, seconds(self.time_limit) + DRAWING)])
 
 
+def _own(options: VerifyOptions, naming: JSON) -> Own | OwnFamily:
+    """The user's problem is a family if the options say so, or if its entries have a symbol."""
+    if not options.names_a_family:
+        try:
+            return Own.read(options, **naming)
+        except HasSymbol:
+            if options.against is None or (isinstance(options.against, str) and options.against == "-"):
+                raise
+    from certify.questions.family.against import OwnFamily
+
+    return OwnFamily.read(options)
+
+
 def verified(options: VerifyOptions, report: Callable[[Verification], T]) -> T:
     """Check a certificate and make a report of the answer, both in a child process."""
     given, limit = options.certificate, seconds(options.time_limit)
@@ -211,7 +240,7 @@ def verified(options: VerifyOptions, report: Callable[[Verification], T]) -> T:
         interruption.stop_if_deferred()  # while an earlier certificate was checked
         document: Any = given.certificate() if isinstance(given, Result) else given
         document = _load(document) if isinstance(document, str | os.PathLike) else document
-        own = Run(options.time_limit).read(lambda: Own.read(options, **naming))
+        own = Run(options.time_limit).read(lambda: _own(options, naming))
         check = partial(_check, name, own, replace(options, **unsent, rank=options.ranks or None))
         progress.report("checking")
         answer: T = options.within_limits(document, [(check, limit + CHECKING), (report, limit + REPORTING)])

@@ -3,6 +3,7 @@
 import re
 
 from certify.read.dialects import RADICALS, rewritten
+from certify.read.symbols import as_number, without_symbol
 from certify.read.table import Cell, quote
 
 PLAIN = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
@@ -26,6 +27,8 @@ _CALL = re.compile(rf"(?<![a-z])(?:{_FUNCTION}) ?[(\[]|[√∛π∞]|\\frac", re
 _DIGITS_FIRST = re.compile(r"[-+(\[$€£=' ]*(?:[OoIl]?[.,])?\d")
 # Arithmetic on names that the grammar lacks, such as -phi, e^2 or sqr(2).
 _FORMULA = re.compile(r"[+-]\w+$|\w+(?:[*/^]+\d+$|\([-\d'])")
+_GREEK = "alpha|beta|gamma|delta|epsilon|eps|zeta|eta|theta|kappa|lambda|lamda|mu|nu|xi|rho|sigma|tau|phi|chi|psi|omega"
+_SYMBOL = re.compile(rf"(?<![\w.])(?:(?![iIjJeEπ])[^\W\d_]|{_GREEK})_?\d*(?!\w)")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 _COMPLEX = "is complex. Only real dictionaries can be certified"
@@ -61,7 +64,7 @@ def tidy(text: str) -> str:
     """Mend spellings that have one meaning: typographic and full-width signs, √, π, ±, outer blanks, Fortran's D."""
     if not text.isascii():
         text = text.translate(_SPELLINGS)
-        if _RADICAL.search(text) and _EXPRESSION.fullmatch(spelled := rewritten(text, RADICALS)):
+        if _RADICAL.search(text) and _EXPRESSION.fullmatch(without_symbol(spelled := rewritten(text, RADICALS))):
             text = spelled
     text = text.strip()
     if "±" in text or "+-" in text or "+/-" in text:
@@ -90,6 +93,7 @@ def is_entry(text: str) -> bool:
         return True
     if stated := STATED.fullmatch(text):
         return is_entry(stated[1])
+    text = without_symbol(text)
     return bool(_EXPRESSION.fullmatch(text) and re.search("[0-9]|pi|GoldenRatio", text)) and not _fault(text)
 
 
@@ -104,6 +108,15 @@ def is_word(cell: Cell) -> bool:
     if _CALL.search(cell) or _FORMULA.match(cell):
         return False
     return bool(_WORD.search(cell)) or not _DIGITS_FIRST.match(cell)
+
+
+def symbol_in(text: str) -> str | None:
+    """A letter or a Greek letter's name that keeps the text from being an entry, if that is all that does."""
+    for name in dict.fromkeys(_SYMBOL.findall(text := without_symbol(text[:1000]))):
+        with as_number(name):
+            if is_entry(text):
+                return str(name)
+    return None
 
 
 def complaint(text: str) -> str:

@@ -10,8 +10,9 @@ import numpy as np
 
 from certify.exact.errors import InputError
 from certify.read import precision
-from certify.read.cells import STATED, complaint, is_entry, is_number, is_word
+from certify.read.cells import STATED, complaint, is_entry, is_number, is_word, symbol_in
 from certify.read.floats import Float, binary_value, short_decimals
+from certify.read.symbols import HasSymbol, has_symbol
 from certify.read.table import Cell, Table
 from certify.rounding.tolerance import Rounding, Stated
 
@@ -44,6 +45,8 @@ def exact_entries(table: Table) -> EntryTexts:
         return EntryTexts(cells, precision.of_texts(set(typed.values())), notes)
 
     stated = {text: Stated.of(match[1], Decimal(match[2])) for text in texts if (match := STATED.fullmatch(text))}
+    if stated and has_symbol():
+        raise InputError(f"{table.name} gives errors for its entries, but a family takes no tolerance. Leave them out.")
     texts -= stated.keys()
     short = short_decimals(floats) if floats else {}
     write: Callable[[Float], str] = binary_value if short is None else short.__getitem__
@@ -76,4 +79,10 @@ def _refusal(table: Table, is_bad: Callable[[Cell], bool]) -> InputError:
         message += ", or pass --index if that column holds names"
     elif j == 0 and len(table.cells) > 1 and (is_word(cell) or not any(map(is_number, table.cells[i]))):
         message += ", or leave that row out with --keep-rows"
-    return InputError(message + ".")
+    if (symbol := symbol_in(str(cell))) is None:
+        return InputError(message + ".")
+    error = HasSymbol(
+        f"{message}. If {symbol} is a parameter, use `certify family`, which finds where each verdict holds."
+    )
+    error.place, error.symbol = table.place(i, j), symbol
+    return error

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from certify.exact.clock import time_limit
 from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.report.common import Report
-from certify.report.pictures import bodies, charts, clusters, ladder, pursuits
+from certify.report.pictures import bodies, charts, clusters, ladder, phases, pursuits
 from certify.report.pictures.style import GREY, NoPicture, Panel
 from certify.report.subject import caption
 
@@ -28,6 +28,7 @@ _PANELS: dict[str, Callable[[Report], Panel]] = {
     "gram": charts.gram,
     "graph": clusters.graph,
     "classes": clusters.classes,
+    "phases": phases.phases,
     "steps": pursuits.steps,
     "coefficients": pursuits.coefficients,
 }

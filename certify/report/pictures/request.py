@@ -21,6 +21,7 @@ PICTURES = {
     "sparsity": ("levels", "gram"),
     "cluster": ("graph", "classes", "gram"),
     "pursue": ("steps", "coefficients", "gram"),
+    "family": ("phases",),
 }
 NAMES = tuple(dict.fromkeys(name for names in PICTURES.values() for name in names))
 

@@ -1,0 +1,1 @@
+"""Statements about every member of a family."""

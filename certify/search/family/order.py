@@ -1,0 +1,143 @@
+"""The covering of a range by steps: the verdicts first, and then the formulas.
+
+Evidence is found at a sample, and replayed on an interval that shrinks to the nearest change of any sign that the
+rules ask for. The ends become points with evidence of their own, and the same is done with what is left on either side.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+
+from certify.exact.errors import Rejected, Undecided
+from certify.kernel.family.diagram import Span
+from certify.kernel.family.dictionary import Undefined
+from certify.kernel.family.parameter import Point
+from certify.kernel.family.places import Place
+from certify.kernel.family.proof import UNDEFINED, Family
+from certify.kernel.family.roots import Root
+from certify.kernel.node import JSON, Node
+from certify.kernel.partition.proof import Partition
+from certify.kernel.proof import Proof
+from certify.logic.family.marks import marks
+from certify.logic.family.shrinking import cover
+from certify.notation.family.formulas import formulas
+from certify.notation.family.points import point_json
+from certify.runtime import progress
+from certify.search.family.evidence import for_partition
+
+
+@dataclass
+class FamilySearch:
+    """Offer steps to `family` until its range is covered. `values` get formulas, and `compared` exact evidence."""
+
+    family: Family
+    verdicts: Collection[str]
+    values: Collection[str] = ()
+    compared: Collection[str] = ()
+    ties: bool = False  # whether to settle if each failure is a tie
+
+    @property
+    def _marks(self) -> list[Point]:
+        return marks(self.family.parameter, self.family.first, self.family.last)
+
+    def _proposed(self, chart: int, u: Root, names: Collection[str]) -> list[JSON] | None:
+        try:
+            with progress.silent():
+                proof = self.family.begun(Place(self.family.line, u), chart)
+                if isinstance(proof, Partition):
+                    return for_partition(proof, {*names, "bp_ratio"} if self.ties and "bp" in names else names)
+                from certify.search.family.level import for_level  # which loads the rules of `sparsity`
+
+                return for_level(proof, names, self.ties)
+        except Undefined:
+            return None
+
+    def _replayed(self, place: Place, chart: int, names: Collection[str]) -> Proof | None:
+        """The sample's evidence on the place, less any steps that are past the limits. None if it has no dictionary."""
+        evidence = self._proposed(chart, place.sample, names)
+        while True:
+            try:
+                return self.family.replayed(place, chart, Node(evidence, "evidence"))
+            except Undefined:
+                return None
+            except (Undecided, Rejected):
+                if not evidence:
+                    raise
+                evidence = evidence[:-1]
+
+    def _verdicts_on(self, chart: int, place: Place) -> JSON | None:
+        with suppress(Undecided, Rejected):
+            if (proof := self._replayed(place, chart, {*self.verdicts, *self.compared})) is None:
+                return {"verdicts": {}, "values": {}, "evidence": None}
+            for name in self.compared:
+                _ = proof.value(name).exact  # the interval ends where the two bounds part
+            found = {name: proof.standing(name).verdict for name in self.verdicts}
+            decided = {name: verdict for name, verdict in found.items() if verdict != "undecided"}
+            return {"verdicts": decided, "values": {}, "evidence": proof.evidence}
+        return None
+
+    def _formulas_on(self, chart: int, place: Place, near: dict[str, list[str]] | None = None) -> JSON | None:
+        """At a point, the formulas of the intervals `near` it are tried first."""
+        found = {}
+        with suppress(Undecided, Rejected):
+            if (proof := self._replayed(place, chart, self.values)) is None:
+                return None
+            for name in self.values:
+                for text in formulas(self.family, proof.value(name), place, chart, near[name] if near else ()):
+                    with suppress(Undecided):
+                        if self.family.has_formula(proof, place, chart, name, text):
+                            found[name] = text
+                            break
+            return {"verdicts": {}, "values": found, "evidence": proof.evidence} if found else None
+        return None
+
+    def _offer(self, span: Span, found: JSON | None) -> None:
+        if found is None:
+            return
+        low, high = map(point_json, span)
+        where = {"rule": "at", "point": low} if span.single else {"rule": "between", "from": low, "to": high}
+        with suppress(Rejected, Undecided):  # the place then stays undecided
+            self.family.accept(where | found)
+
+    def _intervals(self, work: Callable[[int, Place], JSON | None]) -> Iterator[Span]:
+        """Cover the range, offer each interval's step, and hand on the interval."""
+        family = self.family
+        for first, last in pairwise(self._marks):
+            chart = last.chart
+            for low, high, found in cover(family.line, *family.ends(Span(first, last)), partial(work, chart)):
+                span = Span(family.parameter.point(chart, low), family.parameter.point(chart, high))
+                progress.report(f"{family.parameter.name} near {span.low.ball(64).str(4, radius=False)}")
+                self._offer(span, found)
+                yield span
+
+    def _place(self, point: Point) -> Place:
+        return Place(self.family.line, self.family.ends(Span(point, point))[1])
+
+    def decide(self) -> None:
+        """The verdicts."""
+        done: set[Point] = set()
+
+        def at(points: Collection[Point]) -> None:
+            for point in points:
+                if point not in done:
+                    done.add(point)
+                    self._offer(Span(point, point), self._verdicts_on(point.chart, self._place(point)))
+
+        for span in self._intervals(self._verdicts_on):
+            at(span)
+        at(self._marks)
+
+    def describe(self) -> None:
+        """The formulas."""
+        points = {*self._marks, *(end for span in self._intervals(self._formulas_on) for end in span)}
+        for point in sorted(points):
+            touching = [p.labels for p in self.family.proved if point in p.span]
+            near = {
+                name: [each[name] for each in touching if each.get(name, UNDEFINED) != UNDEFINED]
+                for name in self.values
+            }
+            self._offer(Span(point, point), self._formulas_on(point.chart, self._place(point), near))
