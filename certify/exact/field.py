@@ -6,7 +6,7 @@ The arguments are in proofs/soundness/fields.md.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from flint import arb, arb_poly, ctx, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly
 
@@ -179,14 +179,9 @@ class Algebraic:
 
 
 class Varying:
-    """A function of a parameter, from kernel/family. It does for itself what is done in this package for a number."""
+    """A function of a parameter, from kernel/family. It has methods for what this package does to a number."""
 
-    sign: Any
-    ball: Any
-    sqrt: Any
-    size: Any
-    larger: Any
-    echelon: Any
+    sign = ball = sqrt = size = larger = echelon = cast(Any, NotImplemented)
 
 
 Rational: TypeAlias = int | fmpz | fmpq
