@@ -11,18 +11,18 @@ Section Ladder.
 
   (** ** The PRC and the DRC as inequalities between vectors *)
 
-  Definition condition X := exists r mu, is_inradius Pi r /\ is_coherence_with Pi X mu /\ r > mu.
+  Definition recovery_condition X := exists r mu, is_inradius Pi r /\ is_coherence_with Pi X mu /\ r > mu.
 
   (** No outlier has a cosine above [t] with [v]. *)
   Definition cosines_below t v := forall k, outlier Pi k -> correlation Pi v k <= t * norm D v.
 
   (** The set [X] is not just the origin.  The double negation spares us from exhibiting a dual point. *)
-  Definition inhabited (X : vector -> Prop) := ~ forall v, X v -> ~ nonzero Pi v.
+  Definition nontrivial (X : vector -> Prop) := ~ forall v, X v -> ~ nonzero Pi v.
 
-  Lemma inhabited_span v : in_span Pi v -> nonzero Pi v -> inhabited (in_span Pi).
+  Lemma nontrivial_span v : in_span Pi v -> nonzero Pi v -> nontrivial (in_span Pi).
   Proof. intros Hv Hnonzero H. now apply (H v). Qed.
 
-  Lemma inhabited_dual_points v : in_span Pi v -> nonzero Pi v -> inhabited (dual_point Pi).
+  Lemma nontrivial_dual_points v : in_span Pi v -> nonzero Pi v -> nontrivial (dual_point Pi).
   Proof.
     intros Hv Hnonzero H. enough (Hflat : <<v, v>> <= 0 * inlier_max Pi v).
     { rewrite <- norm_square in Hflat. red in Hnonzero. nra. }
@@ -30,14 +30,14 @@ Section Ladder.
     destruct (norm_cases D w) as [|[_ Hzero]]; [easy|]. rewrite dot_zero by easy. lra.
   Qed.
 
-  Lemma coherence_with_nonneg X mu : inhabited X ->
+  Lemma coherence_with_nonneg X mu : nontrivial X ->
     is_upper_bound (fun t => exists v, X v /\ nonzero Pi v /\ t = outlier_max Pi v / norm D v) mu -> 0 <= mu.
   Proof.
     intros HX Hmu. apply Rnot_lt_le. intros Hneg. apply HX. intros v Hv Hnonzero. apply (Rlt_not_le _ _ Hneg).
     eapply Rle_trans, Hmu; [|eauto]. apply le_div_iff; [easy|]. rewrite Rmult_0_l. apply maximum_nonneg.
   Qed.
 
-  Lemma coherence_with_exists (X : vector -> Prop) t : inhabited X -> 0 <= t -> (forall v, X v -> cosines_below t v) ->
+  Lemma coherence_with_exists (X : vector -> Prop) t : nontrivial X -> 0 <= t -> (forall v, X v -> cosines_below t v) ->
     exists mu, is_coherence_with Pi X mu /\ mu <= t.
   Proof.
     intros HX Ht H. set (cosines c := exists v, X v /\ nonzero Pi v /\ c = outlier_max Pi v / norm D v).
@@ -50,15 +50,15 @@ Section Ladder.
     - intros b Hb. apply Hleast. intros c [->|Hc]; [now apply (coherence_with_nonneg X)|now apply Hb].
   Qed.
 
-  Lemma condition_intro (X : vector -> Prop) v t r : in_span Pi v -> nonzero Pi v -> inhabited X ->
-    0 <= t < r -> (forall w, X w -> cosines_below t w) -> covers Pi r -> condition X.
+  Lemma condition_intro (X : vector -> Prop) v t r : in_span Pi v -> nonzero Pi v -> nontrivial X ->
+    0 <= t < r -> (forall w, X w -> cosines_below t w) -> covers Pi r -> recovery_condition X.
   Proof.
     intros Hv Hnonzero HX [Ht Hgap] Hcosines Hr. destruct (inradius_exists Pi v Hv Hnonzero) as [r' Hr'].
     destruct (coherence_with_exists X t HX Ht Hcosines) as (mu & Hmu & Hle). exists r', mu. do 2 (split; [easy|]).
     apply (inradius_covers Pi v) in Hr' as [_ Hmax]; auto. apply Hmax in Hr. lra.
   Qed.
 
-  Lemma condition_elim (X : vector -> Prop) v : in_span Pi v -> nonzero Pi v -> inhabited X -> condition X ->
+  Lemma condition_elim (X : vector -> Prop) v : in_span Pi v -> nonzero Pi v -> nontrivial X -> recovery_condition X ->
     exists t r, 0 <= t < r /\ (forall w, X w -> cosines_below t w) /\ covers Pi r.
   Proof.
     intros Hv Hnonzero HX (r & mu & Hr & [Hmu _] & Hgap). exists mu, r. split; [|split].
@@ -84,8 +84,8 @@ Section Ladder.
   Theorem PRC_DRC : PRC Pi -> DRC Pi.
   Proof.
     intros H. destruct span_cases as [(v & Hv & Hnonzero)|Htrivial].
-    - destruct (condition_elim _ v Hv Hnonzero (inhabited_span v Hv Hnonzero) H) as (t & r & Hgap & Hcosines & Hr).
-      apply (condition_intro _ v t r); eauto using inhabited_dual_points. intros w Hw. apply Hcosines, Hw.
+    - destruct (condition_elim _ v Hv Hnonzero (nontrivial_span v Hv Hnonzero) H) as (t & r & Hgap & Hcosines & Hr).
+      apply (condition_intro _ v t r); eauto using nontrivial_dual_points. intros w Hw. apply Hcosines, Hw.
     - destruct H as (_ & mu & _ & [_ Hleast] & _). enough (mu <= mu - 1) by lra.
       apply Hleast. intros t (v & Hv%Htrivial & ? & _). easy.
   Qed.
@@ -94,7 +94,7 @@ Section Ladder.
   Theorem DRC_OMP : DRC Pi -> OMP Pi.
   Proof.
     intros H. apply OMP_intro. intros xi k Hxi Hnonzero Hk.
-    destruct (condition_elim _ xi Hxi Hnonzero (inhabited_dual_points xi Hxi Hnonzero) H) as (t & r & Hgap & Hcosines & Hr).
+    destruct (condition_elim _ xi Hxi Hnonzero (nontrivial_dual_points xi Hxi Hnonzero) H) as (t & r & Hgap & Hcosines & Hr).
     assert (Hdual : forall w, dual_point Pi w -> <<atom Pi k, w>> <= t / r).
     { intros w Hw. apply le_div_iff; [lra|]. generalize (Hcosines w Hw k Hk) (Rle_abs <<atom Pi k, w>>).
       destruct Hw as [[Hw%Hr Hmax] _]. unfold correlation. intros.
@@ -180,7 +180,7 @@ Section Ladder.
     intros Hunit H. destruct (stretch Hunit H) as ([j Hj] & r & Hr & Hgap & Hstretch).
     assert (Hnonzero : nonzero Pi (atom Pi j)) by (red; rewrite Hunit by apply Hj; lra).
     assert (Hmu : 0 <= coherence Pi) by apply maximum_nonneg.
-    apply (condition_intro _ (atom Pi j) (coherence Pi / r) r); eauto using span_inlier, inhabited_span.
+    apply (condition_intro _ (atom Pi j) (coherence Pi / r) r); eauto using span_inlier, nontrivial_span.
     - split; [apply le_div_iff|apply div_lt_iff]; lra.
     - intros v (x & Hx & Hv) k Hk. apply Rle_trans with (coherence Pi * l1 Pi x).
       + unfold correlation. rewrite dot_comm. apply holder; [easy|]. intros i [Hi|Hi]%inlier_or_outlier; [right|auto].
