@@ -197,7 +197,7 @@ End Entries.
 (** Leave a computation to [Qed], so that it runs only once. *)
 Ltac by_computation := vm_cast_no_check (@eq_refl bool true).
 
-Ltac present hints factors :=
+Tactic Notation "present" uconstr(hints) uconstr(factors) :=
   lazymatch goal with
   | |- presents (normalised (columns ?matrix ?chosen)) =>
       let e := quote_matrix matrix in refine (presents_normalised hints factors e chosen (fun _ => eq_refl) _)
@@ -217,9 +217,10 @@ Module Literals.
   Definition p (n : int) := Int (BigZ.Pos (BigN.N0 n)).
   Definition m (n : int) := Int (BigZ.Neg (BigN.N0 n)).
 
-  (** [d x n] appends the digit n, in base 2^62. *)
-  Definition base := p 0x4000000000000000.
-  Definition d (x : number) (n : int) := match x, base with Int z, Int b => add (Int (z * b)) (p n) | _, _ => x end.
+  (** Longer integers are lists of digits in base 2^62, the lowest first. *)
+  Definition digits := fold_right (fun n high => (BigZ.Pos (BigN.N0 n) + high * BigZ.Pos (BigN.N0 0x4000000000000000))%bigZ) 0%bigZ.
+  Definition P l := Int (digits l).
+  Definition M l := Int (- digits l).
 
   Definition positive_of (n : int) := Z.to_pos (Uint63.to_Z n).
   Definition nat_of (n : int) := Z.to_nat (Uint63.to_Z n).
@@ -230,6 +231,6 @@ Module Literals.
 
   Definition t (j : int) (x : number) := (nat_of j, x).
   Definition over := Build_point.
-  Definition at_ := Build_coordinates.
+  Definition c := Build_coordinates.
   Definition v (cell neighbours : list int) x := Build_vertex (map signed_of cell) (map signed_of neighbours) x.
 End Literals.

@@ -68,15 +68,14 @@ Section Polytope.
   Definition signed_against G c x := if negative c then opp (against G (index c) x) else against G (index c) x.
   Definition square_length G x := pairing (map (fun b => against G b x) (basis P)) (numerators x).
 
-  Definition as_signal x : signal := combine (basis P) (numerators x).
-  Definition lift x := entries (expand (as_signal x)).
+  Definition lift x := entries (expand (combine (basis P) (numerators x))).
   Definition located x := scale (/ value (denominator x)) (lift x).
   Definition normal c := scale (unit_of (negative c)) (atom Pi (index c)).
 
   Lemma pairing_spec u f x : (forall b, In b (basis P) -> value (f b) = <<u, entries (raw b)>>) ->
     value (pairing (map f (basis P)) (numerators x)) = <<u, lift x>>.
   Proof.
-    unfold lift, as_signal. generalize (numerators x). induction (basis P) as [|b rest IH]; intros [|y ys] H;
+    unfold lift. generalize (numerators x). induction (basis P) as [|b rest IH]; intros [|y ys] H;
       try (rewrite dot_zero; [easy|intros i _; apply entries_nil]).
     cbn [map pairing combine expand fold_right fst snd]. rewrite dot_add_multiple, value_add, value_mul, H, IH by auto with datatypes.
     unfold expand. ring.
@@ -217,7 +216,7 @@ Section Polytope.
     - apply H; [easy|]. cbn [scaled denominator]. rewrite value_mul. now apply Rmult_lt_0_compat.
     - intros c [Hc E]%Htight. replace <<normal c, located (scaled v)>> with (<<normal c, located (corner v)>> / value (scaling P)).
       + rewrite E. apply le_div_iff, le_div_iff; [easy|apply weight_pos, Hc|]. rewrite Rmult_1_l. auto.
-      + unfold located, lift, as_signal. cbn [scaled denominator numerators]. rewrite !dot_scale_r, value_mul. field. lra.
+      + unfold located, lift. cbn [scaled denominator numerators]. rewrite !dot_scale_r, value_mul. field. lra.
   Qed.
 
   (** ** The inradius is at least t *)
@@ -259,11 +258,9 @@ Section Polytope.
       apply (Rmult_le_reg_r _ _ _ (Rmult_lt_0_compat _ _ Hd (weight_pos _ Hrange))). lra.
   Qed.
 
-  (** ** Basis pursuit succeeds.  For each vertex x, the evidence is some e > 0 and a vector that projects to e x;
-      [None] stands for the vertex itself. *)
+  (** ** Basis pursuit succeeds.  For each vertex x, the evidence is some e > 0 and a vector that projects to e x. *)
 
-  Definition extension_ok G v (evidence : option (number * list number)) := let x := scaled v in
-    let (e, w) := match evidence with Some given => given | None => (one, expand (as_signal x)) end in
+  Definition extension_ok G v (evidence : number * list number) := let x := scaled v in let (e, w) := evidence in
     ltb zero e && forallb (fun b => eqb (product b w) (mul e (against G b x))) (basis P) &&
     forallb (fun k => abs_ltb (product k w) (mul (mul e (denominator x)) (weight k))) outliers.
 
@@ -271,8 +268,7 @@ Section Polytope.
 
   Theorem bp_holds extensions : bp_ok extensions = true -> BP Pi.
   Proof.
-    intros H. apply enclosure_BP, vertices_enclose. intros v Hv Hd. destruct (each_spec _ v _ _ H Hv) as [evidence Hok].
-    unfold extension_ok in Hok. destruct (match evidence with Some _ => _ | None => _ end) as [e w].
+    intros H. apply enclosure_BP, vertices_enclose. intros v Hv Hd. destruct (each_spec _ v _ _ H Hv) as [[e w] Hok].
     apply andb_prop in Hok as [[He%ltb_spec Hsame]%andb_prop Hout]. rewrite value_zero in He.
     set (x := scaled v) in *. pose proof (Rmult_lt_0_compat _ _ He Hd) as Hpos.
     exists (scale (/ (value e * value (denominator x))) (entries w)). split.
