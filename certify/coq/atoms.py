@@ -32,7 +32,8 @@ def apply(matrix: Objects, vector: Objects) -> Objects:
 class Atoms:
     """Row j of `vectors` is `factors[j]` times the atom as written, and `weights[j]` times φ_j.
 
-    A point of the inliers' span is given by its coefficients on the vectors of `basis`.
+    `roots` are the values of the square roots in the entries. A point of the inliers' span is given by its
+    coefficients on the vectors of `basis`.
     """
 
     def __init__(self, matrix: WrittenMatrix, inliers: Sequence[int]) -> None:
@@ -42,16 +43,19 @@ class Atoms:
             tower.adjoin(square, root)
         self.inliers = sorted(inliers)
         self.outliers = sorted({*range(dictionary.count)} - {*inliers})
-        factors, weights = [], []
-        for row in dictionary.matrix:
+        self.roots: list[Exact] = [*matrix.roots.values(), *map(tower.rational_root, matrix.radicands)]
+        scales, factors, weights = [], [], []
+        for j, row in enumerate(dictionary.matrix):
             tick()
-            factor = fmpq(tower.denominator(row))
-            weight = tower.length((row * row).sum() * factor * factor) if dictionary.normalize else factor
-            further = tower.denominator([weight])
+            scale = fmpq(tower.denominator(row))
+            weight = tower.length((row * row).sum() * scale * scale) if dictionary.normalize else scale
+            factor = scale * tower.rational_root(1 / matrix.divisors.get(j, fmpq(1)))
+            further = tower.denominator([weight, factor])
+            scales.append(scale * further)
             factors.append(factor * further)
             weights.append(weight * further)
         self.factors, self.weights = objects(factors), objects(weights)
-        self.vectors: Objects = dictionary.matrix * self.factors[:, None]
+        self.vectors: Objects = dictionary.matrix * objects(scales)[:, None]
         self.squares = self.weights * self.weights
 
     def independent(self, atoms: list[int]) -> list[int]:

@@ -119,7 +119,7 @@ def _cosine_bound(polar: Polar) -> fmpq:
 def _shadow_cosines(polar: Polar) -> Objects:
     """The squared length of each outlier's projection."""
     atoms = polar.atoms
-    return (atoms.shadows * atoms.products).sum(1)[atoms.outliers] / atoms.squares[atoms.outliers]
+    return np.asarray((atoms.shadows * atoms.products).sum(1) / atoms.squares)[atoms.outliers]
 
 
 def prc_holds(polar: Polar) -> Lemma:

@@ -45,7 +45,7 @@ def check_folder(folder: str | os.PathLike[str]) -> Path:
         written = (root / RECORD).read_text("utf-8", "replace").splitlines()
         for file in (*_PARTICULAR, *_fixed_files()):
             path = root / file
-            linked = any((root / part).is_symlink() for part in (file, *Path(file).parents[:-1]))
+            linked = any((root / part).is_symlink() for part in (Path(file), *Path(file).parents[:-1]))
             if linked or (path.exists() and _line(file, path.read_bytes()) not in written):
                 raise InputError(f"--coq would overwrite your changes to {file} in {name}. Name a new folder.")
     except OSError as error:

@@ -166,4 +166,5 @@ class Polar:
         tick()
         atoms = self.atoms
         products = self.near(linalg.product(atoms.products[atoms.outliers], point[:, None])[:, 0])
-        return products * products / (self.near(atoms.squares[atoms.outliers]) * self.square_lengths(point[None])[0])
+        squares = self.near(atoms.squares[atoms.outliers]) * self.square_lengths(point[None])[0]
+        return np.asarray(products * products / squares)

@@ -63,8 +63,7 @@ Definition claim : Prop :=
 def evidence(matrix: WrittenMatrix, atoms: Atoms, lemmas: Collection[Lemma], bits: int) -> str:
     tower = atoms.tower
     hints = [
-        f"({numerator}, {denominator})"
-        for denominator, (numerator,) in (tower.cleared([root]) for root in dict.fromkeys(matrix.roots.values()))
+        f"({numerator}, {denominator})" for denominator, (numerator,) in (tower.cleared([root]) for root in atoms.roots)
     ]
     data = {
         "radicands": tower.radicands,

@@ -68,6 +68,9 @@ class Tower:
         self._lengths[new] = self._append(square)
         return Surd({frozenset([new]): fmpq(1)})
 
+    def rational_root(self, x: fmpq) -> Exact:
+        return self.length(fmpq(x.p * x.q)) / x.q
+
     def _terms(self, x: Exact | int) -> Terms:
         if isinstance(x, Surd):
             return {

@@ -6,10 +6,11 @@ import re
 
 from flint import fmpq
 
+from certify.exact.clock import tick
 from certify.exact.errors import InputError
 from certify.exact.field import Number, height
 from certify.exact.grammar import Operation, Parser, Tree, plain_number, quote
-from certify.kernel.dictionary import Dictionary
+from certify.kernel.dictionary import Dictionary, Texts
 
 MOST_ENTRIES = 50_000
 MOST_BITS = 4096  # of one number
@@ -30,9 +31,13 @@ class _Unserved(Exception):
 
 class WrittenMatrix:
     """`rows` has one atom a column. `roots` lists (x, √x) for the square roots in them, inner ones first, and
-    `angles` the tactics that turn their cosines and sines into square roots."""
+    `angles` the tactics that turn their cosines and sines into square roots.
 
-    def __init__(self, dictionary: Dictionary) -> None:
+    `texts` are the user's atoms, if the dictionary holds some of them divided by a common factor. `divisors` then has
+    the squares of those factors, and `radicands` what stands under the roots in those atoms. All these are rational.
+    """
+
+    def __init__(self, dictionary: Dictionary, texts: Texts | None = None) -> None:
         if dictionary.is_gram:
             raise InputError("--coq states the atoms, so it cannot take a Gram matrix. Give the atoms themselves.")
         if dictionary.matrix.size > MOST_ENTRIES:
@@ -40,18 +45,28 @@ class WrittenMatrix:
         self.dictionary = dictionary
         self.roots: dict[Number, Number] = {}
         self.angles: dict[str, None] = {}
-        written: dict[str, str] = {}
-        for j, atom in enumerate(dictionary.texts):
-            for i, text in enumerate(atom):
-                try:
-                    written[text] = written.get(text) or self._entry(text.strip())
-                except _Unserved as error:
-                    raise InputError(f"--coq cannot state {quote(text)} (atom {j}, entry {i}). {error}.") from None
+        self.divisors: dict[int, fmpq] = {}
+        self.radicands: dict[fmpq, None] = {}
         if dictionary.entries.field.degree > MOST_DEGREE:
             raise InputError(
                 f"--coq takes at most {MOST_DEGREE.bit_length() - 1} independent square roots in the entries."
             )
-        self.rows = [[written[text] for text in row] for row in zip(*dictionary.texts, strict=True)]
+        self.rows = list(zip(*(self._atom(j, atom) for j, atom in enumerate(texts or dictionary.texts)), strict=True))
+
+    def _atom(self, j: int, texts: list[str]) -> list[str]:
+        divided = texts != self.dictionary.texts[j]
+        own = Dictionary([texts]) if divided else self.dictionary
+        self._entries = own.entries
+        written = []
+        for i, text in enumerate(texts):
+            tick()
+            try:
+                written.append(self._entry(text.strip()))
+                if divided and (entry := self.dictionary.matrix[j, i]):
+                    self.divisors[j] = _rational((own.matrix[0, i] / entry) ** 2)
+            except _Unserved as error:
+                raise InputError(f"--coq cannot state {quote(text)} (atom {j}, entry {i}). {error}.") from None
+        return written
 
     def _entry(self, text: str) -> str:
         plain = plain_number(text)
@@ -95,12 +110,18 @@ class WrittenMatrix:
 
     def _root(self, radicand: Tree) -> str:
         text = self._write(radicand, _PRIMARY)
-        value = self.dictionary.entries.value
-        self.roots[value(radicand)] = value(Operation("sqrt", (radicand,)))
+        value = self._entries.value
+        self._note_root(value(radicand), value(Operation("sqrt", (radicand,))))
         return f"sqrt {text}"
 
+    def _note_root(self, square: Number, root: Number) -> None:
+        if self._entries is self.dictionary.entries:
+            self.roots[square] = root
+        else:
+            self.radicands[_rational(square)] = None
+
     def _power(self, base: Tree, exponent: Tree) -> tuple[str, int]:
-        power = self.dictionary.entries.value(exponent)
+        power = self._entries.value(exponent)
         if not isinstance(power, fmpq) or power.q not in (1, 2, 4, 8, 16):
             raise _Unserved(_SERVED)
         if abs(power.p) > MOST_POWER:
@@ -113,19 +134,25 @@ class WrittenMatrix:
         return (text, _POWER) if power >= 0 else (f"1 / {text}", _PRODUCT)
 
     def _angle(self, tree: Operation) -> str:
-        entries = self.dictionary.entries
+        entries = self._entries
         twelfths = 12 * entries.value(_with_pi_as_one(tree.operands[0]))
         if not isinstance(twelfths, fmpq) or twelfths.q > 1 or twelfths.p.gcd(6) == 1 or abs(twelfths) > MOST_POWER:
             raise _Unserved(_SERVED)
         twice = 2 * entries.value(tree)
-        self.roots[twice * twice] = entries.root(twice * twice, 2)
+        self._note_root(twice * twice, entries.root(twice * twice, 2))
         angle = self._write(tree.operands[0], _PRIMARY)
         self.angles[f"replace_{tree.operator} ({angle}) ({twelfths})%Z"] = None
         return f"{tree.operator} {angle}"
 
 
+def _rational(x: Number) -> fmpq:
+    if not isinstance(x, fmpq):
+        raise _Unserved("Write this atom without its common factor, which normalising removes anyway")
+    return x
+
+
 def _with_pi_as_one(tree: Tree) -> Tree:
-    """The multiple of pi that an angle is. Coq confirms it by linear arithmetic, so only the four operations may occur."""
+    """The multiple of pi that an angle is. Coq confirms it by linear arithmetic, with no roots or powers."""
     if not isinstance(tree, Operation):
         return fmpq(1) if isinstance(tree, str) and tree == "pi" else tree
     if tree.operator not in ("+", "-", "*", "/"):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 
@@ -13,7 +14,17 @@ from certify.kernel.node import JSON, Node
 from certify.kernel.partition.proof import Geometry, Partition
 from certify.questions.files import check_writable
 from certify.questions.keywords import public
-from certify.questions.options import INLIERS, Asking, ByClass, Deciding, Enumerating, Indices, Partitioned
+from certify.questions.options import (
+    INLIERS,
+    Asking,
+    ByClass,
+    Deciding,
+    Enumerating,
+    FilePath,
+    Indices,
+    Partitioned,
+    seconds,
+)
 from certify.questions.origin import origin
 from certify.questions.problem import Problem, read_partition
 from certify.questions.result import Result
@@ -32,6 +43,7 @@ class PartitionResult(Result):
 
     proof: Partition
     listing: bool = False
+    coq: JSON | None = None  # what `coq=` wrote, and what it left out
     _cut: str | None = None  # once the points have been gone through: the note on a list that is cut short, or ""
 
     def points(self) -> Iterator[ListedPoint]:
@@ -76,10 +88,11 @@ class PartitionResult(Result):
     def decided(self) -> bool:
         if self._lists and self._cut is None:
             _ = self._listed
-        return super().decided and (not self.listing or self._cut == "")
+        exported = self.coq is None or bool(self.coq["stated"])
+        return super().decided and exported and (not self.listing or self._cut == "")
 
     def to_json(self) -> JSON:
-        found = super().to_json()
+        found = super().to_json() | ({"coq": deepcopy(self.coq)} if self.coq else {})
         if self._lists:
             found |= {"points": [point.to_json() for point in self._listed], "points_complete": not self._cut}
             found |= {"notes": [*found.get("notes", ()), self._cut]} if self._cut else {}
@@ -115,6 +128,7 @@ def answer(
     options: PartitionOptions,
     run: Run,
     listing: bool = False,
+    coq: FilePath | None = None,
 ) -> PartitionResult:
     """Search for what the options ask about one partition."""
     question = Node({"inliers": inliers}, "question")
@@ -132,6 +146,10 @@ def answer(
     problem = run.read(lambda: settle(problem, {"the inliers": inliers}, options, rank_matters))
     proof = kind(problem.dictionary, question)
     check_engine(options.engine, proof)
+    if coq is not None:
+        from certify.questions.coq import write_proof, written_matrix
+
+        matrix = run.read(lambda: written_matrix(problem))
     search = PartitionSearch(
         proof,
         verdicts,
@@ -168,6 +186,8 @@ def answer(
     )
     result.listing = listing
     result.finish(options)
+    if coq is not None:
+        result.coq = write_proof(result, coq, matrix, inliers, values, seconds(options.time_limit))
     return result
 
 
@@ -177,6 +197,9 @@ class CheckOptions(Partitioned, PartitionOptions):
 
     FILE has one atom a column. It may be - for standard input, a catalogue name, or the matrix itself.
     """
+
+    _: KW_ONLY
+    coq: FilePath | None = option("Write a proof that Coq checks into this new folder.", metavar="FOLDER")
 
 
 @public(CheckOptions)
@@ -193,6 +216,10 @@ def check(given: CheckOptions) -> PartitionResult:
     True
     """
     check_writable(given.output, given.dictionary, given.outliers, given.labels)
+    if given.coq is not None:
+        from certify.coq import check_folder
+
+        check_folder(given.coq)
     run = Run(given.time_limit)
     naming = given.inliers, given.outliers, given.labels, given.label_column, given.class_
     problem, chosen = run.read(lambda: read_partition(given.dictionary, given, *naming))
@@ -200,7 +227,7 @@ def check(given: CheckOptions) -> PartitionResult:
         raise InputError(
             "Say which atoms are inliers: --inliers 0-2,5, --outliers FILE, or --labels FILE with --class."
         )
-    return answer(Partition, problem, chosen, given, run)
+    return answer(Partition, problem, chosen, given, run, coq=given.coq)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -14,7 +14,7 @@ from certify.catalogue.entry import Entry
 from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError
 from certify.exact.field import Algebraic, sign
-from certify.kernel.dictionary import Dictionary
+from certify.kernel.dictionary import Dictionary, Texts
 from certify.kernel.distance import Distance, Reading
 from certify.kernel.zeros import WithZeros
 from certify.notation.words import index_list
@@ -39,6 +39,7 @@ class Problem:
     dictionary: Dictionary
     extra: tuple[str, ...] = ()  # further texts that the dictionary's field holds
     lengths: Lengths = KEPT  # of the user's atoms
+    written: Texts | None = None  # the user's atoms, before any were divided by a common factor
     distance: Distance | None = None
     rounded: Rounded | None = None
     tolerances: tuple[str, ...] = ()
@@ -77,11 +78,12 @@ def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Pro
         source = _noting_zeros(source, dictionary.zeros, options)
     squares = [_square(old) if old != new else "" for old, new in zip(written, source.atoms, strict=True)]
     if not options.distinct or len(kept := _first_of_each(dictionary, source.labels)) == dictionary.count:
-        return Problem(source, dictionary, extra, Lengths(tuple(squares)))
+        return Problem(source, dictionary, extra, Lengths(tuple(squares)), written)
     note = f"merged {dictionary.count} atoms that repeat up to sign into {len(kept)}, numbered anew"
     merged = source.keeping(kept, note)
     lengths = Lengths(tuple(squares[j] for j in kept))
-    return Problem(merged, kind(merged.atoms, source.gram, options.normalize, extra=extra), extra, lengths)
+    dictionary = kind(merged.atoms, source.gram, options.normalize, extra=extra)
+    return Problem(merged, dictionary, extra, lengths, None if source.gram else [written[j] for j in kept])
 
 
 def _square(atom: list[str]) -> str:

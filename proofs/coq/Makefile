@@ -2,7 +2,7 @@
 COQC = coqc
 
 .PHONY: all checkers angles clean
-all: Examples.vo
+all: Examples.vo Checkers/Angles.vo
 checkers: Checkers/Entries.vo
 angles: Checkers/Angles.vo
 
@@ -21,7 +21,7 @@ Checkers/Witnesses.vo: Checkers/Atoms.vo
 Checkers/Polytope.vo: Checkers/Witnesses.vo
 Checkers/Entries.vo: Checkers/Polytope.vo
 Checkers/Angles.vo: Checkers/Entries.vo
-Examples.vo: Checkers/Angles.vo
+Examples.vo: Checkers/Entries.vo
 
 clean:
 	rm -f *.vo *.vo[ks] .*.aux .*.cache */*.vo */*.vo[ks] */.*.aux

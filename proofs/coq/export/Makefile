@@ -3,7 +3,6 @@ COQC = coqc
 COMPILE = $(COQC) -q -noglob -Q . ""
 
 .PHONY: check library clean
-.NOTPARALLEL:
 
 # Audit.v prints every assumption. Those of Coq's standard library are the ones without a dot in their names.
 check: Proof.vo
