@@ -18,6 +18,8 @@ STORED = {  # the start of each file's SHA-256, and what it proves
     "check": ("47dacc34", "tie(prc) and tie(drc) and tie(omp) and bp and inradius == sqrt(3)/2 and dual_points == 6"),
     "check-gram": ("c4b5240c", "drc and not prc and not tie(prc) and dual_coherence == 2*sqrt(2)/5"),
     "check-snapped": ("b3403c4e", "prc and not theorem14 and rank == 2 and bp_ratio == 0"),
+    "check-symmetric": ("eac6c55d", "dual_points == 24 and inradius == sqrt(2)/2 and not bp"),
+    "check-symmetric-inliers": ("5a0149e9", "dual_points == 24 and inradius == sqrt(2)/2 and not bp"),
     "geometry": ("1d8129d9", "inradius == sqrt(2)/2 and dual_points == 8"),
     "geometry-recognised": ("23a716cd", "coherence == 1/sqrt(5) and dual_points == 20"),
     "sparsity": ("da5523fc", "unique and tie(drc) and tie(omp) and tie(bp) and not tie(prc)"),

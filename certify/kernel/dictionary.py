@@ -113,11 +113,16 @@ class Dictionary:
     @cached_property
     def coherence(self) -> Real:
         """μ(Π), the largest |φ_i·φ_j| with i ≠ j; 0 for a single atom."""
+        return self.nearest(self.atoms)
+
+    def nearest(self, atoms: Rows) -> Real:
+        """The largest |φ_i·φ_j| with i among these atoms, and j ≠ i."""
 
         def row(t: Tier, rows: Rows) -> Array:
-            return t.maximum(t.abs(self.gram(t, rows, self.atoms) * (rows[:, None] != self.atoms).astype(int)))
+            others = (atoms[rows, None] != self.atoms).astype(int)
+            return t.maximum(t.abs(self.gram(t, atoms[rows], self.atoms) * others))
 
-        return Maximum(row, self.count, self.count)
+        return Maximum(row, len(atoms), self.count)
 
     def to_json(self) -> JSON:
         return {"gram" if self.is_gram else "atoms": self.texts, "normalize": self.normalize}

@@ -43,8 +43,13 @@ class Subspace:
     def _solve(self, t: Tier, right: Array) -> Array:
         return t.solve(self.dictionary.products(t, self.basis, self.basis), right).mT
 
+    def _ratios(self, t: Tier, above: Rows, below: Rows) -> Array:
+        """The matrix of ‖a_i‖/‖a_j‖. Between atoms of one length it lies in K, and so do both factors here."""
+        lengths, scales, one = self.dictionary.lengths(t), self.dictionary.scales(t), self.basis[:1]
+        return (lengths[above] * scales[one])[:, None] * (scales[below] * lengths[one])
+
     def _coordinates(self, t: Tier) -> Array:
-        return self._raw(t) * self.dictionary.lengths(t)[self.basis] * self.dictionary.scales(t)[:, None]
+        return self._raw(t) * self._ratios(t, self.basis, self.dictionary.atoms).mT
 
     def _metric(self, t: Tier) -> Array:
         lengths = self.dictionary.lengths(t)[self.basis]
@@ -66,9 +71,8 @@ class Subspace:
 
     @cached_property
     def _bounds(self) -> Array:
-        """±‖a_j‖/‖a_b‖, by code and atom of the basis. Between atoms of one length it lies in K."""
-        d = self.dictionary
-        return self._with_signs(d.lengths(EXACT)[:, None] * d.scales(EXACT)[self.basis])
+        """±‖a_j‖/‖a_b‖, by code and atom of the basis."""
+        return self._with_signs(self._ratios(EXACT, self.dictionary.atoms, self.basis))
 
     def norms(self, t: Tier, w: Array) -> Array:
         """‖η‖ for each row of w."""

@@ -105,7 +105,7 @@ def answer(problem: Problem, options: ClusterOptions, run: Run) -> ClusterResult
     labels = list(problem.source.labels)
     problem = run.read(lambda: settle(problem, groups_of({"labels": labels}), options))
     proof = Cluster(problem.dictionary, Node({"labels": labels}, "question"))
-    check_engine(options.engine, next(iter(proof.classes.values())))
+    check_engine(options.engine)
     only, statement = options.named((*proof.verdict_names, *VALUES)), options.statement
     if statement:
         statement.decide(proof)  # a misspelt name is refused before the work, not after

@@ -145,7 +145,7 @@ def answer(
     rank_matters = points or "rank" in mentioned or not {*verdicts, *values} <= {"theorem14", "coherence"}
     problem = run.read(lambda: settle(problem, {"the inliers": inliers}, options, rank_matters))
     proof = kind(problem.dictionary, question)
-    check_engine(options.engine, proof)
+    check_engine(options.engine)
     if coq is not None:
         from certify.questions.coq import write_proof, written_matrix
 
@@ -161,6 +161,7 @@ def answer(
         patient=options.time_limit is not None,
         engine=options.engine,
         digits=options.digits,
+        precision=problem.source.precision or 0,
     )
     with progress.provisional(bool(problem.tolerances)):
         run.search(search.run)

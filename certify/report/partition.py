@@ -116,7 +116,7 @@ def _opening(report: Report, proof: Partition) -> Iterator[str]:
     which = f"{'inlier' if len(inliers) == 1 else 'inliers'} {report.named(*inliers)}"
     yield f"{subject.heading(report)}; {which}{f' of rank {rank}' if rank else ''}, counting from 0."
     if count:
-        points = plural(count, "dual point") if count < 10**15 else f"2^{rank} dual points"
+        points = plural(count, "dual point") if count < 10**15 or count != 2**rank else f"2^{rank} dual points"
         method = report.method or ("Lemma 2" if len(inliers) == rank else "a cover that is proved complete")
         where = " at the centre" if report.nearby and not report.claims.get("dual_points") else ""
         yield f"{points}{where}, by {method}."
@@ -198,7 +198,11 @@ def statement(report: Report) -> Iterator[Block]:
     size = len(cast(Partition, report.proof).inliers)
     yield say(r"Then $\Phi$ has $M = @$ @", size, "atom" if size == 1 else "atoms")
     if rank and count:
-        yield say("of rank $@$ and exactly $@$ dual points,", rank, count if count < 10**15 else math("2^{@}", rank))
+        yield say(
+            "of rank $@$ and exactly $@$ dual points,",
+            rank,
+            math("2^{@}", rank) if count == 2**rank >= 10**15 else count,
+        )
     elif rank:
         yield say("of rank $@$,", rank)
     yield say("and the following hold.")

@@ -92,7 +92,8 @@ def _nearest(atoms: Rows, products: Array) -> int:
 def _witness(report: Report, proof: Partition, name: str) -> Line:
     d, outliers, left = proof.dictionary, proof.outliers, CONDITIONS[name].left
     if name == "theorem14":
-        i = _largest_row(d.coherence)
+        pair = _best(proof.found("coherence"), np.ndarray)  # its witness holds the only atoms that were compared
+        i = int(cast(Rows, pair.witness)[_largest_row(pair.lower)]) if pair else _largest_row(d.coherence)
         j = _nearest(np.delete(d.atoms, i), lambda t, atoms: d.gram(t, d.atoms[[i]], atoms))
         return line("Atoms @ and @ are the closest pair.", *map(report.named, sorted((i, j))))
     if name == "prc" and (found := _best(proof.found("inradius"), Points, upper=True)):

@@ -17,7 +17,7 @@ from certify.exact.tiers import Array
 from certify.kernel.cells import Cells
 from certify.kernel.partition.bp_duals import Complement
 from certify.kernel.partition.points import Points
-from certify.kernel.partition.split import Split
+from certify.kernel.partition.split import LEADERS, Split
 from certify.kernel.subspace import Subspace
 from certify.notation.cells import write_cells
 from certify.runtime import progress
@@ -105,7 +105,7 @@ class BasisPursuit:
 
     def offer_all(self, p: Arithmetic, verdict_only: bool) -> None:
         """Offer both bounds, given all the dual points. A finer attempt redoes only the points near the best."""
-        points = cast(Points, self.proof.dual_points)
+        points = cast(Points, self.proof.fact(LEADERS) or self.proof.dual_points)
         if self._solved is None:
             self._solved = self._sweep(p, points, verdict_only)
             rows, cells, ratios = self._solved

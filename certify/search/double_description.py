@@ -1,22 +1,21 @@
-"""Find a cover with pycddlib, over the rationals.
+"""Find a cover with pycddlib, which works over the rationals.
 
-The bounds ‖a_j‖ are replaced by rationals with a tiny arbitrary offset, the same for ±a_j. That makes the polytope
-simple, so the incidences of its vertices are the cells.
+The atoms' coordinates are rounded, so they may be any algebraic numbers. Each bound gets the small arbitrary offset
+that the walk gives it, which is far larger than that rounding. That makes the polytope simple, so the incidences of
+its vertices are the cells, and they are the cells that the walk would find.
 """
 
 from __future__ import annotations
 
 import importlib.util
 from collections.abc import Iterator
-from fractions import Fraction
 
 import numpy as np
 from flint import fmpq
 
-from certify.exact import linalg
 from certify.exact.clock import remaining, tick
 from certify.exact.decide import Rows
-from certify.exact.tiers import EXACT, Arbs
+from certify.exact.real import precision
 from certify.kernel.cells import Cells
 from certify.kernel.subspace import Subspace
 from certify.runtime.confined import confined
@@ -28,7 +27,7 @@ def installed() -> bool:
     return importlib.util.find_spec("cdd") is not None
 
 
-def incidences(rows: list[list[Fraction]]) -> list[list[int]]:
+def incidences(rows: list[list[int]]) -> list[list[int]]:
     """The tight rows at each vertex. The row (b, −a) stands for a·x ≤ b."""
     import cdd.gmp
 
@@ -38,18 +37,12 @@ def incidences(rows: list[list[Fraction]]) -> list[list[int]]:
 
 def covers(space: Subspace, atoms: Rows, brief: bool) -> Iterator[Cells]:
     """Proposed covers for the polar of `atoms`, with ever smaller offsets. `brief` promises that cdd ends soon."""
-    d = space.dictionary
-    coordinates = linalg.solve(d.products(EXACT, space.basis, space.basis), d.products(EXACT, space.basis, atoms)).T
-    for bits in (32, 192, 1024, 8192):
-        rows = []
-        lengths = d.lengths(Arbs(2 * bits + 64))[atoms]
-        for row, length, offset in zip(coordinates, lengths, scatter(len(atoms)), strict=True):
-            mantissa, exponent = length.mid().man_exp()
-            shift = int(mantissa.bit_length()) - bits - 24
-            bound = (mantissa * fmpq(2) ** -shift).floor() + int(offset * 2**24)
-            for side in (-1, 1):
-                entries = (bound * fmpq(2) ** int(exponent + shift), *(side * row))
-                rows.append([Fraction(int(x.p), int(x.q)) for x in entries])
+    for bits in (24, 96, 512, 4096):
+        unit, rows = fmpq(2) ** (2 * bits), []
+        for atom, offset in zip(space.coordinates(precision(3 * bits))[atoms], scatter(len(atoms)), strict=True):
+            bound = int(unit) + (int(offset * 2**53) << bits >> 53)
+            row = [int((x.mid().fmpq() * unit).floor()) for x in atom]
+            rows += [[bound, *(-x for x in row)], [bound, *row]]
         tick()
         found = incidences(rows) if brief else confined(rows, [(incidences, remaining())], gigabytes=0)
         if found and all(len(tight) == space.rank for tight in found):

@@ -20,8 +20,12 @@ from certify.notation.cells import write_cells
 from certify.runtime import progress
 from certify.search import double_description, walk
 from certify.search.basis import repeats
+from certify.search.precision import DOUBLES, scatter
+from certify.search.witnesses import maximisers
 
 ENGINES = ("auto", "cdd", "walk")
+SMALL = 400  # cells times atoms, up to which pycddlib takes at most about ten milliseconds
+IN_ARB = 200  # a cell costs so many times more where doubles cannot settle it
 
 
 @lru_cache(maxsize=256)
@@ -40,15 +44,13 @@ def expected_cells(rank: int, atoms: int) -> float:
     return math.exp(min(chance + math.log(math.comb(atoms, rank) << rank - 1), 690))
 
 
-def check_engine(engine: str, proof: Split) -> None:
+def check_engine(engine: str) -> None:
     if engine not in ENGINES:
         raise InputError(f"--engine must be one of {', '.join(ENGINES)}, not {engine!a}.")
     if engine == "cdd" and not double_description.installed():
         raise InputError(
             "--engine cdd needs pycddlib, which is not installed. Install the extra [cdd], or drop the option."
         )
-    if engine == "cdd" and proof.dictionary.entries.field.degree > 1:
-        raise InputError("--engine cdd works over the rationals, but some entries are irrational. Use --engine walk.")
 
 
 class Enumeration:
@@ -62,22 +64,26 @@ class Enumeration:
         s, count = self.space.rank, len(self.atoms)
         self.cells = expected_cells(s, count)
         per_cell = 4e-9 * (len(proof.outliers) + 3 * s)
-        self.brief = self.cells * count < 400 and max(len(text) for j in self.atoms for text in self._texts(j)) < 100
+        self.brief = self.cells * count < SMALL
+        self._engine = engine
         if engine == "auto" and self.space.independent:
             self.method = "Lemma 2"
             self.fits = s <= MOST_LISTED
         else:
-            rational = proof.dictionary.entries.field.degree == 1
-            use_cdd = engine == "cdd" or (
-                engine == "auto" and self.brief and rational and double_description.installed()
-            )
+            use_cdd = engine == "cdd" or (engine == "auto" and self.brief and double_description.installed())
             self.method = "pycddlib" if use_cdd else "the walk"
             self.fits = self.cells < 2 * walk.MOST_CELLS
             per_cell += 1e-9 * s * (30 * s + 4 * count)
         self.seconds: float = self.cells * per_cell
+        self.slowed = False  # whether near ties have put the list out of reach
 
-    def _texts(self, atom: int) -> list[str]:
-        return self.proof.dictionary.texts[atom]
+    def allow_for_near_ties(self) -> None:
+        """Raise the estimate by the share of a few dual points at which too many atoms are nearly tight."""
+        space, reached = self.space, self.within_reach
+        points = maximisers(DOUBLES, space, scatter(16, space.rank) - 0.5).points
+        near = np.abs(points @ DOUBLES.of(space.coordinates)[self.atoms].T) > 1 - 1e-6
+        self.seconds *= 1 + IN_ARB * float((near.sum(1) > space.rank).mean())
+        self.slowed = reached and not self.within_reach
 
     @property
     def within_reach(self) -> bool:
@@ -85,8 +91,13 @@ class Enumeration:
 
     def _covers(self) -> Iterator[Cells]:
         if self.method == "pycddlib":
-            return double_description.covers(self.space, self.atoms, self.brief)
-        return walk.covers(self.space, self.atoms)
+            yield from double_description.covers(self.space, self.atoms, self.brief)
+            if self._engine == "cdd":
+                return
+            self.method = "the walk"
+        for cells in walk.covers(self.space, self.atoms):
+            # In pycddlib's order, so that lists and witnesses are the same whether or not it is installed.
+            yield cells[np.lexsort(cells.T[::-1])] if self.brief else cells
 
     def run(self) -> None:
         """Have the kernel accept the full list, if it can be found."""

@@ -15,6 +15,7 @@ from certify.exact.errors import Rejected
 from certify.kernel.conditions import CONDITIONS, LADDER
 from certify.kernel.partition.proof import Partition
 from certify.kernel.partition.sign_tree import MOST_IN_TREE
+from certify.kernel.partition.split import COUNT, LEADERS
 from certify.kernel.proof import Value
 from certify.kernel.subspace import Subspace
 from certify.notation.cells import write_cells
@@ -25,9 +26,11 @@ from certify.search.basis import extend
 from certify.search.basis_pursuit import BasisPursuit
 from certify.search.enumeration import Enumeration, expected_cells
 from certify.search.precision import DOUBLES, Arithmetic, hopefully, refine
+from certify.search.symmetry.likeness import CLOSE, looks_symmetric, ties_are_exact
 
 AT_ONCE = 0.05  # seconds: an enumeration this short is not worth avoiding
 SECONDS_A_NODE = 1.5e-7
+MANY_INLIERS, MANY_CELLS = 48, 150  # with fewer, the coherence and the walk are quick in spite of ties
 
 
 def tight(value: Value, digits: int) -> bool:
@@ -55,6 +58,7 @@ class PartitionSearch:
     patient: bool = False
     engine: str = "auto"
     digits: int = 30
+    precision: float = 0  # of rounded data, relative to each atom's largest entry
     method: str = field(default="", init=False)  # who listed the dual points
     notes: list[str] = field(default_factory=list, init=False)  # why something is left open
     _settled: set[str] = field(default_factory=set, init=False)
@@ -78,8 +82,8 @@ class PartitionSearch:
         )
 
     def _needs_points(self) -> bool:
-        return not self.proof.dual_points and (
-            self.points
+        return not (self.proof.dual_points or self.proof.fact(LEADERS)) and (
+            (self.points and not self.proof.fact(COUNT))
             or self._needs("inradius", "dual_coherence")
             or (self._needs("bp_ratio") and not self._pursuit.disjoint)
         )
@@ -94,20 +98,67 @@ class PartitionSearch:
     def _pursuit(self) -> BasisPursuit:
         return BasisPursuit(self.proof)
 
+    @cached_property
+    def _symmetric(self) -> bool | None:
+        """Whether the inliers' products repeat exactly, or only nearly; None if they do not repeat."""
+        d, inliers, within = self.proof.dictionary, self.proof.inliers, max(CLOSE, 4 * self.precision)
+        if self.engine == "auto" and looks_symmetric(d, inliers, within):
+            return ties_are_exact(d, inliers, within)
+        return None
+
+    def _coherence(self) -> None:
+        """In a symmetric dictionary most rows tie, and a table of integers is the quickest way to compare them."""
+        proof = self.proof
+        if len(proof.inliers) >= MANY_INLIERS and self._symmetric:
+            from certify.search.symmetry.tables import table_seconds, tables_of
+
+            if table_seconds(proof.dictionary, proof.inliers) < len(proof.inliers) ** 2 * 2e-5:
+                tables_of(proof, whole=False)
+                return
+        proof.accept({"rule": "coherence"})
+
+    def _is_large(self, plan: Enumeration) -> bool:
+        return plan.cells >= MANY_CELLS and not self._space.independent and self._needs_points()
+
+    def _by_symmetry(self, plan: Enumeration) -> None:
+        if self._is_large(plan) and self._symmetric:
+            from certify.search.symmetry.plan import use_symmetry
+
+            use_symmetry(plan, self._needs("dual_coherence", "omp_ratio", "bp_ratio"))
+            self.method = "symmetry" if self.proof.fact(COUNT) else ""
+
+    def _allow_for_near_ties(self, plan: Enumeration) -> None:
+        """Rounding turns a symmetric dictionary's ties into near ties, which the walk must settle in Arb."""
+        if self._symmetric is False:
+            progress.report("--recognize may be far quicker: the inliers look symmetric, but are not quite", True)
+            self.notes.append(
+                "The inliers look symmetric, but rounding has broken the symmetry. --recognize looks for the exact "
+                "dictionary behind the data, which is far quicker to answer."
+            )
+            hopefully(plan.allow_for_near_ties)
+
     def run(self) -> None:
         asked = {*self.verdicts, *self.values}
         if asked & {"theorem14", "coherence"}:
-            self.proof.accept({"rule": "coherence"})
+            self._coherence()
         if not self.points and not self.rank and asked <= {"theorem14", "coherence"}:
             return
         if "theorem14" in self.verdicts:
             self._open("theorem14")
         space = self._space
         plan = Enumeration(self.proof, self.engine)
-        if plan.seconds > AT_ONCE and plan.within_reach and not self.verdicts and not space.independent:
-            hopefully(self._bound_inradius, 1)
-        elif plan.seconds > AT_ONCE:
-            self._without_enumeration()
+        if self._is_large(plan):
+            self._allow_for_near_ties(plan)
+        bounds_may_do = plan.seconds > AT_ONCE and not self.points and "inradius" not in self.values
+        if not bounds_may_do:
+            self._by_symmetry(plan)
+        if plan.seconds > AT_ONCE and (self._needs_points() or not self.method):
+            if plan.within_reach and not self.verdicts and not space.independent:
+                hopefully(self._bound_inradius, 1)
+            else:
+                self._without_enumeration()
+        if bounds_may_do:
+            self._by_symmetry(plan)
         if self._needs_points() or (plan.seconds <= AT_ONCE and self._needs("omp_ratio")):
             self._enumerate(plan)
         self._omp()
@@ -121,6 +172,9 @@ class PartitionSearch:
 
     def _enumerate(self, plan: Enumeration) -> None:
         listed = self.points and not (self._space.independent and self.engine == "auto" and not plan.within_reach)
+        if total := self.proof.fact(COUNT):
+            self.notes.append(f"The {total:,} dual points are too many to list, so some values have bounds only.")
+            return
         if plan.within_reach:
             plan.run()
         if self.proof.dual_points:
@@ -128,6 +182,11 @@ class PartitionSearch:
         elif plan.within_reach:
             self.notes.append(
                 f"No list of the dual points was found by {plan.method}, so some values have bounds only."
+            )
+        elif plan.slowed:
+            self.notes.append(
+                f"As they are, listing their dual points would take about {plan.seconds:,.0f} s, so some values have "
+                "bounds only. --time-limit allows more."
             )
         elif listed or self._needs("inradius", "dual_coherence", "bp_ratio"):
             guess = f"Inliers in general position would have about {2 * plan.cells:.1g}"
@@ -184,7 +243,7 @@ class PartitionSearch:
         shown = not (self.signals and "bp" in self.verdicts) or self.proof.standing("bp").verdict != "fails"
         if not self._needs("bp_ratio") and (shown or self.proof.found("bp_ratio")):
             return
-        points, verdict_only = self.proof.dual_points, "bp_ratio" not in self.values
+        points, verdict_only = self.proof.fact(LEADERS) or self.proof.dual_points, "bp_ratio" not in self.values
         if self._pursuit.disjoint:
             self.proof.accept({"rule": "disjoint"})
         elif points:

@@ -19,6 +19,7 @@ from certify.search.basis import extend
 from certify.search.precision import DOUBLES, Stuck
 from certify.search.sparsity import costs
 from certify.search.sparsity.patterns import Patterns, solve
+from certify.search.symmetry.orbits import OrbitSearch
 
 
 def as_if_large(large):
@@ -36,6 +37,8 @@ def _for_partition(rng, proof):
     yield lambda: proof.accept(relaxation.weights(space, 0.01))
     yield lambda: proof.accept({"rule": "orthogonal"})
     yield lambda: witnesses.good_points(proof, 1)
+    yield lambda: proof.accept(OrbitSearch(proof, whole=rng.random() < 0.5).evidence(10))
+    yield lambda: proof.accept({"rule": "images"})
     if space.independent:
         yield lambda: proof.accept(relaxation.sign_tree(space)[0])
     if len(proof.outliers):

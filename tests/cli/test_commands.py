@@ -129,7 +129,6 @@ def test_an_outlier_inside_the_subspace_is_pointed_out(call):
         ("1,2\n3,4\n", ["--only", "rip"], "--only"),
         ("1,2\n3,4\n", ["--no-normalize", "--only", "theorem14"], "--only"),
         ("1,2\n3,4\n", ["--class", "1"], "--class"),
-        ("1,2\n3,sqrt(2)\n", ["--engine", "cdd"], "--engine cdd"),
         ("1,2\n3,4\n", ["--colour"], "--colour"),
         ("1,2\n3,4\n", ["-o", "a.csv"], "overwrite the input"),
         ("1,2\n3,4\n", ["-o", "missing/c.json"], "folder"),

@@ -14,10 +14,11 @@ from certify.exact.tiers import FLOATS, Array, Tier
 from certify.kernel.cells import Cells, codes_of, read_cells
 from certify.kernel.node import Node
 from certify.kernel.partition import bound_rules, polar_rules
-from certify.kernel.partition.cover import check_sides, cover
+from certify.kernel.partition.cover import cover
 from certify.kernel.partition.feasible import tight_sets
 from certify.kernel.partition.points import CellPoints, Points, SomePoints
 from certify.kernel.partition.ridges import apexes
+from certify.kernel.partition.sides import check_sides
 from certify.kernel.partition.split import DUAL_POINTS, SUBSPACE, Split
 from certify.kernel.proof import ZERO, Bound, Fact, Finding, exactly
 from certify.kernel.pursuit.bp import signed_representation

@@ -9,7 +9,7 @@ from certify.exact.real import Maximum, largest
 from certify.exact.tiers import Array, Constant, Tier
 from certify.kernel.cells import read_cells, signs_of
 from certify.kernel.node import Node
-from certify.kernel.partition.split import Split
+from certify.kernel.partition.split import LEADERS, Split
 from certify.kernel.proof import Bound, Finding, Rules
 from certify.kernel.subspace import LARGE, Subspace
 
@@ -41,11 +41,11 @@ def bp_duals(proof: Split, step: Node) -> list[Finding]:
 
     Lemma: if ξ = Ψz lies in S, then for some ω, p(Φ, ξ) = ω·ξ = (ω + v)·Ψz ≤ ‖Ψᵀ(ω + v)‖∞‖z‖₁, whatever v is.
     For a listed point, v gives its listed signed outliers equal products with ω + v. For the rest it is the
-    least-squares choice.
+    least-squares choice. A symmetry of the partition takes the v of one dual point to a v as good for its image.
     """
     step.keys("rule", "complement", "points", "cells")
     d, space, outliers = proof.dictionary, proof.subspace(step), proof.outliers
-    points = proof.dual_points or step.reject("all the dual points must be known first")
+    points = proof.fact(LEADERS) or proof.dual_points or step.reject("all the dual points must be known first")
     chosen = step["complement"].indices(d.count, outliers)
     if len(outliers) == 0 or d.rank(np.concatenate([space.basis, chosen])) < space.rank + len(chosen):
         step.reject("there must be outliers, and the complement must be independent of the basis")

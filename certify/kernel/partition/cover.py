@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from certify.exact import surd
-from certify.exact.decide import Rows, signs
-from certify.exact.tiers import EXACT, Array, Tier
+from certify.exact.decide import Rows
+from certify.exact.tiers import EXACT
 from certify.kernel.cells import Cells, read_cells
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
@@ -17,22 +17,6 @@ from certify.kernel.partition.ridges import apexes
 from certify.kernel.partition.split import DUAL_POINTS, Split
 from certify.kernel.proof import Finding, Rules
 from certify.kernel.subspace import Subspace
-
-
-def check_sides(subspace: Subspace, cells: Cells, across: Cells, rows: Rows, node: Node) -> None:
-    """Reject unless each of these cells has its neighbours on the far side of its ridges.
-
-    Lemma: an atom lies beyond the ridge that leaves out atom k when its coefficient on atom k is negative.
-    """
-
-    def coefficients(t: Tier, part: Rows) -> Array:
-        signed = subspace.signed(t)
-        inverse = t.solve(signed[cells[part]], t.lift(np.eye(subspace.rank, dtype=int)))
-        return (signed[across[part]] * inverse.mT).sum(-1)
-
-    if len(folds := np.argwhere(signs(coefficients, rows, subspace.rank**2) >= 0)):
-        i, k = folds[0]
-        node.reject(f"cell {rows[i]} and its neighbour without atom {cells[rows[i], k] >> 1} fold over their ridge")
 
 
 def all_dual_points(subspace: Subspace, atoms: Rows, cells: Cells, node: Node) -> Points:
@@ -51,6 +35,8 @@ def all_dual_points(subspace: Subspace, atoms: Rows, cells: Cells, node: Node) -
     shared = (table.sum(1) > subspace.rank)[which]
     if not shared.any():
         return points
+    from certify.kernel.partition.sides import check_sides
+
     rows, which = rows[shared], which[shared]
     check_sides(subspace, cells, across, rows, node)
     negative = table.argmax(1) & 1 == 1

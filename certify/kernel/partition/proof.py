@@ -9,7 +9,7 @@ from certify.kernel.conditions import AT_MOST_ONE, CONDITIONS, LADDER, follows_f
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.partition import polar_rules
-from certify.kernel.partition.split import SUBSPACE, Split
+from certify.kernel.partition.split import COUNT, SUBSPACE, Split
 from certify.kernel.proof import ONE, Bound, Rules, Standing, Value, coherence, on_demand
 
 PARTITION = ("theorem14", *LADDER)
@@ -32,6 +32,8 @@ def _load(name: str) -> Rules:
             from certify.kernel.partition.signal_rules import RULES
         case "bp-duals":
             from certify.kernel.partition.bp_duals import RULES
+        case "angles" | "orbits" | "images":
+            from certify.kernel.partition.symmetry_rules import RULES
     return RULES
 
 
@@ -52,7 +54,7 @@ class Partition(Split):
         "basis": polar_rules.basis,
         "disjoint": polar_rules.disjoint,
         **on_demand(_load, "cover", "lemma2", "subcover", "point", "weights", "orthogonal", "sign-tree"),
-        **on_demand(_load, "representations", "omp-signal", "bp-signal", "bp-duals"),
+        **on_demand(_load, "representations", "omp-signal", "bp-signal", "bp-duals", "angles", "orbits", "images"),
     }
 
     def __init__(self, dictionary: Dictionary, question: Node) -> None:
@@ -105,7 +107,7 @@ class Partition(Split):
 
     def facts(self) -> JSON:
         space, points = self.fact(SUBSPACE), self.dual_points
-        count = 2**space.rank if space and space.independent else 2 * points.count if points else None
+        count = 2**space.rank if space and space.independent else 2 * points.count if points else self.fact(COUNT)
         return {"rank": space.rank if space else None, "dual_points": count}
 
 

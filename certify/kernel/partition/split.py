@@ -17,6 +17,8 @@ from certify.kernel.subspace import Subspace
 
 SUBSPACE = Fact[Subspace]()
 DUAL_POINTS = Fact[Points]()  # all of them
+LEADERS = Fact[Points]()  # one from each orbit, under symmetries that permute the inliers and the outliers
+COUNT = Fact[int]()  # of the dual points, with both signs
 
 
 class Split(Proof):

@@ -98,7 +98,7 @@ class TolerantPartition(Tolerant, Partition):
         space = self.centre.subspace()
         if space.independent or self.members.fixed(self.inliers):
             return True
-        found = self._survey
+        found = self._survey if self.centre.dual_points else None  # the count may be proved without a list
         return found is not None and bool(found.firm.all() and (found.near.sum(1) == space.rank).all())
 
     def facts(self) -> JSON:

@@ -9,7 +9,7 @@ from certify.exact.errors import Rejected
 from certify.exact.tiers import EXACT
 from certify.kernel.cells import code_type
 from certify.kernel.node import Node
-from certify.kernel.partition import cover
+from certify.kernel.partition import sides
 from certify.kernel.partition.ridges import apexes
 from certify.kernel.subspace import Subspace
 from tests.kernel.support import AXES, CUBE, CUBE_COVER, cover_step, dictionary, with_basis
@@ -92,6 +92,6 @@ def test_cover_parts_faces_that_only_look_alike(lowered):
 
 def test_cover_takes_no_neighbour_on_the_ridge_for_one_beyond_it():
     space, cell, rows = span(AXES, 2), np.array([[0, 2]]), np.arange(1)
-    cover.check_sides(space, cell, np.array([[1, 3]]), rows, NODE)
+    sides.check_sides(space, cell, np.array([[1, 3]]), rows, NODE)
     with pytest.raises(Rejected, match="fold over"):
-        cover.check_sides(space, cell, np.array([[3, 3]]), rows, NODE)
+        sides.check_sides(space, cell, np.array([[3, 3]]), rows, NODE)

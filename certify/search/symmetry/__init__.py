@@ -1,0 +1,1 @@
+"""Find the symmetries of a dictionary, and the evidence that uses them."""
