@@ -148,10 +148,10 @@ def compare(name: str, atoms: Atoms, folder: Path, limit: float) -> None:
         cells.append(
             f"{more}{timing.seconds / ours.seconds:.1f}x ({timing.seconds:.3g} s, {timing.megabytes:.0f} MB{note})"
         )
-    (cover,) = (step for step in json.loads(certificate.read_text())["evidence"] if step["rule"] == "cover")
-    size = certificate.stat().st_size / (len(cover["cells"]) / 2 / len(atoms[0]))
+    covers = [step for step in json.loads(certificate.read_text())["evidence"] if step["rule"] == "cover"]
+    size = f"{certificate.stat().st_size / (len(covers[0]['cells']) / 2 / len(atoms[0])):.0f}" if covers else ""
     ours_text = f"{ours.seconds:.2f} s, {ours.megabytes:.0f} MB"
-    row(name, f"{count:,}", ours_text, *cells, f"{checked.seconds / ours.seconds:.2f}x", f"{size:.0f}")
+    row(name, f"{count:,}", ours_text, *cells, f"{checked.seconds / ours.seconds:.2f}x", size)
 
 
 def _agree(theirs: Answer, ours: Answer) -> bool:
