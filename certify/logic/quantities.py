@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from certify.kernel.partition.proof import Partition
     from certify.kernel.sparsity import Sparsity
 
+INFINITE = Value(Real.of(fmpq(2) ** MAX_BITS))  # above every number that can be written
+
 
 class Supposition(Proof):
     """A stand-in for a proof, which says for itself what the numbers are."""
@@ -47,6 +49,8 @@ def counts(proof: Proof) -> dict[str, int | None]:
         case "pursue":
             facts = proof.facts()
             found |= {name: len(facts[name]) if name in facts else None for name in ("selected", "support")}
+            if "lasso_unique" in proof.verdict_names:
+                found["lasso_support"] = len(facts["lasso_support"]) if "lasso_support" in facts else None
             found["branch_count"] = facts.get("branch_count")
     return found
 
@@ -55,7 +59,10 @@ def quantity(proof: Proof, name: str, argument: str | None) -> Value:
     """What a statement means by `name`, or by `name(argument)`. Raise Undecided if it may not exist."""
     if isinstance(proof, Supposition):
         return proof.quantity(name, argument)
-    if proof.command == "cluster":
+    of_the_gain = proof.command == "check" and name in ("noise_gain", "lambda_safe") and name in proof.value_names
+    if of_the_gain and argument is None and proof.standing("omp").verdict == "fails":
+        return INFINITE
+    if proof.command == "cluster" and name not in proof.value_names:
         return _of_classes(cast("Cluster", proof), name, argument)
     if proof.command == "sparsity" and name == "level":
         return _level(cast("Sparsity", proof), argument)
@@ -85,8 +92,8 @@ def _level(proof: Sparsity, condition: str | None) -> Value:
 
 def _spark(proof: Sparsity) -> Value:
     least, most = proof.spark_bounds()
-    if least > proof.dictionary.count:  # infinite, so above every number that can be written
-        return Value(Real.of(fmpq(2) ** MAX_BITS))
+    if least > proof.dictionary.count:
+        return INFINITE
     return Value(Real.of(least), None if most is None else Real.of(most))
 
 
@@ -103,7 +110,9 @@ def _of_classes(proof: Cluster, name: str, label: str | None) -> Value:
         return _count(counts(_labelled(proof, label))["rank" if name == "rank" else "inliers"])
     if label is None and name in (whole := counts(proof)):
         return _count(whole[name])
-    raise _no_number(name, [*(f"{each}(LABEL)" for each in (*VALUES, "rank", "size")), *counts(proof)])
+    raise _no_number(
+        name, [*(f"{each}(LABEL)" for each in (*VALUES, "rank", "size")), *proof.value_names, *counts(proof)]
+    )
 
 
 def _labelled(proof: Cluster, argument: str) -> Class:

@@ -22,6 +22,8 @@ from certify.logic.statement import Statement
 from certify.notation.words import printable
 from certify.questions.groups import groups_of
 from certify.questions.inclusion import Certified, confirm_among_signals, confirm_signal, including, is_signal_read
+from certify.questions.noise import PARTS, as_read
+from certify.questions.noise_against import about_spans, confirm_parts, unnamed_parts
 from certify.questions.options import Options
 from certify.questions.problem import Problem, read_partition, read_problem
 from certify.questions.rounding.settle import settle
@@ -32,6 +34,7 @@ from certify.read.precision import Precision
 from certify.results.lengths import KEPT
 
 OF_THE_DICTIONARY = {"atoms", "dimension", "coherence"}  # numbers that no part of a question bears on
+OF_THE_INLIERS = {"omp", "bp", "lasso", "lambda_safe"}  # the names of `pursue` that they bear on
 
 
 def _confirm_dimension(answered: Dictionary, given: Dictionary) -> None:
@@ -65,11 +68,11 @@ def _parts_used(statement: Statement, certified: Certified, options: Options) ->
         return []
     if proof.command == "sparsity":
         return ["level"] if statement.verdicts else []
-    if proof.command == "pursue" and not (statement.verdicts & {"omp", "bp"} or options.ranks or certified.nearby):
+    if proof.command == "pursue" and not (statement.names & OF_THE_INLIERS or options.ranks or certified.nearby):
         return ["signal"]
     if proof.command == "geometry" and len(proof.question["inliers"]) == proof.dictionary.count:
         return []
-    return list(proof.question)
+    return [part for part in proof.question if part not in PARTS]
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,7 @@ class Own:
     signal: list[JSON] | None
     level: int | None
     precision: Precision | None = None  # of the signal
+    noise: JSON | None = None  # those of the noise, λ and the steps that are given
 
     @staticmethod
     def read(options: Options, against: Any = None, signal: Any = None, level: Any = None, **naming: Any) -> Own:
@@ -120,31 +124,36 @@ class Own:
             if self.level != question.get("level"):
                 raise Rejected("question.level: the certificate is not about the level given")
             confirmed.append("The level is the one given.")
-        return confirmed
+        return [*confirmed, *confirm_parts(proof, self.noise or {})]
 
     def _confirm_statement(self, certified: Certified, options: Options) -> None:
         """A statement may rest on no part of the question that the certificate alone has chosen."""
         proof, statement = certified.centre, options.statement
-        if statement and any(part is not None for part in vars(self).values()):
-            for part in _parts_used(statement, certified, options):
-                if getattr(self, part) is None and part in proof.question:
-                    raise Rejected(
-                        f"question.{part}: this certificate of {proof.command} has chosen its own {part}, and the "
-                        f"required statement depends on that. If it is what you mean, name it with --{part}"
-                    )
+        if statement is None:
+            return
+        own = any(part is not None for part in vars(self).values())
+        used = _parts_used(statement, certified, options) if own else []
+        unnamed = [part for part in used if getattr(self, part) is None and part in proof.question]
+        if unnamed := [*unnamed, *unnamed_parts(proof, statement, self.noise or {}, own)]:
+            raise Rejected(
+                f"question.{unnamed[0]}: this certificate of {proof.command} has chosen its own {unnamed[0]}, and the "
+                f"required statement depends on that. If it is what you mean, name it with --{unnamed[0]}"
+            )
 
     def _confirm_data(self, problem: Problem, certified: Certified, options: Options) -> Certified:
         """Settle the user's problem as the certificate's command would, and compare the two."""
         centre, distance, statement = certified.centre, certified.distance, options.statement
         if problem.dictionary.count != centre.dictionary.count:
             confirm_dictionary(centre.dictionary, problem.dictionary)  # for its message
-        rank_matters = any(step["rule"] != "coherence" for step in centre.evidence)
+        spans = about_spans(centre, statement)
+        rank_matters = spans and any(step["rule"] != "coherence" for step in centre.evidence)
+        options = options if spans else as_read(options)
         try:
             mine = settle(problem, groups_of(centre.question), options, rank_matters)
             forms, meant = None, None
             if self.signal:
                 mine, forms = with_signal(mine, self.signal)
-                meant = meant_signal(forms, self.precision, mine, centre.question.get("inliers"), options)
+                meant = meant_signal(forms, self.precision, mine, centre.question.get("inliers"), options, spans)
             certified = including(certified, mine, forms, meant)._replace(lengths=mine.lengths)
         except (InputError, Rejected) as error:
             if distance and not (options.ranks or options.recognize):

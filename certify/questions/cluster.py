@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, cast
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, cast
 
-from certify.exact.errors import InputError
+from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.kernel.cluster.classes import VALUES
 from certify.kernel.cluster.proof import FACTS, FURTHER, VERDICTS, Cluster, excess
 from certify.kernel.node import JSON, Node
@@ -15,6 +15,15 @@ from certify.notation.words import printable
 from certify.questions.files import check_writable
 from certify.questions.groups import groups_of
 from certify.questions.keywords import public
+from certify.questions.noise import (
+    OF_LASSO_SSC,
+    OF_THE_PATH,
+    as_read,
+    holding,
+    lambda_text,
+    lasso_parts,
+    rests_on_spans,
+)
 from certify.questions.options import Asking, Deciding, Enumerating, FilePath, Labelled
 from certify.questions.origin import origin
 from certify.questions.problem import Problem, read_problem
@@ -27,6 +36,10 @@ from certify.results.answers import Quantity, Verdict
 from certify.runtime import progress
 from certify.search.cluster import ClusterSearch
 from certify.search.enumeration import check_engine
+
+if TYPE_CHECKING:
+    from certify.kernel.noise.cluster import NoisyCluster
+    from certify.results.pursuit import Numbers
 
 
 @dataclass(frozen=True)
@@ -86,14 +99,54 @@ class ClusterResult(Result):
         return list(map(self._class, stated.get("subspaces", ()), self.proof.classes))
 
     def __getattr__(self, name: str) -> Any:
-        return self.satisfies(name) if name in FURTHER else super().__getattr__(name)
+        further = name in FURTHER or (name == "connected_lasso" and name in self.proof.verdict_names)
+        return self.satisfies(name) if further else super().__getattr__(name)
+
+    @cached_property
+    def coefficients(self) -> list[Numbers | None]:
+        """With `lambda_`, a minimiser of the Lasso for each point; None where none was found."""
+        if self.proof.question.get("lambda") is None:
+            return [None] * self.proof.dictionary.count
+        from certify.results.noise import point_coefficients
+
+        return point_coefficients(cast("NoisyCluster", self.proof))
+
+    def _write(self, found: JSON) -> None:
+        from certify.results.noise import point_terms
+
+        for point, terms in zip(
+            found["points"], point_terms(cast("NoisyCluster", self.proof), self.digits), strict=True
+        ):
+            point |= {} if terms is None else {"coefficients": terms}
+
+    def to_json(self) -> JSON:
+        found = super().to_json()
+        try:
+            if self.proof.question.get("lambda") is not None and "points" in found:
+                self.run.do(partial(self._write, found), at_least=3 * GRACE)
+        except (OutOfTime, Undecided):
+            found["notes"] = [*self._all_notes, "Some coefficients are left out; --time-limit allows more."]
+        return found
 
     @property
     def decided(self) -> bool:
         values = [value for part in self.subspaces for name, value in part.values.items() if name in self.wanted]
-        known = not (self.wanted and any(part.rank is None for part in self.subspaces))
-        verdicts = [*self.verdicts.values(), *(self.satisfies(name) for name in self.wanted if name in FURTHER)]
+        values += [value for name, value in self.values.items() if name in self.wanted]
+        known = not ({*self.wanted} & {*VALUES, *FURTHER} and any(part.rank is None for part in self.subspaces))
+        if {*self.wanted} >= OF_THE_PATH and "lambda_windows" not in self.claims:
+            return False
+        further = [self.satisfies(name) for name in self.wanted if name in self.proof.verdict_names]
+        verdicts = [*self.verdicts.values(), *further]
         return known and "undecided" not in verdicts and all(value.narrow(self.digits) for value in values)
+
+
+def _proof(problem: Problem, question: JSON) -> Cluster:
+    if "lambda" not in question:
+        return Cluster(problem.dictionary, Node(question, "question"))
+    from certify.kernel.noise.cluster import NoisyCluster
+
+    level = [question["lambda"]] if question["lambda"] else []
+    return NoisyCluster(holding(problem.dictionary, level), Node(question, "question"))
 
 
 def answer(problem: Problem, options: ClusterOptions, run: Run) -> ClusterResult:
@@ -103,34 +156,39 @@ def answer(problem: Problem, options: ClusterOptions, run: Run) -> ClusterResult
     if limit := excess(problem.source.labels):
         raise InputError(f"There are {limit}, the limit of cluster. Give a sample of them.")
     labels = list(problem.source.labels)
-    problem = run.read(lambda: settle(problem, groups_of({"labels": labels}), options))
-    proof = Cluster(problem.dictionary, Node({"labels": labels}, "question"))
+    question, asked = {"labels": labels} | options.noise_parts, options.asked
+    spans = rests_on_spans("cluster", question, asked)
+    problem = run.read(lambda: settle(problem, groups_of(question), options if spans else as_read(options), spans))
+    proof = _proof(problem, question)
     check_engine(options.engine)
-    only, statement = options.named((*proof.verdict_names, *VALUES)), options.statement
+    only, statement = options.named((*proof.verdict_names, *VALUES, *proof.value_names)), options.statement
     if statement:
         statement.decide(proof)  # a misspelt name is refused before the work, not after
-    asked = {*(only or (VERDICTS if options.verdicts_only else (*proof.verdict_names, *VALUES)))}
-    asked |= statement.names if statement else set()
     search = ClusterSearch(
         proof,
-        [name for name in proof.verdict_names if name in asked],
+        [name for name in Cluster.verdict_names if name in asked],
         [name for name in VALUES if name in asked],
         ties=not options.verdicts_only or "tie" in asked,
         each=not options.verdicts_only,
         engine=options.engine,
     )
     with progress.provisional(bool(problem.tolerances)):
-        run.search(search.run)
+        if "lambda" in question:
+            from certify.search import lasso_cluster
+
+            run.search(partial(lasso_cluster.search, cast("NoisyCluster", proof), asked, search.each, search.ties))
+        if spans and not run.notes:
+            run.search(search.run)
     sharpen = ClusterSearch(proof, search.verdicts, VALUES, each=True, engine=options.engine).run
     thorough = search.each and len(search.values) == len(VALUES)
     nearby = carried_over(proof, problem, run, search.verdicts, None if thorough else sharpen)
-    stated = asked & {*VERDICTS, *(only or ()), *(statement.names if statement else ())}
+    stated = asked & {*VERDICTS, "ssc_lasso", *(only or ()), *(statement.names if statement else ())}
     result = ClusterResult(
         proof,
-        names=[name for name in VERDICTS if name in asked],
+        names=[name for name in ("ssc_lasso", *VERDICTS, *proof.value_names) if name in asked],
         run=run,
         digits=options.digits,
-        wanted=[name for name in only or () if name not in VERDICTS],
+        wanted=[name for name in only or () if name not in ("ssc_lasso", *VERDICTS)],
         origin=origin(problem.source, problem.distance),
         atom_names=problem.source.names,
         method=" and ".join(filter(None, dict.fromkeys(search.methods))),
@@ -153,6 +211,27 @@ class ClusterOptions(Enumerating, Deciding, Labelled, Asking):
     labels: FilePath | Iterable[Any] | None = option(
         "One label for each point; FILE:VARIABLE for a MAT file.", metavar="FILE"
     )
+    _: KW_ONLY
+    lambda_: str | float | None = option(
+        "Run Lasso-SSC on the points as read, with this weight on the l1 norm.", metavar="L"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _ = self.noise_parts  # which check themselves
+
+    @cached_property
+    def noise_parts(self) -> JSON:
+        return lasso_parts(lambda_text(self.lambda_), self.mentioned)
+
+    @property
+    def asked(self) -> set[str]:
+        """The names that are asked. With `lambda_`, those about subspaces are asked only if they are named."""
+        if self.only is not None:
+            return self.mentioned
+        if self.lambda_ is not None:
+            return {*(["ssc_lasso"] if self.verdicts_only else [*OF_LASSO_SSC, "lambda_trivial"]), *self.mentioned}
+        return {*(VERDICTS if self.verdicts_only else (*VERDICTS, *FURTHER, *VALUES)), *self.mentioned}
 
 
 @public(ClusterOptions)
@@ -161,6 +240,7 @@ def cluster(given: ClusterOptions) -> ClusterResult:
 
     `dictionary` is a path or a matrix with one point a column, and `labels` a path or a sequence.
     `rank` takes one value, or one for each class in the order of the sorted labels.
+    For noisy points, `lambda_` runs Lasso-SSC instead, which needs no rank.
 
     >>> points = [[1, 0, 1, 0, 0], [0, 1, 1, 0, 0], [0, 0, 0, 1, 2]]
     >>> result = cluster(points, ["plane", "plane", "plane", "line", "line"])

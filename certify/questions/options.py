@@ -209,11 +209,22 @@ class Asking(Certifying, Options):
     _: KW_ONLY
     only: str | Iterable[str] | None = option("Ask only these verdicts or values, such as prc,drc.", metavar="NAMES")
 
-    def named(self, known: Collection[str]) -> list[str] | None:
-        """The names in `only`, which must be among those known."""
+    @cached_property
+    def only_names(self) -> list[str] | None:
         if self.only is None:
             return None
-        names = self.only.replace(",", " ").split() if isinstance(self.only, str) else list(self.only)
+        return self.only.replace(",", " ").split() if isinstance(self.only, str) else list(self.only)
+
+    @property
+    def mentioned(self) -> set[str]:
+        """The names in `only` and in `require`."""
+        statement = self.statement
+        return {*map(str, self.only_names or ()), *(statement.names if statement else ())}
+
+    def named(self, known: Collection[str]) -> list[str] | None:
+        """The names in `only`, which must be among those known."""
+        if (names := self.only_names) is None:
+            return None
         for name in names or [""]:
             if name not in known:
                 raise InputError(f"--only: {quote(str(name))} is not asked here. Choose from {', '.join(known)}.")

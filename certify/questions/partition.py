@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, cast
 
 from certify.exact.clock import tick
 from certify.exact.errors import InputError, OutOfTime, Undecided
@@ -14,6 +16,7 @@ from certify.kernel.node import JSON, Node
 from certify.kernel.partition.proof import Geometry, Partition
 from certify.questions.files import check_writable
 from certify.questions.keywords import public
+from certify.questions.noise import OF_THE_GAIN, noise_text, with_gain
 from certify.questions.options import (
     INLIERS,
     Asking,
@@ -37,6 +40,10 @@ from certify.runtime import progress
 from certify.search.enumeration import check_engine
 from certify.search.partition import PartitionSearch
 
+if TYPE_CHECKING:
+    from certify.kernel.noise.gain import NoisyPartition
+    from certify.results.noise import NoisySignals
+
 
 class PartitionResult(Result):
     """The result of `check` or `geometry`."""
@@ -51,6 +58,15 @@ class PartitionResult(Result):
         if not self.proof.dual_points:
             raise Undecided("the dual points were not listed")
         return listed_points(self.proof, self.lengths)
+
+    @cached_property
+    def noisy_signals(self) -> NoisySignals | None:
+        """With `noise`, signals on which every smaller λ goes wrong; None if there is no such λ, or `omp` fails."""
+        if "lambda_safe" not in self.names:
+            return None
+        from certify.results.noise import noisy_signals
+
+        return noisy_signals(cast("NoisyPartition", self.proof), self.lengths)
 
     @property
     def _lists(self) -> bool:
@@ -93,6 +109,9 @@ class PartitionResult(Result):
 
     def to_json(self) -> JSON:
         found = super().to_json() | ({"coq": deepcopy(self.coq)} if self.coq else {})
+        with suppress(OutOfTime, Undecided):
+            if signals := self.noisy_signals:
+                found["noisy_signals"] = self.run.do(partial(signals.to_json, self.digits), at_least=3 * GRACE)
         if self._lists:
             found |= {"points": [point.to_json() for point in self._listed], "points_complete": not self._cut}
             found |= {"notes": [*found.get("notes", ()), self._cut]} if self._cut else {}
@@ -120,6 +139,11 @@ class PartitionOptions(Enumerating, Deciding, Asking):
 
     inliers: Indices | None = option(INLIERS, metavar="LIST")
 
+    @property
+    def noise_part(self) -> JSON:
+        """What these options add to the question."""
+        return {}
+
 
 def answer(
     kind: type[Partition],
@@ -131,16 +155,23 @@ def answer(
     coq: FilePath | None = None,
 ) -> PartitionResult:
     """Search for what the options ask about one partition."""
-    question = Node({"inliers": inliers}, "question")
+    noise = options.noise_part
+    question = Node({"inliers": inliers} | noise, "question")
+    if noise:
+        from certify.kernel.noise.gain import NoisyPartition
+
+        kind = NoisyPartition
     proof = kind(stand_in(problem.dictionary), question)
     known = (*proof.verdict_names, *proof.value_names)
     only, statement = options.named(known), options.statement
     if statement:
         statement.decide(proof)  # a misspelt name is refused before the work, not after
-    mentioned = statement.names if statement else frozenset()
+    gains = [name for name in proof.value_names if name in OF_THE_GAIN]
+    mentioned = {*(statement.names if statement else ()), *(["omp"] if gains else [])}
     verdicts = [name for name in proof.verdict_names if name in (only or known) or name in mentioned]
     unasked = () if options.verdicts_only and proof.verdict_names else known
     values = [name for name in proof.value_names if name in (only or unasked) or name in mentioned]
+    values = [name for name in values if name not in gains]
     points = listing or "dual_points" in mentioned or not (only or options.verdicts_only)
     rank_matters = points or "rank" in mentioned or not {*verdicts, *values} <= {"theorem14", "coherence"}
     problem = run.read(lambda: settle(problem, {"the inliers": inliers}, options, rank_matters))
@@ -164,10 +195,12 @@ def answer(
         precision=problem.source.precision or 0,
     )
     with progress.provisional(bool(problem.tolerances)):
-        run.search(search.run)
+        run.search(partial(with_gain, proof, search.run) if gains else search.run)
     sides = {"inradius", "omp_ratio", *(side for verdict in verdicts for side in CONDITIONS[verdict].values)}
     sharpen = PartitionSearch(proof, (), sides, engine=options.engine).run
     nearby = carried_over(proof, problem, run, verdicts, None if sides <= {*values} else sharpen)
+    if run.do(lambda: bool(gains) and (nearby or proof).standing("omp").verdict == "holds", GRACE):
+        values, only = [*values, *gains], [*(only or ()), *gains]
     if listing and not (proof.dual_points or search.notes or run.notes):  # their number needed no list
         search.notes.append("The dual points are too many to list.")
     result = PartitionResult(
@@ -201,6 +234,20 @@ class CheckOptions(Partitioned, PartitionOptions):
 
     _: KW_ONLY
     coq: FilePath | None = option("Write a proof that Coq checks into this new folder.", metavar="FOLDER")
+    noise: str | float | None = option(
+        "Find the least lambda at which the Lasso and stopped OMP are safe from noise of length E.", metavar="E"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _ = self.noise_part  # which checks itself
+
+    @property
+    def noise_part(self) -> JSON:
+        noise = noise_text(self.noise)
+        if noise is None and "lambda_safe" in self.mentioned:
+            raise InputError("lambda_safe is noise_gain times the length of the noise. Give that with --noise.")
+        return {"noise": noise} if noise is not None or "noise_gain" in self.mentioned else {}
 
 
 @public(CheckOptions)

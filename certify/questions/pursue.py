@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, partial
 from itertools import islice
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.kernel.dictionary import Dictionary
@@ -19,6 +19,17 @@ from certify.logic.identity import confirm_dictionary
 from certify.notation.entry_text import entry_text
 from certify.questions.files import check_writable
 from certify.questions.keywords import public
+from certify.questions.noise import (
+    OF_THE_LASSO,
+    OF_THE_PATH,
+    as_read,
+    holding,
+    lambda_text,
+    lasso_parts,
+    noisy_sum,
+    rests_on_spans,
+    step_count,
+)
 from certify.questions.options import INLIERS, Asking, FilePath, Indices, Matrix, Options, Partitioned
 from certify.questions.origin import origin
 from certify.questions.problem import Problem, read_partition
@@ -37,9 +48,14 @@ from certify.runtime import progress
 from certify.search import pursuit
 from certify.search.basis import span_of
 
+if TYPE_CHECKING:
+    from certify.kernel.noise.pursuit import NoisyPursuit
+    from certify.report.pictures.figure import Picture
+    from certify.results.noise import LassoMinimiser, LassoPath
+
 MOST_LISTED = 1000  # branches in `PursuitResult.branches` and in the JSON
 MOST_WRITTEN = 20_000  # correlations in the steps of the JSON
-_FACTS = {"omp": {"branch_count", "selected"}, "bp": {"l1_norm", "support", "unique"}}
+_FACTS = {"omp": {"branch_count", "selected"}, "bp": {"l1_norm", "support", "unique"}, "lasso": OF_THE_LASSO}
 
 
 class PursuitResult(Result):
@@ -66,13 +82,44 @@ class PursuitResult(Result):
         """None if the signal lies outside the span, or BP was not run."""
         return shown.minimiser(self.proof, self.lengths)
 
+    @cached_property
+    def lasso_minimiser(self) -> LassoMinimiser | None:
+        """None unless the Lasso was run at one λ."""
+        if "lambda" not in self.proof.question:
+            return None
+        from certify.results.noise import lasso_minimiser
+
+        return lasso_minimiser(cast("NoisyPursuit", self.proof), self.lengths)
+
+    def _follow_path(self) -> None:
+        if "lambda" in self.proof.question:
+            from certify.search.lasso import whole_path
+
+            self.run.search(partial(whole_path, cast("NoisyPursuit", self.proof)), at_least=5 * GRACE)
+
+    @cached_property
+    def lasso_path(self) -> LassoPath | None:
+        """The Lasso's whole path, which is followed when it is first needed; None unless the Lasso was asked about."""
+        if "lambda" not in self.proof.question:
+            return None
+        from certify.results.noise import lasso_path
+
+        self._follow_path()
+        return lasso_path(cast("NoisyPursuit", self.proof))
+
+    def plot(self, path: FilePath | None = None, picture: str | None = None) -> Picture:
+        if picture in (None, "path"):
+            self._follow_path()
+        return super().plot(path, picture)
+
     @property
     def decided(self) -> bool:
-        keys = {"omp": "selected", "bp": "support"}
-        done = all(keys[name] in self.claims or name in self.verdicts for name in self.asked)
-        return done and "in_span" in self.claims and super().decided
+        keys = {"omp": "selected", "bp": "support", "span": "in_span", "lasso": "lasso_support"}
+        return all(keys[name] in self.claims or name in self.verdicts for name in self.asked) and super().decided
 
     def _write(self, found: JSON) -> None:
+        if lasso := self.lasso_minimiser:
+            found["lasso_minimiser"] = lasso.to_json(self.digits)
         if best := self.minimiser:
             vectors = ("coefficients", "as_written", "dual", "dual_products")
             found["minimiser"] = {name: getattr(best, name).to_json(self.digits) for name in vectors}
@@ -97,8 +144,8 @@ class PursuitResult(Result):
 
 def _witness(given: Any, which: str | None, options: Options) -> tuple[Partition, JSON, str]:
     """The proof in a certificate of `check`, its failure signal, and where that is from."""
-    if which not in (None, "omp", "bp"):
-        raise InputError(f"--witness is omp or bp, not {which!a}.")
+    if which not in (None, "omp", "bp", "lasso"):
+        raise InputError(f"--witness is omp, bp or lasso, not {which!a}.")
     checked = verify(given, time_limit=options.time_limit)
     if checked.valid is None:
         raise checked.cause(checked.reason.removesuffix("."))
@@ -107,7 +154,9 @@ def _witness(given: Any, which: str | None, options: Options) -> tuple[Partition
     proof = checked.result.proof
     if not isinstance(proof, Partition) or proof.command != "check":
         raise InputError(f"--from takes a certificate of check, not of {proof.command}. Write one with check -o.")
-    for name in [which] if which else ["bp", "omp"]:
+    if which in (None, "lasso") and "noise" in proof.question and (noisy := noisy_sum(proof)):
+        return proof, noisy, f"The signal is the one that breaks every lambda below lambda_safe in {checked.name}."
+    for name in [name for name in ("bp", "omp") if which in (None, name)]:
         found = [each for each in proof.found(f"{name}_ratio") if isinstance(each.witness, Signal)]
         sides = [(each.lower.compare(1), k) for k, each in enumerate(found) if each.lower]
         if sides and max(sides)[0] >= 0 and name not in checked.result.withheld:
@@ -115,13 +164,18 @@ def _witness(given: Any, which: str | None, options: Options) -> tuple[Partition
             texts = [entry_text(c, proof.dictionary.entries) for c in signal.coefficients]
             note = f"The signal is the one on which {name.upper()} goes wrong in {checked.name}."
             return proof, {"atoms": signal.atoms.tolist(), "coefficients": texts}, note
-    kind = which.upper() if which else "OMP or BP"
+    kind = {None: "OMP or BP", "omp": "OMP", "bp": "BP", "lasso": "the Lasso"}[which]
     raise InputError(f"--from: the certificate has no signal on which {kind} goes wrong. Give one with --signal.")
 
 
 def _search(proof: Pursuit, asked: Collection[str]) -> None:
-    space = span_of(proof.dictionary, proof.dictionary.atoms)
-    proof.accept({"rule": "span", "basis": space.basis.tolist()})
+    if "span" in asked:
+        space = span_of(proof.dictionary, proof.dictionary.atoms)
+        proof.accept({"rule": "span", "basis": space.basis.tolist()})
+    if "lambda" in proof.question:
+        from certify.search.lasso import search
+
+        search(cast("NoisyPursuit", proof), asked)
     if "omp" in asked:
         progress.report("running OMP")
         pursuit.offer_branch(proof)
@@ -134,24 +188,39 @@ def _search(proof: Pursuit, asked: Collection[str]) -> None:
         pursuit.offer_failing_branch(proof)
 
 
+def _proof(problem: Problem, question: JSON) -> Pursuit:
+    if "lambda" not in question and "steps" not in question:
+        return Pursuit(problem.dictionary, Node(question, "question"))
+    from certify.kernel.noise.pursuit import NoisyPursuit
+
+    level = [question["lambda"]] if question.get("lambda") else []
+    return NoisyPursuit(
+        holding(problem.dictionary, (*texts_of([question["signal"]]), *level)), Node(question, "question")
+    )
+
+
 def answer(
     problem: Problem,
     meant: Meant,
     inliers: list[int] | None,
-    options: Asking,
+    options: PursueOptions,
     run: Run,
     notes: Collection[str] = (),
 ) -> PursuitResult:
     """Run the pursuits that the options ask for. The problem is settled, and its field holds the signal's entries."""
     question = {"signal": meant.signal} | ({} if inliers is None else {"inliers": inliers})
-    proof = Pursuit(problem.dictionary, Node(question, "question"))
-    only, statement = options.named((*_FACTS, *proof.value_names)), options.statement
+    proof = _proof(problem, question | options.noise_parts)
+    pursuits = ["omp", "bp", *(["lasso"] if options.lambda_ is not None else [])]
+    only, statement = options.named((*pursuits, *proof.value_names)), options.statement
     if statement:
         statement.decide(proof)  # a misspelt name is refused before the work, not after
-    named = {*(only or _FACTS), *(statement.names if statement else ())}
+    named = options.asked
     asked = [name for name, facts in _FACTS.items() if named & {name, *facts}]
-    run.search(partial(_search, proof, asked))
-    values = ["residual_norm", *["l1_norm"] * ("bp" in asked and proof.in_span is not False)]
+    spans = ["span"] if options.rests_on_spans else []
+    thresholds = [name for name in proof.value_names if name in OF_THE_PATH & named]
+    run.search(partial(_search, proof, [*asked, *spans, *thresholds]))
+    values = [*thresholds, *(["residual_norm"] if spans else [])]
+    values += ["l1_norm"] if "bp" in asked and proof.in_span is not False else []
     nearby = carried_over(proof, problem, run, signal=meant.tolerance)
     withheld = run.do(lambda: left_open(nearby, asked), GRACE)
     if nearby:
@@ -162,6 +231,7 @@ def answer(
         [*asked, *values],
         run,
         options.digits,
+        wanted=[name for name in thresholds if name in (only or ())],
         origin=origin(problem.source, problem.distance),
         atom_names=problem.source.names,
         lengths=problem.lengths,
@@ -170,7 +240,7 @@ def answer(
         nearby=nearby,
         distance=problem.distance,
     )
-    result.asked = asked
+    result.asked = [*asked, *spans]
     result.finish(options)
     return result
 
@@ -191,7 +261,31 @@ class PursueOptions(Partitioned, Asking):
     from_: FilePath | JSON | Result | None = option(
         "Take the failure signal of a certificate of check.", metavar="CERTIFICATE"
     )
-    witness: str | None = option("Which signal --from takes; BP's, if it has one.", choices=("omp", "bp"))
+    witness: str | None = option("Which signal --from takes; BP's, if it has one.", choices=("omp", "bp", "lasso"))
+    lambda_: str | float | None = option(
+        "Run the Lasso with this weight on the l1 norm, and stop OMP once no correlation exceeds it.", metavar="L"
+    )
+    steps: int | None = option("Stop OMP after this many selections.", metavar="K")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _ = self.noise_parts  # which check themselves
+
+    @cached_property
+    def noise_parts(self) -> JSON:
+        return lasso_parts(lambda_text(self.lambda_), self.mentioned, step_count(self.steps))
+
+    @property
+    def asked(self) -> set[str]:
+        """The names that are asked. With `lambda_` or `steps`, BP is run only if it is named."""
+        if self.only is not None:
+            return self.mentioned
+        usual = ["lasso", *OF_THE_PATH] if self.lambda_ is not None else [] if self.steps else ["bp"]
+        return {"omp", *usual, *self.mentioned}
+
+    @property
+    def rests_on_spans(self) -> bool:
+        return rests_on_spans("pursue", self.noise_parts, self.asked)
 
 
 @public(PursueOptions)
@@ -201,6 +295,7 @@ def pursue(given: PursueOptions) -> PursuitResult:
     `signal` is a sequence, a path, or a text such as "1, sqrt(2)" or "2*a0 - a3". `from_` takes it from a certificate
     or result of `check` instead, with the dictionary and the inliers unless they are given; `witness` chooses between
     its "omp" and "bp" signals. With inliers, the verdicts `omp` and `bp` say whether each result is subspace-sparse.
+    For a noisy signal, `lambda_` runs the Lasso in place of BP and stops OMP early, and `steps` stops OMP alone.
 
     >>> result = pursue([[1, 0, 1], [0, 1, 1]], ["1e-10", "1e-10"], inliers=[0, 1])
     >>> result.bp, result.support, result.minimiser.coefficients.expr.T
@@ -232,7 +327,7 @@ def pursue(given: PursueOptions) -> PursuitResult:
     if certified and dictionary is None:
         if any(name is not None for name in naming[1:]):
             raise InputError("--outliers, --labels and --class describe FILE. Give that too, or use --inliers.")
-        d = certified.dictionary
+        d = holding(certified.dictionary, texts_of(forms))
         if given.distinct or (d.normalize and not given.normalize):
             raise InputError("--from takes the certificate's atoms as they are. Drop --distinct and --no-normalize.")
         problem = Problem(Source(d.texts, "the certificate", gram=d.is_gram), d, texts_of(forms))
@@ -245,12 +340,14 @@ def pursue(given: PursueOptions) -> PursuitResult:
     if certified and certified.dictionary.count != problem.dictionary.count:
         raise InputError("--from: the certificate is about another dictionary, of another size. Leave FILE out.")
     groups = {} if chosen is None else {"the inliers": chosen}
-    problem = run.read(lambda: settle(problem, groups, given))
+    spans = given.rests_on_spans
+    meaning = given if spans else as_read(given)
+    problem = run.read(lambda: settle(problem, groups, meaning, rank_matters=spans))
     if certified:
         forms = [_carried(forms[0], certified.dictionary, problem.dictionary)]
     else:
         problem, forms = run.read(lambda: with_signal(problem, forms))
-    meant = run.read(lambda: meant_signal(forms, precision, problem, chosen, given))
+    meant = run.read(lambda: meant_signal(forms, precision, problem, chosen, meaning, sparse=spans))
     return answer(problem, meant, chosen, given, run, notes)
 
 
@@ -263,6 +360,7 @@ def _carried(signal: JSON, certified: Dictionary, given: Dictionary) -> JSON:
     if (certified.texts, certified.is_gram) == (given.texts, given.is_gram):
         return signal
     if not (certified.is_gram or given.is_gram):
+        certified = holding(certified, texts_of([signal]))
         row = Pursuit(certified, Node({"signal": signal}, "--from")).target.row
         texts = [entry_text(x, certified.entries) for x in row]
         with suppress(InputError):

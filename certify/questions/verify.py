@@ -21,6 +21,7 @@ from certify.questions.against import Own
 from certify.questions.commands import COMMANDS
 from certify.questions.inclusion import Certified
 from certify.questions.keywords import public
+from certify.questions.noise import lambda_text, noise_text, step_count
 from certify.questions.options import INLIERS, FilePath, Indices, Matrix, Options, Partitioned, Workers, seconds
 from certify.questions.result import Result
 from certify.questions.rounding.nearby import left_open
@@ -117,6 +118,8 @@ def _check(name: str, own: Own | OwnFamily, options: VerifyOptions, document: An
     if proof.command == "family" or not isinstance(own, Own):
         from certify.questions.family.against import checked
 
+        if isinstance(own, Own) and own.noise:
+            raise Rejected("question: the certificate is of family, so it is about no noise, lambda or steps")
         return checked(name, own, options, proof, document, run)
     nearby = proof if isinstance(proof, Tolerant) else None
     certified = Certified(nearby.centre if nearby else proof, distance, nearby)
@@ -188,6 +191,9 @@ class VerifyOptions(Partitioned, Workers, Options):
     parameter: Any = option("Confirm that a certificate of family has this parameter.", metavar="NAME")
     from_: Any = option("Confirm that its range begins here.", metavar="A")
     to: Any = option("Confirm that its range ends here.", metavar="B")
+    noise: str | float | None = option("Confirm that a certificate of check is about this noise.", metavar="E")
+    lambda_: str | float | None = option("Confirm that the certificate is about this lambda.", metavar="L")
+    steps: int | None = option("Confirm that a certificate of pursue stops OMP after this many steps.", metavar="K")
     memory_limit: float | None = option(
         "Gigabytes; by default 1, and more for a large certificate; 0 for none.", metavar="GB"
     )
@@ -196,12 +202,18 @@ class VerifyOptions(Partitioned, Workers, Options):
         super().__post_init__()
         if not self.names_a_family:
             _ = self.statement  # a bad one is refused before any work
+        _ = self.noise_parts  # which check themselves
         if self.memory_limit is not None and not (isinstance(self.memory_limit, Real) and self.memory_limit >= 0):
             raise InputError(f"--memory-limit takes gigabytes, or 0 for no limit, not {self.memory_limit!a}.")
 
     @property
     def names_a_family(self) -> bool:
         return any(part is not None for part in (self.parameter, self.from_, self.to))
+
+    @property
+    def noise_parts(self) -> JSON:
+        parts = {"noise": noise_text(self.noise), "lambda": lambda_text(self.lambda_), "steps": step_count(self.steps)}
+        return {part: given for part, given in parts.items() if given is not None}
 
     def within_limits(self, given: Any, stages: list[Stage]) -> Any:
         """A result needs no child, as this process has done all its work once already."""
@@ -220,10 +232,12 @@ def _own(options: VerifyOptions, naming: JSON) -> Own | OwnFamily:
     """The user's problem is a family if the options say so, or if its entries have a symbol."""
     if not options.names_a_family:
         try:
-            return Own.read(options, **naming)
+            return replace(Own.read(options, **naming), noise=options.noise_parts or None)
         except HasSymbol:
             if options.against is None or (isinstance(options.against, str) and options.against == "-"):
                 raise
+    if options.noise_parts:
+        raise InputError("A family has no noise, lambda or steps. Drop --noise, --lambda and --steps.")
     from certify.questions.family.against import OwnFamily
 
     return OwnFamily.read(options)
@@ -235,7 +249,7 @@ def verified(options: VerifyOptions, report: Callable[[Verification], T]) -> T:
     name = str(given) if isinstance(given, str | os.PathLike) else "certificate"
     naming = {key: getattr(options, key) for key in _NAMING}
     # What is read here stays here: it may be large, or impossible to send.
-    unsent: JSON = dict.fromkeys(("certificate", *_NAMING)) | vars(Layout())
+    unsent: JSON = dict.fromkeys(("certificate", "noise", "lambda_", "steps", *_NAMING)) | vars(Layout())
     try:
         interruption.stop_if_deferred()  # while an earlier certificate was checked
         document: Any = given.certificate() if isinstance(given, Result) else given

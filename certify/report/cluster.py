@@ -49,7 +49,7 @@ def _verdict(report: Report, name: str) -> list[Line]:
     ]
 
 
-def _tally(report: Report, name: str, points: dict[int, JSON], title: str, good: str, bad: str) -> Iterator[str]:
+def tally(report: Report, name: str, points: dict[int, JSON], title: str, good: str, bad: str) -> Iterator[str]:
     """How one verdict comes out on the points of a class."""
     by = {word: [j for j, point in points.items() if point.get("verdicts", {}).get(name) == word] for word in _MET}
     withheld = [j for j, point in points.items() if name in point.get("within_rounding", ())]
@@ -63,7 +63,7 @@ def _tally(report: Report, name: str, points: dict[int, JSON], title: str, good:
         yield f"{title} {'; '.join(parts + [f'not settled at {unknown} more'] * (unknown > 0))}."
 
 
-def _connection(report: Report, claim: JSON, kind: str) -> Iterator[str]:
+def connection(report: Report, claim: JSON, kind: str) -> Iterator[str]:
     parts, sure = (claim.get(key, {}).get(kind) for key in ("components", "sure_components"))
     if parts and len(parts) > 1:
         shown = " ".join(f"{{{report.named(*part, most=6)}}}" for part in parts[:6]) + " ..." * (len(parts) > 6)
@@ -71,7 +71,7 @@ def _connection(report: Report, claim: JSON, kind: str) -> Iterator[str]:
     elif parts and sure and len(sure) == 1:
         yield "The class is connected."
     elif parts:
-        outcomes = "minimisers" if kind == "bp" else "branches"
+        outcomes = "branches" if kind == "omp" else "minimisers"
         yield f"The class is connected by all the {outcomes} together; a single choice of them may leave it apart."
 
 
@@ -86,14 +86,15 @@ def _sentences(report: Report, claim: JSON, own: dict[int, JSON]) -> Iterator[st
         yield (
             f"{which} outside the span of the rest of the class, which Theorem 15 silently excludes. So all four "
             "verdicts fail, and the class has no values. More points from its subspace would mend that if the data "
-            "is exact. If it is noisy or rounded, give the dimension of the subspace with --rank."
+            "is exact. If it is noisy or rounded, give the dimension of the subspace with --rank, or see what "
+            "Lasso-SSC does on the points as they are with --lambda."
         )
     names = [] if isolated else [name for name in _MEANINGS if name in SUFFICIENT and name in verdicts]
     conditions = [f"{TITLES[name]} is {_MET[verdicts[name]]}." for name in names]
-    yield " ".join([*conditions, *_tally(report, "drc", own, "The DRC is", "met", "not met")])
+    yield " ".join([*conditions, *tally(report, "drc", own, "The DRC is", "met", "not met")])
     for kind in ("bp", "omp"):
-        tally = _tally(report, f"ssc_{kind}", own, TITLES[f"ssc_{kind}"], "keeps to the class", "fails")
-        yield " ".join([*tally, *_connection(report, claim, kind)])
+        counted = tally(report, f"ssc_{kind}", own, TITLES[f"ssc_{kind}"], "keeps to the class", "fails")
+        yield " ".join([*counted, *connection(report, claim, kind)])
     if verdicts.get("new_signals") == "holds":
         yield "New signals from this subspace are covered: OMP and BP use only this class for each of them."
     elif "new_signals" in verdicts:
@@ -147,14 +148,18 @@ def _points(report: Report) -> Iterator[Block]:
         yield remarks([f"... and {len(pursued) - len(rows):,} more; --json gives them all."], 2)
 
 
-def findings(report: Report) -> Iterator[Block]:
+def opening(report: Report) -> Iterator[Block]:
     count = len(cast(Cluster, report.proof).classes)
     classes = "1 class" if count == 1 else f"{count:,} classes"
     method = report.method and f"The leave-one-out dual points are listed by {report.method}."
     yield remarks([f"{subject.heading(report)}; {classes}, with points counting from 0.", method])
+
+
+def findings(report: Report) -> Iterator[Block]:
+    yield from opening(report)
     yield from _classes(report)
     yield Together(list(_points(report)))
-    if count == 1:
+    if len(cast(Cluster, report.proof).classes) == 1:
         yield say("There is only one class, so no point can use another. Check the labels, and --rows.")
 
 
@@ -171,12 +176,16 @@ def conclusions(report: Report) -> Iterator[str]:
         yield "no guarantee is proved here, and no failure of SSC either"
 
 
-def given(report: Report) -> Iterator[Block]:
+def classes_given(report: Report) -> Iterator[Block]:
     classes = enumerate(cast(Cluster, report.proof).classes.items(), 1)
     yield say("These points fall into classes by their index $j$:")
     yield Items(
         [line("Class $@$, labelled @: $@$.", i, label, index_set(part.members)) for i, (label, part) in classes]
     )
+
+
+def given(report: Report) -> Iterator[Block]:
+    yield from classes_given(report)
     yield say(
         r"For class $i$, let $r_i$ be the least leave-one-out inradius, $\mathcal{D}_i$ the leave-one-out dual points, "
         r"$\mathcal{V}_i$ the dual directions, and $\Psi_i$ the points of the other classes."

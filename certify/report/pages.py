@@ -35,7 +35,20 @@ class Wording(Protocol):
 
 def _wording(report: Report) -> Wording:
     """Each module loads its command's part of the kernel, so only the one that is needed is imported."""
+    lasso = {"lambda", "steps"} & report.proof.question.keys()
     match report.proof.command:
+        case "check" if "noise" in report.proof.question:
+            from certify.report import noise_gain
+
+            return noise_gain
+        case "pursue" if lasso:
+            from certify.report import lasso as stopped
+
+            return stopped
+        case "cluster" if lasso:
+            from certify.report import lasso_cluster
+
+            return lasso_cluster
         case "sparsity":
             from certify.report import sparsity
 

@@ -44,10 +44,16 @@ MEANINGS = {  # by the relation that is proved
         ">=": "at least one minimiser of BP takes an outlier",
         ">": "BP uses an outlier",
     },
+    "lasso": {
+        "<": "every minimiser of the Lasso uses only inliers",
+        "=": "some minimisers of the Lasso use an outlier, and some do not",
+        ">=": "at least one minimiser of the Lasso takes an outlier",
+        ">": "the Lasso uses an outlier",
+    },
 }
 
 
-def _terms(numbers: Numbers, atoms: list[int], letter: str = "x") -> Line:
+def terms(numbers: Numbers, atoms: list[int], letter: str = "x") -> Line:
     listed = atoms[:MOST_STEPS]
     values = [figures(signed(x)) for x in numbers.at(listed).to_json()]
     terms = [
@@ -56,14 +62,14 @@ def _terms(numbers: Numbers, atoms: list[int], letter: str = "x") -> Line:
     return line(", ".join("@" for _ in terms) or "all 0", *terms) + ([", ..."] if len(atoms) > MOST_STEPS else [])
 
 
-def _atoms(report: Report, atoms: Iterable[int]) -> str:
+def marked(report: Report, atoms: Iterable[int]) -> str:
     """Atoms in the order given, with the outliers marked."""
     outliers = cast(Pursuit, report.proof).outliers
-    marked = [report.named(j) + ("*" if j in outliers else "") for j in atoms]
-    return ", ".join(marked if len(marked) <= MOST_STEPS else [*marked[:MOST_STEPS], "..."])
+    names = [report.named(j) + ("*" if j in outliers else "") for j in atoms]
+    return ", ".join(names if len(names) <= MOST_STEPS else [*names[:MOST_STEPS], "..."])
 
 
-def _labelled(rows: dict[str, Line], indent: int = 2) -> Block:
+def labelled(rows: dict[str, Line], indent: int = 2) -> Block:
     return Together([Tabular([], [[[label], text] for label, text in rows.items() if text])], indent)
 
 
@@ -72,12 +78,12 @@ def _steps(report: Report, branch: Branch) -> Iterator[Block]:
         if report.proof.dictionary.count > MOST_ENTRIES:
             keenest = np.argsort(-np.abs(step.correlations.floats), kind="stable")[:3].tolist()
             first = list(dict.fromkeys([step.atom, *keenest]))[:3]
-            correlations = line("the largest are @", _terms(step.correlations, first, "c"))
+            correlations = line("the largest are @", terms(step.correlations, first, "c"))
         else:
             correlations = [step.correlations.brief()]
-        tie = f", in a tie of atoms {_atoms(report, step.choices)}" if len(step.choices) > 1 else ""
-        yield remarks([f"Step {k} selects atom {_atoms(report, [step.atom])}{tie}."], 2)
-        yield _labelled({"correlations": correlations, "residual": [step.residual.brief()]}, 4)
+        tie = f", in a tie of atoms {marked(report, step.choices)}" if len(step.choices) > 1 else ""
+        yield remarks([f"Step {k} selects atom {marked(report, [step.atom])}{tie}."], 2)
+        yield labelled({"correlations": correlations, "residual": [step.residual.brief()]}, 4)
     if len(branch.atoms) > MOST_STEPS:
         yield remarks([f"... and {len(branch.atoms) - MOST_STEPS} more steps; Python has them in `steps`."], 2)
 
@@ -85,24 +91,29 @@ def _steps(report: Report, branch: Branch) -> Iterator[Block]:
 def _omp(report: Report, proof: Pursuit, branch: Branch) -> Iterator[Block]:
     count = proof.branches.count if proof.branches else None
     if not branch.atoms:
-        yield say("OMP selects nothing: the signal is orthogonal to every atom.")
+        why = (
+            "no correlation exceeds lambda"
+            if proof.question.get("lambda")
+            else "the signal is orthogonal to every atom"
+        )
+        yield say("OMP selects nothing: @.", why)
         return
     if count is None and all(len(step.choices) == 1 for step in branch.steps):
         count = 1
     ties = f"meets ties, and has {count:,} branches" if count else "meets ties"
     yield say("OMP meets no tie." if count == 1 else f"OMP {ties}. One of them:")
     yield from _steps(report, branch)
-    yield _labelled({"Coefficients:": _terms(branch.coefficients, sorted(branch.atoms))})
+    yield labelled({"Coefficients:": terms(branch.coefficients, sorted(branch.atoms))})
     if count is None:
         yield remarks([f"Not every branch was followed; the limit is {MOST_STATES:,} different residuals."], 2)
     elif count > 1 and proof.branches:
         listed = list(islice(branches(proof, report.lengths), MOST_BRANCHES))
         rows = [
-            [line("@", _atoms(report, each.atoms)), _terms(each.coefficients, sorted(each.atoms))] for each in listed
+            [line("@", marked(report, each.atoms)), terms(each.coefficients, sorted(each.atoms))] for each in listed
         ]
         yield Together([Tabular(header("Branch, in order of selection", "Coefficients"), rows)], 2)
         if count > len(listed):
-            selected = _atoms(report, proof.branches.selected)
+            selected = marked(report, proof.branches.selected)
             yield remarks([f"... and {count - len(listed):,} more. Together they select atoms {selected}."], 2)
 
 
@@ -110,12 +121,12 @@ def _bp(report: Report, found: Minimiser) -> Iterator[Block]:
     norm, normalised = report.values.get("l1_norm"), report.proof.dictionary.normalize
     many = "many minimisers. This one uses every atom that any of them does"
     yield say("BP has @.", "a unique minimiser" if found.unique else many)
-    yield _labelled(
+    yield labelled(
         {
             "l1 norm": [value(norm)] if norm else [],
-            "support": [_atoms(report, found.support) or "empty"],
-            "minimiser": _terms(found.coefficients, found.support),
-            "on the atoms as written": _terms(found.as_written, found.support, "c") if normalised else [],
+            "support": [marked(report, found.support) or "empty"],
+            "minimiser": terms(found.coefficients, found.support),
+            "on the atoms as written": terms(found.as_written, found.support, "c") if normalised else [],
             "dual certificate": [found.dual.brief()],
             "its correlations": [found.dual_products.brief()],
         }
@@ -125,12 +136,17 @@ def _bp(report: Report, found: Minimiser) -> Iterator[Block]:
     )
 
 
+def _stops(report: Report) -> bool:
+    return report.proof.question.get("lambda") is not None or "steps" in report.proof.question
+
+
 def _meaning(report: Report, name: str) -> str:
     if report.verdict(name) == "undecided":
         return ""
     if name == "bp" and cast(Pursuit, report.proof).in_span is False:
         return subject.conclusion(report, "there is no representation at all")
-    return subject.conclusion(report, MEANINGS[name][report.relation(name)])
+    clause = MEANINGS[name][report.relation(name)]
+    return subject.conclusion(report, clause.replace("OMP", "stopped OMP") if _stops(report) else clause)
 
 
 def _outside(report: Report) -> Line:
@@ -139,35 +155,51 @@ def _outside(report: Report) -> Line:
     return line("The signal lies outside the span of the atoms, so BP has no solution.@", distance)
 
 
-def _remarks(report: Report, proof: Pursuit) -> Iterator[Block]:
+def scales(report: Report) -> Iterator[Block]:
+    proof = cast(Pursuit, report.proof)
     d = proof.dictionary
     scale = "the normalised atoms" if d.normalize else "the atoms as written"
     vectors = " Vectors are coefficients on the atoms as written." if d.is_gram else ""
     mark = " * marks an outlier." if proof.outliers else ""
     yield say("Correlations and the coefficients x are for @.@@", scale, vectors, mark)
     if proof.in_span is False and not (report.nearby and "in_span" not in report.claims):
-        yield say("@ OMP ends at the signal's projection, with a residual other than 0.", _outside(report))
+        ending = "" if _stops(report) else " OMP ends at the signal's projection, with a residual other than 0."
+        yield say("@@", _outside(report), ending)
 
 
-def _pursuits(report: Report, proof: Pursuit) -> Iterator[Block]:
+def outcomes(report: Report, proof: Pursuit) -> Iterator[Block]:
     if branch := leading_branch(proof, report.lengths):
         yield Together(list(in_time(_omp(report, proof, branch), SECONDS)))
     if found := minimiser(proof, report.lengths):
         yield Together(list(in_time(_bp(report, found), SECONDS)))
+
+
+def verdicts(report: Report) -> Block:
     names = [name for name in MEANINGS if report.verdict(name)]
-    yield Tabular([], [[[TITLES[name]], [report.word(name)], [_meaning(report, name)]] for name in names])
+    return Tabular([], [[[TITLES[name]], [report.word(name)], [_meaning(report, name)]] for name in names])
 
 
-def findings(report: Report) -> Iterator[Block]:
+def opening(report: Report) -> list[Block]:
     proof = cast(Pursuit, report.proof)
     inliers = proof.inliers.tolist()
     split = f"; {plural(len(inliers), 'inlier')}: {report.named(*inliers)}" if "inliers" in proof.question else ""
-    opening = say("@@, counting from 0.", subject.heading(report), split)
+    first = say("@@, counting from 0.", subject.heading(report), split)
     named = say(
         "Signal: @@.", signal(proof, report.lengths).brief(), "" if any(proof.target.row) else ", which is zero"
     )
-    yield Together([opening, named, *_remarks(report, proof)])
-    yield from _pursuits(report, proof)
+    return [first, named, *scales(report)]
+
+
+def findings(report: Report) -> Iterator[Block]:
+    yield from (Together(opening(report)), *outcomes(report, cast(Pursuit, report.proof)), verdicts(report))
+    if report.verdict("omp") == report.verdict("bp") == "fails" and _dense(report):
+        yield say("If the signal is noisy, --lambda runs the Lasso and stops OMP early, and --steps stops OMP alone.")
+
+
+def _dense(report: Report) -> bool:
+    """Whether the signal needs as many atoms as there are dimensions, or lies outside their span, as noise makes it."""
+    proof = cast(Pursuit, report.proof)
+    return proof.in_span is False or 2 < proof.dictionary.dimension <= len(report.claims.get("support", ()))
 
 
 def conclusions(report: Report) -> Iterator[str]:
@@ -199,7 +231,7 @@ def given(report: Report) -> Iterator[Block]:
         yield from (say("@", lead), Listing([f"({', '.join(texts)})"]))
 
 
-def _facts(report: Report) -> Iterator[Line]:
+def facts(report: Report) -> Iterator[Line]:
     claims = report.claims
     if claims.get("in_span") is False:
         yield _outside(report)
@@ -218,7 +250,7 @@ def _facts(report: Report) -> Iterator[Line]:
 
 
 def statement(report: Report) -> Iterator[Block]:
-    yield from (say("Then the following hold."), Items(list(_facts(report))))
+    yield from (say("Then the following hold."), Items(list(facts(report))))
 
 
 def working(report: Report) -> Iterator[Block]:
@@ -230,5 +262,4 @@ def working(report: Report) -> Iterator[Block]:
         r"problem (5), which seeks the least $\Vert x\Vert_1$ with $\Pi x = \xi$. A solution of its dual (6) proves "
         "the minimum."
     )
-    yield from _remarks(report, proof)
-    yield from _pursuits(report, proof)
+    yield from (*scales(report), *outcomes(report, proof), verdicts(report))

@@ -68,6 +68,8 @@ def conclusion(report: Report, clause: str) -> str:
         scope = [f"for {tolerance.members(report, report.nearby)}"]
     elif report.origin.rounded and not scope:
         scope = ["for the rounded numbers exactly as they are written"]
+    if not scope and {"lambda", "steps"} & report.proof.question.keys():  # rounded data gets no tolerance by default
+        scope = ["for the numbers as read"]
     if _scaled(report):
         scope.append("with the atoms scaled to length 1")
     sentence = ", ".join([*scope, clause])

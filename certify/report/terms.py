@@ -13,6 +13,11 @@ SYMBOLS = {
     "bp_ratio": math(r"\sup_{\xi}\,p(\Phi, \xi)/p(\Psi, \xi)"),
     "l1_norm": math(r"p(\Pi, \xi)"),
     "residual_norm": math("d"),
+    "noise_gain": math(r"\kappa"),
+    "lambda_safe": Math(r"\lambda_{\mathrm{safe}}", "lambda_safe"),
+    "lambda_trivial": Math(r"\lambda_{\mathrm{trivial}}", "lambda_trivial"),
+    "preserving_share": math("p"),
+    "preserving_error": math("e"),
 }
 # The terminal's report calls a value by the name that it has in --only, --require and the JSON.
 NAMES = {name: Math(symbol.tex, name) for name, symbol in SYMBOLS.items()}
@@ -29,5 +34,7 @@ TITLES = {
     "dual_directions": "Condition (24)",
     "ssc_bp": "SSC-BP",
     "ssc_omp": "SSC-OMP",
+    "lasso": "Lasso",
+    "ssc_lasso": "Lasso-SSC",
 }
 SUFFICIENT = frozenset({"theorem14", "babel", "prc", "drc", "theorem15", "dual_directions"})

@@ -35,6 +35,8 @@ def _ranks(nearby: Tolerant) -> str:
     question = nearby.question
     if "labels" in question:
         ranks = [part["rank"] for part in nearby.facts()["subspaces"]]
+        if "lambda" in question and not any(ranks):  # the Lasso rests on no rank
+            return ""
         if None in ranks or (len(ranks) > 8 and len(set(ranks)) > 1):
             return " and whose classes have the same ranks as the centre's"
         return f" and whose classes have rank {ranks[0] if len(set(ranks)) == 1 else ', '.join(map(str, ranks))}"

@@ -16,6 +16,7 @@ from certify.exact.errors import OutOfTime, Undecided
 from certify.exact.real import precision
 from certify.exact.tiers import EXACT, Array, Constant, Tier
 from certify.kernel.node import JSON
+from certify.kernel.proof import Proof
 from certify.kernel.pursuit.omp import Order
 from certify.kernel.pursuit.proof import Pursuit
 from certify.logic import vectors
@@ -38,7 +39,7 @@ class Numbers(Packed):
     Its entries are those of `formula` times the `factors`, if there are any.
     """
 
-    proof: Pursuit
+    proof: Proof
     formula: Callable[[Tier], Array]
     factors: Sequence[str] = ()
 
@@ -70,10 +71,11 @@ class Numbers(Packed):
             self.proof, lambda t: self.formula(t)[places], self.factors and [self.factors[j] for j in places]
         )
 
-    def to_json(self, digits: int = 30) -> list[JSON]:
+    def to_json(self, digits: int = 30, exactly: bool = True) -> list[JSON]:
         """Each entry as a value. Exact arithmetic is tried only on a small problem with short entries."""
         d = self.proof.dictionary
-        if d.matrix.size <= 4096 and all(len(text) < 18 or "(" in text for row in d.texts for text in row):
+        small = exactly and d.matrix.size <= 4096
+        if small and all(len(text) < 18 or "(" in text for row in d.texts for text in row):
             with suppress(OutOfTime, Undecided), time_limit(0.5):
                 exact = self.formula(EXACT)
                 return self._values(lambda t: t.lift(exact), digits, self._texts(exact))
@@ -101,7 +103,7 @@ class Numbers(Packed):
         return self.brief().plain
 
 
-def _scattered(proof: Pursuit, atoms: Array, formula: Callable[[Tier], Array]) -> Numbers:
+def scattered(proof: Proof, atoms: Array, formula: Callable[[Tier], Array]) -> Numbers:
     """Numbers that belong to these atoms, as a vector with 0 for every other atom."""
 
     def whole(t: Tier) -> Array:
@@ -113,19 +115,19 @@ def _scattered(proof: Pursuit, atoms: Array, formula: Callable[[Tier], Array]) -
     return Numbers(proof, whole)
 
 
-def _factors(proof: Pursuit, lengths: Lengths) -> list[str]:
+def factors(proof: Proof, lengths: Lengths) -> list[str]:
     """What turns coefficients on the dictionary's atoms into those on the user's."""
     d = proof.dictionary
     return [lengths.factor(d, j, inverse=True) for j in range(d.count)] if any(lengths.squares) else []
 
 
-def _vector(proof: Pursuit, lengths: Lengths, formula: Callable[[Tier], Array]) -> Numbers:
+def vector_of(proof: Proof, lengths: Lengths, formula: Callable[[Tier], Array]) -> Numbers:
     """A vector's coordinates or, for a Gram matrix, its coefficients on the user's atoms."""
-    return Numbers(proof, formula, _factors(proof, lengths) if proof.dictionary.is_gram else ())
+    return Numbers(proof, formula, factors(proof, lengths) if proof.dictionary.is_gram else ())
 
 
 def signal(proof: Pursuit, lengths: Lengths) -> Numbers:
-    return _vector(proof, lengths, lambda t: vectors.signal(t, proof))
+    return vector_of(proof, lengths, lambda t: vectors.signal(t, proof))
 
 
 @dataclass(frozen=True)
@@ -151,8 +153,8 @@ class Branch(Packed):
         rest, correlations = np.setdiff1d(proof.dictionary.atoms, before), proof.greedy.correlations(before)
         fitted = proof.target.projection(np.array(self.atoms[: k + 1]))
         residual = partial(vectors.residual, proof=proof, projection=fitted, last=k + 1 == len(self.atoms))
-        sizes = _scattered(proof, rest, lambda t: correlations(t, rest))
-        return Step(sizes, proof.greedy.choices(before), self.atoms[k], _vector(proof, self.lengths, residual))
+        sizes = scattered(proof, rest, lambda t: correlations(t, rest))
+        return Step(sizes, proof.greedy.choices(before), self.atoms[k], vector_of(proof, self.lengths, residual))
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -162,7 +164,7 @@ class Branch(Packed):
     def coefficients(self) -> Numbers:
         """On the normalised atoms, unless they are taken at their given lengths."""
         fitted, lengths = self.proof.target.projection(np.array(self.atoms, np.intp)), self.proof.dictionary.lengths
-        return _scattered(self.proof, fitted.atoms, lambda t: fitted.coefficients(t) * lengths(t)[fitted.atoms])
+        return scattered(self.proof, fitted.atoms, lambda t: fitted.coefficients(t) * lengths(t)[fitted.atoms])
 
     def __repr__(self) -> str:
         return f"Branch{self.atoms}"
@@ -213,8 +215,8 @@ def minimiser(proof: Pursuit, lengths: Lengths) -> Minimiser | None:
     return Minimiser(
         found.used,
         found.unique,
-        _scattered(proof, found.atoms, found.normalised),
-        replace(_scattered(proof, found.atoms, lambda t: t.lift(found.coefficients)), factors=_factors(proof, lengths)),
-        _vector(proof, lengths, lambda t: vectors.in_space(t, found.dual)),
+        scattered(proof, found.atoms, found.normalised),
+        replace(scattered(proof, found.atoms, lambda t: t.lift(found.coefficients)), factors=factors(proof, lengths)),
+        vector_of(proof, lengths, lambda t: vectors.in_space(t, found.dual)),
         Numbers(proof, products),
     )

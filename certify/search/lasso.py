@@ -21,6 +21,7 @@ from certify.kernel.proof import ZERO
 from certify.kernel.pursuit.proof import FAILS
 from certify.kernel.pursuit.target import represent
 from certify.notation.entry_text import entry_text
+from certify.runtime import progress
 from certify.search.homotopy import Gram, Homotopy, onward
 from certify.search.nearest import nearest
 from certify.search.precision import Arithmetic, Stuck, refine
@@ -132,7 +133,19 @@ def ended(proof: Lassos) -> bool:
     return bool(knots := proof.knots) and knots[-1].level is ZERO
 
 
-def follow(proof: Lassos, gram: Gram, to_the_end: bool = False) -> None:
-    """Offer knots until `lambda_safe` is known, or all of them."""
-    while not ended(proof) and (to_the_end or not any(knot.strays_above for knot in proof.knots)):
+def whole_path(proof: Lassos) -> None:
+    gram = Gram(proof.dictionary)
+    while not ended(proof):
+        offer_knot(proof, gram)
+
+
+def search(proof: Lassos, asked: Collection[str]) -> None:
+    """Offer evidence on those of `lasso`, `lambda_trivial` and `lambda_safe` that are asked."""
+    gram = Gram(proof.dictionary)
+    progress.report("running the Lasso")
+    if "lambda_trivial" in asked or "lambda_safe" in asked:
+        proof.accept({"rule": "lasso-zero"})
+    if "lasso" in asked:
+        decide_lasso(proof, gram)
+    while "lambda_safe" in asked and not ended(proof) and not any(knot.strays_above for knot in proof.knots):
         offer_knot(proof, gram)

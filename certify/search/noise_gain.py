@@ -11,7 +11,8 @@ from certify.kernel.noise.gain import WORST, NoisyPartition, Outliers
 from certify.notation.cells import write_cells
 from certify.notation.decimals import decimal, enclosure
 from certify.runtime import progress
-from certify.search.precision import Arithmetic, refine
+from certify.search.basis import extend
+from certify.search.precision import DOUBLES, Arithmetic, Stuck, hopefully, refine
 from certify.search.witnesses import maximisers
 
 
@@ -21,13 +22,17 @@ def _offer_gain(proof: NoisyPartition) -> None:
     def attempt(p: Arithmetic) -> bool:
         nonlocal start
         start, _, costs = maximisers(p, space, p.of(space.coordinates)[outliers], start)
+        if not (costs < 1).all():
+            raise Stuck
         distances = p.of(lambda t: Outliers(space, outliers, start).distances(t, np.arange(len(outliers))))
         worst = int(outliers[(distances / (1 - costs)).argmax()])
         proof.accept({"rule": "noise-gain", "cells": write_cells(start, proof.dictionary.count), "worst": [worst]})
         return True
 
-    if len(outliers):
+    if len(outliers) and proof.standing("omp").verdict == "holds":
         refine(attempt)
+    elif len(outliers):
+        hopefully(attempt, DOUBLES)
     else:
         proof.accept({"rule": "noise-gain", "cells": "", "worst": []})
 
@@ -47,8 +52,10 @@ def _offer_signal(proof: NoisyPartition) -> None:
 
 
 def offer_gain(proof: NoisyPartition) -> None:
-    """Offer κ if `omp` holds, which must have been settled."""
-    if proof.standing("omp").verdict == "holds" and not proof.found("noise_gain"):
+    """Offer κ if `omp` holds. Unless that is proved already, only doubles are tried."""
+    if not proof.has_basis:
+        proof.accept({"rule": "basis", "atoms": extend(proof.dictionary, proof.inliers).tolist()})
+    if proof.standing("omp").verdict != "fails" and not proof.found("noise_gain"):
         progress.report("finding the gain of the noise")
         _offer_gain(proof)
         if proof.noise is not None:

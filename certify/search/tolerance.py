@@ -48,5 +48,7 @@ def complete(proof: Tolerant) -> None:
     if isinstance(proof, TolerantPartition):
         offer_complement(proof)
     elif proof.command == "pursue" and "inliers" in proof.question and not proof.dictionary.zeros:
+        if "in_span" not in proof.centre.facts():  # the Lasso and stopped OMP rest on no rank
+            return
         inliers = np.array(sorted(proof.question["inliers"]), np.intp)
         proof.accept({"rule": "inliers", "basis": extend(proof.dictionary, inliers).tolist()})

@@ -171,7 +171,8 @@ class NoisyCluster(Cluster):
         paths = [proof.knots for proof in self.lassos.values()]
         with suppress(Undecided, OutOfTime):
             if len(paths) == self.dictionary.count and all(paths) and (found := windows(paths)) is not None:
-                return {"lambda_windows": [{"from": Value.point(low), "to": Value.point(high)} for low, high in found]}
+                listed = [{"from": Value.point(x), "to": Value.point(y), "includes": ends} for (x, y), ends in found]
+                return {"lambda_windows": listed}
         return {}
 
     def facts(self) -> JSON:

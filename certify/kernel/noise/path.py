@@ -89,10 +89,10 @@ def _highest(levels: Iterable[Real]) -> Real:
     return max(levels, key=cmp_to_key(_order), default=ZERO)
 
 
-def windows(paths: Sequence[Sequence[Knot]]) -> list[Interval] | None:
+def windows(paths: Sequence[Sequence[Knot]]) -> list[tuple[Interval, list[bool]]] | None:
     """The λ > 0 at which no path is zero or strays, from the top down; None unless the paths go deep enough to tell.
 
-    Each interval holds its ends, except 0 and the λ at which a path begins. No path may be empty.
+    With each interval goes whether it holds its two ends, as it does unless they are 0 or where a path begins.
     """
     bad = [interval for knots in paths for interval in strays(knots)]
     floor = _highest(knots[-1].level for knots in paths)
@@ -107,7 +107,7 @@ def windows(paths: Sequence[Sequence[Knot]]) -> list[Interval] | None:
         bottom = _highest(each.high for each in bad)
         if floor is not ZERO and floor.compare(bottom) >= 0:
             return None
-        found.append(Interval(bottom, top))
+        found.append((Interval(bottom, top), [bottom is not ZERO, not settled]))
         top, settled = bottom, True
     return found
 

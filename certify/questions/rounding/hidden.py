@@ -53,7 +53,8 @@ def with_gaps(problem: Problem, data: Rounded, groups: Groups) -> tuple[Problem,
             name, gap = next(iter(gaps.items()))
             note = (
                 f"Integers are taken as exact, but {name} lie within rounding of {plural(gap.rank, 'dimension')}. "
-                f"If they were rounded, as pixels are, give --rank {gap.rank}."
+                f"If they were rounded, as pixels are, give --rank {gap.rank}. "
+                "Or run the Lasso on them as they are, with cluster --lambda or pursue --lambda."
             )
             return replace(problem, notes=(note,)), {}
         if gaps:
@@ -83,5 +84,6 @@ def refuse_hidden_ranks(problem: Problem, data: Rounded, groups: Groups, above_g
                 f"{printable(problem.source.name)}: {name} have rank {problem.dictionary.rank(atoms)} as written, but "
                 f"rank {rank} at the data's precision ({problem.source.exactness}; {_shown(data, atoms, rank)}). Give "
                 f"{'--recognize to find the exact matrix' if problem.source.gram else way}, "
-                "or --as-written to take the numbers literally."
+                "or --as-written to take the numbers literally. For noisy data, cluster and pursue also take --lambda, "
+                "which runs the Lasso and needs no rank."
             )

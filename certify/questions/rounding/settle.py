@@ -33,7 +33,10 @@ def _noise_hint(data: Rounded, groups: Groups) -> tuple[str, ...]:
         most = len(atoms) if len(atoms) == d.count else min(len(atoms), d.dimension)
         if not d.is_gram and 2 < most == data.rank(atoms):
             full = "as many dimensions as points" if most == len(atoms) else "all the dimensions of the space"
-            advice = "If they are noisy samples of a smaller subspace, give its dimension with --rank."
+            advice = (
+                "If they are noisy samples of a smaller subspace, give its dimension with --rank, or run the Lasso on "
+                "them with cluster --lambda or pursue --lambda."
+            )
             return (f"{name[0].upper()}{name[1:]} span {full}. {advice}",)
     return ()
 

@@ -67,9 +67,17 @@ def _as_a_sum(t: Tier, row: Objects, tolerance: str, problem: Problem, inliers: 
 
 
 def meant_signal(
-    forms: list[JSON], precision: Precision | None, problem: Problem, inliers: list[int] | None, options: Options
+    forms: list[JSON],
+    precision: Precision | None,
+    problem: Problem,
+    inliers: list[int] | None,
+    options: Options,
+    sparse: bool = True,
 ) -> Meant:
-    """What a signal stands for in a settled problem. A sum of atoms stands for the same sum of each member's atoms."""
+    """What a signal stands for in a settled problem. A sum of atoms stands for the same sum of each member's atoms.
+
+    Unless it is meant to be `sparse`, as a noisy one is not, coordinates are never taken for such a sum.
+    """
     stated = [*(precision.tolerances if precision and not options.as_written else ()), options.stated_tolerance or "0"]
     tolerance = max(stated, key=as_fraction)
     form = fitting_form(forms, problem.dictionary)
@@ -81,7 +89,8 @@ def meant_signal(
     row = Node(read, "--signal").numbers(d.entries, d.dimension)
     if not any(row):
         return Meant(form)
-    found = TIER.run(_as_a_sum, row, tolerance, problem, None if inliers is None else np.array(inliers, np.intp))
+    among = None if inliers is None else np.array(inliers, np.intp)
+    found = TIER.run(_as_a_sum, row, tolerance, problem, among) if sparse else None
     if found and found.tolerance:
         return Meant(found.signal, {"read": read} | found.tolerance)
     return Meant(form, {"read": read, "entries": tolerance} if as_fraction(tolerance) else None)

@@ -26,9 +26,10 @@ from certify.report.pictures.style import (
     legend,
     span,
 )
+from certify.report.terms import TITLES
 
 _LOOKS = tuple(zip("osD^vP", ("#9CCBE8", ORANGE, "white", "#62BFA3", "#E3B5CE", "#F0E442"), strict=True))
-_PURSUITS = {"support": "bp", "selected": "omp"}
+_PURSUITS = {"support": "bp", "selected": "omp", "lasso_support": "lasso"}
 _VALUES: dict[str, tuple[str, dict[str, Any]]] = {
     "inradius": ("inradius $r_i$", {"marker": "|", "color": "black", "ms": 16, "mew": 2.5}),
     "dual_coherence": (r"$\mu(\Psi_i, \mathcal{D}_i)$, Theorem 15", {"marker": "s", "color": GREEN}),
@@ -71,7 +72,7 @@ def _graph(axes: Axes, report: Report, key: str) -> None:
         axes.text(*1.13 * ring[j], str(j), size=8, ha="center", va="center")
     verdict = f": {report.word(f'ssc_{name}')}" if report.verdict(f"ssc_{name}") else ""
     missing = sum(key not in point for point in points)
-    title = f"SSC-{name.upper()}{verdict}" + f"\n(links of {missing:,} points not known)" * (missing > 0)
+    title = f"{TITLES[f'ssc_{name}']}{verdict}" + f"\n(links of {missing:,} points not known)" * (missing > 0)
     axes.set(xlim=(-1.22, 1.22), ylim=(-1.22, 1.22), aspect="equal", title=title)
     axes.set_axis_off()
 

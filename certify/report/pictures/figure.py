@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from certify.exact.clock import time_limit
 from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.report.common import Report
-from certify.report.pictures import bodies, charts, clusters, ladder, phases, pursuits
+from certify.report.pictures import bodies, charts, clusters, ladder, lassos, phases, pursuits
 from certify.report.pictures.style import GREY, NoPicture, Panel
 from certify.report.subject import caption
 
@@ -31,6 +31,9 @@ _PANELS: dict[str, Callable[[Report], Panel]] = {
     "phases": phases.phases,
     "steps": pursuits.steps,
     "coefficients": pursuits.coefficients,
+    "noise": lassos.noise,
+    "path": lassos.path,
+    "window": lassos.window,
 }
 _UNDATED: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 

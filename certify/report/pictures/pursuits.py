@@ -7,10 +7,12 @@ from typing import cast
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
+from certify.kernel.noise.pursuit import NoisyPursuit
 from certify.kernel.pursuit.proof import Pursuit
 from certify.report.common import Report
-from certify.report.pictures.style import BLUE, GREY, ORANGE, Area, Axes, Floats, NoPicture, Panel, chart, legend
+from certify.report.pictures.style import BLUE, GREEN, GREY, ORANGE, Area, Axes, Floats, NoPicture, Panel, chart, legend
 from certify.results import pursuit
+from certify.results.noise import lasso_minimiser
 
 MOST_STEPS = 5
 
@@ -58,17 +60,21 @@ def coefficients(report: Report) -> Panel:
     proof, series = cast(Pursuit, report.proof), []
     if branch := pursuit.leading_branch(proof, report.lengths):
         text = "OMP" if report.claims.get("branch_count") == 1 else "OMP (one branch)"
-        series.append((-0.17, _drawable(branch.coefficients), {"fc": BLUE, "label": text}))
+        series.append((_drawable(branch.coefficients), {"fc": BLUE, "label": text}))
     if found := pursuit.minimiser(proof, report.lengths):
         text = "BP" if found.unique else "BP (one of many)"
-        series.append((0.17, _drawable(found.coefficients), {"fc": ORANGE, "hatch": "...", "label": text}))
+        series.append((_drawable(found.coefficients), {"fc": ORANGE, "hatch": "...", "label": text}))
+    if isinstance(proof, NoisyPursuit) and (lasso := lasso_minimiser(proof, report.lengths)):
+        text = "Lasso" if lasso.unique else "Lasso (one of many)"
+        series.append((_drawable(lasso.coefficients), {"fc": GREEN, "hatch": "///", "label": text}))
     if not series:
         raise NoPicture("neither pursuit was run")
 
     def draw(area: Area) -> None:
         axes = chart(area, f"Coefficients on the atoms{', once normalised' * proof.dictionary.normalize}")
-        for shift, x, look in series:
-            axes.bar(np.arange(len(x)) + shift, x, 0.34, ec="black", lw=0.5, **look)
+        width = 0.68 / max(len(series), 2)
+        for k, (x, look) in enumerate(series):
+            axes.bar(np.arange(len(x)) + (k - (len(series) - 1) / 2) * width, x, width, ec="black", lw=0.5, **look)
         axes.axhline(0, color="black", lw=0.6)
         axes.set_xlabel("atom")
         _atom_axis(axes, proof)

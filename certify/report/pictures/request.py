@@ -16,11 +16,11 @@ if TYPE_CHECKING:
 FORMATS = ("png", "svg", "pdf")
 # By command. The last is drawn only if it is named, or if nothing else can be.
 PICTURES = {
-    "check": ("geometry", "margins", "ladder", "gram"),
+    "check": ("geometry", "margins", "ladder", "noise", "gram"),
     "geometry": ("geometry", "lengths", "gram"),
     "sparsity": ("levels", "gram"),
-    "cluster": ("graph", "classes", "gram"),
-    "pursue": ("steps", "coefficients", "gram"),
+    "cluster": ("graph", "classes", "window", "gram"),
+    "pursue": ("steps", "coefficients", "path", "gram"),
     "family": ("phases",),
 }
 NAMES = tuple(dict.fromkeys(name for names in PICTURES.values() for name in names))
