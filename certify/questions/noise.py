@@ -69,6 +69,13 @@ def step_count(given: Any) -> int | None:
     return None if given is None else int(given)
 
 
+def gain_parts(noise: str | None, names: Collection[str]) -> JSON:
+    """What --noise and the names that are asked add to the question of `check`."""
+    if noise is None and "lambda_safe" in names:
+        raise InputError("lambda_safe is noise_gain times the length of the noise. Give that with --noise.")
+    return {"noise": noise} if noise is not None or "noise_gain" in names else {}
+
+
 def lasso_parts(level: str | None, names: Collection[str], steps: int | None = None) -> JSON:
     """What --lambda, --steps and the names that are asked add to a question."""
     if level is None and (needing := sorted((OF_THE_LASSO | OF_LASSO_SSC) & set(names))):

@@ -16,7 +16,7 @@ from certify.kernel.node import JSON, Node
 from certify.kernel.partition.proof import Geometry, Partition
 from certify.questions.files import check_writable
 from certify.questions.keywords import public
-from certify.questions.noise import OF_THE_GAIN, noise_text, with_gain
+from certify.questions.noise import OF_THE_GAIN, gain_parts, noise_text, with_gain
 from certify.questions.options import (
     INLIERS,
     Asking,
@@ -244,10 +244,7 @@ class CheckOptions(Partitioned, PartitionOptions):
 
     @property
     def noise_part(self) -> JSON:
-        noise = noise_text(self.noise)
-        if noise is None and "lambda_safe" in self.mentioned:
-            raise InputError("lambda_safe is noise_gain times the length of the noise. Give that with --noise.")
-        return {"noise": noise} if noise is not None or "noise_gain" in self.mentioned else {}
+        return gain_parts(noise_text(self.noise), self.mentioned)
 
 
 @public(CheckOptions)

@@ -55,6 +55,7 @@ def text(hunt: JSON, atoms: str, result: str) -> str:
     sought = _SOUGHT[hunt["sought"]].format(subject)
     sought += f' It must also meet "{printable(hunt["where"])}".' if hunt["where"] else ""
     sought += f" Verdicts are on all supports of size {hunt['level']}." if hunt["level"] else ""
+    sought += "".join(f" The {part} is {printable(hunt[part])}." for part in ("noise", "lambda") if part in hunt)
     parts = [plain.write([say("@", sought), say("@", _outcome(hunt))]), atoms]
     if "inliers" in hunt:
         parts.append(f"  inliers: {index_list(hunt['inliers'])}")

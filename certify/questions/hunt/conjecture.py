@@ -14,11 +14,13 @@ from certify.exact.errors import InputError, Rejected, Undecided
 from certify.kernel.certificate import proof_class
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
+from certify.kernel.noise.questions import noisy_class
 from certify.kernel.proof import Proof
 from certify.logic.box import Example
 from certify.logic.laws import Sketch
 from certify.logic.statement import Statement
 from certify.questions.commands import COMMANDS
+from certify.questions.noise import OF_LASSO_SSC, OF_THE_GAIN, OF_THE_PATH, gain_parts, lasso_parts, with_gain
 from certify.questions.result import Result
 from certify.runtime import progress
 from certify.search.hunt.target import matrix
@@ -29,7 +31,7 @@ MOST_CLASSES = 6
 _OWN_NAMES = {
     "sparsity": {"level", "spark", "babel", "unique"},
     "cluster": {"theorem15", "dual_directions", "ssc_bp", "ssc_omp", "direction_coherence", "new_signals", "classes"}
-    | {"connected", "connected_bp", "connected_omp", "size"},
+    | {"connected", "connected_bp", "connected_omp", "size", *OF_LASSO_SSC, *OF_THE_PATH},
 }
 
 
@@ -50,6 +52,16 @@ class Conjecture:
     wanted: bool
     level: int | None
     normalize: bool
+    noise: str | None = None
+    lambda_: str | None = None
+
+    @property
+    def noise_parts(self) -> JSON:
+        """What noise adds to the question."""
+        names = self.statement.names if self.statement else frozenset()
+        if self.question == "check":
+            return gain_parts(self.noise, names)
+        return lasso_parts(self.lambda_, names) if self.question == "cluster" else {}
 
     def posed(self, example: Example) -> JSON:
         """The question, as a certificate states it."""
@@ -61,8 +73,10 @@ class Conjecture:
 
     def proof(self, example: Example) -> Proof:
         """A proof with no evidence yet."""
-        dictionary = Dictionary([list(map(str, atom)) for group in example for atom in group], False, self.normalize)
-        return proof_class(self.question)(dictionary, Node(self.posed(example), "question"))
+        atoms, parts = [list(map(str, atom)) for group in example for atom in group], self.noise_parts
+        dictionary = Dictionary(atoms, False, self.normalize, extra=(self.lambda_,) if self.lambda_ else ())
+        kind = noisy_class(Node(self.question, "command")) if parts else proof_class(self.question)
+        return kind(dictionary, Node(self.posed(example) | parts, "question"))
 
     def probe(self) -> tuple[Sketch, int]:
         """A stand-in that knows the statement's names, and the fewest classes that its labels need."""
@@ -87,6 +101,7 @@ class Conjecture:
         require = self.statement and self.statement.text
         if self.question == "sparsity":
             options["jobs"] = 1  # the hunt has the workers
+        options |= {name: given for name in ("noise", "lambda_") if (given := getattr(self, name)) is not None}
         with progress.silent():
             result: Result = ask(atoms, **posed, normalize=self.normalize, require=require, **options)
         vars(result).update(posed, matrix=atoms.astype(int))
@@ -96,17 +111,22 @@ class Conjecture:
         """Seek only the evidence that the statement needs."""
         names = statement.names
         if self.question != "check":
-            only = "coherence" if self.question == "sparsity" else "theorem15"
+            only = "coherence" if self.question == "sparsity" else "lambda_trivial" if self.noise_parts else "theorem15"
             return {"holds": True, "fails": False}.get(str(self.ask(example, only=only, verdicts_only=True).required))
         proof: Any = self.proof(example)
         verdicts, values = (
             [name for name in known if name in names] for known in (proof.verdict_names, proof.value_names)
         )
+        if gains := OF_THE_GAIN.intersection(values):
+            verdicts, values = [*verdicts, "omp"], [name for name in values if name not in gains]
         search = PartitionSearch(
             proof, verdicts, values, "tie" in names, False, "dual_points" in names, "rank" in names
         )
         with progress.silent():
-            search.run()
+            if gains:
+                with_gain(proof, search.run)
+            else:
+                search.run()
         return statement.decide(proof)
 
     def judge(self, example: Example) -> bool | None:

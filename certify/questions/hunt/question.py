@@ -20,6 +20,7 @@ from certify.questions.hunt.conjecture import QUESTIONS, Conjecture, question_of
 from certify.questions.hunt.result import HuntResult
 from certify.questions.hunt.sizes import LIMITS, box_of, whole, written
 from certify.questions.keywords import public
+from certify.questions.noise import lambda_text, noise_text
 from certify.questions.options import Certifying, FilePath, Workers, seconds
 from certify.questions.result import Result
 from certify.read.layout import option
@@ -29,9 +30,10 @@ from certify.runtime import workers
 Size: TypeAlias = int | str | range | tuple[int, int]
 
 
-def _conjecture(
-    claim: Any, counterexample: bool, where: str | None, question: str | None, level: Any, normalize: bool
-) -> Conjecture:
+def _conjecture(given: HuntOptions) -> Conjecture:
+    claim: Any = given.statement
+    counterexample, where, level = bool(given.counterexample), given.where, given.level
+    noise, lambda_ = noise_text(given.noise), lambda_text(given.lambda_)
     function = claim if callable(claim) else None
     parts = [] if where is None else [f"({Statement(where).text})"]
     if not function:
@@ -40,10 +42,13 @@ def _conjecture(
     if function or parts != [f"({claim})"]:
         statement = Statement(" and ".join(parts)) if parts else None  # type: ignore[assignment]
     level = None if level is None else whole("level", level, 1, LIMITS["atoms"])
-    question = question or ("sparsity" if level else question_of(statement))
+    implied = "sparsity" if level else "cluster" if lambda_ else "check" if noise else question_of(statement)
+    question = given.question or implied
     if question not in QUESTIONS or (level and question != "sparsity"):
         raise InputError(f"--question takes one of {', '.join(QUESTIONS)}, and --level goes with sparsity alone.")
-    return Conjecture(question, statement, function, not counterexample, level, normalize)
+    if (noise and question != "check") or (lambda_ and question != "cluster"):
+        raise InputError("--noise goes with the question check alone, and --lambda with cluster alone.")
+    return Conjecture(question, statement, function, not counterexample, level, bool(given.normalize), noise, lambda_)
 
 
 def _command(text: str, flags: dict[str, Any]) -> str:
@@ -56,7 +61,9 @@ def _command(text: str, flags: dict[str, Any]) -> str:
     words = ["certify hunt", quoted(text)]
     for name, value in flags.items():
         if value is not None and value is not False:
-            words += [f"--{name}"] + ([] if value is True else [quoted(value) if name == "where" else str(value)])
+            words += [f"--{name}"] + (
+                [] if value is True else [quoted(value) if name in ("where", "lambda") else str(value)]
+            )
     return " ".join(words)
 
 
@@ -115,6 +122,8 @@ class HuntOptions(Workers, Certifying):
     max_entry: int | None = option("A bound on the size of the entries.", metavar="N", short="--largest-entry")
     degenerate: bool = option("Take degenerate examples, such as an outlier in the span, gladly.", False)
     level: int | None = option("Verdicts are on all supports of this size, as in sparsity.", metavar="M")
+    noise: str | float | None = option("The length of the noise, as in check.", metavar="E")
+    lambda_: str | float | None = option("The weight of Lasso-SSC, as in cluster.", metavar="L")
     question: str | None = option("By default, told from the statement's names.", choices=QUESTIONS)
     seed: int = option("The same seed gives the same example.", 0, metavar="N")
     shrink: int | None = option("Improve on the first example at most this many times.", metavar="N")
@@ -137,7 +146,7 @@ def hunt(given: HuntOptions) -> HuntResult:
     [{'if': 'prc', 'then': 'bp', 'by': 'Theorem 4'}]
     """
     statement, normalize = given.statement, bool(given.normalize)
-    conjecture = _conjecture(statement, bool(given.counterexample), given.where, given.question, given.level, normalize)
+    conjecture = _conjecture(given)
     seed = whole("seed", given.seed, 0, 2**63 - 1)
     shrink = None if given.shrink is None else whole("shrink", given.shrink, 0, 10**6)
     sizes = {name: getattr(given, name) for name in ("atoms", "dimension", "rank", "inliers", "outliers", "classes")}
@@ -165,6 +174,8 @@ def hunt(given: HuntOptions) -> HuntResult:
         "where": given.where,
         "question": given.question,
         "level": given.level,
+        "noise": conjecture.noise,
+        "lambda": conjecture.lambda_,
     }
     flags |= {name: written(box.sizes[name]) for name, size in sizes.items() if size is not None}
     flags |= {"max-entry": given.max_entry, "exhaustive": bool(given.exhaustive), "degenerate": bool(given.degenerate)}
@@ -177,6 +188,7 @@ def hunt(given: HuntOptions) -> HuntResult:
         "where": given.where,
         "question": conjecture.question,
         "level": conjecture.level,
+        **{part: text for part, text in conjecture.noise_parts.items() if text is not None},
         "seed": seed,
         "smallest": False,
         "theorems": [{"if": law.strong, "then": law.weak, "by": law.source} for law in laws or ()],

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 
+from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError, OutOfTime, Undecided
+from certify.exact.field import ball
 from certify.kernel.node import JSON
 from certify.logic.box import Box, BoxSearch, Example, Size
 from certify.logic.laws import Sketch
@@ -56,9 +58,11 @@ def _until_stopped(stopped: list[str]) -> Iterator[None]:
 
 def search(conjecture: Conjecture, box: Box, degenerate: bool, seed: int, shrink: int | None) -> Outcome:
     tree = conjecture.statement.tree if conjecture.statement else None
+    text = conjecture.noise or conjecture.lambda_
+    weight = float(ball(read_numbers([text], str)[1][0])) if text else None
     outcome, improvements = Outcome(facts={"attempts": 0}), 0
     with _until_stopped(outcome.notes):
-        hunt = Hunt(Goal(box, conjecture.judge, tree, conjecture.level, degenerate), seed, _report)
+        hunt = Hunt(Goal(box, conjecture.judge, tree, conjecture.level, degenerate, weight), seed, _report)
         if not hunt.shapes:
             sizes = ", ".join(f"{name} up to {span[-1]}" for name, span in box.sizes.items())
             raise InputError(f"The statement's counts fit none of the sizes to be tried ({sizes}). Change them.")

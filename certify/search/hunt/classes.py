@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from itertools import product
 from math import comb
 
 import numpy as np
@@ -23,6 +24,7 @@ from certify.search.hunt.measures import (
 )
 
 _BY_PURSUIT = {kind: {f"ssc_{kind}", f"connected_{kind}", "connected"} for kind in ("bp", "omp")}
+_BY_LASSO = {"ssc_lasso", "lambda_safe", "lambda_trivial"}
 
 
 def cost(groups: Sequence[int], class_ranks: Sequence[int], dimension: int, names: Collection[str]) -> int:
@@ -30,7 +32,10 @@ def cost(groups: Sequence[int], class_ranks: Sequence[int], dimension: int, name
     pairs = zip(groups, class_ranks, strict=True)
     own = sum(2 * m * partition_cost(m, s, count - m, dimension, ()) for m, s in pairs)
     supports = sum(comb(count, k) * k * (count + 5 * k) for k in range(min(dimension, count) + 1))
-    return own + supports * bool(_BY_PURSUIT["bp"].intersection(names))
+    signed = sum(comb(count, k) * count * count << k + 2 for k in range(min(dimension, count) + 1))
+    return (
+        own + supports * bool(_BY_PURSUIT["bp"].intersection(names)) + (signed if _BY_LASSO.intersection(names) else 0)
+    )
 
 
 def _direction(phi: Doubles, point: Doubles, rank: int) -> Doubles:
@@ -103,6 +108,41 @@ def _bp(atoms: Doubles, same: Doubles) -> tuple[Doubles, Doubles]:
     return lead.min(1), ((price < price.min(1, keepdims=True) + NOISE) & (price < 1e9)).mT @ used
 
 
+def _stretches(gram: Doubles, size: int) -> tuple[Doubles, Doubles]:
+    """The least and the largest λ at which each signed support of one size is that of each point's Lasso.
+
+    The axes are (dictionary, support, signs, point). Each KKT condition is written as a + λb ≥ 0.
+    """
+    count, signs = gram.shape[1], np.array(list(product((1.0, -1.0), repeat=size)))
+    chosen = subsets(count, size)
+    inner, products = gram[:, chosen[:, :, None], chosen[:, None]], gram[:, chosen]
+    sound = np.linalg.det(inner) > NOISE / 1e4
+    inverse = np.linalg.inv(np.where(sound[..., None, None], inner, np.eye(size)))
+    u, v = (inverse @ products).mT, signs @ inverse
+    alpha, beta = ((gram[:, None] - u @ products) * (1 - np.eye(count)))[:, :, None], (v @ products)[..., None, :]
+    beta = beta * (1 - np.eye(count))
+    low, high = np.zeros((*v.shape[:3], count)), np.full((*v.shape[:3], count), np.inf)
+    for a, b in ((u[:, :, None] * signs[:, None], -(v * signs)[..., None, :]), (alpha, 1 + beta), (-alpha, 1 - beta)):
+        ends = -a / np.where(abs(b) > NOISE, b, np.nan)
+        low = np.fmax(low, ends.max(-1, where=b > NOISE, initial=0))
+        high = np.fmin(high, ends.min(-1, where=b < -NOISE, initial=np.inf))
+        high = np.where(((abs(b) <= NOISE) & (a < -NOISE)).any(-1), 0, high)
+    usable = sound[..., None, None] & ~np.eye(count, dtype=bool)[chosen].any(1)[:, None] & (high > low + NOISE)
+    return np.where(usable, low, 0), np.where(usable, high, 0)
+
+
+def _lasso(atoms: Doubles, same: Doubles, level: float | None) -> Measures:
+    gram, (count, dimension) = atoms @ atoms.mT, atoms.shape[1:]
+    trivial = (abs(gram) * (1 - np.eye(count))).max(2).min(1)
+    safe, lead = np.zeros(len(atoms)), gap(level or 0, trivial)
+    for size in range(1, min(dimension, count - 1) + 1):
+        foreign = (np.eye(count, dtype=bool)[subsets(count, size)].any(1) @ ~same)[:, None]
+        low, high = (ends * foreign for ends in _stretches(gram, size))
+        safe = np.maximum(safe, top(high))
+        lead = np.minimum(lead, np.maximum(gap(high, level or 0), gap(level or 0, low)).min((1, 2, 3)))
+    return {"lambda_safe": safe, "lambda_trivial": trivial, "ssc_lasso": lead}
+
+
 def _connected(edges: Doubles, same: Doubles) -> Doubles:
     reach = (edges | edges.mT | np.eye(len(same), dtype=bool)) & same
     for _ in range(len(same).bit_length()):
@@ -110,7 +150,9 @@ def _connected(edges: Doubles, same: Doubles) -> Doubles:
     return np.where((reach == same).all((1, 2)), 1.0, -1.0)
 
 
-def cluster(classes: Sequence[Doubles], class_ranks: Sequence[int], names: Collection[str]) -> Measures:
+def cluster(
+    classes: Sequence[Doubles], class_ranks: Sequence[int], names: Collection[str], level: float | None = None
+) -> Measures:
     parts = [
         _class(points, np.concatenate([points[:, :0], *classes[:k], *classes[k + 1 :]], 1), rank, names)
         for k, (points, rank) in enumerate(zip(classes, class_ranks, strict=True))
@@ -125,6 +167,8 @@ def cluster(classes: Sequence[Doubles], class_ranks: Sequence[int], names: Colle
             lead, edges = pursue(np.concatenate(classes, 1), same)
             found[f"ssc_{kind}"] = np.minimum(lead, found["spanned"])
             found[f"connected_{kind}"] = _connected(edges, same)
+    if _BY_LASSO.intersection(names):
+        found |= _lasso(np.concatenate(classes, 1), same, level)
     if "connected" in names:
         found["connected"] = np.minimum(found["connected_bp"], found["connected_omp"])
     return found

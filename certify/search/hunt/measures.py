@@ -102,6 +102,10 @@ def partition(phi: Doubles, psi: Doubles, rank: int, names: Collection[str]) -> 
     }
     if "bp" in names or "bp_ratio" in names:
         found["bp_ratio"] = _bp_ratio(points, psi, basis)
+    if not {"noise_gain", "lambda_safe"}.isdisjoint(names):
+        margins = 1 - abs(psi @ points.mT).max(2)
+        gains = lengths(psi - psi @ basis @ basis.mT) / np.maximum(margins, NOISE)
+        found["noise_gain"] = top(np.where(margins > NOISE, gains, 1 / NOISE**2))
     if "theorem14" in names or "coherence" in names:
         found["coherence"] = top(_cosines(np.concatenate([phi, psi], 1)))
     if "dual_points" in names:  # cells that share a point share its count

@@ -60,6 +60,7 @@ class Goal:
     tree: Tree | None
     level: int | None
     degenerate: bool  # whether degenerate examples are as good as any
+    weight: float | None = None  # the length of the noise for `check`, or λ for `cluster`
     _refused: set[Example] = field(default_factory=set)
 
     @property
@@ -103,8 +104,10 @@ class Goal:
         groups = split(atoms, shape.groups)
         if self.box.question == "check":
             found = measures.partition(groups[0], groups[1], shape.ranks[0], self.names)
+            if self.weight and "noise_gain" in found:
+                found["lambda_safe"] = found["noise_gain"] * self.weight
         elif self.box.question == "cluster":
-            found = classes.cluster(groups, shape.ranks, self.names)
+            found = classes.cluster(groups, shape.ranks, self.names, self.weight)
         else:
             found = measures.sparsity(atoms, self.level, self.names)
         return margin(self.tree, found | self.counts(*shape))
