@@ -17,6 +17,7 @@ COUNTS = {
     "parsers": 20_000,
     "impostors": 5_000,
     "tolerances": 4_000,
+    "tolerant_mutants": 10_000,
 }
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from certify.exact.errors import Rejected, Undecided
 from certify.kernel import certificate as kernel
+from certify.kernel.node import Node
 from tests.campaign import edits, inventions, problems
 from tests.campaign.boundaries import small_parts
 from tests.campaign.originals import original, rules_in, stated
@@ -69,18 +70,30 @@ def _mutate(trial, mutant, parts):
 
 def _bare(mutant):
     """The proof of the mutant's problem, with no evidence yet."""
-    return kernel.replay(mutant | {"evidence": [], "claims": {}})[0]
+    centre = {key: part for key, part in mutant.items() if key != "tolerance"}
+    return kernel.replay(centre | {"evidence": [], "claims": {}})[0]
 
 
-def _restate(mutant):
-    """Keep the steps that the kernel accepts, and claim all that it derives. Return whether it accepts every step."""
-    proof, whole = _bare(mutant), True
-    for step in mutant["evidence"]:
+def _sifted(proof, holder):
+    """Keep those steps of the holder's evidence that the proof accepts, and return whether that is all."""
+    whole = True
+    for step in Node(holder, "")["evidence"].items():
         try:
-            proof.accept(step)
+            proof.accept(step.value)
         except (Rejected, Undecided):
             whole = False
-    mutant["evidence"], mutant["claims"] = proof.evidence, stated(proof)
+    holder["evidence"] = proof.evidence
+    return whole
+
+
+def restate(mutant):
+    """Keep the steps that the kernel accepts, and claim all that it derives. Return whether it accepts every step."""
+    proof = _bare(mutant)
+    whole = _sifted(proof, mutant)
+    if "tolerance" in mutant:
+        proof = kernel.replay(mutant | {"tolerance": mutant["tolerance"] | {"evidence": []}, "claims": {}})[0]
+        whole &= _sifted(proof, mutant["tolerance"])
+    mutant["claims"] = stated(proof)
     return whole
 
 
@@ -95,8 +108,8 @@ def _as_it_stands(trial, mutant):
         raise Fault(checked.reason)
     if checked.valid:
         _judge(mutant)
-        if trial.rng.random() < 0.1:
-            json.dumps([repr(checked), checked.to_json()])
+        if trial.rng.random() < 0.1 or "tolerance" in mutant:
+            json.dumps([repr(checked), checked.to_json(), checked.latex()], default=str)
     return checked.valid
 
 
@@ -104,7 +117,7 @@ def _restated(trial, mutant):
     """The edits may be anywhere but in the claims. Some restated claims are then verified, or edited and verified."""
     rng = trial.rng
     with suppress(Rejected):
-        whole = _restate(mutant)
+        whole = restate(mutant)
         _judge(mutant)
         trial.count(*(f"rule {rule}" for rule in rules_in(mutant["evidence"])))
         if (draw := rng.random()) < 0.05 and not _as_it_stands(trial, mutant):
@@ -122,7 +135,7 @@ def _invent(trial, mutant):
         _mutate(trial, mutant, ["problem"])
     with suppress(Rejected):
         mutant["evidence"] = inventions.evidence(trial.rng, _bare(mutant), mutant["evidence"])
-        _restate(mutant)
+        restate(mutant)
         _judge(mutant)
         return "invented: true"
     return "invented: problem rejected"
@@ -136,12 +149,14 @@ def _edited(trial, text, restated):
         if restated and rng.random() < 0.6:
             _thin(rng, mutant["evidence"])
         weights = {"problem": 3, "evidence": 6, "claims": 0 if restated else 2}
+        weights |= {"tolerance": 4} if "tolerance" in mutant else {}
         _mutate(trial, mutant, rng.choices(list(weights), weights.values(), k=rng.choice([1, 1, 1, 2, 3])))
     return mutant
 
 
-def campaign(trial):
-    rng, (text, kinds) = trial.rng, _original(trial.seed, trial.number // EACH)
+def campaign(trial, source=_original):
+    """`source(seed, number)` gives the text of a valid certificate, and what is special about it."""
+    rng, (text, kinds) = trial.rng, source(trial.seed, trial.number // EACH)
     way, shrunk = rng.random(), rng.random() < 0.2
     with tier_1(rng.random() < 0.25 + 0.35 * shrunk), small_parts(rng, shrunk):
         if way < 0.1:
