@@ -1,0 +1,124 @@
+"""Lemmas E4 and E5: dual points turn, appear and vanish."""
+
+from math import sqrt
+
+import numpy as np
+
+from certify.exact.clock import time_limit
+from certify.kernel.tolerance import vertices
+from certify.kernel.tolerance.vertices import NONE, Vertices
+from tests import oracle
+from tests.kernel.tolerance.support import assert_nearly_attained, close, ends, limit, moving, turned
+
+CORNER = np.array([[0, 2]])  # the cell +0 +1, whose point is (1, 1) if those atoms are the axes
+INSIDE = [[1], [0, 1], [0.45, 0.45]]  # the last atom has a slack of 0.1 at that point
+
+
+def truth(atoms, inliers):
+    return oracle.check(turned(atoms), inliers, normalize=False)
+
+
+def examined(nearby):
+    return Vertices(nearby.centre.subspace(), nearby.outliers, nearby.tilt).examine(CORNER, np.array([NONE]))
+
+
+def test_the_dual_point_of_independent_inliers_turns_with_them():
+    nearby = moving("check", [[2], [0.1, 3]], [0.02, 0.01], inliers=[0])
+    lower, upper = ends(nearby.found("dual_coherence")[1])
+    turn = (sqrt(9.01) + 0.01) * (0.02 + 0.02**3) + 0.01
+    assert (lower, upper) == close(0.1 - turn, 0.1 + turn)
+    assert_nearly_attained(upper, truth([[2, 0.02], [0.11, 3]], [0])["values"]["dual_coherence"], 0.1, 0.55)
+
+
+def test_the_ratio_of_omp_bounds_the_dual_coherence_from_below():
+    nearby = moving("check", [[2], [0.1, 3]], [0.02, 0.01], inliers=[0])
+    lower = ends(nearby.value("dual_coherence"))[0]
+    assert lower == close(ends(nearby.value("omp_ratio"))[0] * ends(nearby.value("inradius"))[0])
+    assert_nearly_attained(lower, truth([[2, -0.02], [0.09, 3]], [0])["values"]["dual_coherence"], 0.1, 0.95)
+
+
+def test_the_point_of_a_cell_turns_within_the_span_and_with_it():
+    found = examined(moving("check", [*INSIDE, [1, 0, 2]], [0.01, 0.01, 0.01, 0.03], inliers=[0, 1, 2]))
+    kappa = 0.01 * 2 + 0.01 * sqrt(2)
+    turn = (sqrt(5) + 0.03) * (kappa + kappa**3) + 0.03
+    assert (found.lower[0], found.upper[0]) == close(sqrt(0.5) - turn, sqrt(0.5) + turn)
+
+
+def test_a_cell_is_firm_until_another_atom_may_reach_its_point():
+    e = limit(lambda e: examined(moving("geometry", INSIDE, [e] * 3)).firm[0], 0.1).expected
+    drift = (1 + 2 * (1 + e)) * e * sqrt(2) / (1 - 2 * e - sqrt(2) * e)
+    assert abs(drift - 0.1) < 1e-6
+
+
+def test_a_cell_that_may_be_dependent_is_not_firm():
+    assert not examined(moving("geometry", INSIDE, [0.4] * 3)).firm[0]
+
+
+def test_atoms_are_near_while_their_slack_is_within_that_of_lemma_e5():
+    e = limit(lambda e: examined(moving("geometry", INSIDE, [e] * 3)).near.sum() == 2, 0.1).expected
+    assert abs(2 * 2 * e / (sqrt(0.5 - e * e) - e) - 0.1) < 1e-6
+
+
+def test_the_count_is_constant_only_while_no_atom_is_near():
+    """A move of 0.051 in each coordinate takes the last atom through the edge."""
+
+    def count(e):
+        return moving("geometry", INSIDE, [e] * 3).facts()["dual_points"]
+
+    assert (count(0.017), count(0.018)) == (4, None)
+    assert truth([[1], [0, 1], [0.501, 0.501]], [0, 1, 2])["dual_points"] == 6
+
+
+def test_the_count_is_constant_only_while_every_cell_is_firm():
+    """The long atom makes the cell of the two others less firm, but brings no atom nearer."""
+    nearby = moving("geometry", [[1], [0, 1], [0.45, 0.45], [20, -20]], [0.01] * 4)
+    assert nearby.facts()["dual_points"] is None
+
+
+def test_repeated_inliers_may_part_and_give_a_new_dual_point():
+    outlier, inliers = [1, 0, 0.1], [0, 1, 2]
+    nearby = moving("check", [[1], [1], [0, 1], outlier], [0.001, 0.001, 0, 0], inliers=inliers)
+    member = truth([[1, 0.001], [1, -0.001], [0, 1], outlier], inliers)
+    assert ends(nearby.centre.value("dual_coherence")) == close(sqrt(0.5), sqrt(0.5))
+    assert ends(nearby.value("dual_coherence"))[1] >= member["values"]["dual_coherence"] == 1
+    assert nearby.facts()["dual_points"] is None
+
+
+def test_a_dual_point_that_may_vanish_gives_no_lower_bound():
+    outlier, inliers = [1, 0, 0.1], [0, 1, 2]
+    nearby = moving("check", [[1, 0.1], [1, -0.1], [0.9, 1], outlier], [0, 0, 0.2, 0], inliers=inliers)
+    weak = moving("check", [[1, 0.1], [1, -0.1], [0.999, 1], outlier], [0, 0, 0.002, 0], inliers=inliers)
+    member = truth([[1, 0.1], [1, -0.1], [1.001, 1], outlier], inliers)["values"]["dual_coherence"]
+    assert ends(nearby.value("dual_coherence"))[0] <= member
+    assert ends(weak.found("dual_coherence")[1])[0] < 0.9 < ends(weak.centre.value("dual_coherence"))[0]
+
+
+def test_inliers_that_do_not_move_keep_their_dual_points():
+    nearby = moving("check", [[1], [1], [0, 1], [1, 0, 1]], [0, 0, 0, 0.01], inliers=[0, 1, 2])
+    assert nearby.facts()["dual_points"] == 4
+    assert ends(nearby.value("dual_coherence")) == close(sqrt(0.5) - 0.01, sqrt(0.5) + 0.01)
+
+
+def test_some_of_the_dual_points_give_no_upper_bound():
+    atoms, inliers = [*INSIDE, [1, -1, 1]], [0, 1, 2]
+    nearby = moving("check", atoms, [0.001] * 4, inliers=inliers, only="coherence")
+    for step in ({"rule": "basis", "atoms": [0, 1]}, {"rule": "point", "cell": "0002"}):
+        nearby.centre.accept(step)
+    assert ends(nearby.value("dual_coherence"))[1] > truth(atoms, inliers)["values"]["dual_coherence"] > 1
+
+
+def test_neighbours_that_are_too_many_to_examine_give_no_upper_bound(monkeypatch):
+    def upper():
+        return ends(moving("check", [*INSIDE, [1, 0, 2]], [0.02] * 4, inliers=[0, 1, 2]).found("dual_coherence")[1])[1]
+
+    assert upper() < 2
+    monkeypatch.setattr(vertices, "MOST_NEIGHBOURS", 2)
+    assert upper() == np.inf
+
+
+def test_cells_that_there_is_no_time_for_are_unknown():
+    nearby = moving("check", [*INSIDE, [1, 0, 2]], [0.001] * 4, inliers=[0, 1, 2])
+    cells = Vertices(nearby.centre.subspace(), nearby.outliers, nearby.tilt)
+    with time_limit(-1):
+        found = cells.survey(CORNER, np.array([NONE]))
+    assert (found.lower[0], found.upper[0], found.firm[0]) == (0, np.inf, False)
