@@ -9,6 +9,8 @@ import json
 import pytest
 
 import certify
+from certify.kernel.tolerance.partition import TolerantPartition
+from certify.kernel.tolerance.pursuit import TolerantPursuit
 from tests.campaign.originals import every_rule, rules_in
 from tests.campaign.truth import false_claims
 from tests.support import ROOT
@@ -20,13 +22,16 @@ STORED = {  # the start of each file's SHA-256, and what it proves
     "check-snapped": ("b3403c4e", "prc and not theorem14 and rank == 2 and bp_ratio == 0"),
     "check-symmetric": ("eac6c55d", "dual_points == 24 and inradius == sqrt(2)/2 and not bp"),
     "check-symmetric-inliers": ("5a0149e9", "dual_points == 24 and inradius == sqrt(2)/2 and not bp"),
+    "check-tolerance": ("b79ac562", "bp and not prc and rank == 2 and dual_points == 6"),
     "geometry": ("1d8129d9", "inradius == sqrt(2)/2 and dual_points == 8"),
     "geometry-recognised": ("23a716cd", "coherence == 1/sqrt(5) and dual_points == 20"),
     "sparsity": ("da5523fc", "unique and tie(drc) and tie(omp) and tie(bp) and not tie(prc)"),
     "sparsity-levels": ("86d7c3bf", "spark == 5 and level(unique) == 2 and level(bp) == 1"),
     "cluster": ("c9ebd4c4", "theorem15 and dual_directions and ssc_bp and ssc_omp and inradius(line) == 1"),
+    "cluster-tolerance": ("3e1bc5b1", "theorem15 and dual_directions and ssc_bp and ssc_omp and rank(b) == 1"),
     "pursue": ("28b26b77", "tie(omp) and tie(bp) and not unique and branch_count == 3 and l1_norm == 2"),
     "pursue-gram": ("e74b1868", "omp and bp and unique and l1_norm == 3"),
+    "pursue-tolerance": ("45d99caa", "omp and bp and unique and selected == 2 and support == 2"),
 }
 
 
@@ -46,3 +51,9 @@ def test_together_they_use_every_rule():
     assert sorted(path.stem for path in FOLDER.glob("*.json")) == sorted(STORED)
     steps = [step for path in FOLDER.glob("*.json") for step in json.loads(path.read_bytes())["evidence"]]
     assert rules_in(steps) == every_rule()
+
+
+def test_those_with_a_tolerance_use_its_rules():
+    sections = [json.loads(path.read_bytes())["tolerance"] for path in FOLDER.glob("*-tolerance.json")]
+    used = rules_in([step for section in sections for step in section["evidence"]])
+    assert used >= {*TolerantPartition.rules, *TolerantPursuit.rules}

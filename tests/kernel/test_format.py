@@ -11,6 +11,8 @@ from certify import kernel
 from certify.kernel.certificate import proof_class
 from certify.kernel.cluster.classes import Class
 from certify.kernel.partition.proof import Partition
+from certify.kernel.tolerance.partition import TolerantPartition
+from certify.kernel.tolerance.pursuit import TolerantPursuit
 from tests.support import ROOT
 
 NUMBERED = r"([A-Z]\d+) `([\w-]+)`"
@@ -37,6 +39,7 @@ def test_each_rule_has_one_number_one_row_and_one_argument():
         ("S", proof_class("sparsity").rules),
         ("P", proof_class("pursue").rules),
         ("L", {name: rule for name, rule in Class.rules.items() if rule is not Partition.rules.get(name)}),
+        ("T", TolerantPartition.rules | TolerantPursuit.rules),
     ],
 )
 def test_each_name_of_a_step_leads_to_the_function_with_that_name(letter, rules):
