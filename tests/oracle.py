@@ -266,6 +266,33 @@ def sparsity(atoms, normalize=True):
     return {"levels": levels, "spark": spark, "values": {"coherence": _coherence(vs)}}
 
 
+def _circuits(vs):
+    """The sizes of the entries of each null vector of minimal support. A convex function is largest at one of them."""
+    for size in range(2, rank(vs) + 2):
+        for subset in combinations(vs, size):
+            *rest, last = subset
+            if rank(rest) == rank(subset) == size - 1:
+                gram = mp.matrix([[dot(u, v) for v in rest] for u in rest])
+                yield [ONE, *map(abs, mp.lu_solve(gram, mp.matrix([dot(u, last) for u in rest])))]
+
+
+def constant(name, atoms, size, normalize=True):
+    """`babel_function`, `erc`, `nsc`, `ric`, `ric_lower` or `ric_upper`, for the supports of this size."""
+    vs = vectors(atoms, normalize)
+    supports = list(combinations(range(len(vs)), size))
+    if name == "babel_function":
+        return _babel(vs, size)
+    if name == "nsc":
+        return max((sum(sorted(z)[-size:]) / sum(z) for z in _circuits(vs)), default=ZERO)
+    if name == "erc":
+        splits = [([vs[j] for j in own], [v for j, v in enumerate(vs) if j not in own]) for own in supports]
+        return max(_largest_product(psi, dual_points(phi)) for phi, psi in splits)
+    grams = (mp.matrix([[dot(vs[i], vs[j]) for j in support] for i in support]) for support in supports)
+    spectrum = [x for gram in grams for x in mp.eigsy(gram, eigvals_only=True)]
+    sides = {"ric_lower": max(1 - min(spectrum), ZERO), "ric_upper": max(max(spectrum) - 1, ZERO)}
+    return max(sides.values()) if name == "ric" else sides[name]
+
+
 def omp_branches(atoms, signal, normalize=True):
     """Every order in which OMP can select atoms, sorted. It stops when the residual is orthogonal to all of them."""
     vs, [target] = vectors(atoms, normalize), vectors([signal], normalize=False)

@@ -68,6 +68,11 @@ def quantity(proof: Proof, name: str, argument: str | None) -> Value:
         return _level(cast("Sparsity", proof), argument)
     if proof.command == "sparsity" and name == "spark" and argument is None:
         return _spark(cast("Sparsity", proof))
+    if proof.command == "sparsity" and name == "kruskal_rank" and argument is None:
+        least, most = cast("Sparsity", proof).spark_bounds()
+        return Value(Real.of(least - 1), Real.of(proof.dictionary.count if most is None else most - 1))
+    if proof.command == "sparsity" and name in cast("Sparsity", proof).constant_names:
+        return _constant(cast("Sparsity", proof), name, argument)
     if argument is None and name in proof.value_names:
         return proof.value(name)
     if argument is None and name in (whole := counts(proof)):
@@ -88,6 +93,13 @@ def _level(proof: Sparsity, condition: str | None) -> Value:
         raise InputError(f"level takes the name of a condition in brackets: {', '.join(proof.names)}")
     lower, upper = proof.level_bounds(condition)
     return Value(Real.of(lower), Real.of(upper))
+
+
+def _constant(proof: Sparsity, name: str, size: str | None) -> Value:
+    size, count = size or str(proof.size), proof.dictionary.count
+    if not (size.isdecimal() and len(size) < 10 and 0 < int(size) <= count):
+        raise InputError(f"{name} needs --level, or a size from 1 to {count} in brackets, as in {name}(1)")
+    return proof.constant(name, int(size))
 
 
 def _spark(proof: Sparsity) -> Value:

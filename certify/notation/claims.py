@@ -104,28 +104,37 @@ def _written(item: Any, write: Callable[[Value], JSON]) -> Any:
     return [_written(entry, write) for entry in item] if isinstance(item, list) else item
 
 
-def state(proof: Proof, names: Collection[str], digits: int, guesses: Guesses, withheld: Collection[str] = ()) -> JSON:
-    """All the claims: the facts, and the named verdicts and values."""
+def write(results: JSON, digits: int, guesses: Guesses) -> JSON:
+    """Results whose leaves may be values, as claims."""
     pending: list[tuple[JSON, Value]] = []
 
-    def write(value: Value) -> JSON:
+    def enclosed(value: Value) -> JSON:
         pending.append((enclose(value, digits), value))
         return pending[-1][0]
 
-    results = proof.facts() | verdicts(proof, names, withheld)
-    if proof.value_names:
-        results["values"] = {name: proof.value(name) for name in proof.value_names if name in names}
-    if isinstance(proof, Tolerant):
-        centre = proof.of_centre()
-        if "values" in centre:
-            centre["values"] = {name: value for name, value in centre["values"].items() if name in names}
-        claims: JSON = _written(results, lambda value: enclose_loosely(value, digits))
-        claims["centre"] = _written(centre, write)
-    else:
-        claims = _written(results, write)
+    claims: JSON = _written(results, enclosed)
     for written, value in pending:  # last, so that they get only the time that is left
         _with_closed_form(written, value, digits, guesses)
     return claims
+
+
+def write_loosely(results: JSON, digits: int) -> JSON:
+    """The same for results about a tolerance."""
+    claims: JSON = _written(results, lambda value: enclose_loosely(value, digits))
+    return claims
+
+
+def state(proof: Proof, names: Collection[str], digits: int, guesses: Guesses, withheld: Collection[str] = ()) -> JSON:
+    """All the claims: the facts, and the named verdicts and values."""
+    results = proof.facts() | verdicts(proof, names, withheld)
+    if proof.value_names:
+        results["values"] = {name: proof.value(name) for name in proof.value_names if name in names}
+    if not isinstance(proof, Tolerant):
+        return write(results, digits, guesses)
+    centre = proof.of_centre()
+    if "values" in centre:
+        centre["values"] = {name: value for name, value in centre["values"].items() if name in names}
+    return write_loosely(results, digits) | {"centre": write(centre, digits, guesses)}
 
 
 def beside_centre(claims: JSON) -> JSON:

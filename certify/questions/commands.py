@@ -31,7 +31,8 @@ def _geometry() -> Command:
 
 
 def _sparsity() -> Command:
-    from certify.questions.sparsity import SparsityOptions, SparsityResult, sparsity
+    from certify.questions.sparsity import SparsityOptions, sparsity
+    from certify.questions.sparsity_result import SparsityResult
 
     return Command(sparsity, SparsityOptions, SparsityResult)
 

@@ -146,7 +146,7 @@ def _restated(certified: Certified, mine: Problem, data: Dictionary, signal: JSO
         raise Rejected("dictionary: a tolerance is on the entries, and the certificate gives its atoms in another form")
     distance = None if _same_entries(d, data) else distance_between(d, data)
     nearby = widened(certified.centre, replace(mine, distance=distance), signal)
-    work_out(nearby)
+    work_out(nearby, certified.nearby.evidence if certified.nearby else ())
     return Certified(certified.centre, distance, nearby, restated=True)
 
 

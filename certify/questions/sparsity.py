@@ -2,99 +2,36 @@
 
 from __future__ import annotations
 
+import math
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, partial
 from numbers import Integral
-from typing import Any
+from typing import Any, cast
 
-from certify.exact.errors import InputError, Undecided
-from certify.kernel.node import JSON, Node
-from certify.kernel.proof import Proof
+from flint import fmpq
+
+from certify.exact.errors import InputError
+from certify.exact.grammar import Operation, Tree
+from certify.kernel.node import Node
 from certify.kernel.sparsity import Sparsity
+from certify.kernel.sparsity.constants import CONSTANTS, RIC_SIDES
 from certify.questions.files import check_writable
 from certify.questions.keywords import public
-from certify.questions.options import Asking, Deciding, Workers, seconds
+from certify.questions.options import Asking, Deciding, Workers
 from certify.questions.origin import origin
 from certify.questions.problem import read_problem
-from certify.questions.result import Result
+from certify.questions.rounding.nearby import widened
 from certify.questions.rounding.settle import settle
-from certify.questions.rounding.sparsity import Firm, room, within_rounding
-from certify.questions.run import Run
+from certify.questions.run import GRACE, Run
+from certify.questions.sparsity_result import SparsityResult
 from certify.read.layout import option
-from certify.results.answers import Verdict
-from certify.results.failures import Failure, failures
-from certify.runtime import progress, workers
+from certify.runtime import workers
 from certify.search.sparsity import SparsitySearch
 
 CLUSTER_CORES = 64  # assumed of a cluster, when judging what is out of reach
-
-
-class SparsityResult(Result):
-    """`levels` and `bounds` by name, the `spark`, and the `breaks`; with a `level`, the `verdicts`.
-
-    Among the `names`, "level(omp)" asks for a level and "omp" for a verdict.
-    """
-
-    proof: Sparsity
-    firm: Firm | None = None  # of rounded data: what does not rest on a thin margin
-
-    @cached_property
-    def claims(self) -> JSON:
-        """The claims on what was asked. A name in `withheld` is left undecided."""
-        claims = super().claims
-        if self.firm:
-            kept = self.firm.facts()
-            claims["bounds"] |= {name: kept["bounds"][name] for name in self.withheld}
-            claims["levels"] |= {name: None for name in self.withheld if kept["levels"].get(name, 0) is None}
-            failed = [name for name, verdict in claims.get("verdicts", {}).items() if verdict == "fails"]
-            for name in (name for name in failed if self.firm.standing(name).tie is None):
-                claims["ties"] = [other for other in claims["ties"] if other != name]
-                claims["ties_undecided"] = [other for other in failed if other in (name, *claims["ties_undecided"])]
-        asked = [name for name in claims["levels"] if f"level({name})" in self.names]
-        claims["levels"] = {name: claims["levels"][name] for name in asked}
-        claims["bounds"] = {name: claims["bounds"][name] for name in (*asked, *{"spark"} & set(self.names))}
-        if "spark" not in self.names or "spark" in self.withheld:
-            claims.pop("spark", None)
-        return {key: claim for key, claim in claims.items() if claim != {} or key == "values"}
-
-    @cached_property
-    def verdicts(self) -> dict[str, Verdict]:
-        if self.firm:
-            _ = self.claims  # they alone leave open the ties that the rounding decides
-        return super().verdicts
-
-    @cached_property
-    def _firm(self) -> tuple[Proof, Collection[str]]:
-        """Only firm findings count, since a statement may name a tie, or a level that was not asked."""
-        return self.firm or self.proof, self.withheld
-
-    @property
-    def spark(self) -> int | None:
-        """The fewest dependent atoms; None if the atoms are independent."""
-        if "spark" not in self.claims:
-            bounds = self.claims.get("bounds", {}).get("spark") or (self.firm or self.proof).facts()["bounds"]["spark"]
-            raise Undecided(f"the spark is not decided; it is within {bounds}")
-        spark: int | None = self.claims["spark"]
-        return spark
-
-    @cached_property
-    def breaks(self) -> dict[str, Failure]:
-        """For each level, what fails at the size after it; for each failing verdict, what fails; and for "spark"."""
-        return failures(self.proof, self.claims, self.lengths)
-
-    @property
-    def decided(self) -> bool:
-        spark = "spark" in self.claims or "spark" not in (*self.wanted, *self.withheld)
-        verdicts, levels = (self.claims.get(key, {}).values() for key in ("verdicts", "levels"))
-        narrow = "coherence" not in self.wanted or self.values["coherence"].narrow(self.digits)
-        return spark and narrow and "undecided" not in verdicts and None not in levels
-
-    def to_json(self) -> JSON:
-        level = {"level": self.proof.size} if self.proof.size else {}
-        breaks = {name: one.to_json() for name, one in self.breaks.items()}
-        return level | super().to_json() | {"within_rounding": self.within_rounding, "breaks": breaks}
+TABLE_SIZES = 10  # the largest size in a table of constants
+SECONDS = {"table": 3.0, "unnamed": 5.0}  # that settling a constant at one size may take, unless a time limit is given
 
 
 def _question(level: Any, count: int) -> Node:
@@ -105,16 +42,51 @@ def _question(level: Any, count: int) -> Node:
     return Node({} if level is None else {"level": int(level)}, "question")
 
 
+def _calls(tree: Tree) -> Iterator[tuple[str, int]]:
+    """Each constant at a size of its own in a statement, such as nsc(3)."""
+    if isinstance(tree, Operation):
+        if tree.operator in CONSTANTS and isinstance(tree.operands[0], fmpq):
+            yield tree.operator, int(tree.operands[0].p)
+        for operand in tree.operands:
+            yield from _calls(operand)
+
+
+def _constants(proof: Sparsity, given: SparsityOptions, only: Collection[str]) -> dict[tuple[str, int], float]:
+    """The constants to find, by name and size, and the seconds that settling each may take."""
+    d, statement, wanted = proof.dictionary, given.statement, {}
+    named = [name for name in CONSTANTS if name in only or (proof.size and statement and name in statement.names)]
+    named += RIC_SIDES if "ric" in only else ()
+    if proof.size:
+        if not (only or given.verdicts_only):
+            wanted = {(name, proof.size): SECONDS["unnamed"] for name in proof.constant_names}
+        wanted |= {(name, proof.size): math.inf for name in named}
+    else:
+        sizes = range(1, min(d.count, d.dimension, TABLE_SIZES) + 1)
+        wanted = {(name, size): SECONDS["table"] for name in named for size in sizes}
+    wanted |= dict.fromkeys(_calls(statement.tree) if statement else (), math.inf)
+    return wanted if given.time_limit is None else dict.fromkeys(wanted, math.inf)
+
+
+def _measure(search: SparsitySearch, wanted: dict[tuple[str, int], float]) -> None:
+    """Under a tolerance, `erc` rests on how near any support comes to being dependent."""
+    from certify.search.sparsity.constants import ConstantSearch
+
+    if search.proof is not search.centre:
+        wanted = {("ric_lower", size): seconds for (name, size), seconds in wanted.items() if name == "erc"} | wanted
+    ConstantSearch(search.centre, wanted, search.patient, search.cores, search.notes).run()
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class SparsityOptions(Deciding, Workers, Asking):
     """Find up to which M every M-sparse vector is recovered.
 
     The levels of Theorem 14, the Babel bound, Theorem 13 by PRC and DRC, OMP, BP and uniqueness, and the spark.
+    The constants babel_function, erc, nsc and ric come with --level; naming one in --only gives its table.
     FILE has one atom a column. It may be - for standard input, a catalogue name, or the matrix itself.
     """
 
     takes_zeros = True
-    level: int | None = option("Give verdicts on the supports of exactly this size.", metavar="M")
+    level: int | None = option("Give verdicts and constants for the supports of exactly this size.", metavar="M")
     rank: None = field(default=None, init=False)  # there are no inliers to move
 
 
@@ -123,51 +95,58 @@ def sparsity(given: SparsityOptions) -> SparsityResult:
     """The largest M for which every support of up to M atoms meets Theorem 14, the Babel bound, Theorem 13 by the PRC
     or the DRC, and the exact conditions for OMP, BP and uniqueness; and the spark.
 
-    With `level`, verdicts on the supports of exactly that size instead.
+    With `level`, verdicts on the supports of exactly that size instead, and the constants `babel_function`, `erc`,
+    `nsc` and `ric`. Without it, a constant that `only` names gets a table over the sizes.
 
     >>> result = sparsity([[1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1]])
     >>> result.levels["bp"], result.spark, result.breaks["spark"].support
     (1, 4, [0, 1, 2, 3])
     >>> sparsity([[1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1]], level=2).omp
     'fails'
+    >>> sparsity([[1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1]], only="ric").constants["ric"][3].exact
+    'sqrt(6)/3'
     """
     check_writable(given.output, given.dictionary)
     run = Run(given.time_limit)
-    if given.tolerance is not None:
-        raise InputError("sparsity takes no --tolerance.")
     problem = run.read(lambda: settle(read_problem(given.dictionary, given), {}, given))
     proof = Sparsity(problem.dictionary, _question(given.level, problem.dictionary.count))
-    only, statement = given.named((*proof.names, "spark", "coherence")), given.statement
-    mentioned = statement.names if statement else frozenset()
+    only, statement = given.named((*proof.names, "spark", "kruskal_rank", "coherence", *CONSTANTS)), given.statement
+    only = only and ["spark" if name == "kruskal_rank" else name for name in only]
+    mentioned = {"spark" if name == "kruskal_rank" else name for name in (statement.names if statement else ())}
+    zeros = problem.dictionary.zeros
+    for name in (name for name in ("coherence", *CONSTANTS) if zeros and name in {*(only or ()), *mentioned}):
+        raise InputError(f"Atom {zeros[0]} is zero, so the {name} is not defined. Leave it out with --columns.")
     if statement:
         statement.decide(proof)  # a misspelt name is refused before the work, not after
     extras = () if given.verdicts_only else ("coherence",) if proof.size else ("coherence", "spark")
-    asked = {*(only or (*proof.names, *extras)), *mentioned}
-    if zeros := problem.dictionary.zeros:
-        if "coherence" in {*(only or ()), *mentioned}:
-            raise InputError(f"Atom {zeros[0]} is zero, so the coherence is not defined. Leave it out with --columns.")
-        asked -= {"coherence"}
+    asked = {*(only or (*proof.names, *extras)), *mentioned} - ({"coherence"} if zeros else set())
     verdicts = [name for name in proof.verdict_names if name in asked]
     levelled = (mentioned if "level" in mentioned else ()) if proof.size else asked
     levels = [name for name in proof.names if name in levelled]
+    nearby = run.read(lambda: widened(proof, problem)) if problem.tolerances else None
+    moving = nearby and not nearby.members.fixed(proof.dictionary.atoms)
     search = SparsitySearch(
-        proof,
-        levels + ["spark"] * ("spark" in asked),
+        cast(Sparsity, nearby) if moving else proof,
+        [*levels, "spark"] if "spark" in asked else levels,
         verdicts,
         ties=not given.verdicts_only or "tie" in mentioned,
         signals=not given.verdicts_only,
         patient=given.time_limit is not None,
         cores=CLUSTER_CORES if given.scheduler else min(given.jobs or 1024, os.cpu_count() or 1),
     )
-    data, firm, withheld = None if zeros else problem.rounded, None, dict[str, str]()
-    proof.room = partial(room, data) if data else None
-    with workers.spread(given.jobs, given.scheduler, seconds(given.time_limit)), progress.provisional(bool(data)):
+    constants = _constants(proof, given, only or ())
+    with workers.spread(given.jobs, given.scheduler):
         run.search(search.run)
-        if data:
-            firm, withheld = within_rounding(proof, search.levels, verdicts, data, run)
+        if constants and not run.notes:
+            run.search(lambda: _measure(search, constants))
     result = SparsityResult(
         proof,
-        names={*verdicts, *(f"level({name})" for name in levels), *asked & {"spark", "coherence"}},
+        names={
+            *verdicts,
+            *(f"level({name})" for name in levels),
+            *asked & {"spark", "coherence"},
+            *(name if size == proof.size else f"{name}({size})" for name, size in constants),
+        },
         run=run,
         digits=given.digits,
         wanted=only or (),
@@ -175,9 +154,9 @@ def sparsity(given: SparsityOptions) -> SparsityResult:
         atom_names=problem.source.names,
         lengths=problem.lengths,
         notes=[*search.notes, *run.notes, *problem.notes],
-        withheld=withheld,
+        withheld=run.do(lambda: search.withheld, 5 * GRACE),
+        nearby=nearby,
         distance=problem.distance,
     )
-    result.firm = firm
     result.finish(given)
     return result

@@ -148,7 +148,8 @@ def _check(name: str, own: Own | OwnFamily, options: VerifyOptions, document: An
 def _claimed(claims: JSON) -> set[str]:
     """The names of the results that some claims state."""
     levels = (f"level({name})" for name in claims.get("levels", ()))
-    return {*claims.get("verdicts", ()), *claims.get("values", ()), *levels, *{"spark"} & claims.keys()}
+    sized = (f"{name}({size})" for name, row in claims.get("constants", {}).items() for size in row)
+    return {*claims.get("verdicts", ()), *claims.get("values", ()), *levels, *sized, *{"spark"} & claims.keys()}
 
 
 def _decisions(claims: JSON) -> JSON:

@@ -12,7 +12,7 @@ from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.sparsity import Sparsity
 from certify.notation.formula import Math, math
 from certify.notation.words import plural
-from certify.report import subject, terms
+from certify.report import constants, subject, terms
 from certify.report.common import Report, remarks, stated, value_table
 from certify.report.reasons import along_the_ladder, reason
 from certify.report.typeset.document import Block, Code, Heading, Items, Line, Tabular, header, line, say
@@ -89,7 +89,7 @@ def _broken(report: Report, name: str, size: int, is_level: bool) -> Line:
     if name in report.withheld:
         return [subject.WITHHELD]
     with suppress(OutOfTime, Undecided), time_limit(2 * SECONDS):
-        if found := breaking(cast(Sparsity, report.proof), name, size):
+        if found := breaking(cast(Sparsity, report.nearby or report.proof), name, size):
             why = _why(report, name, found)
             if is_level:
                 return line("M = @: @", size, why)
@@ -119,14 +119,22 @@ def _spark_bounds(report: Report) -> tuple[int, int | None] | None:
 def _spark(report: Report) -> Iterator[list[Line]]:
     if report.claims.get("spark", 0) is None:
         yield [["Spark"], ["infinite"], ["The atoms are independent."]]
+        yield [["Kruskal rank"], [str(report.proof.dictionary.count)], []]
     elif bounds := _spark_bounds(report):
-        (lower, upper), z = bounds, sparsest(cast(Sparsity, report.proof))
+        (lower, upper), z = bounds, sparsest(cast(Sparsity, report.nearby or report.proof))
         spark = str(lower) if lower == upper else f"{lower} or more" if upper is None else f"{lower} to {upper}"
         yield [
             ["Spark"],
             [spark],
             [subject.WITHHELD] if "spark" in report.withheld else _dependence(report, z) if z else [],
         ]
+        least, most = lower - 1, report.proof.dictionary.count if upper is None else upper - 1
+        yield [["Kruskal rank"], [str(least) if least == most else f"{least} to {most}"], []]
+
+
+def _symbols(report: Report) -> dict[str, Math]:
+    size = cast(Sparsity, report.proof).size or 1
+    return terms.SYMBOLS | {name: constants.symbol(name, size) for name in constants.SYMBOLS}
 
 
 def _tables(report: Report) -> Iterator[Block]:
@@ -138,7 +146,9 @@ def _tables(report: Report) -> Iterator[Block]:
         yield say("A level is the largest M such that every support of up to M atoms meets the condition.")
         yield Tabular(header("Condition", "Level", "What breaks the next"), [_level(report, n) for n in levels], WIDTHS)
     yield Tabular([], list(_spark(report)), WIDTHS)
-    yield value_table(report.values)
+    yield value_table(report.values, _symbols(report))
+    yield from constants.supports(report)
+    yield from constants.table(report)
     names, notes = {*(levels or ()), *(verdicts or ())}, []
     if names & terms.SUFFICIENT:
         notes.append(
@@ -167,6 +177,7 @@ def conclusions(report: Report) -> Iterator[str]:
 
 
 def given(report: Report) -> Iterator[Block]:
+    yield from constants.definitions(report)
     if report.claims.get("levels"):
         yield say(
             r"The level $L$ of a condition is the largest number, at most $@$, such that the condition holds for "
@@ -183,7 +194,8 @@ def _between(symbol: str, lower: int, upper: int | None) -> Math:
 
 def statement(report: Report) -> Iterator[Block]:
     size = cast(Sparsity, report.proof).size or 0
-    items = [line("@.", stated(terms.SYMBOLS[name], claim)) for name, claim in report.values.items()]
+    items = [line("@.", stated(_symbols(report)[name], claim)) for name, claim in report.values.items()]
+    items += constants.items(report)
     if report.claims.get("spark", 0) is None:
         items.append(line("The atoms are independent."))
     elif bounds := _spark_bounds(report):
@@ -207,4 +219,5 @@ def working(report: Report) -> Iterator[Block]:
     )
     names = {*report.claims.get("levels", ()), *report.claims.get("verdicts", ())}
     yield Items([line(f"{TITLES[name]}: {meaning}.") for name, meaning in MEANINGS.items() if name in names])
+    yield from constants.definitions(report)
     yield from _tables(report)

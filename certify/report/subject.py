@@ -95,6 +95,8 @@ def notes(report: Report) -> Iterator[str]:
         yield how_far if report.nearby else f"The results are about {caption(distance)}. {how_far}"
     if names := list(map(printable, report.withheld)):
         why = "known for the centre, but not proved throughout the tolerance"
+        if report.proof.command == "sparsity":  # its sweeps are not run for the centre alone
+            why = "a sweep or a bound leaves it open somewhere in the tolerance"
         why = why if report.nearby else "the certificate blames the rounding, which is not checked"
         yield f"{', '.join(names)} {'is' if len(names) == 1 else 'are each'} withheld: {why}."
         literal = (

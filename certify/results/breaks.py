@@ -17,7 +17,6 @@ from certify.kernel.conditions import CONDITIONS
 from certify.kernel.partition.proof import Partition
 from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.sparsity import Sparsity
-from certify.kernel.sparsity.babel import babel_function
 from certify.kernel.sparsity.conditions import BY_COHERENCE, implies
 
 
@@ -55,9 +54,9 @@ def _descending(row: Callable[[Tier], Array], count: int) -> list[int]:
     return sorted(range(count), key=lambda k: size(sizes[k]), reverse=True)
 
 
-def _neighbourhood(proof: Sparsity, size: int) -> Break:
+def neighbourhood(proof: Sparsity, size: int) -> Break:
     d = proof.dictionary
-    atom = cast(Maximum, d.coherence if size == 1 else babel_function(d, size)).row
+    atom = cast(Maximum, proof.babel_function(size)).row
     others = np.delete(d.atoms, atom)
     nearest = _descending(lambda t: d.gram(t, d.atoms[[atom]], others), len(others))[:size]
     return Break([atom, *others[nearest].tolist()])
@@ -78,7 +77,7 @@ def breaking(proof: Sparsity, name: str, size: int) -> Break | None:
     if size > proof.dictionary.count or proof.standing_at(name, size).verdict != "fails":
         return None
     if name in BY_COHERENCE and not proof.dictionary.zeros:
-        return _neighbourhood(proof, 1 if name == "theorem14" else size)
+        return neighbourhood(proof, 1 if name == "theorem14" else size)
     count = proof.dictionary.count
     known = [k for k in proof.known if k.witness and implies(name, size, k.name, k.size, count)]
     known.sort(key=lambda k: (k.size, k.standing.least), reverse=True)

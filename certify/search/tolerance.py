@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
+
 import numpy as np
 
 from certify.exact.clock import tick
 from certify.exact.decide import Rows
+from certify.kernel.node import JSON
 from certify.kernel.tolerance.partition import TolerantPartition
 from certify.kernel.tolerance.proof import Tolerant
 from certify.search.basis import extend
 from certify.search.precision import DOUBLES, hopefully
+
+if TYPE_CHECKING:
+    from certify.kernel.tolerance.sparsity import TolerantSparsity
 
 RESOLVED = 1e-7  # the least distance from a span that inner products in doubles can show
 
@@ -43,10 +50,14 @@ def offer_complement(proof: TolerantPartition) -> None:
         hopefully(lambda: proof.accept({"rule": "complement", "atoms": clear_outliers(proof).tolist()}))
 
 
-def complete(proof: Tolerant) -> None:
-    """Offer whatever evidence the question's own rules can use."""
+def complete(proof: Tolerant, earlier: Sequence[JSON] = ()) -> None:
+    """Offer whatever evidence the question's own rules can use. `earlier` served another tolerance of this centre."""
     if isinstance(proof, TolerantPartition):
         offer_complement(proof)
+    elif proof.command == "sparsity":
+        from certify.search.sparsity.widening import offer_again
+
+        offer_again(cast("TolerantSparsity", proof), earlier)
     elif proof.command == "pursue" and "inliers" in proof.question and not proof.dictionary.zeros:
         if "in_span" not in proof.centre.facts():  # the Lasso and stopped OMP rest on no rank
             return

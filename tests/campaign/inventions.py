@@ -69,12 +69,17 @@ def _for_sparsity(rng, proof):
     support, listed = rng.sample(atoms, min(size, d.count)), rng.choice([0, 0, 1, 2])
     duals = {"patterns": _cells(rng, atoms, size, listed), "cells": _cells(rng, atoms, len(basis) + 1, listed)}
     inner = [{"rule": "basis", "atoms": _basis(rng, d, support)}, _of_partition(rng, d, support)]
+    bound = rng.choice([None, "1/100", "1/3", "1/2", "1", "3"])
     return rng.choice(
         [
             *({"rule": rule} for rule in ("coherence", "babel")),
             *({"rule": "sweep", "condition": name, "size": size, "ties": ties} for name in ("prc", "drc", "omp")),
             *[{"rule": "support", "atoms": support, "evidence": inner[: rng.randint(1, 2)]}] * 3,
             {"rule": "independent", "size": size},
+            {"rule": "span", "basis": basis},
+            {"rule": "nsc", "size": size, "bound": bound, **duals},
+            {"rule": "erc", "size": size, "bound": bound, "supports": [{"atoms": support, "evidence": inner}][:listed]},
+            {"rule": "ric", "side": rng.choice(["ric_lower", "ric_upper"]), "support": support, "bound": bound},
             {"rule": "null-vector", "atoms": support, "coefficients": rng.choices(NUMBERS, k=len(support))},
             {"rule": "bp-sweep", "size": size, "ties": ties, "basis": basis, **duals},
             {"rule": "bp-atoms", "size": size, "basis": basis, "cells": _cells(rng, atoms, len(basis) + 1, d.count)},

@@ -10,7 +10,6 @@ from certify.exact.errors import Rejected
 from certify.kernel.cluster.classes import Class
 from certify.kernel.pursuit.proof import Pursuits
 from certify.kernel.sparsity import Sparsity
-from certify.kernel.sparsity.duals import PatternSweep
 from certify.notation import claims
 from certify.notation.cells import write_cells
 from certify.notation.certificate import assemble
@@ -18,8 +17,9 @@ from certify.search import cluster, partition, relaxation, walk, witnesses
 from certify.search.basis import extend
 from certify.search.precision import DOUBLES, Stuck
 from certify.search.sparsity import costs
-from certify.search.sparsity.patterns import Patterns, solve
+from certify.search.sparsity.constants import ConstantSearch
 from certify.search.symmetry.orbits import OrbitSearch
+from tests.kernel.sparsity.support import bp_atoms, bp_sweep
 
 
 def as_if_large(large):
@@ -51,14 +51,9 @@ def _for_sparsity(rng, proof):
     condition = rng.choice(["prc", "drc", "omp"])
     yield lambda: proof.accept({"rule": "sweep", "condition": condition, "size": size, "ties": ties})
     if size <= d.rank(d.atoms) < d.count:
-        patterns = Patterns(proof)
-        yield lambda: patterns.sweep(PatternSweep(d, patterns.basis, size), ties)
-
-        def atoms():
-            cells = write_cells(solve(DOUBLES, patterns.space, 2 * d.atoms[:, None])[0], d.count)
-            proof.accept({"rule": "bp-atoms", "size": size, "basis": patterns.basis, "cells": cells})
-
-        yield atoms
+        yield lambda: proof.accept(bp_sweep(d, size, ties))
+        yield lambda: proof.accept(bp_atoms(d, size))
+    yield ConstantSearch(proof, {(rng.choice(["erc", "nsc", "ric"]), min(size + 1, d.count)): 1}).run
 
 
 def _for_cluster(rng, proof):

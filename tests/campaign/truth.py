@@ -56,11 +56,25 @@ def _check(o, atoms, normalize, question):
     return found | {"signs": signs}
 
 
+class _OnDemand(dict):
+    """Entries that are worked out only if a claim names them."""
+
+    def __init__(self, work, known=()):
+        super().__init__(known)
+        self.work = work
+
+    def __missing__(self, key):
+        self[key] = self.work(key)
+        return self[key]
+
+
 def _sparsity(o, atoms, normalize, question):
     found, vs = o.sparsity(atoms, normalize), o.vectors(atoms, normalize)
     spark = found["spark"] or o.mp.inf
     found["bounds"] = found["levels"] | {"spark": spark}
+    found["constants"] = _OnDemand(lambda name: _OnDemand(lambda m: o.constant(name, atoms, int(m), normalize)))
     if size := question.get("level"):
+        found["values"] = _OnDemand(lambda name: found["constants"][name][size], found["values"])
         supports = combinations(range(len(vs)), size) if size < spark else ()
         each = [_check(o, vs, False, {"inliers": support})["signs"] for support in supports]
         found["signs"] = {name: max((signs[name] for signs in each), default=1) for name in o.LADDER}

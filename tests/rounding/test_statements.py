@@ -47,7 +47,7 @@ def test_a_tie_that_the_rounding_leaves_open_is_not_required_either():
     assert (result.unique, result.unique.tie, result.required) == ("fails", None, "undecided")
 
 
-@pytest.mark.parametrize("command", QUESTIONS)
+@pytest.mark.parametrize("command", sorted(QUESTIONS.keys() - {"sparsity"}))  # which searches on the whole tolerance
 def test_progress_says_that_its_results_are_the_centres(command):
     said = []
     with progress.listening(lambda text, lasting: said.extend([text] * lasting)):

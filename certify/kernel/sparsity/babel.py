@@ -62,10 +62,10 @@ def babel_function(d: Dictionary, size: int) -> Real:
     def sums(t: Tier, rows: Rows) -> Array:
         return greatest(t, off_diagonal(t, d.gram(t, rows, d.atoms), rows), size).sum(-1)
 
-    return Maximum(sums, d.count, d.count) if size else ZERO
+    return ZERO if size == 0 else d.coherence if size == 1 else Maximum(sums, d.count, d.count)
 
 
-def _last(holds: Callable[[int], bool], most: int) -> int:
+def last_size(holds: Callable[[int], bool], most: int) -> int:
     """The largest size up to `most` at which a monotone condition holds, or 0. Small sizes are tried first."""
     size = 1
     while size <= most and holds(size):
@@ -76,7 +76,7 @@ def _last(holds: Callable[[int], bool], most: int) -> int:
 def _threshold(proof: Sparsity, name: str, left: Callable[[int], Real]) -> list[Finding]:
     """The standings of `left(M) < 1` where it ceases to hold, and at the size in question."""
     side, count = cache(lambda size: left(size).compare(1)), proof.dictionary.count
-    level = _last(lambda size: side(size) < 0, count)
+    level = last_size(lambda size: side(size) < 0, count)
     sizes = sorted(size for size in {level, level + 1, proof.size or 0} if 1 <= size <= count)
     return [Known(name, size, Standing(side(size), side(size))).finding for size in sizes]
 
@@ -92,9 +92,9 @@ def babel(proof: Sparsity, step: Node) -> list[Finding]:
     step.keys("rule")
     if not proof.dictionary.normalize:
         step.reject("this rule needs normalised atoms")
-    mu = cache(lambda size: babel_function(proof.dictionary, size))
+    mu = proof.babel_function
     findings = _threshold(proof, "babel", lambda size: mu(size - 1) + mu(size))
     return [
         *findings,
-        SPARK_AT_LEAST.proved(1 + _last(lambda size: mu(size - 1).compare(1) < 0, proof.dictionary.count)),
+        SPARK_AT_LEAST.proved(1 + last_size(lambda size: mu(size - 1).compare(1) < 0, proof.dictionary.count)),
     ]

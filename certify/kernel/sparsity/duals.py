@@ -1,13 +1,7 @@
-"""Basis pursuit on every support: the null space property, by a dual vector for each support and sign pattern.
-
-A pattern is a row of signed atoms; u is its vector of signs, with zeros off the support. The property holds at size M
-exactly when u·z < ‖z‖₁/2 for every pattern of that size and every null vector z ≠ 0. With X the atoms' coordinates on
-a basis, u·z = (u − Xw)·z ≤ ‖u − Xw‖∞‖z‖₁ for every w.
-"""
+"""Two rules for `bp` that certificates of format version 1 use. The search now offers the rule `nsc` in their place."""
 
 from __future__ import annotations
 
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,37 +9,18 @@ import numpy as np
 from certify.exact.decide import Rows, evaluate, signs
 from certify.exact.real import Maximum
 from certify.exact.tiers import Array, Constant, Tier
-from certify.kernel.cells import Cells, cell_text, codes_of, read_cells, sign_vectors, signs_of
+from certify.kernel.cells import cell_text, codes_of, read_cells, sign_vectors, signs_of
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
-from certify.kernel.proof import Finding, Proof
+from certify.kernel.proof import Bound, Finding, Proof, Rules
 from certify.kernel.sparsity.babel import greatest
 from certify.kernel.sparsity.conditions import Counterexample, swept
+from certify.kernel.sparsity.constants import Measured
 from certify.kernel.sparsity.margins import omp
+from certify.kernel.sparsity.residuals import multipliers, residuals
 from certify.kernel.sparsity.sweep import Sweep, largest_size
 from certify.kernel.subspace import Subspace
 from certify.kernel.workers import each
-
-
-def spread_out(patterns: Cells, count: int) -> Rows:
-    """The vector u of each pattern."""
-    u = np.zeros((len(patterns), count), np.intp)
-    np.put_along_axis(u, patterns >> 1, signs_of(patterns), axis=1)
-    return u
-
-
-def _multipliers(t: Tier, space: Subspace, patterns: Cells, cells: Cells) -> Array:
-    """For each pattern, the w that gives u − Xw equal products with the signed atoms of the pattern's cell."""
-    u = spread_out(patterns, space.dictionary.count)
-    equations = t.join([space.signed(t)[cells], t.lift(np.ones((*cells.shape, 1), int))], axis=-1)
-    w = t.solve(equations, t.lift((np.take_along_axis(u, cells >> 1, axis=1) * signs_of(cells))[:, :, None]))
-    return w[:, :-1, 0]
-
-
-def residuals(t: Tier, space: Subspace, patterns: Cells, cells: Cells) -> Array:
-    """u − Xw for each pattern."""
-    d, w = space.dictionary, _multipliers(t, space, patterns, cells)
-    return t.lift(spread_out(patterns, d.count)) - space.correlations(t, w, d.atoms)
 
 
 class PatternSweep(Sweep):
@@ -119,9 +94,9 @@ def bp_atoms(proof: Proof, step: Node) -> list[Finding]:
     cells = read_cells(step["cells"], d.count, space.rank + 1, d.atoms, d.count)
 
     def rows(t: Tier, atoms: Rows) -> Array:
-        return _multipliers(t, space, 2 * atoms[:, None], cells[atoms])
+        return multipliers(t, space, 2 * atoms[:, None], cells[atoms])
 
-    w = cache(lambda t: t.join(list(evaluate(t, rows, d.atoms, d.count + space.rank**2))))
+    w = Constant(lambda t: t.join(list(evaluate(t, rows, d.atoms, d.count + space.rank**2))), direct=True)
 
     def sums(t: Tier, columns: Rows) -> Array:
         c = t.lift((columns[:, None] == d.atoms).astype(int)) - space.correlations(t, w(t), columns).mT
@@ -130,4 +105,7 @@ def bp_atoms(proof: Proof, step: Node) -> list[Finding]:
     worst = Maximum(sums, d.count, d.count)
     if (worst * 2).compare(1) >= 0:
         step.reject("these dual vectors do not prove the null space property at this size")
-    return [swept("bp", size, ties=False)]
+    return [swept("bp", size, ties=False), Measured(size, Bound("nsc", upper=worst)).finding]
+
+
+RULES: Rules = {"bp-sweep": bp_sweep, "bp-atoms": bp_atoms}

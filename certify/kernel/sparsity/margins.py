@@ -83,9 +83,10 @@ def drc(t: Tier, fit: Fit) -> Array:
 MARGINS = {"prc": prc, "drc": drc, "omp": omp}
 
 
-def family_bound(t: Tier, fit: Fit, more: int, nearest: Array, diagonal: Array, by_prc: bool) -> Array:
+def family_bound(t: Tier, fit: Fit, more: int, nearest: Array, diagonal: Array, by_prc: bool, limit: Array) -> Array:
     """Negative only if any `more` further atoms extend the support to an independent one that meets `omp`, or the PRC.
 
+    For `omp` the ratio is compared with `limit`.
     Row j of `nearest` holds the largest |G_jk| with k ≠ j, descending. Lemma: once the support is projected out,
     the products of atom j with the others change by at most `cross`; Gershgorin's theorem then gives `floor`, a lower
     bound on the further atoms' Gram matrix, and the block inverse bounds X and Q for the extended support.
@@ -99,5 +100,5 @@ def family_bound(t: Tier, fit: Fit, more: int, nearest: Array, diagonal: Array, 
         worst = t.maximum(shadows * floor + entry * entry * more)[:, None]
         excess = worst * (box * floor + lever * lever * more) - floor * floor
     else:
-        excess = t.maximum(costs * floor + (nearest[:, :more].sum(-1) + cross * more) * lever)[:, None] - floor
+        excess = t.maximum(costs * floor + (nearest[:, :more].sum(-1) + cross * more) * lever)[:, None] - floor * limit
     return t.maximum(t.join([excess, -floor], axis=-1))

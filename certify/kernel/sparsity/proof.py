@@ -2,34 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from certify.exact.clock import tick
+from certify.exact.real import Real
 from certify.kernel.conditions import LADDER
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.partition.proof import Partition
 from certify.kernel.partition.signal_rules import Signal
-from certify.kernel.proof import Finding, Proof, Rules, Standing
-from certify.kernel.sparsity import babel, duals, spark, sweep
+from certify.kernel.proof import Bound, Finding, Proof, Rules, Standing, Value, on_demand
+from certify.kernel.sparsity import babel, spark, sweep
 from certify.kernel.sparsity.conditions import BY_COHERENCE, KNOWN, NAMES, Known, implies
+from certify.kernel.sparsity.constants import CONSTANTS, bounds_on
 from certify.kernel.zeros import WithZeros
 
 
-def support(proof: Proof, step: Node) -> list[Finding]:
-    """Rule S3 `support`: a proof about one partition. Lemma: the worst support of a size is as bad as any one."""
-    step.keys("rule", "atoms", "evidence")
-    partition = Partition(proof.dictionary, Node({"inliers": step["atoms"].value}, step.place))
+def proved_partition(dictionary: Dictionary, step: Node) -> Partition:
+    """The proof that a step's "evidence" gives about the support of its "atoms"."""
+    partition = Partition(dictionary, Node({"inliers": step["atoms"].value}, step.place))
     if len(partition.outliers) == 0:
         step.reject("there are no outliers")
     for inner in step["evidence"].items():
         tick()
         partition.accept(inner.value, step["evidence"].place)
+    return partition
+
+
+def support(proof: Proof, step: Node) -> list[Finding]:
+    """Rule S3 `support`: a proof about one partition. Lemma: the worst support of a size is as bad as any one."""
+    step.keys("rule", "atoms", "evidence")
+    partition = proved_partition(proof.dictionary, step)
     least = {name: partition.standing(name).least for name in LADDER}
     tick()  # a comparison that the time limit cut short must not be kept
     size = len(partition.inliers)
     return [Known(name, size, Standing(side), partition).finding for name, side in least.items() if side >= 0]
+
+
+def _load(name: str) -> Rules:
+    """The rules of the module that holds this one."""
+    match name:
+        case "bp-sweep" | "bp-atoms":
+            from certify.kernel.sparsity.duals import RULES
+        case "span":
+            from certify.kernel.sparsity.span import RULES
+        case "nsc":
+            from certify.kernel.sparsity.nsc import RULES
+        case "erc":
+            from certify.kernel.sparsity.erc import RULES
+        case "ric":
+            from certify.kernel.sparsity.ric import RULES
+    return RULES
 
 
 class Sparsity(Proof):
@@ -37,16 +61,15 @@ class Sparsity(Proof):
 
     command = "sparsity"
     dictionary_kind = WithZeros
-    value_names = ("coherence",)
+    value_names: tuple[str, ...] = ("coherence",)
     rules: ClassVar[Rules] = {
         "coherence": babel.coherence,
         "babel": babel.babel,
         "support": support,
         "sweep": sweep.sweep,
-        "bp-sweep": duals.bp_sweep,
-        "bp-atoms": duals.bp_atoms,
         "null-vector": spark.null_vector,
         "independent": spark.independent,
+        **on_demand(_load, "bp-sweep", "bp-atoms", "span", "nsc", "erc", "ric"),
     }
 
     def __init__(self, dictionary: Dictionary, question: Node) -> None:
@@ -54,7 +77,10 @@ class Sparsity(Proof):
         self.size = question["level"].integer(1, dictionary.count) if question.keys("level") else None
         self.names = tuple(name for name in NAMES if dictionary.normalize or name not in BY_COHERENCE)
         self.verdict_names = self.names if self.size else ()
-        self.room: Callable[[str, int], sweep.Room] | None = None  # sweeps then name their close supports
+        self.constant_names = () if dictionary.zeros else CONSTANTS
+        self.value_names = ("coherence", *(self.constant_names if self.size else ()))
+        self._babel: dict[int, Real] = {}
+        self._constants: dict[tuple[str, int, int], Value] = {}
 
     def examine(self, step: JSON, place: str = "evidence") -> Sequence[Finding]:
         """A zero atom is a null vector, which settles everything. The other rules assume that there is none."""
@@ -70,18 +96,43 @@ class Sparsity(Proof):
     def null_vectors(self) -> list[Signal]:
         return spark.NULL_VECTOR.among(self.findings)
 
+    def sweep(self, name: str, size: int) -> sweep.Sweep:
+        """The work behind the rule `sweep`."""
+        return sweep.Sweep(self.dictionary, name, size)
+
+    def babel_function(self, size: int) -> Real:
+        if size not in self._babel:
+            self._babel[size] = babel.babel_function(self.dictionary, size)
+        return self._babel[size]
+
+    def bounds_on(self, name: str, size: int) -> list[Bound]:
+        """Every bound that is proved on one of `constant_names`, for the supports of this size."""
+        return bounds_on(self, name, size)
+
+    def constant(self, name: str, size: int) -> Value:
+        key = name, size, len(self._steps)
+        if key not in self._constants:
+            self._constants[key] = Value.of(self.bounds_on(name, size))
+        return self._constants[key]
+
+    def value(self, name: str) -> Value:
+        return self.constant(name, self.size) if self.size and name in self.constant_names else super().value(name)
+
+    def _free_spark_bounds(self) -> tuple[int, int]:
+        """The least possible spark, and the dimension. Lemma: only a zero atom is dependent by itself."""
+        return 1 if self.dictionary.zeros else 2, self.dictionary.dimension
+
     def spark_bounds(self) -> tuple[int, int | None]:
         """A lower bound above the number of atoms means that they are independent. An upper bound may be unknown.
 
-        Lemma: only a zero atom is dependent by itself, more atoms than the dimension are dependent, and every
-        condition implies `unique`.
+        Lemma: more atoms than the dimension are dependent, and every condition implies `unique`.
         """
-        d = self.dictionary
-        lower = [1 if d.zeros else 2, *spark.SPARK_AT_LEAST.among(self.findings)]
+        d, (least, dimension) = self.dictionary, self._free_spark_bounds()
+        lower = [least, *spark.SPARK_AT_LEAST.among(self.findings)]
         lower += [2 * known.size - known.standing.most for known in self.known if known.standing.most <= 0]
         upper = [len(vector.atoms) for vector in self.null_vectors]
-        if d.dimension < d.count:
-            upper.append(d.dimension + 1)
+        if dimension < d.count:
+            upper.append(dimension + 1)
         return min(max(lower), d.count + 1), min(upper, default=None)
 
     def _by_spark(self, size: int, lower: int, upper: int | None) -> list[Known]:
@@ -142,4 +193,14 @@ class Sparsity(Proof):
                 proved["lower"] = lower
             if upper is None or (type(upper) is int and proved["upper"] is not None and upper > proved["upper"]):
                 proved["upper"] = upper
+        if "constants" in claims:
+            facts["constants"] = self.table(claims["constants"])
         return facts
+
+    def table(self, claimed: Node) -> JSON:
+        """The constants, by name and then by size, that a claim mentions."""
+        sizes = [str(size + 1) for size in range(self.dictionary.count)]
+        return {
+            name: {size: self.constant(name, int(size)) for size in claimed[name].keys(*sizes)}
+            for name in claimed.keys(*self.constant_names)
+        }

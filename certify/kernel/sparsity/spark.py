@@ -89,14 +89,21 @@ def _eliminate(x: Residues, p: int) -> Residues:
     return rest
 
 
-def suspects(eliminate: Callable[[Any], Any], least: float, images: Any, family: Family) -> list[list[int]]:
-    """The sets of a family whose elimination ends in a number of size at most `least`.
+def _zeros(x: Residues) -> NDArray[np.bool_]:
+    found: NDArray[np.bool_] = x[:, :, 0] == 0
+    return found
+
+
+def suspects(
+    eliminate: Callable[[Any], Any], vanishing: Callable[[Any], Any], images: Any, count: int, family: Family
+) -> list[list[int]]:
+    """The sets of a family whose elimination ends in a number that is `vanishing`. Rows past `count` are no atoms.
 
     Atom after atom is taken or left. `pools[r]` holds the choices so far that need r more atoms, and for each the
     later atoms' images in the r coordinates that remain.
     """
-    (chosen, start), (count, size) = family, images.shape
-    x = images[None, [*chosen, *range(start, count)]]
+    (chosen, start), size = family, images.shape[1]
+    x = images[None, [*chosen, *range(start, len(images))]]
     for _ in chosen:
         x = eliminate(x)
     pools: dict[int, tuple[Any, Residues]] = {size - len(chosen): (np.array([chosen], np.int32), x)}
@@ -104,7 +111,7 @@ def suspects(eliminate: Callable[[Any], Any], least: float, images: Any, family:
     for atom in range(start, count):
         if 1 in pools:
             sets, x = pools.pop(1)
-            found += [[*sets[i].tolist(), atom + k] for i, k in np.argwhere(abs(x[:, :, 0]) <= least).tolist()]
+            found += [[*sets[i].tolist(), atom + k] for i, k in np.argwhere(vanishing(x)).tolist()]
         following = {r: (sets, x[:, 1:]) for r, (sets, x) in pools.items() if r < count - atom}
         for r, (sets, x) in pools.items():
             taken = np.column_stack([sets, np.full(len(sets), atom, np.int32)]), eliminate(x)
@@ -121,7 +128,7 @@ def independent(proof: Proof, step: Node) -> list[Finding]:
     d = proof.dictionary
     size = step["size"].integer(1, min(d.count, d.dimension))
     p, images = residues(d, size)
-    for found in each(partial(suspects, partial(_eliminate, p=p), 0, images), families(d.count, size)):
+    for found in each(partial(suspects, partial(_eliminate, p=p), _zeros, images, d.count), families(d.count, size)):
         for suspect in found:
             tick()
             atoms: Rows = np.array(suspect)

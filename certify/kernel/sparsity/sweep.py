@@ -7,28 +7,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from flint import fmpq
 
 from certify.exact.clock import tick
 from certify.exact.decide import Rows, evaluate, signs, worth_floats
 from certify.exact.tiers import ARBS, FLOATS, Array, Singular, Tier
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
-from certify.kernel.proof import Fact, Finding
+from certify.kernel.proof import Finding
 from certify.kernel.sparsity.babel import greatest, off_diagonal
-from certify.kernel.sparsity.conditions import KNOWN, Counterexample, Known, swept
+from certify.kernel.sparsity.conditions import Counterexample, swept
 from certify.kernel.sparsity.margins import MARGINS, Fit, family_bound
 from certify.kernel.workers import each
 
 if TYPE_CHECKING:
     from certify.kernel.sparsity.proof import Sparsity
 
-Room: TypeAlias = tuple[fmpq, fmpq]  # for a support's margin, and for a family's bound
-CLOSE = Fact[tuple[Known, Rows]]()
-MOST_CLOSE = 2**14  # supports without room that are kept
 MOST_PRODUCTS = 2**18  # of dual points with atoms, for one support
 MOST_KEPT = 2**10  # atoms whose products are all kept in doubles
 BATCH = 2**15  # entries worked out at once
@@ -42,9 +38,9 @@ def largest_size(name: str, d: Dictionary) -> int:
 
 
 class Sweep:
-    """The supports of one size, under `prc`, `drc` or `omp`. With `room`, its tier passes on close ones too."""
+    """The supports of one size, under `prc`, `drc` or `omp`."""
 
-    room: Room | None = None
+    limit: Array = 1  # on `omp_ratio`
 
     def __init__(self, dictionary: Dictionary, name: str, size: int, tier: Tier | None = None) -> None:
         self.dictionary, self.name, self.size = dictionary, name, size
@@ -53,7 +49,7 @@ class Sweep:
         self.entries = dictionary.count * (size + self.points)  # about how many one support takes
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._rebuild, (self.dictionary.to_json(), self._arguments()), {"room": self.room}
+        return self._rebuild, (self.dictionary.to_json(), self._arguments())
 
     def _arguments(self) -> tuple[Any, ...]:
         return self.name, self.size
@@ -94,19 +90,15 @@ class Sweep:
     def bound(self, t: Tier, prefixes: Rows) -> Array:
         """Negative only for prefixes whose every extension to a support meets the condition."""
         table, more = self.neighbours, self.size - prefixes.shape[1]
-        return family_bound(t, self.fit(t, prefixes), more, table[:, 1:], table[:, 0], self.name in ("prc", "drc"))
+        by_prc = self.name in ("prc", "drc")
+        return family_bound(t, self.fit(t, prefixes), more, table[:, 1:], table[:, 0], by_prc, self.limit)
 
     def unproved(self, formula: Callable[[Tier, Rows], Array], rows: Rows, entries: int) -> Array:
-        """Where this sweep's tier does not prove the formula negative, with room. There must be a row."""
+        """Where this sweep's tier does not prove the formula negative. There must be a row."""
         step, found = 1 + (BATCH if self.tier is FLOATS else BATCH // 16) // entries, []
-
-        def sides(t: Tier, part: Rows) -> Array:
-            x = formula(t, part)
-            return t.signs(x + t.lift(np.array([abs(self.room[formula == self.bound])], object)) if self.room else x)
-
         for start in range(0, len(rows), step):
             tick()
-            found.append(self.tier.run(sides, rows[start : start + step]) != -1)
+            found.append(self.tier.run(lambda t, part: t.signs(formula(t, part)), rows[start : start + step]) != -1)
         return np.concatenate(found)
 
     def _children(self, prefixes: Rows, most: int) -> Iterator[Rows]:
@@ -148,13 +140,17 @@ class Sweep:
         batches = self._descend(prefixes, self.size, 1 + PART // self.entries)
         return np.vstack([np.zeros((0, self.size), np.intp), *map(self.doubtful, batches)])
 
+    def side(self, row: Rows) -> int:
+        """The sign of one margin, which is 1 for a dependent support."""
+        try:
+            return int(signs(lambda t, _: self.margin(t, row[None]), np.arange(1), 1)[0])
+        except Singular:
+            return 1
+
     def decide(self, rows: Rows, ties: bool, step: Node) -> None:
         """Raise Counterexample unless each of these has a negative margin or, with `ties`, none above zero."""
         for row in rows:
-            try:
-                side = signs(lambda t, _, row=row: self.margin(t, row[None]), np.arange(1), 1)[0]  # type: ignore[misc]
-            except Singular:
-                side = 1
+            side = self.side(row)
             if side > 0 or (side == 0 and not ties):
                 raise Counterexample(f"{step.place}: {self.name} is not proved for {self.describe(row)}", row)
 
@@ -167,10 +163,7 @@ def sweep(proof: Sparsity, step: Node) -> list[Finding]:
     step.keys("rule", "condition", "size", "ties")
     name, ties = step["condition"].choice(*MARGINS), step["ties"].flag()
     size = step["size"].integer(1, largest_size(name, proof.dictionary))
-    work, strict = Sweep(proof.dictionary, name, size), Sweep(proof.dictionary, name, size)
-    work.room, close = proof.room and proof.room(name, size), np.zeros((0, size), np.intp)
-    for doubtful in filter(len, each(work, work.parts())):
-        strict.decide(strict.doubtful(doubtful) if work.room else doubtful, ties, step)
-        close = np.vstack([close, doubtful])[: MOST_CLOSE + 1]
-    finding = swept(name, size, ties)
-    return [finding, CLOSE.proved((KNOWN.among([finding])[0], close))]
+    work = proof.sweep(name, size)
+    for doubtful in each(work, work.parts()):
+        work.decide(doubtful, ties, step)
+    return [swept(name, size, ties)]

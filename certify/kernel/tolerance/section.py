@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from certify.kernel.cluster.proof import Cluster
     from certify.kernel.noise.cluster import NoisyCluster
     from certify.kernel.pursuit.proof import Pursuit
+    from certify.kernel.sparsity import Sparsity
 
 
 def widen(centre: Proof, data: Dictionary, section: Node) -> Tolerant:
@@ -51,4 +52,6 @@ def _of_question(centre: Proof, members: Members) -> Tolerant:
         from certify.kernel.tolerance.pursuit import TolerantPursuit
 
         return TolerantPursuit(cast("Pursuit", centre), members)
-    members.section.reject(f"there is no tolerance for {centre.command}")
+    from certify.kernel.tolerance.sparsity import TolerantSparsity
+
+    return TolerantSparsity(cast("Sparsity", centre), members)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -25,11 +25,11 @@ def widened(centre: Proof, problem: Problem, signal: JSON | None = None) -> Tole
     return widen(centre, data, Node(section | ({"signal": signal} if signal else {}), "tolerance"))
 
 
-def work_out(nearby: Tolerant) -> None:
+def work_out(nearby: Tolerant, earlier: Sequence[JSON] = ()) -> None:
     """Offer the evidence and derive every result now, so that later questions about them take no time."""
     from certify.search.tolerance import complete
 
-    complete(nearby)
+    complete(nearby, earlier)
     nearby.facts()
     for name in nearby.value_names:
         nearby.value(name)

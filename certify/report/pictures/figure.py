@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from certify.exact.clock import time_limit
 from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.report.common import Report
-from certify.report.pictures import bodies, charts, clusters, ladder, lassos, phases, pursuits
+from certify.report.pictures import bodies, charts, clusters, constants, ladder, lassos, phases, pursuits
 from certify.report.pictures.style import GREY, NoPicture, Panel
 from certify.report.subject import caption
 
@@ -25,6 +25,7 @@ _PANELS: dict[str, Callable[[Report], Panel]] = {
     "ladder": ladder.ladder,
     "lengths": charts.lengths,
     "levels": charts.levels,
+    "constants": constants.constants,
     "gram": charts.gram,
     "graph": clusters.graph,
     "classes": clusters.classes,

@@ -18,7 +18,7 @@ FORMATS = ("png", "svg", "pdf")
 PICTURES = {
     "check": ("geometry", "margins", "ladder", "noise", "gram"),
     "geometry": ("geometry", "lengths", "gram"),
-    "sparsity": ("levels", "gram"),
+    "sparsity": ("levels", "constants", "gram"),
     "cluster": ("graph", "classes", "window", "gram"),
     "pursue": ("steps", "coefficients", "path", "gram"),
     "family": ("phases",),

@@ -13,15 +13,15 @@ from certify.exact.linalg import Objects
 from certify.exact.tiers import EXACT, FLOATS, Array, Tier
 from certify.kernel.cells import codes_of
 from certify.kernel.conditions import CONDITIONS
-from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.partition.proof import Partition
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.conditions import KNOWN
+from certify.kernel.sparsity.span import SPAN, Span
 from certify.kernel.sparsity.sweep import Sweep, largest_size
 from certify.notation.cells import write_cells
 from certify.runtime import progress
-from certify.search.basis import null_vector
+from certify.search.basis import extend, null_vector
 from certify.search.partition import PartitionSearch
 from certify.search.witnesses import signal_step
 
@@ -33,6 +33,12 @@ MOST_SIGNS = 8  # for larger supports, `omp` stands in for the conditions that v
 
 def _partition(proof: Sparsity, support: Rows) -> Partition:
     return Partition(proof.dictionary, Node({"inliers": sorted(support.tolist())}, "question"))
+
+
+def offer_span(proof: Sparsity) -> Span:
+    if not proof.fact(SPAN):
+        proof.accept({"rule": "span", "basis": extend(proof.dictionary, proof.dictionary.atoms).tolist()})
+    return SPAN.among(proof.findings)[0]
 
 
 def offer_dependence(proof: Sparsity, atoms: Rows) -> bool:
@@ -80,10 +86,13 @@ def offer_heavy(proof: Sparsity, support: Rows, z: Objects) -> bool:
 
 
 class Beam:
-    """The worst supports that are known of each size in turn, each grown by the atoms most likely to harm it."""
+    """The worst supports that are known of each size in turn, each grown by the atoms most likely to harm it.
 
-    def __init__(self, d: Dictionary, name: str) -> None:
-        self.dictionary, self.name = d, name
+    With `surely`, a support is as bad as it is proved to be, so one that may be dependent comes last and not first.
+    """
+
+    def __init__(self, proof: Sparsity, name: str, surely: bool = False) -> None:
+        self.proof, self.dictionary, self.name, self.surely = proof, proof.dictionary, name, surely
         self.supports: Rows = np.zeros((1, 0), np.intp)
         self.entries = 0  # worked out so far
 
@@ -107,18 +116,24 @@ class Beam:
         added = np.argsort(-FLOATS.run(harm), kind="stable")[:, :choices]
         grown = np.unique(np.sort(np.column_stack([supports.repeat(choices, axis=0), added.ravel()])), axis=0)
         parts = evaluate(FLOATS, lambda t, rows: work.margin(t, grown[rows]), range(len(grown)), 4 * work.entries)
-        margins = np.concatenate([np.where(np.isfinite(x.mid + x.rad), x.mid + x.rad, np.inf) for x in parts])
+        end = -1 if self.surely else 1
+        margins = np.concatenate(
+            [np.where(np.isfinite(x.mid + x.rad), x.mid + end * x.rad, end * np.inf) for x in parts]
+        )
         order = np.argsort(-margins, kind="stable")
         self.entries += len(grown) * (work.entries + work.size**3 // 8)
         return grown[order], margins[order]
 
-    def grow(self, polish: bool) -> bool:
-        """Go on to the next size, and with `polish` swap atoms while that helps. Return whether the first may fail."""
+    def grow(self, polish: bool, enough: float = -NEARLY) -> bool:
+        """Go on to the next size, and with `polish` swap atoms while that helps and the margin is not `enough`.
+        Return whether the first may fail.
+        """
         size = self.supports.shape[1] + 1
         own = size <= min(MOST_SIGNS, largest_size(self.name, self.dictionary))
-        work = Sweep(self.dictionary, self.name if own else "omp", size, FLOATS)
+        work = self.proof.sweep(self.name if own else "omp", size)
+        work.tier = FLOATS
         self.supports, margins = self._grown(work, self.supports)
-        while polish and size > 1 and margins[0] < -NEARLY and self.entries < MOST_ENTRIES:
+        while polish and size > 1 and margins[0] < enough and self.entries < MOST_ENTRIES:
             tick()
             parents = np.array([np.delete(support, k) for support in self.supports[:4] for k in range(size)])
             swapped, better = self._grown(work, parents)

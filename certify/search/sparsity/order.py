@@ -6,7 +6,7 @@ import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -14,9 +14,10 @@ from certify.exact.clock import remaining
 from certify.exact.errors import Undecided
 from certify.kernel.conditions import LADDER
 from certify.kernel.sparsity import Sparsity
-from certify.kernel.sparsity.conditions import Counterexample
-from certify.kernel.sparsity.duals import PatternSweep
+from certify.kernel.sparsity.conditions import BY_COHERENCE, Counterexample
+from certify.kernel.sparsity.margins import MARGINS
 from certify.kernel.sparsity.sweep import Sweep, largest_size
+from certify.kernel.tolerance.proof import Tolerant
 from certify.results.breaks import breaking
 from certify.runtime import progress
 from certify.search.precision import hopefully
@@ -24,7 +25,7 @@ from certify.search.sparsity import costs, failures
 from certify.search.sparsity.patterns import Patterns
 
 QUICK = 2.0  # seconds for one step that cannot settle anything, or for a leap past the smaller sizes
-MOST_ATOMS = 2**11  # for dual vectors of single atoms, which are sought in one square table
+WIDE = 30.0  # seconds for a step that narrows wide bounds on the level of `bp`
 FEW_SIGNS = 12  # for a failing support up to this size, it is cheap to tell a tie
 
 
@@ -42,6 +43,7 @@ class SparsitySearch:
 
     "spark" may be among the `levels`. `ties` also settles whether each failing verdict is a tie. `signals` adds to
     each failure its own support and signal. `patient` spends spare time on narrowing bounds.
+    If the proof is about a tolerance, the sweeps go to it alone, and the failures to its centre.
     """
 
     proof: Sparsity
@@ -54,16 +56,36 @@ class SparsitySearch:
     notes: list[str] = field(default_factory=list, init=False)  # why something is left open
     _seconds: dict[Task, float] = field(default_factory=dict, init=False)
     _tried: set[Task] = field(default_factory=set, init=False)
+    _stuck: set[Task] = field(default_factory=set, init=False)  # the tolerance lets them neither hold nor fail
     _announced: set[str] = field(default_factory=set, init=False)
+
+    @property
+    def centre(self) -> Sparsity:
+        return cast(Sparsity, self.proof.centre) if isinstance(self.proof, Tolerant) else self.proof
+
+    @property
+    def withheld(self) -> list[str]:
+        """What is left open by the tolerance, and not for want of time."""
+        proof = self.proof
+        if proof is self.centre:
+            return []
+        stuck = {name for name, tasks in self._goals() if self._stuck & {*tasks}}
+        if self._stuck:
+            stuck |= {name for name in BY_COHERENCE if name in self.levels and len({*proof.level_bounds(name)}) > 1}
+        decided = {name for name in self.verdicts if proof.standing(name).verdict != "undecided"}
+        return [name for name in (*proof.names, "spark") if name in stuck - decided]
 
     def run(self) -> None:
         proof, d = self.proof, self.proof.dictionary
         if d.zeros:
-            proof.accept({"rule": "null-vector", "atoms": d.zeros[:1], "coefficients": ["1"]})
+            self.centre.accept({"rule": "null-vector", "atoms": d.zeros[:1], "coefficients": ["1"]})
             return
-        proof.accept({"rule": "coherence"})
+        self.centre.accept({"rule": "coherence"})
         if d.normalize and {*self.levels, *self.verdicts} - {"theorem14"}:
-            proof.accept({"rule": "babel"})
+            for each in {self.centre, proof}:
+                each.accept({"rule": "babel"})
+        if proof is not self.centre:
+            self._stuck |= {Task(name, proof.size or 0) for name in BY_COHERENCE}
         if self._open(*LADDER, "unique", "spark"):
             self._rank()
         for name in ("omp", "drc", "prc"):
@@ -86,19 +108,19 @@ class SparsitySearch:
     # What is open
 
     def _goals(self) -> Iterator[tuple[str, list[Task]]]:
-        """Each open matter, with the sweep that would narrow it next and the one that would settle it."""
+        """Each open matter, with the sweeps that would narrow it, from the next to the one that would settle it."""
         proof, count, size = self.proof, self.proof.dictionary.count, self.proof.size or 0
         least, most = proof.spark_bounds()
         for name in self.levels:
             if name == "spark":
                 if least != most and least <= count:
-                    yield name, [Task(name, least), Task(name, most - 1 if most else count)]
+                    yield name, [Task(name, m) for m in range(least, most or count + 1)]
                 continue
             lower, upper = proof.level_bounds(name)
             if lower < upper and name == "unique":
-                yield name, [Task("spark", min(2 * m, count)) for m in (lower + 1, upper)]
+                yield name, [Task("spark", min(2 * m, count)) for m in range(lower + 1, upper + 1)]
             elif lower < upper and name in LADDER:
-                yield name, [Task(name, min(m, count - 1)) for m in (lower + 1, upper)]
+                yield name, [Task(name, min(m, count - 1)) for m in range(lower + 1, upper + 1)]
         for name in self.verdicts:
             standing = proof.standing(name)
             ties = standing.verdict == "fails"
@@ -118,8 +140,8 @@ class SparsitySearch:
     # Failures
 
     @cached_property
-    def _patterns(self) -> Patterns:
-        return Patterns(self.proof)
+    def patterns(self) -> Patterns:
+        return Patterns(self.centre, self.proof)
 
     def _rank(self) -> None:
         """Settle whether the atoms are independent. If they outnumber the dimension, that goes without saying."""
@@ -127,34 +149,33 @@ class SparsitySearch:
         if proof.spark_bounds()[0] <= d.count:
             rank = d.rank(d.atoms)
             if rank == d.count:
-                proof.accept({"rule": "independent", "size": rank})
+                self._sweep(Task("spark", rank))
             elif rank < d.dimension:
-                failures.offer_dependence(proof, d.atoms[: rank + 1])
+                failures.offer_dependence(self.centre, d.atoms[: rank + 1])
 
     def _by_programs(self) -> None:
-        patterns, seconds = self._patterns, min(QUICK * (4 if self.patient else 1), remaining() / 6)
-        if patterns.seconds < seconds / 4:
+        seconds = min(QUICK * (4 if self.patient else 1), remaining() / 6)
+        if self._dependent and self.patterns.seconds < seconds / 4:
             progress.report("looking for sparse null vectors")
-            patterns.witnesses(seconds / 4, self.proof.size if self.ties and "bp" in self.verdicts else None)
-        slow = any(self._cost(task) > QUICK for task in self._open("bp", "unique", "spark"))
-        count = self.proof.dictionary.count
-        if slow and count <= MOST_ATOMS and patterns.seconds * count < 2 * seconds:
-            progress.report("bounding each atom's share of a null vector")
-            patterns.offer_atoms()
+            self.patterns.witnesses(seconds / 4, self.proof.size if self.ties and "bp" in self.verdicts else None)
+
+    @property
+    def _dependent(self) -> bool:
+        """Whether the centre's atoms are."""
+        return self.centre.spark_bounds()[1] is not None
 
     def _offer(self, name: str, support: np.ndarray, ties: bool) -> None:
-        failures.offer_support(self.proof, name, support, ties or len(support) <= FEW_SIGNS, self.signals)
+        failures.offer_support(self.centre, name, support, ties or len(support) <= FEW_SIGNS, self.signals)
 
-    def _by_beam(self, name: str) -> None:
+    def _by_beam(self, name: str, surely: bool = False) -> None:
         """Grow bad supports until one fails, unless the sweep itself would find it at once."""
         proof, d = self.proof, self.proof.dictionary
-        beam = failures.Beam(d, name)
+        beam = failures.Beam(proof if surely else self.centre, name, surely)
         while beam.entries < failures.MOST_ENTRIES * (4 if self.patient else 1):
             size, goals = beam.supports.shape[1] + 1, self._open(name)
             last = max((task.size for task in goals), default=0)
-            if size > last or all(
-                costs.unpruned_seconds(Sweep(d, name, m)) < costs.AT_ONCE for m in range(1, last + 1)
-            ):
+            at_once = (costs.unpruned_seconds(Sweep(d, name, m)) < costs.AT_ONCE for m in range(1, last + 1))
+            if size > min(last, d.dimension) or (not surely and all(at_once)):
                 return
             progress.report(f"{name}: looking for a failing support of {size} atoms")
             ties = Task(name, size, True) in goals
@@ -164,51 +185,84 @@ class SparsitySearch:
 
     # Sweeps
 
-    def _work(self, task: Task) -> Sweep:
-        d = self.proof.dictionary
-        return PatternSweep(d, self._patterns.basis, task.size) if task.name == "bp" else Sweep(d, task.name, task.size)
+    def _estimate(self, task: Task) -> float:
+        """Seconds on one core."""
+        d, (name, size, _) = self.proof.dictionary, task
+        if name == "spark":
+            return costs.spark_seconds(d.count, size) * (1 if self.proof is self.centre else 2)
+        if name == "bp" and self._dependent:
+            if self.patterns.safe_bound(size) <= 0:
+                self._stuck.add(Task(name, size))
+            tables = remaining() / 3 if self.patient else min(2 * QUICK, remaining() / 3)
+            bound = float(self.patterns.safe_bound(size))
+            return costs.tree_seconds(self.patterns.space, size, bound, self.patterns.seconds, tables)
+        if name not in MARGINS or not 0 < size <= largest_size(name, d):
+            return math.inf
+        return costs.sweep_seconds(self.proof.sweep(name, size))
 
     def _cost(self, task: Task) -> float:
         """Seconds, on all the cores together."""
-        count = self.proof.dictionary.count
         if task not in self._seconds:
-            if task.name == "spark":
-                seconds = costs.spark_seconds(count, task.size)
-            elif task.size > largest_size(task.name, self.proof.dictionary):
-                seconds = math.inf
-            else:
-                seconds = costs.sweep_seconds(self._work(task), self._patterns.seconds if task.name == "bp" else 0)
+            seconds = self._estimate(task)
             self._seconds[task] = min(seconds, 1 + seconds / self.cores)
         return self._seconds[task]
 
     def _worthwhile(self) -> Iterator[Task]:
         reach = min(2 * remaining(), 1e6)
-        for name, tasks in self._goals():
+        for name, every in self._goals():
+            if not (tasks := [task for task in every if task not in self._stuck]):
+                if name != "bp" or self.proof.standing_at("omp", every[0].size).verdict != "undecided":
+                    continue
+                tasks = [Task("omp", every[0].size)]  # enough for `bp`
             first, last = tasks[0], tasks[-1]
             leap = name != "drc" and last not in self._tried and self._cost(last) < max(QUICK, 2 * self._cost(first))
             task = last if leap else first
             allowed = reach if self.patient or self._cost(last) < reach else min(QUICK, reach)
+            if name == "bp" and len(tasks) > 2:  # worth more than a moment, as the bounds are far apart
+                allowed = max(allowed, min(reach / 4, WIDE))
             options = [task]
             if name == "bp" and self.proof.standing_at("omp", task.size).verdict == "undecided":
                 options.append(Task("omp", task.size))  # enough for `bp`, and it needs no hints
             yield from (option for option in options if option not in self._tried and self._cost(option) < allowed)
 
     def _sweep(self, task: Task) -> None:
-        name, size, ties = task
+        (name, size, ties), proof, centre = task, self.proof, self.centre
         try:
             if name == "spark":
-                self.proof.accept({"rule": "independent", "size": size})
+                if proof is not centre and size > failures.offer_span(centre).rank:
+                    raise Counterexample("the centre has too low a rank", proof.dictionary.atoms[:size])
+                proof.accept({"rule": "independent", "size": size})
             elif name == "bp":
-                work = PatternSweep(self.proof.dictionary, self._patterns.basis, size)
-                work.room = self.proof.room and self.proof.room(name, size)  # so that close patterns are listed
-                self._patterns.sweep(work, ties)
+                self.patterns.sweep(size, self.patterns.safe_bound(size), ties)
             else:
-                self.proof.accept({"rule": "sweep", "condition": name, "size": size, "ties": ties})
+                proof.accept({"rule": "sweep", "condition": name, "size": size, "ties": ties})
         except Counterexample as found:
             if name == "spark":
-                failures.offer_dependence(self.proof, found.atoms)
+                failures.offer_dependence(centre, found.atoms)
             else:
                 self._offer(name, found.atoms, ties=True)
+        if proof is not centre and self._is_open(task):
+            self._get_stuck(task)
+
+    def _is_open(self, task: Task) -> bool:
+        if task.name == "spark":
+            least, most = self.proof.spark_bounds()
+            return least <= task.size and (most is None or most > task.size)
+        standing = self.proof.standing_at(task.name, task.size)
+        return standing.verdict == "undecided" or (task.ties and standing.tie is None)
+
+    def _get_stuck(self, task: Task) -> None:
+        """The first set that a sweep cannot prove need not fail throughout the tolerance, though another may."""
+        count = self.proof.dictionary.count
+        if task.name == "spark":
+            self._stuck |= {Task("spark", size) for size in range(task.size, count + 1)}
+            if not self._dependent:  # members may have null vectors, and the centre has none to bound them by
+                self._stuck |= {Task("bp", size) for size in range(1, count + 1)}
+            return
+        first = not any(other.name == task.name for other in self._stuck)
+        self._stuck.add(task)
+        if first and task.name in MARGINS:
+            self._by_beam(task.name, surely=True)
 
     # Explanations
 
@@ -216,6 +270,8 @@ class SparsitySearch:
         count = self.proof.dictionary.count
         for name, tasks in self._goals():
             task = tasks[-1]
+            if self._stuck & {*tasks}:
+                continue
             sets = math.comb(count, task.size)
             many = f"{sets:,}" if sets < 10**12 else f"about 10^{math.log10(sets):.0f}"
             matter = f"Whether {name} is a tie" if task.ties else "The spark" if name == "spark" else name
@@ -231,7 +287,7 @@ class SparsitySearch:
         least, most = proof.spark_bounds()
         asked = {*self.levels, *self.verdicts}
         if most and not proof.null_vectors and (least == most or d.dimension <= 64):
-            failures.offer_dependence(proof, d.atoms[:most])
+            failures.offer_dependence(self.centre, d.atoms[:most])
         for name in (name for name in reversed(LADDER) if name in asked):
             sizes: list[int | None] = [proof.level_bounds(name)[1] + 1] if name in self.levels else []
             if name in self.verdicts:
@@ -243,6 +299,6 @@ class SparsitySearch:
                     if name == "bp" and found.null_vector:
                         z = np.full(d.count, 0 * found.null_vector.coefficients[0])
                         z[found.null_vector.atoms] = found.null_vector.coefficients
-                        failures.offer_heavy(proof, support, z)
+                        failures.offer_heavy(self.centre, support, z)
                     else:
                         self._offer(name, support, ties=False)

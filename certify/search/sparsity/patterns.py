@@ -5,25 +5,31 @@ Its optimal cell gives both the null vector, which shows a failure at 1/2 or mor
 
 from __future__ import annotations
 
-from functools import partial
+import math
 
 import numpy as np
+from flint import fmpq
 
 from certify.exact.decide import Rows, in_parts
-from certify.exact.tiers import Array
+from certify.exact.errors import Undecided
+from certify.exact.real import ROUGH
+from certify.exact.tiers import Arbs, Array
 from certify.kernel.cells import Cells, codes_of, signs_of
+from certify.kernel.proof import ONE, Value
 from certify.kernel.sparsity import Sparsity
-from certify.kernel.sparsity.duals import PatternSweep, residuals, spread_out
+from certify.kernel.sparsity.conditions import Counterexample
+from certify.kernel.sparsity.residuals import spread_out
 from certify.kernel.subspace import Subspace
-from certify.kernel.workers import each
+from certify.kernel.tolerance.proof import Tolerant
 from certify.notation.cells import write_cells
-from certify.search.basis import null_vector, span_of
+from certify.search.basis import null_vector
 from certify.search.precision import DOUBLES, Arithmetic, refine, scatter
 from certify.search.simplex import least_l1
-from certify.search.sparsity.failures import NEARLY, offer_dependence, offer_heavy
+from certify.search.sparsity.failures import NEARLY, offer_dependence, offer_heavy, offer_span
 
-MOST_HINTS = 2**19  # listed patterns; the certificate and the memory grow with them
-CLOSE = 1e-6  # a ratio this near to 1/2 is solved again if doubles do not settle it
+CLOSE = 1e-6  # a share this near to the largest is solved again if doubles do not settle the matter
+SPARE = 2.0**-12  # a pattern this near to the bound is listed, in case another machine rounds differently
+FINE = Arbs(768)
 
 
 def solve(p: Arithmetic, space: Subspace, patterns: Cells, start: Cells | None = None) -> tuple[Cells, Array]:
@@ -46,51 +52,59 @@ def solve(p: Arithmetic, space: Subspace, patterns: Cells, start: Cells | None =
     return cells, ratios
 
 
-def _solved_part(p: Arithmetic, work: PatternSweep, prefixes: Rows) -> tuple[Cells, Cells, Array] | None:
-    patterns = work(prefixes)
-    if len(patterns) == 0:
-        return None
-    cells, ratios = p.run(lambda _: solve(p, work.space, patterns))
-    return patterns.astype(np.int32), cells.astype(np.int32), ratios.astype(float)
-
-
 class Patterns:
-    """The programs of one dictionary whose atoms are dependent."""
+    """The programs of one dictionary whose atoms are dependent. Steps go to `proof`, and `judged` may widen them."""
 
-    def __init__(self, proof: Sparsity) -> None:
-        self.proof, self.dictionary = proof, proof.dictionary
-        self.space = span_of(self.dictionary, self.dictionary.atoms)
-        self.basis = self.space.basis.tolist()
-        s = len(self.basis)
+    def __init__(self, proof: Sparsity, judged: Sparsity | None = None) -> None:
+        self.proof, self.judged, self.dictionary = proof, judged or proof, proof.dictionary
+        self.space = offer_span(proof)
+        s = self.space.rank
         self.seconds = 1e-8 * s * (s * s * (1 + s / 200) + self.dictionary.count + 200)  # for one program
+
+    def drift(self, size: int) -> float:
+        """How far a share of 1/2 may move within the tolerance."""
+        judged = self.judged
+        if not isinstance(judged, Tolerant):
+            return 0
+        bound = judged.members.tier.run(lambda _: judged.drift.bound(Value.point(fmpq(1, 2)), size))  # type: ignore[attr-defined]
+        return 0.5 if bound.upper is None else min(float(bound.upper.at(ROUGH)) - 0.5, 0.5)
+
+    def safe_bound(self, size: int) -> fmpq:
+        """Shares below this leave `bp` holding."""
+        return fmpq(round(1000 * (0.5 - self.drift(size)) - 1.5001), 1000)
 
     def _offer(self, pattern: Cells, cell: Cells) -> bool:
         z = null_vector(self.dictionary, np.sort(cell >> 1))
         return z is not None and offer_heavy(self.proof, pattern >> 1, z)
 
-    def _null_vectors(self, cells: Cells) -> Array:
-        """The null vector on each cell, in doubles and with ‖z‖₁ = 1."""
+    def _ranked(self, cells: Cells) -> tuple[Cells, Array]:
+        """For the null vector of each cell, with ‖z‖₁ = 1: its signed atoms from the heaviest on, and their sizes."""
         rows = np.concatenate([DOUBLES.of(self.space.signed)[cells], np.ones((*cells.shape, 1))], axis=2)
         z = np.zeros((len(cells), self.dictionary.count))
         np.put_along_axis(z, cells >> 1, DOUBLES.inverse(rows)[:, -1] * signs_of(cells), axis=1)
-        return np.nan_to_num(z / np.abs(z).sum(1, keepdims=True))
+        z = np.nan_to_num(z / np.abs(z).sum(1, keepdims=True))
+        order = np.argsort(-np.abs(z), kind="stable")
+        ranked = np.take_along_axis(z, order, axis=1)
+        return codes_of(order, ranked), np.abs(ranked)
+
+    def _starts(self, seconds: float) -> Cells:
+        return 2 * np.argsort(scatter(self.dictionary.count))[: int(np.clip(seconds / self.seconds, 1, 64)), None]
 
     def witnesses(self, seconds: float, wanted: int | None) -> None:
         """Offer the sparsest null vector and the smallest failing support that local search finds, and one of the
         `wanted` size. A pattern gives a null vector, whose largest entries give the next, larger pattern.
         """
         count = self.dictionary.count
-        starts = np.argsort(scatter(count))[: int(np.clip(seconds / self.seconds / 4, 1, 64))]
-        patterns, cells, size, stale = 2 * starts[:, None], None, count, 0
+        patterns, cells, size, stale = self._starts(seconds / 4), None, count, 0
         while stale < 3:
             cells = solve(DOUBLES, self.space, patterns, cells)[0]
-            z = self._null_vectors(cells)
-            order = np.argsort(-np.abs(z), kind="stable")
-            ranked = np.take_along_axis(z, order, axis=1)
-            codes, sums, used = codes_of(order, ranked), np.abs(ranked).cumsum(1), (np.abs(z) > NEARLY).sum(1)
+            codes, sizes = self._ranked(cells)
+            sums, used = sizes.cumsum(1), (sizes > NEARLY).sum(1)
             if 0 < used.min() < (self.proof.spark_bounds()[1] or count + 1):
-                offer_dependence(self.proof, np.sort(order[used.argmin(), : used.min()]))
+                offer_dependence(self.proof, np.sort(codes[used.argmin(), : used.min()] >> 1))
             needed = 1 + int((sums.max(0) < 0.5 - NEARLY).sum())
+            if drift := self.drift(needed):
+                needed = 1 + int((sums.max(0) < 0.5 + 1.5 * drift + NEARLY).sum())
             if needed < size:
                 size, stale, best = needed, 0, sums[:, needed - 1].argmax()
                 found = codes[best], cells[best]
@@ -103,54 +117,58 @@ class Patterns:
         if wanted and size < wanted < count:
             self._offer(found[0][:wanted], found[1])
 
-    def offer_atoms(self) -> None:
-        """Offer the bound from single atoms, at the largest size that it seems to reach."""
-        count = self.dictionary.count
-        cells = solve(DOUBLES, self.space, 2 * self.dictionary.atoms[:, None])[0]
-        sizes = DOUBLES.of(lambda t: t.abs(residuals(t, self.space, 2 * self.dictionary.atoms[:, None], cells)))
-        size = int((np.sort(sizes, axis=0)[::-1].cumsum(0).max(1) < 0.5 - NEARLY).sum())
-        if size > self.proof.level_bounds("bp")[0]:
-            self.proof.accept(
-                {"rule": "bp-atoms", "size": size, "basis": self.basis, "cells": write_cells(cells, count)}
-            )
+    def heavy(self, size: int, seconds: float) -> tuple[Cells, Cells, float]:
+        """A pattern of this size whose share local search cannot raise, its cell and that share."""
+        patterns, cells, last = self._starts(seconds / (3 + math.log2(size))), None, 0.0
+        while True:
+            cells, ratios = solve(DOUBLES, self.space, patterns, cells)
+            best = ratios.argmax()
+            if patterns.shape[1] == size and not ratios[best] > last + NEARLY:
+                return np.sort(patterns[best]), cells[best], float(ratios[best])
+            last = ratios[best] if patterns.shape[1] == size else 0
+            patterns = self._ranked(cells)[0][:, : min(patterns.shape[1] * 3 // 2 + 1, size)]
 
-    def _refutes(self, patterns: Cells, cells: Cells, ratios: Array, ties: bool) -> bool:
-        """Offer the worst of these patterns, and return whether that leaves nothing for a sweep to prove."""
-        worst = ratios.argmax()
-        if not ratios[worst] >= 0.5 - NEARLY:
+    def offer_listed(self, bound: fmpq | None, patterns: Cells, cells: Cells) -> None:
+        written = {"patterns": patterns, "cells": cells}
+        step = {"rule": "nsc", "size": patterns.shape[1], "bound": None if bound is None else str(bound)}
+        self.proof.accept(step | {key: write_cells(codes, self.dictionary.count) for key, codes in written.items()})
+
+    def _refutes(self, pattern: Cells, cell: Cells, ratio: float, ties: bool) -> bool:
+        """Offer a pattern if it may fail, and return whether that leaves nothing for a sweep to prove."""
+        if not ratio >= 0.5 - NEARLY:
             return False
-        self._offer(patterns[worst], cells[worst])
-        return self.proof.standing_at("bp", patterns.shape[1]).least >= ties
+        self._offer(pattern, cell)
+        return self.proof.standing_at("bp", len(pattern)).least >= (1 if ties else 0)
 
-    def _hints(self, p: Arithmetic, work: PatternSweep, ties: bool) -> list[Array] | None:
-        """The patterns that least squares leaves open, with cells and ratios; None at a failure, or if too many."""
-        found: list[Array] = [(*(np.zeros((0, n), np.int32) for n in (work.size, len(self.basis) + 1)), np.zeros(0))]
-        total = 0
-        for part in filter(None, each(partial(_solved_part, p, work), work.parts())):
-            found.append(part)
-            patterns, cells, ratios = part
-            total += len(patterns)
-            promising = not ties or ratios.max() > 0.5 + NEARLY
-            if (promising and self._refutes(patterns, cells, ratios, ties)) or total > MOST_HINTS:
-                return None
-        return list(map(np.concatenate, zip(*found, strict=True)))
-
-    def sweep(self, work: PatternSweep, ties: bool) -> None:
-        """Settle one size. A finer attempt solves the close patterns again, and all if doubles were misled."""
-        hints: list[Array] | None = None
+    def sweep(self, size: int, bound: fmpq, ties: bool | None = None) -> None:
+        """Bound every share of one size, with a cell for each pattern that needs one. With `ties` the aim is the
+        verdict on `bp`, so a failure is enough. A finer attempt solves the largest shares again, and then all.
+        """
+        try:
+            patterns, whole = self.space.open_patterns(size, bound, SPARE), True
+        except Counterexample as found:
+            patterns, whole = found.atoms[:: 1 + len(found.atoms) // 256], False
+        cells, ratios = np.zeros((len(patterns), self.space.rank + 1), np.intp), np.full(len(patterns), np.inf)
 
         def attempt(p: Arithmetic) -> bool:
-            nonlocal hints
-            if hints is None:
-                if (hints := self._hints(p, work, ties)) is None:
+            if len(patterns) == 0:
+                self.offer_listed(bound, patterns, cells)
+                return True
+            close = np.flatnonzero((ratios >= ratios.max() - CLOSE) | (p.bits > 384))
+            tops = []
+            for some in np.split(close, range(512, len(close), 512)):
+                cells[some], exact = solve(p, self.space, patterns[some])
+                ratios[some], worst = exact.astype(float), some[exact.argmax()]
+                if ties is not None and self._refutes(patterns[worst], cells[worst], ratios[worst], ties):
                     return True
-            elif len(close := np.flatnonzero((hints[2] > 0.5 - CLOSE) | (p.bits > 384))):
-                hints[1][close], ratios = solve(p, self.space, hints[0][close])
-                if self._refutes(hints[0][close], hints[1][close], ratios, ties):
-                    return True
-            patterns, cells = (write_cells(codes, self.dictionary.count) for codes in hints[:2])
-            step = {"size": work.size, "ties": ties, "basis": self.basis, "patterns": patterns, "cells": cells}
-            self.proof.accept({"rule": "bp-sweep", **step})
-            return True
+                tops.append((exact.max(), worst))
+            if not whole:
+                raise Undecided("too many sign patterns need a program of their own")
+            order = np.argsort(np.arange(len(patterns)) != max(tops)[1], kind="stable")
+            self.offer_listed(bound, patterns[order], cells[order])
+            value = self.proof.constant("nsc", size)
+            if ties is None:
+                return bool(value.lower.at(FINE).overlaps((value.upper or ONE).at(FINE)) or ratios.max() < float(bound))
+            return self.proof.standing_at("bp", size).most <= (0 if ties else -1)
 
         refine(attempt)

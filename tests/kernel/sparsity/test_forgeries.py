@@ -12,22 +12,15 @@ from certify.exact import decide
 from certify.exact.errors import Rejected
 from certify.exact.tiers import ARBS, EXACT, FLOATS
 from certify.kernel import workers
-from certify.kernel.dictionary import Dictionary
-from certify.kernel.node import Node
-from certify.kernel.sparsity import Sparsity, spark, sweep
+from certify.kernel.sparsity import spark, sweep
 from certify.kernel.sparsity.babel import greatest
 from certify.kernel.sparsity.duals import PatternSweep
 from certify.kernel.sparsity.sweep import Sweep
-from certify.search.precision import DOUBLES
-from certify.search.sparsity.patterns import Patterns
 from tests import oracle
+from tests.kernel.sparsity.support import bp_atoms, bp_sweep, proof_of
 from tests.support import cases, reread
 
 SEVEN = cases("sparsity")[3]["atoms"]  # omp to level 2, bp to level 3, spark 8
-
-
-def proof_of(atoms, normalize=True):
-    return Sparsity(Dictionary([list(map(str, atom)) for atom in atoms], normalize=normalize), Node({}, "question"))
 
 
 def rejected(certificate, why):
@@ -117,7 +110,7 @@ def test_every_dependent_set_is_met(part, monkeypatch):
     d = proof_of(atoms).dictionary
     for size in (1, 2, 3, 4):
         p, images = spark.residues(d, size)
-        find = partial(spark.suspects, partial(spark._eliminate, p=p), 0, images)
+        find = partial(spark.suspects, partial(spark._eliminate, p=p), spark._zeros, images, 11)
         met = [tuple(one) for family in spark.families(11, size) for one in find(family)]
         assert sorted(met) == [s for s in combinations(range(11), size) if np.linalg.matrix_rank(atoms[list(s)]) < size]
     assert met
@@ -219,9 +212,7 @@ def hinted():
     """A `bp-sweep` that needs its hints, and its dictionary."""
     atoms = certify.catalog("random", 10, 14).atoms
     proof = proof_of(atoms)
-    patterns = Patterns(proof)
-    patterns.sweep(PatternSweep(proof.dictionary, patterns.basis, 2), ties=False)
-    (made,) = proof.evidence
+    proof.accept(made := bp_sweep(proof.dictionary, 2))
     assert made["rule"] == "bp-sweep" and made["patterns"]
     return atoms, made
 
@@ -250,8 +241,7 @@ def test_a_wrong_dual_vector(hinted, forge):
 
 def test_the_bound_from_single_atoms():
     proof = proof_of(SEVEN)
-    DOUBLES.run(lambda _: Patterns(proof).offer_atoms())
-    (made,) = proof.evidence
+    proof.accept(made := bp_atoms(proof.dictionary, 3))
     assert made["size"] == proof.level_bounds("bp")[0] == oracle.sparsity(SEVEN)["levels"]["bp"]
     for forgery in ({"size": 4}, {"cells": bytes(range(0, 16, 2)).hex() * 8}, {"cells": "00" * 64}):
         with pytest.raises(Rejected):

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from flint import arb, fmpq
+from flint import arb
 
 from certify.exact.balls import Balls
 from certify.exact.errors import Rejected
@@ -181,13 +181,3 @@ def test_babel_leaves_out_each_atom_of_a_part_and_margins_fix_the_first_sign():
 def test_spark_splits_its_sets_into_families_that_lack_an_atom(monkeypatch):
     monkeypatch.setattr(spark, "PART", 0)
     assert sorted(spark.families(4, 3)) == [((0, 1), 2), ((0, 2), 3), ((1, 2), 3)]
-
-
-@pytest.mark.parametrize(("room", "most", "close"), [(0, 9, 0), (2, 9, 3), (-2, 9, 3), (2, 1, 2)])
-def test_sweep_names_the_supports_without_room_and_one_more_than_it_keeps(room, most, close, monkeypatch):
-    """Each margin is −1. Only the room for a support counts here, as no family is bounded."""
-    monkeypatch.setattr(sweep, "MOST_CLOSE", most)
-    proof = begin(Sparsity, np.eye(3, dtype=int), {})
-    proof.room = lambda *_: (fmpq(room), fmpq(2 - abs(room)))
-    proof.accept({"rule": "sweep", "condition": "omp", "size": 1, "ties": False})
-    assert len(proof.fact(sweep.CLOSE)[1]) == close
