@@ -27,6 +27,12 @@ STORED = {  # the start of each file's SHA-256, and what it proves
     "geometry-recognised": ("23a716cd", "coherence == 1/sqrt(5) and dual_points == 20"),
     "sparsity": ("da5523fc", "unique and tie(drc) and tie(omp) and tie(bp) and not tie(prc)"),
     "sparsity-levels": ("86d7c3bf", "spark == 5 and level(unique) == 2 and level(bp) == 1"),
+    "sparsity-constants": ("a33f8978", "erc == 8 + 2*sqrt(6) and nsc == (48 + 2*sqrt(6))/57 and 1.1697 < ric < 1.1698"),
+    "sparsity-tolerance": (
+        "938d8584",
+        "spark == 6 and level(bp) == 2 and level(babel) == 1 and 0.495 < nsc(2) < 0.498",
+    ),
+    "sparsity-tolerance-sweep": ("45fe36c7", "prc and omp"),
     "cluster": ("c9ebd4c4", "theorem15 and dual_directions and ssc_bp and ssc_omp and inradius(line) == 1"),
     "cluster-tolerance": ("3e1bc5b1", "theorem15 and dual_directions and ssc_bp and ssc_omp and rank(b) == 1"),
     "pursue": ("28b26b77", "tie(omp) and tie(bp) and not unique and branch_count == 3 and l1_norm == 2"),

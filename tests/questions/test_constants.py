@@ -86,7 +86,9 @@ def test_the_known_inequalities(seed):
 
 
 def test_closed_forms_and_ties_of_a_frame():
-    result = certify.sparsity(certify.catalog("spikes-hadamard", 4), 2, require="nsc == 1/2 and erc == 1 and ric == 1/2")
+    result = certify.sparsity(
+        certify.catalog("spikes-hadamard", 4), 2, require="nsc == 1/2 and erc == 1 and ric == 1/2"
+    )
     assert result.required == "holds"
     table = certify.sparsity(certify.catalog("spikes-hadamard", 4), only="ric").constants
     assert [x.exact for x in table["ric"].values()] == ["0", "1/2", "sqrt(2)/2", "1"]
