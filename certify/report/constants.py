@@ -26,16 +26,16 @@ MEANINGS = {
     "babel_function": r"The Babel function $\mu_1(M)$ is the largest sum of $|\phi_j^\top\phi_k|$ over $M$ atoms "
     r"$k \ne j$.",
     "erc": r"$\rho_M$ is the largest OMP ratio of a support $K$ of $M$ atoms, which is "
-    r"$\max_{j \notin K} \Vert \Pi_K^+ \phi_j \Vert_1$ if they are independent. "
+    r"$\max_{j \notin K} \Vert \Pi_K^+ \phi_j\Vert_1$ if they are independent. "
     r"The exact recovery coefficient is $1 - \rho_M$.",
-    "nsc": r"The null space constant $\alpha_M$ is the largest $\Vert z_K \Vert_1 / \Vert z \Vert_1$ over the null "
+    "nsc": r"The null space constant $\alpha_M$ is the largest $\Vert z_K\Vert_1 / \Vert z\Vert_1$ over the null "
     r"vectors $z$ and the supports $K$ of $M$ atoms.",
     "ric": r"The restricted isometry constant $\delta_M$ is the least $\delta$ such that every $M$-sparse $x$ has "
-    r"$(1 - \delta) \Vert x \Vert^2 \le \Vert \Pi x \Vert^2 \le (1 + \delta) \Vert x \Vert^2$.",
+    r"$(1 - \delta) \Vert x\Vert^2 \le \Vert \Pi x\Vert^2 \le (1 + \delta) \Vert x\Vert^2$.",
     "ric_lower": r"$\delta^-_M$ is the least $\delta \ge 0$ such that every $M$-sparse $x$ has "
-    r"$(1 - \delta) \Vert x \Vert^2 \le \Vert \Pi x \Vert^2$.",
+    r"$(1 - \delta) \Vert x\Vert^2 \le \Vert \Pi x\Vert^2$.",
     "ric_upper": r"$\delta^+_M$ is the least $\delta \ge 0$ such that every $M$-sparse $x$ has "
-    r"$\Vert \Pi x \Vert^2 \le (1 + \delta) \Vert x \Vert^2$.",
+    r"$\Vert \Pi x\Vert^2 \le (1 + \delta) \Vert x\Vert^2$.",
 }
 SHORT = 14  # characters of a closed form in the table
 

@@ -18,8 +18,9 @@ from certify.search.basis import extend
 from certify.search.precision import DOUBLES, Stuck
 from certify.search.sparsity import costs
 from certify.search.sparsity.constants import ConstantSearch
+from certify.search.sparsity.least_squares import offer_least_squares
 from certify.search.symmetry.orbits import OrbitSearch
-from tests.kernel.sparsity.support import bp_atoms, bp_sweep
+from tests.kernel.sparsity.support import bp_atoms
 
 
 def as_if_large(large):
@@ -51,7 +52,7 @@ def _for_sparsity(rng, proof):
     condition = rng.choice(["prc", "drc", "omp"])
     yield lambda: proof.accept({"rule": "sweep", "condition": condition, "size": size, "ties": ties})
     if size <= d.rank(d.atoms) < d.count:
-        yield lambda: proof.accept(bp_sweep(d, size, ties))
+        yield lambda: offer_least_squares(proof, size, ties)
         yield lambda: proof.accept(bp_atoms(d, size))
     yield ConstantSearch(proof, {(rng.choice(["erc", "nsc", "ric"]), min(size + 1, d.count)): 1}).run
 

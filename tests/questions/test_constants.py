@@ -126,12 +126,12 @@ def test_constants_out_of_reach_get_bounds(monkeypatch):
 
 def test_the_table_in_every_form(tmp_path):
     words = "sparsity", "[1 0 0 1; 0 1 0 1; 0 0 1 1]", "--only", "nsc,erc"
-    assert "3 - sqrt(3)" not in (text := run(*words, "--plot", tmp_path / "a.svg").stdout) and "nsc" in text
+    assert "3  2 + sqrt(3)  0.788675" in run(*words, "--plot", tmp_path / "a.svg").stdout
     assert "constants of the supports" in (tmp_path / "a.svg").read_text("utf-8")
     found = json.loads(run(*words, "--json").stdout)
     assert found["constants"]["nsc"]["1"]["exact"] == "(sqrt(3) - 1)/2"
     assert found["attained"]["nsc"]["1"]["support"] == [3]
-    assert r"\alpha_{1} = \frac{\sqrt{3} - 1}{2}" in run(*words, "--latex").stdout
+    assert r"\alpha_{1} = \frac{\sqrt{3}-1}{2}" in run(*words, "--latex").stdout
 
 
 def test_a_result_with_constants_can_be_pickled():

@@ -88,12 +88,14 @@ def _measured(proof: Sparsity, name: str, size: int) -> Iterator[Bound]:
 
 
 def _grown(proof: Sparsity, name: str, upper: Real, at: int, size: int) -> Real | None:
+    grown: Real | None = None
     if name == "nsc":
-        return upper * fmpq(size, at)
-    if proof.dictionary.normalize:
-        return upper * fmpq(size - 1, at - 1) if at > 1 else None
-    grown: Real = (upper + 1) * fmpq(size, at) - 1
-    return grown if name == "ric_upper" else None
+        grown = upper * fmpq(size, at)
+    elif proof.dictionary.normalize and at > 1:
+        grown = upper * fmpq(size - 1, at - 1)
+    elif name == "ric_upper":
+        grown = (upper + 1) * fmpq(size, at) - 1
+    return grown
 
 
 def _dependent(proof: Sparsity, size: int) -> bool:

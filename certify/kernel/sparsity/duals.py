@@ -1,4 +1,4 @@
-"""Two rules for `bp` that certificates of format version 1 use. The search now offers the rule `nsc` in their place."""
+"""Two rules for `bp` that work in every tier. `family` uses the first; `sparsity` offers the faster rule `nsc`."""
 
 from __future__ import annotations
 

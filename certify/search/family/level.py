@@ -15,10 +15,9 @@ from certify.kernel.partition.proof import Partition
 from certify.kernel.proof import Proof
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.conditions import Counterexample
-from certify.kernel.sparsity.duals import PatternSweep
 from certify.search.family.evidence import for_partition
 from certify.search.sparsity.failures import offer_dependence
-from certify.search.sparsity.patterns import Patterns
+from certify.search.sparsity.least_squares import offer_least_squares
 
 
 def _offer_support(proof: Sparsity, name: str, atoms: Rows) -> None:
@@ -31,8 +30,7 @@ def _offer_support(proof: Sparsity, name: str, atoms: Rows) -> None:
 def _sweep(proof: Sparsity, name: str, size: int, ties: bool) -> None:
     try:
         if name == "bp":
-            patterns = Patterns(proof)
-            patterns.sweep(PatternSweep(proof.dictionary, patterns.basis, size), ties)
+            offer_least_squares(proof, size, ties)
         else:
             proof.accept({"rule": "sweep", "condition": name, "size": size, "ties": ties})
     except Counterexample as found:

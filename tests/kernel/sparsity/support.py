@@ -1,11 +1,8 @@
-"""Proofs of `sparsity`, and steps of the two rules that only certificates of format version 1 use."""
-
-import numpy as np
+"""Proofs of `sparsity`, and a step of the rule that only stored certificates use."""
 
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.sparsity import Sparsity
-from certify.kernel.sparsity.duals import PatternSweep
 from certify.kernel.tolerance.section import widen
 from certify.notation.cells import write_cells
 from certify.search.basis import span_of
@@ -27,24 +24,7 @@ def within(tolerance, centre):
     return widen(centre, centre.dictionary, Node({"entries": tolerance, "evidence": []}, "tolerance"))
 
 
-def _cells(space, patterns):
-    cells = DOUBLES.run(lambda p: solve(p, space, patterns)[0]) if len(patterns) else patterns
-    return write_cells(cells, space.dictionary.count)
-
-
-def bp_sweep(d, size, ties=False):
-    space = span_of(d, d.atoms)
-    work = PatternSweep(d, space.basis.tolist(), size)
-    patterns = np.vstack([np.zeros((0, size), int), *map(work, work.parts())])
-    listed = {"patterns": write_cells(patterns, d.count), "cells": _cells(space, patterns)}
-    return {"rule": "bp-sweep", "size": size, "ties": ties, "basis": space.basis.tolist(), **listed}
-
-
 def bp_atoms(d, size):
     space = span_of(d, d.atoms)
-    return {
-        "rule": "bp-atoms",
-        "size": size,
-        "basis": space.basis.tolist(),
-        "cells": _cells(space, 2 * d.atoms[:, None]),
-    }
+    cells = DOUBLES.run(lambda p: solve(p, space, 2 * d.atoms[:, None])[0])
+    return {"rule": "bp-atoms", "size": size, "basis": space.basis.tolist(), "cells": write_cells(cells, d.count)}

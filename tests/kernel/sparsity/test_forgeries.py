@@ -16,8 +16,9 @@ from certify.kernel.sparsity import spark, sweep
 from certify.kernel.sparsity.babel import greatest
 from certify.kernel.sparsity.duals import PatternSweep
 from certify.kernel.sparsity.sweep import Sweep
+from certify.search.sparsity.least_squares import offer_least_squares
 from tests import oracle
-from tests.kernel.sparsity.support import bp_atoms, bp_sweep, proof_of
+from tests.kernel.sparsity.support import bp_atoms, proof_of
 from tests.support import cases, reread
 
 SEVEN = cases("sparsity")[3]["atoms"]  # omp to level 2, bp to level 3, spark 8
@@ -212,7 +213,8 @@ def hinted():
     """A `bp-sweep` that needs its hints, and its dictionary."""
     atoms = certify.catalog("random", 10, 14).atoms
     proof = proof_of(atoms)
-    proof.accept(made := bp_sweep(proof.dictionary, 2))
+    offer_least_squares(proof, 2, ties=False)
+    (made,) = proof.evidence
     assert made["rule"] == "bp-sweep" and made["patterns"]
     return atoms, made
 
