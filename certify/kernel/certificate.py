@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 FORMAT = "subspace-certify"
 VERSION = 2  # every certificate of an earlier version is also one of this
 COMMANDS = ("check", "geometry", "sparsity", "cluster", "pursue", "family")
+OPTIONAL = ("rounding", "tolerance", "radius")  # sections
 
 
 def proof_class(command: str) -> type[Proof]:
@@ -63,7 +64,7 @@ def replay(certificate: Any) -> tuple[Proof, Distance | None]:
     root = Node(certificate, "certificate")
     root["format"].choice(FORMAT)
     root["version"].integer(1, VERSION)
-    root.keys("format", "version", "command", "dictionary", "rounding", "tolerance", "question", "claims", "evidence")
+    root.keys("format", "version", "command", "dictionary", "question", "claims", "evidence", *OPTIONAL)
     try:
         if root["command"].value == "family":
             from certify.kernel.family.claims import replay as replay_family
@@ -84,11 +85,16 @@ def replay(certificate: Any) -> tuple[Proof, Distance | None]:
         for step in root["evidence"].items():
             tick()
             proof.accept(step.value)
+        centre, data = proof, distance.read if distance else proof.dictionary
         if "tolerance" in root:
             from certify.kernel.tolerance.section import widen
 
-            proof = widen(proof, distance.read if distance else proof.dictionary, root["tolerance"])
+            proof = widen(centre, data, root["tolerance"])
         confirm(proof, root["claims"])
+        if "radius" in root:
+            from certify.kernel.tolerance.radius import confirm_radii
+
+            confirm_radii(centre, data, root)
     except Rejected:
         tick()  # a comparison cut short by the time limit is no ground for rejection
         raise

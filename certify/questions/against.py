@@ -21,11 +21,18 @@ from certify.logic.identity import confirm_dictionary
 from certify.logic.statement import Statement
 from certify.notation.words import printable
 from certify.questions.groups import groups_of
-from certify.questions.inclusion import Certified, confirm_among_signals, confirm_signal, including, is_signal_read
+from certify.questions.inclusion import (
+    Certified,
+    confirm_among_signals,
+    confirm_signal,
+    including,
+    is_signal_read,
+    same_entries,
+)
 from certify.questions.noise import PARTS, as_read
 from certify.questions.noise_against import about_spans, confirm_parts, unnamed_parts
 from certify.questions.options import Options
-from certify.questions.problem import Problem, read_partition, read_problem
+from certify.questions.problem import DIVIDED, Problem, read_partition, read_problem
 from certify.questions.rounding.settle import settle
 from certify.questions.rounding.signal import meant_signal
 from certify.questions.signals import on_atoms_of, read_signal, texts_of, with_signal
@@ -107,6 +114,11 @@ class Own:
             stated = named and options.layout.classes is None  # otherwise they count only if the question has labels
             return Own(problem, None, problem.source.labels if stated else None, forms, level, precision)
         return Own(*read_partition(against, options, extra=extra, **naming), None, forms, level, precision)
+
+    def has_entries(self, data: Dictionary) -> bool:
+        """Whether the user's dictionary, if there is one, has these very entries, and not only these directions."""
+        mine = self.problem
+        return mine is None or (DIVIDED not in mine.source.notes and same_entries(data, mine.dictionary))
 
     def _confirm_question(self, proof: Proof) -> list[str]:
         """The inliers, labels and level."""

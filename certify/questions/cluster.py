@@ -27,6 +27,7 @@ from certify.questions.noise import (
 from certify.questions.options import Asking, Deciding, Enumerating, FilePath, Labelled
 from certify.questions.origin import origin
 from certify.questions.problem import Problem, read_problem
+from certify.questions.radius import WithRadius, add_radius, sharpen_for_radius
 from certify.questions.result import Result
 from certify.questions.rounding.nearby import carried_over, left_open
 from certify.questions.rounding.settle import settle
@@ -181,6 +182,8 @@ def answer(problem: Problem, options: ClusterOptions, run: Run) -> ClusterResult
             run.search(search.run)
     sharpen = ClusterSearch(proof, search.verdicts, VALUES, each=True, engine=options.engine).run
     thorough = search.each and len(search.values) == len(VALUES)
+    if not thorough:
+        sharpen_for_radius(options, run, sharpen)
     nearby = carried_over(proof, problem, run, search.verdicts, None if thorough else sharpen)
     stated = asked & {*VERDICTS, "ssc_lasso", *(only or ()), *(statement.names if statement else ())}
     result = ClusterResult(
@@ -197,12 +200,13 @@ def answer(problem: Problem, options: ClusterOptions, run: Run) -> ClusterResult
         nearby=nearby,
         distance=problem.distance,
     )
+    add_radius(result, problem, options)
     result.finish(options)
     return result
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ClusterOptions(Enumerating, Deciding, Labelled, Asking):
+class ClusterOptions(Enumerating, Deciding, Labelled, Asking, WithRadius):
     """Decide Theorem 15 and condition (24), and run SSC exactly.
 
     FILE has one point a column. It may be - for standard input, a catalogue name, or the matrix itself.

@@ -61,7 +61,7 @@ def _equal(first: list[str], second: list[str]) -> bool:
     return numbers[: len(first)] == numbers[len(first) :]
 
 
-def _same_entries(a: Dictionary, b: Dictionary) -> bool:
+def same_entries(a: Dictionary, b: Dictionary) -> bool:
     """Lengths count here, since a tolerance is on the entries."""
     if (a.is_gram, a.matrix.shape) != (b.is_gram, b.matrix.shape):
         return False
@@ -144,7 +144,7 @@ def _restated(certified: Certified, mine: Problem, data: Dictionary, signal: JSO
     if (d.is_gram, d.matrix.shape, d.normalize) != (data.is_gram, data.matrix.shape, data.normalize):
         confirm_dictionary(d, data)  # for its message
         raise Rejected("dictionary: a tolerance is on the entries, and the certificate gives its atoms in another form")
-    distance = None if _same_entries(d, data) else distance_between(d, data)
+    distance = None if same_entries(d, data) else distance_between(d, data)
     nearby = widened(certified.centre, replace(mine, distance=distance), signal)
     work_out(nearby, certified.nearby.evidence if certified.nearby else ())
     return Certified(certified.centre, distance, nearby, restated=True)
@@ -167,7 +167,7 @@ def _of_one_dictionary(certified: Certified, mine: Problem, signal: list[JSON] |
         confirm_signal(centre, [on_atoms_of(centre.dictionary, form, lengths) for form in signal], None)
     elif signal and isinstance(centre, Pursuit):
         confirm_signal(centre, signal, mine.dictionary)
-    if nearby and not _same_entries(nearby.members.data, moved.read if moved else mine.dictionary):
+    if nearby and not same_entries(nearby.members.data, moved.read if moved else mine.dictionary):
         return Certified(centre, moved, None, restated=True)
     return certified if nearby else certified._replace(distance=moved)
 
@@ -179,12 +179,7 @@ def including(certified: Certified, mine: Problem, forms: list[JSON] | None, mea
     data, nearby = mine.distance.read if mine.distance else mine.dictionary, certified.nearby
     _confirm_ranks(certified.centre, mine.dictionary)
     signals = meant is None or _includes_signals(certified, meant)
-    if (
-        nearby
-        and signals
-        and data.normalize == nearby.dictionary.normalize
-        and _same_entries(nearby.members.data, data)
-    ):
+    if nearby and signals and data.normalize == nearby.dictionary.normalize and same_entries(nearby.members.data, data):
         wanted = map(as_fraction, mine.tolerances)
         if all(own >= each for own, each in zip(nearby.members.tolerances, wanted, strict=False)):
             distance = certified.distance and distance_between(certified.centre.dictionary, data)

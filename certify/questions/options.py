@@ -181,6 +181,11 @@ class Options(Common, Layout):
                 return text
         raise InputError(f"--tolerance takes a number of at least 0, such as 1e-3, not {quote(text)}.")
 
+    @property
+    def entrywise(self) -> bool:
+        """Whether distances are measured on the entries as written, so that no atom may be rescaled."""
+        return self.tolerance is not None
+
     @cached_property
     def layout(self) -> Layout:
         return Layout(**{item.name: getattr(self, item.name) for item in fields(Layout)})

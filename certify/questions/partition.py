@@ -30,6 +30,7 @@ from certify.questions.options import (
 )
 from certify.questions.origin import origin
 from certify.questions.problem import Problem, read_partition
+from certify.questions.radius import WithRadius, add_radius, sharpen_for_radius
 from certify.questions.result import Result
 from certify.questions.rounding.nearby import carried_over, left_open
 from certify.questions.rounding.settle import settle, stand_in
@@ -198,6 +199,8 @@ def answer(
         run.search(partial(with_gain, proof, search.run) if gains else search.run)
     sides = {"inradius", "omp_ratio", *(side for verdict in verdicts for side in CONDITIONS[verdict].values)}
     sharpen = PartitionSearch(proof, (), sides, engine=options.engine).run
+    if not sides <= {*values}:
+        sharpen_for_radius(options, run, sharpen)
     nearby = carried_over(proof, problem, run, verdicts, None if sides <= {*values} else sharpen)
     if run.do(lambda: bool(gains) and (nearby or proof).standing("omp").verdict == "holds", GRACE):
         values, only = [*values, *gains], [*(only or ()), *gains]
@@ -219,6 +222,7 @@ def answer(
         distance=problem.distance,
     )
     result.listing = listing
+    add_radius(result, problem, options)
     result.finish(options)
     if coq is not None:
         result.coq = write_proof(result, coq, matrix, inliers, values, seconds(options.time_limit))
@@ -226,7 +230,7 @@ def answer(
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CheckOptions(Partitioned, PartitionOptions):
+class CheckOptions(Partitioned, PartitionOptions, WithRadius):
     """Decide Theorem 14, PRC, DRC, OMP and BP for one partition.
 
     FILE has one atom a column. It may be - for standard input, a catalogue name, or the matrix itself.

@@ -66,7 +66,7 @@ def _load(
 def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Problem:
     kind = Reading if options.recognize else WithZeros if options.takes_zeros and not options.ranks else Dictionary
     written = source.atoms
-    if options.normalize and not source.gram and options.tolerance is None:  # a tolerance is on the entries as written
+    if options.normalize and not source.gram and not options.entrywise:
         source = _without_common_factors(source)
     try:
         dictionary = kind(source.atoms, source.gram, options.normalize, source.where, extra)

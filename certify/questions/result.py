@@ -31,6 +31,7 @@ from certify.report.common import Origin
 from certify.results.answers import Quantity, Verdict
 from certify.results.lengths import KEPT, Lengths
 from certify.results.packed import Packed
+from certify.results.radius import Radius
 
 if TYPE_CHECKING:
     from certify.kernel.tolerance.proof import Tolerant
@@ -63,6 +64,7 @@ class Result(Packed):
     showing: Showing = field(default_factory=Showing)
     atom_names: tuple[str, ...] | None = None  # from the header of the user's file
     lengths: Lengths = KEPT  # of the user's atoms
+    radii: JSON | None = None  # the certificate's section `radius`, if that was asked
 
     @property
     def _judged(self) -> Proof:
@@ -73,6 +75,11 @@ class Result(Packed):
     def tolerance(self) -> str | None:
         """The most by which an entry may differ from the data, or None if the result is about one dictionary."""
         return widest_tolerance(self.nearby) if self.nearby else None
+
+    @property
+    def radius(self) -> dict[str, Radius]:
+        """For each decided verdict, how far the entries may move before it changes. It is empty unless it was asked."""
+        return {name: Radius.of(claim) for name, claim in (self.radii or {}).items()}
 
     @cached_property
     def claims(self) -> JSON:
@@ -205,6 +212,8 @@ class Result(Packed):
             }
         if self.nearby:
             stated["tolerance"] = self.tolerance
+        if self.radii is not None:
+            stated["radius"] = {name: radius.to_json() for name, radius in self.radius.items()}
         if page := self._page:
             stated["latex" if self.showing.in_latex else "explanation"] = str(page)
         return deepcopy(stated) | {key: extra for key, extra in extras.items() if extra not in ("", [], None)}
@@ -229,7 +238,8 @@ class Result(Packed):
             self.run.do(confirmed, at_least=10 * GRACE)
         except OutOfTime:
             self.notes.append("Time ran out before the certificate's claims were confirmed. Check it with verify.")
-        return assemble(self.proof, self.claims, self.distance, self.nearby)
+        radii = {"radius": self.radii} if self.radii else {}  # the kernel has checked each bound as it was found
+        return assemble(self.proof, self.claims, self.distance, self.nearby) | radii
 
     def certificate(self) -> JSON:
         return deepcopy(self._certificate)
@@ -242,7 +252,7 @@ class Result(Packed):
     @property
     def report(self) -> Report:
         bare = Report(self.proof, self._shown_claims, self.origin, self.method, (), self.distance, self.atom_names)
-        bare = replace(bare, nearby=self.nearby, lengths=self.lengths)
+        bare = replace(bare, nearby=self.nearby, lengths=self.lengths, radii=self.radius)
         return replace(bare, notes=[*self.notes, *subject.notes(bare)])
 
     def _written(self, writer: Callable[[Report], T], at_least: float = 2 * GRACE) -> T:

@@ -131,6 +131,10 @@ def _check(name: str, own: Own | OwnFamily, options: VerifyOptions, document: An
     claims, kind = document["claims"], COMMANDS[proof.command]().result or Result
     result = kind(certified.centre, _claimed(claims), run, notes=notes, statement=options.statement)
     result.distance, result.nearby, result.lengths = certified.distance, certified.nearby, certified.lengths
+    if "radius" in document and own.has_entries(distance.read if distance else proof.dictionary):
+        result.radii = document["radius"]
+    elif "radius" in document:
+        result.notes.append("Its radii are left out, since they are measured from other entries than yours.")
     if not certified.restated:
         result.claims, result.withheld = claims, claims.get("within_rounding", ())
         vars(result)["_certificate"] = document  # it stays as it was written, in its own version

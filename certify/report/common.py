@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from certify.exact.clock import time_limit
@@ -19,6 +19,7 @@ from certify.notation.words import index_list, printable
 from certify.report.terms import SUFFICIENT, SYMBOLS
 from certify.report.typeset.document import Block, Line, Tabular, Together, line, say
 from certify.results.lengths import KEPT, Lengths
+from certify.results.radius import Radius
 
 
 class Origin(NamedTuple):
@@ -41,6 +42,7 @@ class Report:
     atom_names: Sequence[str] | None = None  # from the header of the user's file
     nearby: Tolerant | None = None  # under a tolerance the claims are this proof's, and `proof` is about the centre
     lengths: Lengths = KEPT  # of the user's atoms
+    radii: Mapping[str, Radius] = field(default_factory=dict)
 
     @property
     def values(self) -> JSON:

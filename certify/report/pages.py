@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Protocol
 
-from certify.report import subject
+from certify.report import radius, subject
 from certify.report.common import Report, in_time, remarks, value_table
 from certify.report.typeset import plain
 from certify.report.typeset.document import Block, Heading, Tabular, Together, say
@@ -77,12 +77,12 @@ def _ending(report: Report) -> list[Block]:
 
 def text(report: Report) -> str:
     """The report for the terminal. It is plain ASCII apart from users' own names."""
-    return plain.write([*_wording(report).findings(report), *_ending(report)])
+    return plain.write([*_wording(report).findings(report), *radius.findings(report), *_ending(report)])
 
 
 def display(report: Report) -> list[Block]:
     """The report for a notebook, which has no shorter one to fall back on."""
-    return [*in_time(_wording(report).findings(report), SECONDS), *_ending(report)]
+    return [*in_time(_wording(report).findings(report), SECONDS), *radius.findings(report), *_ending(report)]
 
 
 def summary(report: Report) -> str:
@@ -114,7 +114,8 @@ def proposition(report: Report) -> str:
             f"{name} (withheld, as the data is rounded)" if name in report.withheld else name for name in undecided
         ]
         after.append(say("No verdict is stated on @.", ", ".join(names)))
-    return latex.proposition([*subject.dictionary(report), *own.given(report), *own.statement(report)], after)
+    stated = [*subject.dictionary(report), *own.given(report), *own.statement(report), *radius.statement(report)]
+    return latex.proposition(stated, after)
 
 
 def _worked(report: Report) -> Iterator[Block]:
@@ -128,6 +129,7 @@ def _worked(report: Report) -> Iterator[Block]:
     yield Heading("The Gram matrix")
     yield from gram_matrix(report.proof.dictionary)
     yield from _wording(report).working(report)
+    yield from radius.working(report)
 
 
 def explanation(report: Report) -> list[Block]:

@@ -1,0 +1,1 @@
+"""Bounds on how far the entries may move before a verdict changes."""

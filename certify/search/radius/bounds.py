@@ -1,0 +1,92 @@
+"""The order of the work on radii: every lower bound, then every flip, each in a share of the time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from certify.exact.clock import remaining, tick, time_limit
+from certify.exact.entries import as_fraction
+from certify.exact.errors import OutOfTime
+from certify.kernel.claims import INFINITY
+from certify.kernel.conditions import follows_from
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import JSON
+from certify.kernel.proof import Proof
+from certify.kernel.tolerance.radius import tie_breaks
+from certify.runtime import progress
+from certify.search.precision import Stuck
+from certify.search.radius.lower import Bisection
+from certify.search.radius.upper import Decide, Flips
+
+
+@dataclass
+class RadiusSearch:
+    """`section` is true at every moment, so the search may be cut short. `stated` is a tolerance worth trying."""
+
+    centre: Proof
+    data: Dictionary
+    names: Sequence[str]
+    decide: Decide
+    stated: str | None = None
+    section: JSON = field(init=False)
+    hurried: list[str] = field(default_factory=list, init=False)  # the verdicts whose share of the time ran out
+
+    def __post_init__(self) -> None:
+        self.section = {name: {"lower": "0", "upper": INFINITY, "evidence": []} for name in self.names}
+
+    def run(self) -> None:
+        bisection = Bisection(self.centre, self.data)
+        self._in_turn(lambda name: self._lower(bisection, name), 1 / 2)
+        with suppress(Stuck), np.errstate(all="ignore"):
+            flips = Flips(self.centre, self.data, self.decide)
+            self._in_turn(lambda name: self._upper(flips, name), 0.9)
+            self._in_turn(lambda name: self._borrow(flips, name), 1)
+
+    def _in_turn(self, work: Callable[[str], None], share: float) -> None:
+        for done, name in enumerate(self.names):
+            tick()
+            progress.report(f"the radius of {name}")
+            try:
+                with time_limit(remaining() / (len(self.names) / share - done)):
+                    work(name)
+                    tick()  # a comparison that is cut short ends quietly
+            except OutOfTime:
+                self.hurried.append(name)
+
+    def _lower(self, bisection: Bisection, name: str) -> None:
+        claim = self.section[name]
+        if tie_breaks(self.centre, self.data, name):
+            claim["upper"] = "0"
+        if self.centre.standing(name).tie:
+            return
+        for found in bisection.bounds(name):
+            claim |= found
+        if self.stated and as_fraction(self.stated) > as_fraction(claim["lower"]):
+            claim |= bisection.claim(name, self.stated) or {}
+
+    def _nearer(self, flip: JSON, name: str) -> bool:
+        known = self.section[name].get("flip")
+        return known is None or as_fraction(flip["distance"]) < as_fraction(known["distance"])
+
+    def _keep(self, name: str, flip: JSON | None) -> None:
+        claim = self.section[name]
+        if flip and self._nearer(flip, name):
+            claim |= {"flip": flip, "upper": "0" if claim["upper"] == "0" else flip["distance"]}
+
+    def _upper(self, flips: Flips, name: str) -> None:
+        for flip in flips.found(name, float(as_fraction(self.section[name]["lower"]))):
+            self._keep(name, flip)
+
+    def _borrow(self, flips: Flips, name: str) -> None:
+        """Where a condition fails, so does each that implies it. Where it holds, so does each that it implies."""
+        verdict = self.centre.standing(name).verdict
+        for other in self.names:
+            related = follows_from(other, name) if verdict == "holds" else follows_from(name, other)
+            flip = self.section[other].get("flip")
+            if related and flip and self.centre.standing(other).verdict == verdict and self._nearer(flip, name):
+                texts = flip["dictionary"]["gram" if self.data.is_gram else "atoms"]
+                self._keep(name, flips.certified(name, Dictionary(texts, self.data.is_gram, self.data.normalize)))

@@ -1,0 +1,88 @@
+"""Lower bounds on a radius: the largest tolerance of two digits at which the tolerant proof still gives the verdict."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from flint import arb, fmpq
+
+from certify.exact.clock import tick
+from certify.exact.errors import Rejected, Undecided
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import JSON, Node
+from certify.kernel.proof import Proof
+from certify.kernel.tolerance.proof import Tolerant
+from certify.kernel.tolerance.section import widen
+from certify.notation.decimals import decimal
+from certify.rounding.allowance import SPARE, TIER, widest_gap
+from certify.search.tolerance import complete
+
+DECADE = 90  # the decimals of two digits are numbered in order, and there are so many from 1 to 9.9
+DROPS = (1, 2, 3, 4, 8, 16, 32, 64, 128, 256)  # decades below the largest entry at which a first proof is tried
+
+
+def _text(place: int) -> str:
+    power, step = divmod(place, DECADE)
+    return decimal((10 + step) * fmpq(10) ** (power - 1), 2, up=False)
+
+
+def _place_above(x: arb) -> int:
+    logarithm = float(x.upper().log()) / math.log(10)
+    power = math.floor(logarithm)
+    return DECADE * power + math.ceil(10 ** (logarithm - power + 1)) - 10
+
+
+def distance(a: Dictionary, b: Dictionary) -> arb:
+    """A little more than the largest difference between the entries of two dictionaries."""
+    gap: arb = TIER.run(widest_gap, a.matrix.ravel(), b.matrix.ravel())
+    return gap * (1 + 1e-9)
+
+
+class Bisection:
+    """Each tolerance is tried once, for all the verdicts."""
+
+    def __init__(self, centre: Proof, data: Dictionary) -> None:
+        self.centre, self.data = centre, data
+        self._proofs: dict[str, Tolerant | None] = {}
+        self._top = _place_above(TIER.run(widest_gap, data.matrix.ravel(), 0 * data.matrix.ravel()) * 2)
+        # A tolerance must hold the centre.
+        self._floor = None if data is centre.dictionary else _place_above(distance(centre.dictionary, data) * SPARE)
+
+    def _widened(self, tolerance: str) -> Tolerant | None:
+        try:
+            nearby = widen(self.centre, self.data, Node({"entries": tolerance, "evidence": []}, "radius"))
+            complete(nearby)
+        except (Rejected, Undecided):
+            return None
+        return nearby
+
+    def claim(self, name: str, tolerance: str) -> JSON | None:
+        """The lower bound with its evidence, if the verdict is proved at this tolerance."""
+        tick()
+        if tolerance not in self._proofs:
+            self._proofs[tolerance] = self._widened(tolerance)
+        nearby = self._proofs[tolerance]
+        if nearby is None or nearby.standing(name).verdict != self.centre.standing(name).verdict:
+            return None
+        return {"lower": tolerance, "evidence": nearby.evidence}
+
+    def bounds(self, name: str) -> Iterator[JSON]:
+        """Ever larger proved bounds."""
+        places, high = [self._top - DECADE * drop for drop in DROPS], self._top
+        if self._floor is not None:
+            places = [*(place for place in places if place > self._floor), self._floor]
+        for low in places:
+            if found := self.claim(name, _text(low)):
+                break
+            high = low
+        else:
+            return
+        yield found
+        while high - low > 1:
+            middle = (low + high) // 2
+            if found := self.claim(name, _text(middle)):
+                low = middle
+                yield found
+            else:
+                high = middle

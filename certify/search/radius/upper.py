@@ -1,0 +1,137 @@
+"""Upper bounds on a radius: exact dictionaries near the data, each with a proof of the opposite verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+
+from certify.exact import linalg
+from certify.exact.clock import remaining, time_limit
+from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
+from certify.exact.linalg import Objects
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import JSON, Node
+from certify.kernel.partition.proof import Partition
+from certify.kernel.proof import Proof
+from certify.kernel.tolerance.radius import OPPOSITE, flip_distance, ranked_groups
+from certify.notation.decimals import decimal
+from certify.search.hunt.measures import Doubles, lengths, unit
+from certify.search.precision import DOUBLES, Stuck
+from certify.search.radius import collapse, excess
+from certify.search.radius.descent import FINEST, Box, Descent
+from certify.search.radius.excess import Excess, Group
+from certify.search.radius.lower import distance
+from certify.search.radius.rational import rational
+
+if TYPE_CHECKING:
+    from certify.kernel.sparsity import Sparsity
+
+Decide = Callable[[Proof, str], None]  # search for evidence on one verdict
+ROUNDINGS = (3e-2, 3e-3, 1e-4, 1e-6)  # of the distance moved; the first that keeps a flip gives the shortest fractions
+MOST_TRIED = 4  # of the dictionaries that one descent offers
+
+
+def coordinates(d: Dictionary) -> Doubles:
+    """The atoms in doubles. Those of a Gram matrix are the rows of its square root."""
+    entries = DOUBLES.of(lambda t: t.lift(d.matrix))
+    if not d.is_gram:
+        return entries
+    values, vectors = np.linalg.eigh(entries)
+    return vectors * np.sqrt(np.where(values > 1e-14 * values[-1], values, 0)) @ vectors.T
+
+
+class Flips:
+    """The search on one question. Raises Stuck if doubles cannot hold the data."""
+
+    def __init__(self, centre: Proof, data: Dictionary, decide: Decide) -> None:
+        self.centre, self.data, self.decide, d = centre, data, decide, centre.dictionary
+        groups = [Group(atoms, d.rank(atoms)) for atoms in ranked_groups(centre)]
+        self.box = Box(coordinates(data), coordinates(d), groups, d.normalize)
+        if not 1e-100 < lengths(self.box.data).max() < 1e100:
+            raise Stuck
+
+    def certified(self, name: str, flipped: Dictionary) -> JSON | None:
+        """The flip as a certificate holds it, if the kernel accepts it."""
+        verdict = self.centre.standing(name).verdict
+        with suppress(Rejected, Undecided):
+            other = type(self.centre)(flipped, Node(self.centre.question, "question"))
+            self.decide(other, name)
+            if other.standing(name).verdict == OPPOSITE[verdict]:
+                apart = decimal(distance(flipped, self.data), 2, up=True)
+                flip = {"distance": apart, "dictionary": flipped.to_json(), "evidence": other.evidence}
+                flip_distance(self.centre, self.data, name, verdict, Node(flip, "flip"))
+                return flip
+        return None
+
+    def _offer(self, name: str, atoms: Objects) -> JSON | None:
+        d = self.data
+        entries = linalg.product(atoms, atoms.T) if d.is_gram else atoms
+        try:
+            flipped = Dictionary([list(map(str, row)) for row in entries], d.is_gram, d.normalize)
+        except InputError:  # an atom was rounded to zero
+            return None
+        return self.certified(name, flipped)
+
+    def _rounded(self, atoms: Doubles, groups: Sequence[Group], share: float) -> Objects:
+        return rational(atoms, groups, share * max(self.box.distance(atoms), FINEST * lengths(atoms).max()))
+
+    def _excess(self, name: str) -> Excess | None:
+        centre, groups = self.centre, self.box.groups
+        if isinstance(centre, Partition):
+            if name != "theorem14":
+                return partial(excess.of_partition, name, groups[0])
+            size = len(centre.inliers)  # dependent inliers have a coherence of at least 1/(size − 1)
+            return partial(excess.theorem14, size) if groups[0].rank == size else None
+        if centre.command == "cluster":
+            spannable = all(len(atoms) > rank for atoms, rank in groups)
+            return partial(excess.of_classes, name, groups) if spannable and name in excess.OF_CLASSES else None
+        size = centre.question["level"]
+        witnesses = [known.witness for known in cast("Sparsity", centre).known if known.size == size]
+        failing = [each.inliers for each in dict.fromkeys(w for w in witnesses if isinstance(w, Partition))]
+        atoms = self.box.shaken(1e-6 * lengths(self.box.data).max())
+        return excess.of_sparsity(name, unit(atoms) if self.box.normalize else atoms, size, failing)
+
+    def _by_descent(self, name: str, least: float) -> JSON | None:
+        """The nearest flip that the doubles saw. If that is an illusion, ones farther back are tried."""
+        if (measure := self._excess(name)) is None:
+            return None
+        descent = Descent(self.box, measure, self.centre.standing(name).verdict == "holds")
+        seen: list[Doubles] = []
+        with suppress(OutOfTime), time_limit(remaining() * 0.6):
+            seen.extend(descent.ever_nearer(least))
+        for k in sorted({round(k) for k in np.geomspace(1, len(seen), MOST_TRIED)} if seen else ()):
+            roundings = (self._rounded(seen[-k], self.box.groups, share) for share in ROUNDINGS)
+            exact = next((each for each in roundings if descent.flips(each.astype(float))), None)
+            if exact is not None and (flip := self._offer(name, exact)):
+                return flip
+        return None
+
+    def _coincidences(self, name: str) -> list[collapse.Collapse]:
+        """Those that may make a verdict fail, the nearest first; or, for one that fails, the breaking of all."""
+        box = self.box
+        if self.centre.standing(name).verdict == "fails":
+            return [(box.shaken(FINEST * lengths(box.data).max()), list(box.groups))]
+        found = list(collapse.twins(box))
+        if isinstance(self.centre, Partition):
+            found += collapse.intruder(box)
+        elif self.centre.command == "sparsity":
+            found += collapse.dependence(box, min(2 * self.centre.question["level"], len(box.data)))
+        return sorted(found, key=lambda each: box.distance(each[0]))
+
+    def found(self, name: str, least: float) -> Iterator[JSON]:
+        """Certified flips, of which none lies nearer than `least`."""
+        best = np.inf
+        with suppress(Stuck, np.linalg.LinAlgError):
+            if flip := self._by_descent(name, least):
+                best = float(flip["distance"])
+                yield flip
+        for atoms, groups in self._coincidences(name):
+            if least <= self.box.distance(atoms) < best:
+                with suppress(np.linalg.LinAlgError):
+                    if flip := self._offer(name, self._rounded(atoms, groups, ROUNDINGS[1])):
+                        yield flip
+                        return
