@@ -19,6 +19,7 @@ FOLDER = ROOT / "tests" / "certificates"
 STORED = {  # the start of each file's SHA-256, and what it proves
     "check": ("47dacc34", "tie(prc) and tie(drc) and tie(omp) and bp and inradius == sqrt(3)/2 and dual_points == 6"),
     "check-gram": ("c4b5240c", "drc and not prc and not tie(prc) and dual_coherence == 2*sqrt(2)/5"),
+    "check-radius": ("ced27bd9", "tie(prc) and tie(omp) and not theorem14"),
     "check-snapped": ("b3403c4e", "prc and not theorem14 and rank == 2 and bp_ratio == 0"),
     "check-symmetric": ("eac6c55d", "dual_points == 24 and inradius == sqrt(2)/2 and not bp"),
     "check-symmetric-inliers": ("5a0149e9", "dual_points == 24 and inradius == sqrt(2)/2 and not bp"),

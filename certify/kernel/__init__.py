@@ -22,7 +22,6 @@ conditions.py says what each condition compares and implies, and claims.py compa
     family             family/      F       docs/certificate-family.md      family.md
     symmetric atoms    symmetry/    C, S    the pages of those questions    symmetry.md
     any, widened       tolerance/   T       docs/certificate-tolerance.md   tolerance.md
-    radii              tolerance/           docs/certificate-radius.md      radius.md
 
 A certificate loads only its question's package, and of the rules of `check` only the modules that its steps name.
 """

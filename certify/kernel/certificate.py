@@ -85,16 +85,11 @@ def replay(certificate: Any) -> tuple[Proof, Distance | None]:
         for step in root["evidence"].items():
             tick()
             proof.accept(step.value)
-        centre, data = proof, distance.read if distance else proof.dictionary
-        if "tolerance" in root:
-            from certify.kernel.tolerance.section import widen
+        if "tolerance" in root or "radius" in root:
+            from certify.kernel.tolerance.section import conclude
 
-            proof = widen(centre, data, root["tolerance"])
+            return conclude(proof, distance.read if distance else proof.dictionary, root), distance
         confirm(proof, root["claims"])
-        if "radius" in root:
-            from certify.kernel.tolerance.radius import confirm_radii
-
-            confirm_radii(centre, data, root)
     except Rejected:
         tick()  # a comparison cut short by the time limit is no ground for rejection
         raise

@@ -182,7 +182,7 @@ def answer(problem: Problem, options: ClusterOptions, run: Run) -> ClusterResult
             run.search(search.run)
     sharpen = ClusterSearch(proof, search.verdicts, VALUES, each=True, engine=options.engine).run
     thorough = search.each and len(search.values) == len(VALUES)
-    if not thorough:
+    if spans and not thorough:
         sharpen_for_radius(options, run, sharpen)
     nearby = carried_over(proof, problem, run, search.verdicts, None if thorough else sharpen)
     stated = asked & {*VERDICTS, "ssc_lasso", *(only or ()), *(statement.names if statement else ())}

@@ -24,6 +24,7 @@ from certify.runtime import progress
 
 if TYPE_CHECKING:
     from certify.kernel.cluster.proof import Cluster
+    from certify.kernel.noise.cluster import NoisyCluster
     from certify.kernel.sparsity import Sparsity
 
 
@@ -65,6 +66,10 @@ def _decide(proof: Proof, name: str) -> None:
             from certify.search.partition import PartitionSearch
 
             PartitionSearch(proof, [name]).run()
+        elif name == "ssc_lasso":
+            from certify.search import lasso_cluster
+
+            lasso_cluster.search(cast("NoisyCluster", proof), [name], each=False, ties=False)
         elif proof.command == "cluster":
             from certify.search.cluster import ClusterSearch
 

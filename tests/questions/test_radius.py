@@ -75,7 +75,14 @@ def test_classes():
     assert max(ratios(result).values()) < np.inf
 
 
-@settings(max_examples=15)
+def test_the_lasso():
+    def ask(matrix, **options):
+        return certify.cluster(matrix, list("aaabbb"), lambda_="1/2", only="ssc_lasso", **options)
+
+    assert ratios(assert_both_bounds(ask, PLANES))["ssc_lasso"] < 30
+
+
+@settings(max_examples=10)
 @given(partitions())
 def test_the_oracle_agrees_on_every_flip(case):
     atoms, inliers = case

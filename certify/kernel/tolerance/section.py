@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, cast
 
 from certify.exact.clock import tick
+from certify.kernel.claims import confirm
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition.proof import Partition
@@ -18,6 +19,17 @@ if TYPE_CHECKING:
     from certify.kernel.noise.cluster import NoisyCluster
     from certify.kernel.pursuit.proof import Pursuit
     from certify.kernel.sparsity import Sparsity
+
+
+def conclude(centre: Proof, data: Dictionary, certificate: Node) -> Proof:
+    """Confirm the claims of a certificate that has a tolerance or radii. Return the proof that they are about."""
+    proof = widen(centre, data, certificate["tolerance"]) if "tolerance" in certificate else centre
+    confirm(proof, certificate["claims"])
+    if "radius" in certificate:
+        from certify.kernel.tolerance.radius import confirm_radii
+
+        confirm_radii(centre, data, certificate)
+    return proof
 
 
 def widen(centre: Proof, data: Dictionary, section: Node) -> Tolerant:

@@ -78,7 +78,7 @@ class RadiusSearch:
             claim |= {"flip": flip, "upper": "0" if claim["upper"] == "0" else flip["distance"]}
 
     def _upper(self, flips: Flips, name: str) -> None:
-        for flip in flips.found(name, float(as_fraction(self.section[name]["lower"]))):
+        for flip in flips.found(name, self.section[name]["lower"]):
             self._keep(name, flip)
 
     def _borrow(self, flips: Flips, name: str) -> None:
@@ -88,5 +88,4 @@ class RadiusSearch:
             related = follows_from(other, name) if verdict == "holds" else follows_from(name, other)
             flip = self.section[other].get("flip")
             if related and flip and self.centre.standing(other).verdict == verdict and self._nearer(flip, name):
-                texts = flip["dictionary"]["gram" if self.data.is_gram else "atoms"]
-                self._keep(name, flips.certified(name, Dictionary(texts, self.data.is_gram, self.data.normalize)))
+                self._keep(name, flips.certified(name, flip["dictionary"]))

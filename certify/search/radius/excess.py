@@ -14,8 +14,9 @@ from certify.exact.decide import Rows
 from certify.kernel.cells import Cells
 from certify.kernel.conditions import LADDER
 from certify.search.hunt import measures
-from certify.search.hunt.measures import Doubles
-from certify.search.radius.slopes import DualPoints, Gauge, Slope, Span, constant, log
+from certify.search.hunt.measures import Doubles, lengths
+from certify.search.precision import Stuck
+from certify.search.radius.slopes import FLAT, DualPoints, Gauge, Residual, Slope, Span, constant, log
 
 Excess: TypeAlias = Callable[[Gauge], Slope]
 OF_CLASSES = ("theorem15", "dual_directions", "ssc_bp", "ssc_omp")
@@ -57,13 +58,13 @@ def _selections(span: Span) -> Iterator[Slope]:
     """Every step of OMP on every point, for as long as it keeps to the class."""
     for point in span.inliers:
         tick()
-        chosen: list[int] = []
+        chosen, own = span.inliers[:0], span.inliers[span.inliers != point]
         while len(chosen) < span.rank:
-            own = np.setdiff1d(span.inliers, [point, *chosen])
-            if (step := span.gauge.selection(point, chosen, own, span.outliers)) is None:
+            left = Residual(span.gauge, point, chosen)
+            if lengths(left.vector) < FLAT * lengths(span.gauge.atoms[point]):
                 break
-            chosen = [*chosen, step[1]]  # the step keeps the old list
-            yield step[0]
+            yield left.best(span.outliers).minus(left.best(own))
+            chosen = np.append(chosen, own[np.abs(left.products[own]).argmax()])
 
 
 def _of_class(name: str, span: Span) -> Slope:
@@ -88,6 +89,33 @@ def _of_class(name: str, span: Span) -> Slope:
 
 def of_classes(name: str, classes: Sequence[Group], gauge: Gauge) -> Slope:
     return gauge.worst([_of_class(name, Span(gauge, *group)) for group in classes])
+
+
+def _lasso(gauge: Gauge, point: int, own: Rows, level: float) -> Residual:
+    """The residual is the nearest vector to the point with no product above λ, which is a least-distance program."""
+    from scipy.optimize import nnls
+
+    signed = np.vstack([gauge.atoms[own], -gauge.atoms[own]])
+    system = np.vstack([-signed.T, signed @ gauge.atoms[point] - level])
+    try:
+        weights = nnls(system, np.eye(len(system))[-1])[0]
+    except RuntimeError:
+        raise Stuck from None
+    x = np.subtract(*weights.reshape(2, -1)) / (1 - system[-1] @ weights)
+    return Residual(gauge, point, own[x != 0], x[x != 0])
+
+
+def ssc_lasso(level: float, classes: Sequence[Group], gauge: Gauge) -> Slope:
+    """Within its class each point must have a product above λ, and leave a residual that has none with the others."""
+    slopes, bar = [], constant(log(level))
+    for members, _ in classes:
+        others = np.delete(np.arange(len(gauge.atoms)), members)
+        for point in members:
+            tick()
+            own = members[members != point]
+            slopes.append(bar.minus(Residual(gauge, point, own[:0]).best(own)))
+            slopes.append(_lasso(gauge, point, own, level).best(others).minus(bar))
+    return gauge.worst(slopes)
 
 
 def likely_supports(atoms: Doubles, size: int, most: int) -> Rows:

@@ -39,6 +39,9 @@ class Slope(NamedTuple):
 
         return Slope(self.value + other.value, pull)
 
+    def minus(self, other: Slope) -> Slope:
+        return self.plus(Slope(-other.value, lambda weight: other.pull(-weight)))
+
 
 def constant(value: float) -> Slope:
     return Slope(value, lambda _: None)
@@ -94,26 +97,33 @@ class Gauge:
 
         return self.largest(log(sums), pull)
 
-    def selection(self, point: int, chosen: list[int], own: Rows, outliers: Rows) -> tuple[Slope, int] | None:
-        """The best outlier over the best of `own` at a step of OMP, and which that is; None if OMP has stopped."""
-        rows = self.atoms[chosen]
-        inverse = np.linalg.pinv(rows)
-        x = self.atoms[point] @ inverse
-        residual = self.atoms[point] - x @ rows
-        if lengths(residual) < FLAT * lengths(self.atoms[point]):
-            return None
-        products = self.atoms @ residual
-        best = int(own[np.abs(products[own]).argmax()])
+
+class Residual:
+    """What is left of a point by the coefficients x on some chosen atoms, whose products with it are held fixed.
+
+    Those products are 0 for OMP, and ±λ for the Lasso.
+    """
+
+    def __init__(self, gauge: Gauge, point: int, chosen: Rows, x: Doubles | None = None) -> None:
+        self.gauge, self.point, self.chosen, self.rows = gauge, point, chosen, gauge.atoms[chosen]
+        self.inverse = np.linalg.pinv(self.rows)
+        self.x = gauge.atoms[point] @ self.inverse if x is None else x
+        self.vector = gauge.atoms[point] - self.x @ self.rows
+        self.products = gauge.atoms @ self.vector
+
+    def best(self, atoms: Rows) -> Slope:
+        """The largest product with these atoms."""
+        gauge = self.gauge
 
         def pull(weight: float, k: int) -> None:
-            for j, share in ((outliers[k], weight / products[outliers[k]]), (best, -weight / products[best])):
-                y = self.atoms[j] @ inverse
-                across = self.atoms[j] - y @ rows
-                self.gradient[j] += share * residual
-                self.gradient[point] += share * across
-                self.gradient[chosen] -= share * (np.outer(x, across) + np.outer(y, residual))
+            j, share = atoms[k], weight / (self.products[atoms[k]] or TINY)
+            y = gauge.atoms[j] @ self.inverse
+            across = gauge.atoms[j] - y @ self.rows
+            gauge.gradient[j] += share * self.vector
+            gauge.gradient[self.point] += share * across
+            gauge.gradient[self.chosen] -= share * (np.outer(self.x, across) + np.outer(y, self.vector))
 
-        return self.largest(log(products[outliers]) - log(products[best]), pull), best
+        return gauge.largest(log(self.products[atoms]), pull)
 
 
 class Span:

@@ -8,11 +8,15 @@ from functools import partial
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
+from flint import fmpq
 
 from certify.exact import linalg
 from certify.exact.clock import remaining, time_limit
-from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
+from certify.exact.entries import as_fraction
+from certify.exact.errors import OutOfTime, Rejected, Undecided
 from certify.exact.linalg import Objects
+from certify.exact.real import ROUGH, Real
+from certify.exact.tiers import ARBS
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.partition.proof import Partition
@@ -28,6 +32,7 @@ from certify.search.radius.lower import distance
 from certify.search.radius.rational import rational
 
 if TYPE_CHECKING:
+    from certify.kernel.noise.cluster import NoisyCluster
     from certify.kernel.sparsity import Sparsity
 
 Decide = Callable[[Proof, str], None]  # search for evidence on one verdict
@@ -35,9 +40,9 @@ ROUNDINGS = (3e-2, 3e-3, 1e-4, 1e-6)  # of the distance moved; the first that ke
 MOST_TRIED = 4  # of the dictionaries that one descent offers
 
 
-def coordinates(d: Dictionary) -> Doubles:
-    """The atoms in doubles. Those of a Gram matrix are the rows of its square root."""
-    entries = DOUBLES.of(lambda t: t.lift(d.matrix))
+def coordinates(d: Dictionary, scale: fmpq) -> Doubles:
+    """The atoms in doubles, divided by `scale`. Those of a Gram matrix are the rows of its square root."""
+    entries = DOUBLES.of(lambda t: t.lift(d.matrix * (1 / scale ** (2 if d.is_gram else 1))))
     if not d.is_gram:
         return entries
     values, vectors = np.linalg.eigh(entries)
@@ -45,36 +50,32 @@ def coordinates(d: Dictionary) -> Doubles:
 
 
 class Flips:
-    """The search on one question. Raises Stuck if doubles cannot hold the data."""
+    """The search on one question. It works on coordinates, so for a Gram matrix its distances are not the data's."""
 
     def __init__(self, centre: Proof, data: Dictionary, decide: Decide) -> None:
         self.centre, self.data, self.decide, d = centre, data, decide, centre.dictionary
         groups = [Group(atoms, d.rank(atoms)) for atoms in ranked_groups(centre)]
-        self.box = Box(coordinates(data), coordinates(d), groups, d.normalize)
-        if not 1e-100 < lengths(self.box.data).max() < 1e100:
-            raise Stuck
+        longest = ARBS.run(lambda t: t.maximum(data.norms(t)))
+        self.scale = fmpq(10) ** round(float(longest.log()) / np.log(10))  # doubles could not hold every size
+        self.box = Box(coordinates(data, self.scale), coordinates(d, self.scale), groups, d.normalize)
 
-    def certified(self, name: str, flipped: Dictionary) -> JSON | None:
-        """The flip as a certificate holds it, if the kernel accepts it."""
+    def certified(self, name: str, flipped: JSON) -> JSON | None:
+        """A dictionary's JSON as a certificate's flip, if the kernel accepts it."""
         verdict = self.centre.standing(name).verdict
         with suppress(Rejected, Undecided):
-            other = type(self.centre)(flipped, Node(self.centre.question, "question"))
+            other = type(self.centre).read(Node(flipped, "flip"), Node(self.centre.question, "question"))
             self.decide(other, name)
             if other.standing(name).verdict == OPPOSITE[verdict]:
-                apart = decimal(distance(flipped, self.data), 2, up=True)
-                flip = {"distance": apart, "dictionary": flipped.to_json(), "evidence": other.evidence}
+                apart = decimal(distance(other.dictionary, self.data), 2, up=True)
+                flip = {"distance": apart, "dictionary": flipped, "evidence": other.evidence}
                 flip_distance(self.centre, self.data, name, verdict, Node(flip, "flip"))
                 return flip
         return None
 
     def _offer(self, name: str, atoms: Objects) -> JSON | None:
-        d = self.data
-        entries = linalg.product(atoms, atoms.T) if d.is_gram else atoms
-        try:
-            flipped = Dictionary([list(map(str, row)) for row in entries], d.is_gram, d.normalize)
-        except InputError:  # an atom was rounded to zero
-            return None
-        return self.certified(name, flipped)
+        d, atoms = self.data, atoms * self.scale
+        texts = [list(map(str, row)) for row in (linalg.product(atoms, atoms.T) if d.is_gram else atoms)]
+        return self.certified(name, {"gram" if d.is_gram else "atoms": texts, "normalize": d.normalize})
 
     def _rounded(self, atoms: Doubles, groups: Sequence[Group], share: float) -> Objects:
         return rational(atoms, groups, share * max(self.box.distance(atoms), FINEST * lengths(atoms).max()))
@@ -86,6 +87,9 @@ class Flips:
                 return partial(excess.of_partition, name, groups[0])
             size = len(centre.inliers)  # dependent inliers have a coherence of at least 1/(size − 1)
             return partial(excess.theorem14, size) if groups[0].rank == size else None
+        if name == "ssc_lasso" and (level := cast("NoisyCluster", centre).level) is not None:
+            units = 1 if self.box.normalize else self.scale**2
+            return partial(excess.ssc_lasso, float(Real.of(level / units).at(ROUGH)), groups)
         if centre.command == "cluster":
             spannable = all(len(atoms) > rank for atoms, rank in groups)
             return partial(excess.of_classes, name, groups) if spannable and name in excess.OF_CLASSES else None
@@ -122,12 +126,12 @@ class Flips:
             found += collapse.dependence(box, min(2 * self.centre.question["level"], len(box.data)))
         return sorted(found, key=lambda each: box.distance(each[0]))
 
-    def found(self, name: str, least: float) -> Iterator[JSON]:
-        """Certified flips, of which none lies nearer than `least`."""
-        best = np.inf
+    def found(self, name: str, lower: str) -> Iterator[JSON]:
+        """Certified flips. None can lie nearer than the `lower` bound."""
+        least, best = 0.0 if self.data.is_gram else float(as_fraction(lower) / self.scale), np.inf
         with suppress(Stuck, np.linalg.LinAlgError):
             if flip := self._by_descent(name, least):
-                best = float(flip["distance"])
+                best = np.inf if self.data.is_gram else float(as_fraction(flip["distance"]) / self.scale)
                 yield flip
         for atoms, groups in self._coincidences(name):
             if least <= self.box.distance(atoms) < best:

@@ -26,6 +26,7 @@ EXCESSES = {
     **{name: partial(excess.of_partition, name, CLASSES[0]) for name in ("prc", "drc", "omp", "bp")},
     **{name: partial(excess.of_classes, name, CLASSES) for name in excess.OF_CLASSES},
     "theorem14": partial(excess.theorem14, 6),
+    "ssc_lasso": partial(excess.ssc_lasso, 0.1, CLASSES),
     "babel": partial(excess.babel, 3),
 }
 
