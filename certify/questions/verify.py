@@ -157,10 +157,10 @@ def _claimed(claims: JSON) -> set[str]:
 
 
 def _decisions(claims: JSON) -> JSON:
-    """The verdicts, the levels and the spark, where they are decided."""
+    """The verdicts, the levels, the spark and what the pursuits of one signal do, where they are decided."""
     decided = {name: verdict for name, verdict in claims.get("verdicts", {}).items() if verdict != "undecided"}
     decided |= {f"level({name})": level for name, level in claims.get("levels", {}).items() if level is not None}
-    return decided | ({"spark": str(claims["spark"])} if "spark" in claims else {})
+    return decided | {name: str(claims[name]) for name in ("spark", "in_span", "selected", "support") if name in claims}
 
 
 def _decided(checked: Verification) -> Verification:

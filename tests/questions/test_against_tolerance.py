@@ -73,3 +73,14 @@ def test_an_atom_with_the_coefficient_0_is_not_said_to_span_the_signals(coeffici
 def test_a_long_tolerance_is_not_printed_as_a_larger_one():
     result = certify.check(PLANE, [0, 1, 2], tolerance=f"0.5{'0' * 40}e-9", **ROWS)
     assert "entries are within 5e-10 of the data" in " ".join(repr(result).split())
+
+
+def test_a_support_that_only_the_digits_decide_is_not_confirmed_for_rounded_data():
+    """With no inliers there is no verdict to lose. The last atom is as cheap as the other two to within its digits."""
+    atoms = [["1.000", "0.001"], ["0.001", "1.000"], ["0.5006", "0.5005"]]
+    asked = {"signal": "a0 + a1", "normalize": False, **ROWS}
+    certificate = reread(certify.pursue(atoms, as_written=True, **asked))
+    checked = certify.verify(certificate, atoms, **asked)
+    assert checked.valid is None
+    assert "support for everything that your data stands for" in checked.reason
+    assert certify.verify(certificate, atoms, as_written=True, **asked).valid

@@ -37,10 +37,11 @@ def test_the_upper_bound_has_every_term_of_lemma_e6():
 
 
 def test_the_lower_bound_has_every_term_of_lemma_e7():
-    nearby = around(solved("check", [[2, 0], [3, 1], [3, -1]], inliers=[0]), ["0.01", "0.02", "0.02"])
+    nearby = around(solved("check", [[2, 0], [3, 2], [3, -2]], inliers=[0]), ["0.01", "0.02", "0.02"])
     own, other = 0.01 * sqrt(2), 0.02 * sqrt(2)
-    size = sqrt(10) + other
-    mend = (other + size * own / 2) / (1 - other - size * own / 2)
+    size = sqrt(13) + other
+    shift = other + size * own / 2
+    mend = shift / (2 - shift)  # m is 1/2
     assert bounds(nearby)[2][0] == close((1.5 - (other + size * mend) / 2) / (1 + own / 2) / (1 + mend))
 
 

@@ -122,3 +122,8 @@ def test_the_claims_of_a_centre_are_not_those_of_a_tolerance(name):
 def test_claims_on_a_centre_need_a_tolerance():
     with pytest.raises(Rejected, match="unknown key 'centre'"):
         replay({key: part for key, part in honest("check").items() if key != "tolerance"})
+
+
+@pytest.mark.parametrize("name", QUESTIONS)
+def test_a_certificate_may_claim_nothing(name):
+    assert replay(honest(name) | {"claims": {}})[0].command == QUESTIONS[name][0]

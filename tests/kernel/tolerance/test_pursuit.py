@@ -198,3 +198,8 @@ def test_a_zero_signal_stays_zero_unless_it_has_a_tolerance():
     assert moving("pursue", PLANE, [0.1] * 4, signal=[0]).facts() == facts
     assert moving("pursue", PLANE, [0.1] * 4, signal="0*a3").facts() == facts
     assert moving("pursue", PLANE, [0] * 4, 0.001, signal=[0]).facts() == {}
+
+
+def test_atoms_that_do_not_move_span_no_more_than_that():
+    signals = moving("pursue", PLANE, [0, 0, 0, 0.001], signal="a2").outcomes.signals
+    assert [signals.lie_in(np.array(chosen)) for chosen in ([0], [0, 1], [0, 3])] == [False, True, False]

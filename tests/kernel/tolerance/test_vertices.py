@@ -71,8 +71,8 @@ def test_the_count_is_constant_only_while_no_atom_is_near():
 
 def test_the_count_is_constant_only_while_every_cell_is_firm():
     """The long atom makes the cell of the two others less firm, but brings no atom nearer."""
-    nearby = moving("geometry", [[1], [0, 1], [0.45, 0.45], [20, -20]], [0.01] * 4)
-    assert nearby.facts()["dual_points"] is None
+    counts = [moving("geometry", [*INSIDE, [20, -20]], [e] * 4).facts()["dual_points"] for e in (0.0002, 0.002)]
+    assert counts == [6, None]
 
 
 def test_repeated_inliers_may_part_and_give_a_new_dual_point():
