@@ -83,8 +83,8 @@ def enclose_loosely(value: Value, digits: int) -> JSON:
         return fraction_claim(number, digits)
     if low is None or not low.is_finite():
         return enclose(value, digits)
-    lower = low.mid().fmpq()
-    upper = high.mid().fmpq() if high is not None and high.is_finite() else None
+    lower = low.mid().fmpq() - low.rad().fmpq()
+    upper = high.mid().fmpq() + high.rad().fmpq() if high is not None and high.is_finite() else None
     size, width = upper or lower, lower if upper is None else upper - lower
     if not width > 0:
         return enclose(value, digits)

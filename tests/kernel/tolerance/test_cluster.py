@@ -4,6 +4,8 @@ from math import sqrt
 
 import pytest
 
+import certify
+from certify.kernel.certificate import replay
 from tests import oracle
 from tests.kernel.tolerance.support import assert_nearly_attained, close, ends, limit, moving, turned
 
@@ -72,3 +74,9 @@ def test_a_tie_of_omp_leaves_the_selection_open_but_not_the_verdict():
     point = moving("cluster", [[1], [0, 1], [1, 1], [0, 0, 1]], [0.001] * 4, labels=list("aaab")).facts()["points"][2]
     assert point["verdicts"]["ssc_omp"] == "holds"
     assert "selected" not in point
+
+
+@pytest.mark.parametrize("tolerance", ["1e-70", "1e-999"])
+def test_a_bound_that_barely_exceeds_1_is_not_claimed_to_be_1(tolerance):
+    result = certify.cluster([[1, 2, 0, 0], [0, 0, 1, 3]], list("aabb"), tolerance=tolerance)
+    assert replay(result.certificate())[0].standing("theorem15").verdict == "holds"
