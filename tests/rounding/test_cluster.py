@@ -159,7 +159,7 @@ def test_mild_noise_on_well_separated_subspaces_keeps_its_guarantee():
 
 
 def test_an_interrupted_proof_states_nothing_of_the_centre_alone(monkeypatch):
-    def interrupt(_):
+    def interrupt(*_):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("certify.search.tolerance.complete", interrupt)
