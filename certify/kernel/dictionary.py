@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +16,7 @@ from certify.exact.real import Maximum, Real
 from certify.exact.tiers import FLOATS, Array, Constant, Tier
 from certify.kernel.node import JSON, Node
 
-Texts = list[list[str]]
+Texts = Sequence[list[str]]
 
 
 def _place(atom: int, coordinate: int) -> str:
@@ -125,10 +125,14 @@ class Dictionary:
         return Maximum(row, len(atoms), self.count)
 
     def to_json(self) -> JSON:
-        return {"gram" if self.is_gram else "atoms": self.texts, "normalize": self.normalize}
+        return {"gram" if self.is_gram else "atoms": list(self.texts), "normalize": self.normalize}
 
     @classmethod
     def from_json(cls, node: Node, extra: tuple[str, ...] = ()) -> Dictionary:
+        if "parts" in node:
+            from certify.kernel.large.dictionary import read_large
+
+            return read_large(node, extra)
         kind = "gram" if "gram" in node else "atoms"
         node.keys(kind, "normalize")
         texts = [[entry.text() for entry in row.items()] for row in node[kind].items()]

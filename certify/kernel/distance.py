@@ -12,6 +12,7 @@ from certify.exact.errors import InputError
 from certify.exact.field import sign
 from certify.exact.tiers import Arbs, Array, Tier
 from certify.kernel.dictionary import Dictionary
+from certify.kernel.large.kind import is_large
 from certify.kernel.node import JSON, Node
 
 TIER = Arbs(384)
@@ -32,7 +33,12 @@ class Reading(Dictionary):
 
 
 def gap(answered: Dictionary, read: Dictionary) -> arb:
-    """An enclosure of max ‖φ_j − φ′_j‖ or, if a Gram matrix is answered, of max |φ_i·φ_j − φ′_i·φ′_j|."""
+    """A ball that reaches max ‖φ_j − φ′_j‖ or, if a Gram matrix is answered, of max |φ_i·φ_j − φ′_i·φ′_j|."""
+    if is_large(answered) and is_large(read):
+        from certify.kernel.large.gaps import distances
+
+        if (bound := TIER.run(Arbs.maximum, distances(answered, read))).is_finite():
+            return bound
 
     def gaps(t: Tier, rows: Rows) -> Array:
         if answered.is_gram:
@@ -40,7 +46,7 @@ def gap(answered: Dictionary, read: Dictionary) -> arb:
         a, b = (t.lift(d.matrix[rows]) * d.scales(t)[rows, None] for d in (answered, read))
         return t.sqrt(((a - b) * (a - b)).sum(-1))
 
-    parts = evaluate(TIER, gaps, read.atoms, len(answered.texts[0]))
+    parts = evaluate(TIER, gaps, read.atoms, answered.matrix.shape[1])
     return TIER.run(Arbs.maximum, np.concatenate(list(parts)))
 
 

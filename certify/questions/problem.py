@@ -21,6 +21,7 @@ from certify.notation.words import index_list
 from certify.questions.named import entry_source, looked_up
 from certify.questions.options import Options
 from certify.read import Source, class_called, indices, load
+from certify.read.limits import is_large
 from certify.results.lengths import KEPT, Lengths, squared_length
 from certify.rounding.rounded import Rounded
 
@@ -66,6 +67,11 @@ def _load(
 def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Problem:
     kind = Reading if options.recognize else WithZeros if options.takes_zeros and not options.ranks else Dictionary
     written = source.atoms
+    if not (source.gram or options.recognize or options.distinct) and is_large(len(written), len(written[0])):
+        from certify.rounding.large import as_large
+
+        if large := as_large(written, options.normalize, extra):
+            return Problem(source, large, extra)
     if options.normalize and not source.gram and not options.entrywise:
         source = _without_common_factors(source)
     try:
@@ -172,12 +178,14 @@ def _joined(phi: Source, psi: Source, options: Options) -> Source:
             f"The inliers lie in R^{len(phi.atoms[0])} but the outliers in R^{len(psi.atoms[0])}. "
             "Give both with one atom a column, or both with one a row and --rows."
         )
+    from certify.read.arrays import joined
+
     for part in (phi, psi):  # so that a bad entry is named in its own file
         _exact(part, options)
     tolerances = tuple(each for part in (phi, psi) for each in part.tolerances or ["0"] * len(part.atoms))
     return replace(
         max(phi, psi, key=lambda part: part.precision or 0),
-        atoms=phi.atoms + psi.atoms,
+        atoms=joined(phi.atoms, psi.atoms),
         tolerances=tolerances if phi.tolerances or psi.tolerances else (),
         name=f"{phi.name} and {psi.name}",
         notes=tuple(dict.fromkeys(phi.notes + psi.notes)),

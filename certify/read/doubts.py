@@ -5,7 +5,7 @@ Each gets a question, and each question names options that settle it both ways. 
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from certify.exact.errors import InputError
 from certify.read.cells import PLAIN, is_word, is_zero
@@ -123,7 +123,7 @@ def about_orientation(table: Table, entries: EntryTexts, layout: Layout) -> None
         return
     # Exact points lifted by a coordinate, as in (cos t, sin t, 1), are a common example, and --rows settles those.
     asked = layout.columns is None and width > 2 and (layout.rows is None or entries.rounding.kind)
-    if asked and _has_unit_rows([row[:-1] for row in texts]):
+    if asked and _has_unit_rows(row[:-1] for row in texts):
         first, last = int(table.index), int(table.index) + width - 1
         raise InputError(
             f"{table.name}: each row has length 1 without its last entry, which may be a weight or a label. Pass "
@@ -141,7 +141,7 @@ def notes_on_array(texts: Texts, layout: Layout) -> tuple[str, ...]:
     return ()
 
 
-def _has_unit_rows(texts: Texts) -> bool:
+def _has_unit_rows(texts: Iterable[Sequence[str]]) -> bool:
     """Rows of the identity do not count, unless both signs are listed: small examples are full of them."""
     rows = []
     for row in texts:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -16,6 +16,7 @@ from certify.read.symbols import HasSymbol, has_symbol
 from certify.read.table import Cell, Table
 from certify.rounding.tolerance import Rounding, Stated
 
+AT_BINARY_VALUES = "floats taken at their exact binary values"
 # How np.savetxt and MATLAB's save -ascii -double print a double in full.
 _FULL_DOUBLE = re.compile(r"-?\d\.(\d{16}|\d{18})e[+-]\d{2,3}")
 
@@ -24,9 +25,18 @@ _FULL_DOUBLE = re.compile(r"-?\d\.(\d{16}|\d{18})e[+-]\d{2,3}")
 class EntryTexts:
     """An entry that came with an error is `Stated`, and has no say in `rounding`."""
 
-    texts: list[list[str]]
+    texts: Sequence[list[str]]
     rounding: Rounding
     notes: tuple[str, ...]
+
+
+def large_entries(table: Table) -> EntryTexts:
+    """The same as `exact_entries`, but a table of floats is left as an array."""
+    from certify.read.arrays import binary_entries
+
+    if (found := binary_entries(table)) is None:
+        return exact_entries(table)
+    return EntryTexts(found[0], found[1] or Rounding(), (AT_BINARY_VALUES,) if found[1] else ())
 
 
 def exact_entries(table: Table) -> EntryTexts:
@@ -53,7 +63,7 @@ def exact_entries(table: Table) -> EntryTexts:
     cells = [[stated.get(cell, cell) if isinstance(cell, str) else write(cell) for cell in row] for row in table.cells]
     if short is not None:
         return EntryTexts(cells, precision.of_texts(texts | set(short.values()), floats), ())
-    return EntryTexts(cells, precision.of_floats(floats, texts), ("floats taken at their exact binary values",))
+    return EntryTexts(cells, precision.of_floats(floats, texts), (AT_BINARY_VALUES,))
 
 
 def _typed_before_printing(texts: set[str]) -> dict[str, str] | None:

@@ -11,14 +11,14 @@ Float = float | np.floating
 
 def fits(values: Collection[Float], kind: type[np.floating]) -> bool:
     """Whether every value is also a number of this float type."""
-    array = np.array(list(values))
+    array = values if isinstance(values, np.ndarray) else np.array(list(values))
     with np.errstate(over="ignore", under="ignore"):
         return bool(np.all(array.astype(kind) == array))
 
 
 def float_type(values: Collection[Float]) -> type[np.floating]:
     """The coarsest type that the values were stored in, or that holds all of them."""
-    types = set(map(type, values))
+    types = {values.dtype.type} if isinstance(values, np.ndarray) else set(map(type, values))
     if np.float16 in types or fits(values, np.float16):
         return np.float16
     if np.float32 in types or fits(values, np.float32):

@@ -11,6 +11,11 @@ MAX_ENTRIES = 2**21
 MAX_CELLS = 2**23  # of a text or a sheet from which entries are still to be selected
 
 
+def is_large(count: int, dimension: int) -> bool:
+    """Whether so many atoms are worth holding as whole arrays, and not entry by entry."""
+    return count * dimension > 2**15 and dimension >= 16
+
+
 def check_shape(shape: Sequence[int], name: str, selecting: bool = False) -> None:
     """Refuse a matrix with too many entries. The zeros of a sparse matrix count."""
     limit = MAX_CELLS if selecting else MAX_ENTRIES

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from certify.exact.errors import InputError
@@ -9,20 +10,21 @@ from certify.notation.words import plural
 from certify.read import doubts
 from certify.read.cells import is_word, is_zero
 from certify.read.classes import labelled, select
-from certify.read.entries import exact_entries
+from certify.read.entries import exact_entries, large_entries
 from certify.read.factors import multiplied
 from certify.read.files import file_table, without_lines
 from certify.read.labels import ToLabel, labels_of, shipped_labels, split_labels
 from certify.read.layout import Layout
-from certify.read.limits import check_shape
+from certify.read.limits import check_shape, is_large
 from certify.read.margins import without_margins
 from certify.read.marks import with_decimal_points
 from certify.read.objects import object_table
 from certify.read.polytopes import divided
-from certify.read.precision import of_atoms
+from certify.read.precision import Precision, of_atoms
 from certify.read.selection import indices
 from certify.read.source import Places, Source
 from certify.read.table import Table
+from certify.rounding.tolerance import Rounding
 
 _DEFAULT = Layout()
 
@@ -59,7 +61,8 @@ def load(
     height, width = len(table.cells), table.width
     shape = layout.flat_shape()
     flat = shape is not None and 1 in (height, width)
-    entries = exact_entries(table)
+    large = not (flat or layout.gram) and is_large(*((height, width) if by_rows else (width, height)))
+    entries = large_entries(table) if large else exact_entries(table)
     if table.divisors:
         entries = divided(table, entries, table.divisors)
     entries = multiplied(table, entries)
@@ -72,6 +75,7 @@ def load(
         else:
             notes += doubts.notes_on_array(entries.texts, layout)
 
+    atoms: Sequence[list[str]]
     if shape and flat:
         atoms, halved = _cut(table, [text for row in entries.texts for text in row], *shape)
         notes += ("imaginary parts are all zero",) * halved
@@ -79,7 +83,7 @@ def load(
     elif by_rows or layout.gram:
         atoms, steps = entries.texts, (width, 1)
     else:
-        atoms, steps = [list(atom) for atom in zip(*entries.texts, strict=True)], (1, width)
+        atoms, steps = _transposed(entries.texts), (1, width)
     if shape and (len(atoms[0]), len(atoms)) != shape:
         raise InputError(
             f"{table.name} is a table of {plural(len(atoms), 'atom')} in R^{len(atoms[0])}, not "
@@ -87,10 +91,10 @@ def load(
         )
     if layout.gram and len(atoms) != len(atoms[0]):
         raise InputError(f"{table.name} is {len(atoms)} x {len(atoms[0])}, but a Gram matrix is square. Drop --gram.")
-    precision = of_atoms(atoms, entries.rounding)
+    precision = _precision(atoms, entries.rounding)
     names = None if flat else table.row_names if by_rows else table.header
     read = Source(
-        [list(map(str, atom)) for atom in atoms],
+        [list(map(str, atom)) for atom in atoms] if isinstance(atoms, list) else atoms,
         table.name,
         notes,
         precision.words,
@@ -102,6 +106,22 @@ def load(
         names=tuple(names) if names and any(map(is_word, names)) else None,
     )
     return labelled(read, labels, layout) if shape else read  # A flat list has atoms to label only now.
+
+
+def _transposed(texts: Sequence[list[str]]) -> Sequence[list[str]]:
+    if isinstance(texts, list):
+        return [list(atom) for atom in zip(*texts, strict=True)]
+    from certify.read.arrays import transposed
+
+    return transposed(texts)
+
+
+def _precision(atoms: Sequence[list[str]], rounding: Rounding) -> Precision:
+    if isinstance(atoms, list):
+        return of_atoms(atoms, rounding)
+    from certify.read.arrays import largest_entries
+
+    return of_atoms(largest_entries(atoms), rounding)
 
 
 def _chosen(

@@ -116,8 +116,10 @@ def _array(array: np.ndarray, name: str, layout: Layout) -> Table:
 
 
 def _cells(matrix: np.ndarray, name: str) -> list[list[Cell]]:
-    if matrix.dtype == np.float64:
+    if matrix.dtype.name == "float64":
         return list(matrix.tolist())
+    if matrix.dtype.kind == "f":
+        return [list(row) for row in matrix]
     if matrix.dtype.kind in "iu":
         return [list(map(str, row)) for row in matrix.tolist()]
     return [[to_cell(item, name) for item in row] for row in matrix]

@@ -24,7 +24,7 @@ class Source:
     For exact data there are no tolerances, and `precision` is None.
     """
 
-    atoms: list[list[str]]
+    atoms: Sequence[list[str]]
     name: str = "array"
     notes: tuple[str, ...] = ()
     exactness: str = "exact"

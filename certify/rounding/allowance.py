@@ -12,6 +12,7 @@ from certify.exact.entries import as_fraction
 from certify.exact.real import precision
 from certify.exact.tiers import Array, Tier
 from certify.kernel.dictionary import Dictionary
+from certify.kernel.large.kind import is_large
 from certify.notation.decimals import decimal
 
 TIER = precision(384)
@@ -28,6 +29,20 @@ def at_least(tolerance: str, gap: arb) -> str:
     return tolerance if gap * SPARE <= arb(as_fraction(tolerance)) else decimal(gap * SPARE, 2, up=True)
 
 
+def _moves(t: Tier, centre: Dictionary, data: Dictionary) -> Array:
+    """For each atom, the longest move of an entry."""
+    if is_large(centre) and is_large(data):
+        from certify.kernel.large.gaps import widest
+
+        return widest(centre, data)
+
+    def move(j: int) -> arb:
+        tick()
+        return arb(0) if centre.texts[j] == data.texts[j] else widest_gap(t, centre.matrix[j], data.matrix[j])
+
+    return np.array(list(map(move, range(data.count))), object)
+
+
 def covering(centre: Dictionary, data: Dictionary, tolerances: Sequence[str]) -> list[str]:
     """Tolerances that allow every atom, for its length, the longest move of an entry from the data to the centre.
 
@@ -35,12 +50,8 @@ def covering(centre: Dictionary, data: Dictionary, tolerances: Sequence[str]) ->
     """
 
     def widened(t: Tier) -> list[str]:
-        norms, shares = data.norms(t), [arb(0)]
-        for j in range(data.count):
-            tick()
-            if centre.texts[j] != data.texts[j]:
-                shares.append(widest_gap(t, centre.matrix[j], data.matrix[j]) / norms[j])
-        share = t.maximum(np.array(shares, object))
+        norms = data.norms(t)
+        share = t.maximum(_moves(t, centre, data) / norms)
         return [at_least(each, share * norm) for each, norm in zip(tolerances, norms, strict=True)]
 
     return TIER.run(widened)  # type: ignore[no-any-return]

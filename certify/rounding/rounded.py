@@ -16,8 +16,9 @@ from certify.exact.balls import Doubles
 from certify.exact.clock import tick
 from certify.exact.decide import Rows
 from certify.exact.real import ROUGH, precision
-from certify.exact.tiers import ARBS, Array, Tier
+from certify.exact.tiers import ARBS, FLOATS, Array, Tier
 from certify.kernel.dictionary import Dictionary
+from certify.kernel.large.kind import is_large
 from certify.kernel.proof import Value
 
 DOUBLE = 4 * sys.float_info.epsilon  # what work in doubles can resolve
@@ -53,6 +54,8 @@ class Rounded:
     def units(self) -> Doubles:
         """Unit atoms as rows; for a Gram matrix its normalised rows, which are dependent where the atoms are."""
         d = self.dictionary
+        if is_large(d):
+            return np.asarray(d.parts.floats.mid / d.norms(FLOATS).mid[:, None])
 
         def divided(t: Tier) -> Array:
             rows = t.lift(d.matrix) / d.norms(t)[:, None]
@@ -85,6 +88,7 @@ class Rounded:
         return lengths
 
     def singular_values(self, atoms: Rows) -> Doubles:
+        tick()
         return np.linalg.svd(self.units[atoms], compute_uv=False)
 
     def rank(self, atoms: Rows) -> int:
@@ -92,6 +96,7 @@ class Rounded:
 
         With each row divided by its error, rounding changes no singular value by more than √rows.
         """
+        tick()
         errors = self.errors[atoms] * (math.sqrt(self.dictionary.count) if self.dictionary.is_gram else 1)
         values = np.linalg.svd(self.units[atoms] / np.maximum(errors, DOUBLE)[:, None], compute_uv=False)
         rank = max(int((values > math.sqrt(len(atoms))).sum()), 1)

@@ -13,6 +13,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property, reduce
 from itertools import chain, combinations, islice
+from typing import NamedTuple
 
 import numpy as np
 from flint import arb, fmpq
@@ -23,10 +24,12 @@ from certify.exact.clock import tick
 from certify.exact.decide import Rows
 from certify.exact.linalg import Objects
 from certify.exact.tiers import ARBS
-from certify.kernel.dictionary import Texts
+from certify.kernel.dictionary import Dictionary
+from certify.kernel.large.kind import is_large
 from certify.rounding.rounded import CLEAR_GAP, DOUBLE, Rounded
 
 MOST_SETS = 256  # of earlier classes that one class is compared with, the smallest first
+MOST_SUMMARISED = 600  # points of a class
 
 
 class Entangled(Exception):
@@ -44,6 +47,9 @@ def _leading(rows: Doubles, count: int) -> Doubles:
 def _off(rows: Doubles, basis: Doubles) -> Doubles:
     """The parts of the rows that are orthogonal to an orthonormal basis."""
     return rows - rows @ basis.T @ basis
+
+
+_exactly = np.frompyfunc(lambda x: fmpq(*x.as_integer_ratio()), 1, 1)
 
 
 class Flat:
@@ -82,6 +88,13 @@ class Flat:
         return (mixes.T @ basis)[::-1], sines[::-1]
 
 
+class Placed(NamedTuple):
+    """An exact vector, by its coefficients on the rows of a flat."""
+
+    flat: Flat
+    weights: Objects
+
+
 class Snap:
     """`groups[i]` is to have rank `ranks[i]`. Other atoms move only where they depend on the groups."""
 
@@ -94,8 +107,10 @@ class Snap:
         self.noisy = Rounded(data.dictionary, np.maximum(data.errors, noise))
         level = max(float(self.noisy.errors.min()), DOUBLE)
         self.places = min(16, max(3, math.ceil(math.log10(10 * math.sqrt(self.units.shape[1]) / level))))
+        self.float_type = np.float32 if self.places < 7 else np.float64  # in a large dictionary, in place of decimals
         self.flats: dict[int, Flat] = {}
         self._known: dict[tuple[int, ...], int] = {}
+        self._meets: dict[tuple[Flat, Flat], Flat] = {}
         self._dependent: list[tuple[int, ...]] = []
 
     def _rank(self, atoms: Rows, least: int) -> int:
@@ -109,20 +124,49 @@ class Snap:
     def _atoms(self, classes: Sequence[int]) -> Rows:
         return np.concatenate([self.groups[i] for i in classes])
 
+    @cached_property
+    def _summaries(self) -> tuple[Doubles, list[Rows]]:
+        """The inner products of the classes' leading directions, scaled as `Rounded.rank` does, and each one's rows."""
+        rows = []
+        for group, rank in zip(self.groups, self.ranks, strict=True):
+            tick()
+            weighted = self.units[group] / np.maximum(self.noisy.errors[group], DOUBLE)[:, None]
+            rows.append(np.linalg.eigh(weighted @ weighted.T)[1][:, -rank:].T @ weighted)
+        stacked = np.vstack(rows)
+        return stacked @ stacked.T, np.split(np.arange(len(stacked)), np.cumsum(self.ranks)[:-1])
+
+    def _clearly_spans(self, classes: Sequence[int], rank: int) -> bool:
+        """A quick test that the classes have at least this rank. Summaries have no larger singular values."""
+        if max(map(len, self.groups)) > MOST_SUMMARISED:
+            return False
+        products, places = self._summaries
+        rows = np.concatenate([places[i] for i in classes])
+        squares = np.linalg.eigvalsh(products[np.ix_(rows, rows)])
+        return bool(squares[-rank] > 2 * sum(len(self.groups[i]) for i in classes) + 1e-12 * squares[-1])
+
     def _sum_rank(self, classes: tuple[int, ...]) -> int:
         if classes not in self._known:
             tick()
             ranks = [self.ranks[i] for i in classes]
-            self._known[classes] = min(self._rank(self._atoms(classes), max(ranks)), sum(ranks))
+            most = min(sum(ranks), self.units.shape[1])
+            full = self._clearly_spans(classes, most)
+            self._known[classes] = most if full else min(self._rank(self._atoms(classes), max(ranks)), most)
         return self._known[classes]
+
+    def _short(self, numbers: Doubles) -> Objects:
+        """Exact numbers near these, with no more digits than the data calls for."""
+        tick()
+        if is_large(self.data.dictionary):
+            return np.asarray(_exactly(numbers.astype(self.float_type).astype(float)))
+        unit = 10**self.places
+        return np.asarray(np.frompyfunc(lambda x: fmpq(round(x * unit), unit), 1, 1)(numbers))
+
+    def _weights(self, vectors: Doubles, flat: Flat) -> Objects:
+        return self._short(np.linalg.lstsq(flat.floats.T, vectors.T, rcond=0)[0].T)
 
     def _place(self, vectors: Doubles, flat: Flat | None) -> Objects:
         """Exact vectors near these in the flat, or anywhere if there is none."""
-        tick()
-        weights = vectors if flat is None else np.linalg.lstsq(flat.floats.T, vectors.T, rcond=0)[0].T
-        unit = 10**self.places
-        short = np.frompyfunc(lambda x: fmpq(round(x * unit), unit), 1, 1)(weights)
-        return short if flat is None else linalg.product(short, flat.rows)
+        return self._short(vectors) if flat is None else linalg.product(self._weights(vectors, flat), flat.rows)
 
     @cached_property
     def _whole(self) -> tuple[Flat | None, Rows]:
@@ -184,58 +228,85 @@ class Snap:
 
     def _original(self, j: int) -> int:
         """The first atom that atom j repeats, up to its length, its sign and rounding."""
-        signs = np.sign(self.units[: j + 1] @ self.units[j])
-        gaps = np.linalg.norm(self.units[: j + 1] - np.where(signs, signs, 1)[:, None] * self.units[j], axis=1)
-        return int(np.argmax(gaps <= np.maximum(self.data.errors[: j + 1] + self.data.errors[j], DOUBLE)))
+        allowed = np.maximum(self.data.errors[: j + 1] + self.data.errors[j], DOUBLE)
+        near = np.flatnonzero(abs(self._marks[: j + 1] - self._marks[j]) <= allowed + 1e-12)
+        signs = np.sign(self.units[near] @ self.units[j])
+        gaps = np.linalg.norm(self.units[near] - np.where(signs, signs, 1)[:, None] * self.units[j], axis=1)
+        return int(near[np.argmax(gaps <= allowed[near])])
 
-    def _moved(self) -> dict[int, Objects]:
+    @cached_property
+    def _marks(self) -> Doubles:
+        """A number for each atom. Two of them differ by no more than their atoms do, up to sign."""
+        direction = np.sin(np.arange(1, 1 + self.units.shape[1]) ** 2)
+        return np.asarray(abs(self.units @ direction) / np.linalg.norm(direction))
+
+    def _scientific(self, x: arb) -> tuple[float, fmpq]:
+        """x as a double near 1 times a power of ten or, in a large dictionary, of two."""
+        base = 2 if is_large(self.data.dictionary) else 10
+        power = fmpq(base) ** round(float(x.log()) / math.log(base))
+        return float(ARBS.run(lambda _: x / power)), power
+
+    def _moved(self) -> dict[int, Placed]:
         d, homes = self.data.dictionary, self._homes()
         originals = [self._original(j) for j in range(d.count)]
         for j in reversed(range(d.count)):
             originals[j] = first = min(originals[originals[j]], originals[j])
             homes[first] = list(dict.fromkeys(homes[first] + homes[j]))
-        moved: dict[int, Objects] = {}
+        moved: dict[int, Placed] = {}
         norms = d.norms(ARBS)
         for j, first in enumerate(originals):
             if first in moved:
-                factor, power = _scientific(norms[j] / norms[first])
+                factor, power = self._scientific(norms[j] / norms[first])
                 factor = math.copysign(factor, self.units[j] @ self.units[first])
-                moved[j] = moved[first] * self._place(np.array([factor]), None)[0] * power
+                moved[j] = Placed(moved[first].flat, moved[first].weights * self._short(np.array([factor]))[0] * power)
             elif homes[j]:
-                length, power = _scientific(norms[j])
+                length, power = self._scientific(norms[j])
                 home = reduce(lambda a, b: self._narrowed(a, b, j), homes[j])
-                moved[j] = self._place(self.units[[j]] * length, home)[0] * power
+                moved[j] = Placed(home, self._weights(self.units[[j]] * length, home)[0] * power)
         return moved
 
     def _narrowed(self, flat: Flat, other: Flat, j: int) -> Flat:
         """The intersection, unless atom j is near both flats only because they are nearly parallel."""
-        both = flat.meet(other)
+        if (flat, other) not in self._meets:
+            self._meets[flat, other] = flat.meet(other)
+        both = self._meets[flat, other]
         gap = np.linalg.norm(_off(self.units[[j]], both.basis))
         return flat if both.rank == flat.rank or gap > min(100 * max(self.noisy.errors[j], DOUBLE), 0.5) else both
 
-    def texts(self) -> Texts:
-        """The new dictionary, or raise Entangled."""
+    def _written(self, moved: dict[int, Placed], extra: tuple[str, ...]) -> Dictionary:
+        d = self.data.dictionary
+        if is_large(d):
+            from certify.rounding.large import with_moved
+
+            if large := with_moved(d, {j: (each.flat.rows, each.weights) for j, each in moved.items()}, extra):
+                return large
+
+        def texts(j: int) -> list[str]:
+            tick()
+            return list(map(_text, linalg.product(moved[j].weights[None], moved[j].flat.rows)[0]))
+
+        return Dictionary(
+            [texts(j) if j in moved else d.texts[j] for j in range(d.count)], False, d.normalize, extra=extra
+        )
+
+    def dictionary(self, extra: tuple[str, ...] = ()) -> Dictionary:
+        """The new dictionary, in a field that holds `extra`; or raise Entangled."""
         for i in sorted(range(len(self.groups)), key=lambda i: -self.ranks[i]):
             self.flats[i] = self._build(i)
         moved = self._moved()
-
-        def exact_rank(classes: Sequence[int]) -> int:
+        for i, group in enumerate(self.groups):
+            if not all(any(moved[j].weights) for j in group):
+                raise Entangled([i])
+        d = self._written(moved, extra)
+        for i, (group, rank) in enumerate(zip(self.groups, self.ranks, strict=True)):
             tick()
-            return linalg.rank(np.array([moved[j] for j in self._atoms(classes)]))
-
-        for i, rank in enumerate(self.ranks):
-            if exact_rank([i]) != rank or not all(any(moved[j]) for j in self.groups[i]):
+            if d.rank(group) != rank:
                 raise Entangled([i])
         for classes in self._dependent:
-            if exact_rank(classes) > self._sum_rank(classes):
+            tick()
+            if d.rank(self._atoms(classes)) > self._sum_rank(classes):
                 raise Entangled(classes)
-        return [list(map(_text, moved[j])) if j in moved else row for j, row in enumerate(self.data.dictionary.texts)]
-
-
-def _scientific(x: arb) -> tuple[float, fmpq]:
-    """x as a double near 1 times a power of ten."""
-    power = fmpq(10) ** round(float(x.log()) / math.log(10))
-    return float(ARBS.run(lambda _: x / power)), power
+        return d
 
 
 def _text(x: fmpq) -> str:

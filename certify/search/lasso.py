@@ -14,6 +14,7 @@ from certify.exact.decide import Rows
 from certify.exact.errors import Rejected, Undecided
 from certify.exact.field import Number
 from certify.kernel.dictionary import Dictionary
+from certify.kernel.large.kind import skeleton
 from certify.kernel.node import JSON, Node
 from certify.kernel.noise.path import solution_at_knot
 from certify.kernel.noise.signal import Lassos, solution_at
@@ -55,7 +56,7 @@ def _ties(p: Arithmetic, d: Dictionary, support: frozenset[int], tight: frozense
         if found.blocked is None:
             pins = found.active[len(basis) :]
             break
-        if (exact := represent(d, found.active >> 1, d.matrix[found.blocked >> 1])) is None:
+        if (exact := represent(skeleton(d), found.active >> 1, skeleton(d)[found.blocked >> 1])) is None:
             raise Stuck
         more = {found.blocked: fmpq(1)}
         for code, c in zip(found.active.tolist(), exact, strict=True):

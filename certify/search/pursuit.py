@@ -52,7 +52,7 @@ def optimal_vertex(p: Arithmetic, space: Subspace, target: Target) -> Vertex:
     coordinates = p.of(space.coordinates)
     found = least_l1(p, coordinates[atoms], p.of(Constant(direction)), np.searchsorted(atoms, start))
     cell = renumber(found.cells[0], atoms).astype(np.intp)
-    exact = represent(d, cell >> 1, target.row)
+    exact = represent(target.table, cell >> 1, target.row)
     if exact is None or any(field.sign(c) == 2 * (code & 1) - 1 for c, code in zip(exact, cell, strict=True)):
         raise Stuck
     return Vertex(cell, exact, p.dot(found.points, coordinates.T)[0])
@@ -84,7 +84,7 @@ def _interior(p: Arithmetic, target: Target, vertex: Vertex) -> tuple[dict[int, 
             speeds = abs(rates[rest]) / (1 - np.where(rates[rest] > 0, 1, -1) * products[rest])
             return x, basis, products + rates / (2 * speeds.max())
         side, active = 2 * (found.blocked & 1) - 1, found.active
-        exact = represent(d, active >> 1, d.matrix[found.blocked >> 1])
+        exact = represent(target.table, active >> 1, target.table[found.blocked >> 1])
         if exact is None:
             raise Stuck
         null = {j: -side * c for j, c in zip((active >> 1).tolist(), exact, strict=True) if c}

@@ -15,7 +15,7 @@ from certify.kernel.pursuit.target import Target, Vector, represent, signs_at
 
 def signed_representation(target: Target, atoms: Rows, row: Array, step: Node) -> tuple[Array, Array]:
     """The coefficients of `row` on independent atoms, none of which may be 0, and their signs."""
-    coefficients = represent(target.dictionary, atoms, row)
+    coefficients = represent(target.table, atoms, row)
     if coefficients is None or not all(coefficients):
         step.reject("the support must be independent and give the signal with no coefficient 0")
     return coefficients, np.array([field.sign(c) for c in coefficients], int)
@@ -42,7 +42,7 @@ class Minimisers:
             step.reject(
                 "each extra atom must be new, lie in the span of the support, and have a coefficient other than 0"
             )
-        rest = target.row - linalg.product(given[None], d.matrix[extra])[0]
+        rest = target.row - linalg.product(given[None], target.table[extra])[0]
         solved, sides = signed_representation(target, support, rest, step)
         self.atoms, self.coefficients = np.r_[support, extra], np.r_[solved, given]
         self.used: list[int] = sorted(self.atoms.tolist())

@@ -93,7 +93,7 @@ class Branches:
                     order = (*state.order, atom)
                     if (chosen := frozenset(order)) not in reached:
                         alone = len(current) == len(choices) == 1
-                        span = () if alone else tuple(linalg.echelon(d.matrix[list(order)])[0].flat)
+                        span = () if alone else tuple(linalg.echelon(greedy.target.table[list(order)])[0].flat)
                         if span not in reached:
                             reached[span] = State(order)
                             self.states.append(reached[span])

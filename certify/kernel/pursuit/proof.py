@@ -47,7 +47,7 @@ def span(proof: Pursuits, step: Node) -> list[Finding]:
         [IN_SPAN.proved(False), BP.proved(STRICTLY_FAILS)],
         target.projection(basis),
     )
-    if d.is_gram or len(basis) == 0:  # this happens only within `cluster`, which states no distance
+    if d.is_gram or len(basis) == 0 or target.table is not d.matrix:  # only in `cluster`, which states no distance
         return findings
     distance = Real(lambda t: t.sqrt((t.lift(target.row) ** 2).sum() - shadow.square(t)[0]))
     return [*findings, exactly("residual_norm", distance)]

@@ -13,6 +13,7 @@ from certify.exact.decide import Formula, Rows, signs
 from certify.exact.linalg import Objects
 from certify.exact.tiers import Array, Constant, Tier
 from certify.kernel.dictionary import Dictionary
+from certify.kernel.large.kind import is_large, skeleton
 from certify.kernel.node import Node
 
 
@@ -65,25 +66,31 @@ def signs_at(formula: Formula, rows: Rows, size: int) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    """The signal ξ, to be represented by `atoms`. `row` is ξ as a row of the dictionary's matrix."""
+    """The signal ξ, to be represented by `atoms`. `row` is ξ in the coordinates that `table` gives the atoms."""
 
     dictionary: Dictionary
     atoms: Rows
+    table: Objects
     row: Objects
     products: Formula  # a_j·ξ
 
     @staticmethod
     def of_row(d: Dictionary, row: Objects) -> Target:
         """A signal, by all the atoms."""
-        products = Constant(lambda t: t.lift(row) if d.is_gram else t.dot(t.lift(d.matrix), t.lift(row)[:, None])[:, 0])
-        return Target(d, d.atoms, row, lambda t, atoms: products(t)[atoms])
+
+        def with_all(t: Tier) -> Array:
+            if is_large(d):
+                return d.products_with(t, row)
+            return t.lift(row) if d.is_gram else t.dot(t.lift(d.matrix), t.lift(row)[:, None])[:, 0]
+
+        products = Constant(with_all)
+        return Target(d, d.atoms, d.matrix, row, lambda t, atoms: products(t)[atoms])
 
     @staticmethod
     def of_atom(d: Dictionary, atom: int, among: Rows) -> Target:
         """One atom as written, by the others among these."""
-        return Target(
-            d, among[among != atom], d.matrix[atom], lambda t, atoms: d.products(t, d.atoms[[atom]], atoms)[0]
-        )
+        table, own = skeleton(d), d.atoms[[atom]]
+        return Target(d, among[among != atom], table, table[atom], lambda t, atoms: d.products(t, own, atoms)[0])
 
     def projection(self, atoms: Rows) -> Vector:
         """The projection of ξ onto the span of independent atoms."""
@@ -92,10 +99,10 @@ class Target:
     def spanned_by(self, atoms: Rows) -> bool:
         d = self.dictionary
         rank = d.rank(atoms)
-        return rank == d.dimension or linalg.rank(np.vstack([d.matrix[atoms], self.row])) == rank
+        return rank == d.dimension or linalg.rank(np.vstack([self.table[atoms], self.row])) == rank
 
 
-def represent(dictionary: Dictionary, atoms: Rows, row: Objects) -> Objects | None:
-    """The c with Σ c_j a_j = row; None unless the atoms are independent and have it in their span."""
-    rows, pivots = linalg.echelon(np.vstack([dictionary.matrix[atoms], row]).T)
+def represent(table: Objects, atoms: Rows, row: Objects) -> Objects | None:
+    """The c with Σ c_j table_j = row; None unless the atoms are independent and have it in their span."""
+    rows, pivots = linalg.echelon(np.vstack([table[atoms], row]).T)
     return rows[: len(atoms), -1] if pivots == list(range(len(atoms))) else None

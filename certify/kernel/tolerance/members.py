@@ -17,6 +17,7 @@ from certify.exact.decide import Rows
 from certify.exact.real import precision
 from certify.exact.tiers import FLOATS, Array, Tier
 from certify.kernel.dictionary import Dictionary
+from certify.kernel.large.kind import is_large
 from certify.kernel.node import Node
 
 UNKNOWN = arb("nan")  # it spreads through every formula, and no bound is taken from it
@@ -71,9 +72,17 @@ class Members:
         self.errors: Array = self.tier.run(self._errors)
 
     def _coordinate_moves(self, t: Tier) -> Array:
+        quick: dict[int, arb] = {}
+        if self.data is not self.centre and is_large(self.data) and is_large(self.centre):
+            from certify.kernel.large.gaps import moves
+
+            quick = moves(t, self.centre, self.data, np.array(self.tolerances, object))
+
         def move(j: int) -> arb:
             tick()
-            if self.data.texts[j] == self.centre.texts[j]:
+            if j in quick:
+                return quick[j]
+            if self.data is self.centre or self.data.texts[j] == self.centre.texts[j]:
                 return t.lift(self.tolerances[j]) * arb(self.dimension).sqrt()
             return farthest(t, self.data.matrix[j], self.centre.matrix[j], self.tolerances[j], self.section)
 

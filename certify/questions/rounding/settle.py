@@ -71,7 +71,7 @@ def _snapped(data: Rounded, groups: Groups, ranks: list[int], extra: tuple[str, 
     if exact and (len(sets) == 1 or not data.nearly_dependent(np.concatenate(sets))):
         return None
     try:
-        return Dictionary(Snap(data, sets, ranks).texts(), normalize=d.normalize, extra=extra)
+        return Snap(data, sets, ranks).dictionary(extra)
     except Entangled as error:
         names = " and ".join(list(groups)[i] for i in error.classes)
         raise InputError(
@@ -129,6 +129,8 @@ def _tolerances(problem: Problem, options: Options) -> list[str]:
         return ["0" if j in zeros else each for j, each in enumerate(source.tolerances or ["0"] * len(source.atoms))]
     if zeros and as_fraction(stated):
         raise InputError(f"--tolerance: atom {zeros[0]} is zero, so the atoms near it have every direction. Remove it.")
+    if not isinstance(source.atoms, list):  # an array of floats
+        return [stated] * len(source.atoms)
     own = [[str(text.error).lower() for text in atom if isinstance(text, Stated)] for atom in source.atoms]
     return [max([stated, *errors], key=as_fraction) for errors in own]
 
