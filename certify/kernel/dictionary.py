@@ -19,10 +19,6 @@ from certify.kernel.node import JSON, Node
 Texts = Sequence[list[str]]
 
 
-def _place(atom: int, coordinate: int) -> str:
-    return f"atom {atom}, entry {coordinate}"
-
-
 class Dictionary:
     """Atoms given by their coordinates, or by their Gram matrix.
 
@@ -40,7 +36,7 @@ class Dictionary:
         texts: Texts,
         is_gram: bool = False,
         normalize: bool = True,
-        where: Callable[[int, int], str] = _place,
+        where: Callable[[int, int], str] = "atom {}, entry {}".format,
         extra: tuple[str, ...] = (),
     ) -> None:
         self.texts, self.is_gram, self.normalize = texts, is_gram, normalize
