@@ -3,12 +3,17 @@
 import random
 from itertools import combinations, product
 
+import numpy as np
+
 import certify
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition.proof import Partition
+from certify.kernel.symmetry.angles import Angles
+from certify.kernel.symmetry.group import Group
 from certify.search.basis import extend
 from certify.search.precision import DOUBLES
+from certify.search.symmetry.automorphisms import automorphisms
 from certify.search.symmetry.orbits import OrbitSearch
 
 
@@ -51,3 +56,21 @@ def with_basis(atoms, inliers=None, **options):
 def orbit_step(proof, whole=False):
     """The step that search would offer for the rule `orbits`. The proof gets its step `angles`."""
     return DOUBLES.run(lambda _: OrbitSearch(proof, whole).evidence(60))
+
+
+def symmetry_group(atoms):
+    d = Dictionary([[str(x) for x in atom] for atom in atoms])
+    table = Angles(d, d.atoms, d.atoms[:0]).table
+    base, generators = automorphisms(table, np.zeros(len(table), int))
+    return Group(table, np.append(base, np.arange(len(table))), generators, Node(None, "group"))
+
+
+def members(group):
+    """Every member, by brute force."""
+    found = [tuple(range(len(group.table)))]
+    seen = set(found)
+    for g in found:
+        new = set(map(tuple, group.levels[0].generators[:, g].tolist())) - seen
+        seen |= new
+        found += new
+    return np.array(found)

@@ -34,6 +34,7 @@ STORED = {  # the start of each file's SHA-256, and what it proves
         "spark == 6 and level(bp) == 2 and level(babel) == 1 and 0.495 < nsc(2) < 0.498",
     ),
     "sparsity-tolerance-sweep": ("45fe36c7", "prc and omp"),
+    "sparsity-symmetric": ("b214a3b2", "tie(omp) and tie(unique)"),
     "cluster": ("c9ebd4c4", "theorem15 and dual_directions and ssc_bp and ssc_omp and inradius(line) == 1"),
     "cluster-tolerance": ("3e1bc5b1", "theorem15 and dual_directions and ssc_bp and ssc_omp and rank(b) == 1"),
     "pursue": ("28b26b77", "tie(omp) and tie(bp) and not unique and branch_count == 3 and l1_norm == 2"),

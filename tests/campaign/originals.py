@@ -51,6 +51,10 @@ def _for_sparsity(rng, proof):
     yield lambda: proof.accept({"rule": "independent", "size": size + 1})
     condition = rng.choice(["prc", "drc", "omp"])
     yield lambda: proof.accept({"rule": "sweep", "condition": condition, "size": size, "ties": ties})
+    branches = [{"symmetries": write_cells(2 * d.atoms + 1, d.count), "atoms": [rng.randrange(d.count)]}, None, None]
+    yield lambda: proof.accept({"rule": "orbit-independent", "size": size + 1, "branches": branches})
+    swept = {"rule": "orbit-sweep", "condition": condition, "size": 2, "ties": ties, "branches": branches}
+    yield lambda: proof.accept(swept)
     if size <= d.rank(d.atoms) < d.count:
         yield lambda: offer_least_squares(proof, size, ties)
         yield lambda: proof.accept(bp_atoms(d, size))

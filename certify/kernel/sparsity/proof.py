@@ -53,6 +53,8 @@ def _load(name: str) -> Rules:
             from certify.kernel.sparsity.erc import RULES
         case "ric":
             from certify.kernel.sparsity.ric import RULES
+        case "orbit-sweep" | "orbit-independent":
+            from certify.kernel.sparsity.by_symmetry import RULES
     return RULES
 
 
@@ -69,7 +71,7 @@ class Sparsity(Proof):
         "sweep": sweep.sweep,
         "null-vector": spark.null_vector,
         "independent": spark.independent,
-        **on_demand(_load, "bp-sweep", "bp-atoms", "span", "nsc", "erc", "ric"),
+        **on_demand(_load, "bp-sweep", "bp-atoms", "span", "nsc", "erc", "ric", "orbit-sweep", "orbit-independent"),
     }
 
     def __init__(self, dictionary: Dictionary, question: Node) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from random import Random
 from typing import Any, TypeAlias
 
@@ -67,9 +68,9 @@ def work_of(atoms: int, size: int) -> int:
     return math.comb(atoms + 3, size)
 
 
-def families(count: int, size: int) -> Iterator[Family]:
+def families(count: int, size: int, whole: Family = ((), 0)) -> Iterator[Family]:
     """Small families that hold each set once: a large one is split by whether its first free atom is taken."""
-    waiting: list[Family] = [((), 0)]
+    waiting = [whole]
     while waiting:
         tick()
         chosen, start = waiting.pop()
@@ -122,16 +123,24 @@ def suspects(
     return found
 
 
+def vanishing_sets(p: int, images: Residues, family: Family) -> list[list[int]]:
+    """The sets of a family that elimination modulo p does not show to be independent."""
+    return suspects(partial(_eliminate, p=p), _zeros, images, len(images), family)
+
+
+def confirmed(d: Dictionary, size: int, found: Iterator[list[list[int]]], step: Node) -> list[Finding]:
+    """The bound on the spark, unless one of the sets that a sweep has found is dependent."""
+    for suspect in chain.from_iterable(found):
+        tick()
+        atoms: Rows = np.array(suspect)
+        if d.rank(atoms) < size:
+            raise Counterexample(f"{step.place}: atoms {ascii(suspect)[:80]} are dependent", atoms)
+    return [SPARK_AT_LEAST.proved(size + 1)]
+
+
 def independent(proof: Proof, step: Node) -> list[Finding]:
     """Rule S5 `independent`: every set of this size is independent. Sets that vanish modulo p get their exact rank."""
     step.keys("rule", "size")
     d = proof.dictionary
     size = step["size"].integer(1, min(d.count, d.dimension))
-    p, images = residues(d, size)
-    for found in each(partial(suspects, partial(_eliminate, p=p), _zeros, images, d.count), families(d.count, size)):
-        for suspect in found:
-            tick()
-            atoms: Rows = np.array(suspect)
-            if d.rank(atoms) < size:
-                raise Counterexample(f"{step.place}: atoms {ascii(suspect)[:80]} are dependent", atoms)
-    return [SPARK_AT_LEAST.proved(size + 1)]
+    return confirmed(d, size, each(partial(vanishing_sets, *residues(d, size)), families(d.count, size)), step)

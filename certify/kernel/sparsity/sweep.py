@@ -126,10 +126,10 @@ class Sweep:
             else:
                 stack.append(self._children(batch, most))
 
-    def parts(self) -> Iterator[Rows]:
-        """Batches of prefixes that lack one atom."""
+    def parts(self, first: Rows | tuple[()] = ()) -> Iterator[Rows]:
+        """Batches of prefixes that lack one atom, and go on from the `first` atoms."""
         most = 1 + PART // self.entries // (8 if self.tier is FLOATS else 1024)
-        return self._descend(np.zeros((1, 0), np.intp), self.size - 1, most)
+        return self._descend(np.array([first], np.intp), self.size - 1, most)
 
     def doubtful(self, supports: Rows) -> Rows:
         """What this sweep's tier leaves unproved among these supports."""

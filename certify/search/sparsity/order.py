@@ -23,6 +23,7 @@ from certify.runtime import progress
 from certify.search.precision import hopefully
 from certify.search.sparsity import costs, failures
 from certify.search.sparsity.patterns import Patterns
+from certify.search.symmetry.sweeps import SymmetricSweeps
 
 QUICK = 2.0  # seconds for one step that cannot settle anything, or for a leap past the smaller sizes
 WIDE = 30.0  # seconds for a step that narrows wide bounds on the level of `bp`
@@ -185,6 +186,10 @@ class SparsitySearch:
 
     # Sweeps
 
+    @cached_property
+    def _symmetry(self) -> SymmetricSweeps:
+        return SymmetricSweeps(self.proof.dictionary)
+
     def _estimate(self, task: Task) -> float:
         """Seconds on one core."""
         d, (name, size, _) = self.proof.dictionary, task
@@ -204,6 +209,8 @@ class SparsitySearch:
         """Seconds, on all the cores together."""
         if task not in self._seconds:
             seconds = self._estimate(task)
+            if self.proof is self.centre and task.name != "bp":
+                seconds = self._symmetry.seconds(task.name, task.size, seconds)
             self._seconds[task] = min(seconds, 1 + seconds / self.cores)
         return self._seconds[task]
 
@@ -231,11 +238,11 @@ class SparsitySearch:
             if name == "spark":
                 if proof is not centre and size > failures.offer_span(centre).rank:
                     raise Counterexample("the centre has too low a rank", proof.dictionary.atoms[:size])
-                proof.accept({"rule": "independent", "size": size})
+                proof.accept(self._symmetry.step({"rule": "independent", "size": size}))
             elif name == "bp":
                 self.patterns.sweep(size, self.patterns.safe_bound(size), ties)
             else:
-                proof.accept({"rule": "sweep", "condition": name, "size": size, "ties": ties})
+                proof.accept(self._symmetry.step({"rule": "sweep", "condition": name, "size": size, "ties": ties}))
         except Counterexample as found:
             if name == "spark":
                 failures.offer_dependence(centre, found.atoms)

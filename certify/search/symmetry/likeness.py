@@ -49,9 +49,9 @@ def looks_symmetric(d: Dictionary, atoms: Rows, within: float = CLOSE) -> bool:
 
 def ties_are_exact(d: Dictionary, atoms: Rows, within: float = CLOSE) -> bool:
     """Whether most products of one atom that are `within` this of each other are equal. Rounding parts them."""
-    row, others = _sample(atoms, 1), _sample(atoms, 4 * SAMPLE)
+    row, others = _sample(atoms, 1), _sample(atoms, 2 * SAMPLE)
     products = d.products(EXACT, row, others)[0]
     squares = products * products
     if d.normalize:
-        squares /= [d.products(EXACT, others[[k]], others[[k]])[0, 0] for k in range(len(others))]
+        squares /= d.matrix[others, others] if d.is_gram else np.square(d.matrix[others]).sum(1)
     return len(set(squares)) <= 2 * _distinct(_sizes(d, row, others), within)

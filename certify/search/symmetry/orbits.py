@@ -26,6 +26,17 @@ from certify.search.witnesses import maximisers
 SECONDS_AN_ORBIT, SECONDS_A_CELL = 5e-4, 4e-5  # for search and kernel together
 
 
+def _telling_apart(table: Array, base: Rows) -> Rows:
+    """The base, with further codes until no two signed atoms have the same products with it."""
+    while True:
+        first: dict[bytes, int] = {}
+        columns = enumerate(map(np.ndarray.tobytes, table[base].T))
+        alike = next((code for code, column in columns if first.setdefault(column, code) != code), None)
+        if alike is None:
+            return base
+        base = np.append(base, first[table[base, alike].tobytes()] if alike in base else alike)
+
+
 class OrbitSearch:
     """The symmetries of the inliers; if `whole`, only those that also permute the outliers."""
 
@@ -35,10 +46,11 @@ class OrbitSearch:
         self.tables = moved, inliers = tables_of(proof, whole)
         inner = np.flatnonzero(~moved.apart)
         base, generators = automorphisms(moved.table, moved.apart, inner.tolist() if whole else ())
+        base = np.searchsorted(inner, base[~moved.apart[base]])
         self.step: JSON = {
             "rule": "orbits",
             "outliers": whole,
-            "base": write_cells(np.append(moved.outer(base[~moved.apart[base]]), self._spanning()), inliers.count),
+            "base": write_cells(inliers.outer(_telling_apart(inliers.table, base)), inliers.count),
             "symmetries": write_cells(moved.outer(generators[:, ::2]), moved.count),
         }
         self.group = inlier_group(self.tables, Node(self.step, "symmetries"))
@@ -46,11 +58,6 @@ class OrbitSearch:
     @cached_property
     def _signed(self) -> Array:
         return DOUBLES.of(self.space.signed)[both_signs(self.tables.inliers.atoms)]
-
-    def _spanning(self) -> Rows:
-        """The basis, each atom of it replaced by the one that the table keeps of those that repeat it."""
-        distances = np.abs(self._signed[:, None] - np.eye(self.space.rank)).max(2)
-        return self.tables.inliers.outer(distances.argmin(0))
 
     def _point(self, tight: Array, size: int) -> tuple[JSON, Array]:
         """The evidence on one dual point whose orbit has this size, and the tight sets of its neighbours."""

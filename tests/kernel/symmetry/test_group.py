@@ -12,10 +12,9 @@ from certify.kernel.symmetry import canonical
 from certify.kernel.symmetry.angles import Angles
 from certify.kernel.symmetry.canonical import Orbits
 from certify.kernel.symmetry.group import Group
-from certify.search.symmetry.automorphisms import automorphisms
 from tests import oracle
 from tests.kernel.support import dictionary
-from tests.symmetric import disguised, named, roots_of_b, short_roots, ternary
+from tests.symmetric import disguised, members, named, roots_of_b, short_roots, symmetry_group, ternary
 
 STEP = Node(None, "step")
 
@@ -23,21 +22,6 @@ STEP = Node(None, "step")
 def angles(atoms, **options):
     d = dictionary(atoms, **options)
     return Angles(d, d.atoms, d.atoms[:0])
-
-
-def group_of(table):
-    base, generators = automorphisms(table, np.zeros(len(table), int))
-    return Group(table, np.append(base, np.arange(len(table))), generators, STEP)
-
-
-def members(group):
-    found = [tuple(range(len(group.table)))]
-    seen = set(found)
-    for g in found:
-        new = set(map(tuple, group.levels[0].generators[:, g].tolist())) - seen
-        seen |= new
-        found += new
-    return np.array(found)
 
 
 @pytest.mark.parametrize("normalize", [True, False])
@@ -81,11 +65,11 @@ def test_a_repeated_atom_is_dropped_only_from_its_own_side():
     ],
 )
 def test_the_whole_group_is_found_in_any_disguise(name, order):
-    assert group_of(angles(disguised(named(name), 3)[0]).table).order == order
+    assert symmetry_group(disguised(named(name), 3)[0]).order == order
 
 
 def test_an_order_beyond_64_bits_is_exact():
-    group = group_of(angles(short_roots(20)).table)
+    group = symmetry_group(short_roots(20))
     assert group.order == 2**20 * 2432902008176640000
     assert Orbits(group).of(np.arange(40)[None] % 4 == 0)[1].tolist() == [184756 * 2**10]
 
@@ -94,7 +78,7 @@ def test_an_order_beyond_64_bits_is_exact():
 @pytest.mark.parametrize("atoms", [named("D 4"), named("dodecahedron"), ternary(3), short_roots(4)], ids=len)
 def test_names_and_sizes_of_orbits_are_those_of_brute_force(atoms, crowded, monkeypatch):
     monkeypatch.setattr(canonical, "CROWDED", crowded)
-    group, source = group_of(angles(atoms).table), random.Random(4)
+    group, source = symmetry_group(atoms), random.Random(4)
     every = members(group)
     assert len(every) == group.order and group.contains(every).all()
     sets = np.array([[source.random() < share for _ in group.table] for share in [0, 1, *[0.1, 0.2, 0.5] * 12]])
@@ -107,7 +91,7 @@ def test_names_and_sizes_of_orbits_are_those_of_brute_force(atoms, crowded, monk
 
 
 def test_sets_are_named_in_halves_where_memory_is_short(monkeypatch):
-    group = group_of(angles(named("D 4")).table)
+    group = symmetry_group(named("D 4"))
     sets = np.eye(24, dtype=bool) | np.eye(24, dtype=bool)[5]
     names, sizes = Orbits(group).of(sets)
     monkeypatch.setattr(canonical, "MOST_HELD", 24 * 30)

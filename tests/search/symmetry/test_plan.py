@@ -128,3 +128,11 @@ def test_nothing_but_the_method_depends_on_pycddlib(name, monkeypatch):
     assert (with_it.method, without.method) == ("pycddlib", "the walk")
     assert with_it.certificate() == without.certificate()
     assert repr(with_it).replace("pycddlib", "the walk") == repr(without)
+
+
+@pytest.mark.parametrize(("name", "omp", "spark"), [("paley 29", 3, 16), ("spikes-hadamard 32", 5, 12)])
+def test_every_level_of_a_symmetric_dictionary_is_decided(name, omp, spark):
+    result = certify.sparsity(name)
+    assert (result.decided, result.claims["levels"]["omp"], result.claims["spark"]) == (True, omp, spark)
+    assert "orbit-independent" in rules(result)
+    assert_verifies(result)
