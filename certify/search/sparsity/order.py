@@ -225,7 +225,7 @@ class SparsitySearch:
             leap = name != "drc" and last not in self._tried and self._cost(last) < max(QUICK, 2 * self._cost(first))
             task = last if leap else first
             allowed = reach if self.patient or self._cost(last) < reach else min(QUICK, reach)
-            if name == "bp" and len(tasks) > 2:  # worth more than a moment, as the bounds are far apart
+            if name == "bp" and 2 < len(tasks) <= 4:  # a step or two would leave the bounds close
                 allowed = max(allowed, min(reach / 4, WIDE))
             options = [task]
             if name == "bp" and self.proof.standing_at("omp", task.size).verdict == "undecided":
