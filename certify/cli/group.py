@@ -13,7 +13,7 @@ from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.questions.commands import COMMANDS, Command
 from certify.runtime import interruption
 
-_TYPES = {"N": int, "M": int, "S": float, "GB": float}  # by metavar; any other value stays a text
+_TYPES = {"N": int, "M": int, "K": int, "S": float, "GB": float}  # by metavar; any other value stays a text
 
 
 def _parameter(item: Field[Any]) -> click.Parameter:

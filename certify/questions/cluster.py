@@ -8,9 +8,11 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, cast
 
 from certify.exact.errors import InputError, OutOfTime, Undecided
+from certify.exact.tiers import ARBS
 from certify.kernel.cluster.classes import VALUES
 from certify.kernel.cluster.proof import FACTS, FURTHER, VERDICTS, Cluster, excess
 from certify.kernel.node import JSON, Node
+from certify.kernel.proof import Value
 from certify.notation.words import printable
 from certify.questions.files import check_writable
 from certify.questions.groups import groups_of
@@ -76,12 +78,20 @@ class ClusterResult(Result):
         """Under a tolerance, each class and point names what is known of it for the centre alone."""
         claims = super().claims
         known = self.run.do(self.proof.facts, GRACE) if self.nearby else {}
-        for key, items in known.items():
-            for claim, centre in zip(claims[key], items, strict=True):
+        for key in filter(known.__contains__, ("subspaces", "points")):
+            for claim, centre in zip(claims[key], known[key], strict=True):
                 lost = [name for name in centre["verdicts"] if name not in claim["verdicts"]]
                 lost += [name for name in FACTS if centre.get(name) is not None and claim.get(name) is None]
                 claim |= {"within_rounding": lost} if lost else {}
         return claims
+
+    def _guesses(self, value: Value) -> list[str]:
+        """A sum over many points has no short form, and to look for one would solve them all again."""
+        summed = "preserving_error" in self.names and value is self.proof.value("preserving_error")
+        many = (
+            summed and sum(point["verdicts"].get("ssc_lasso") == "fails" for point in self.proof.facts()["points"]) > 12
+        )
+        return [] if many and value.lower.at(ARBS) < 1 else super()._guesses(value)
 
     def _class(self, claim: JSON, label: str) -> ClassResult:
         part, stated = cast(Cluster, self._judged).classes[label], claim.get("verdicts", {})

@@ -86,9 +86,11 @@ class Result(Packed):
         """What the certificate claims."""
         return self._stated(self.names) | ({"within_rounding": self.within_rounding} if self.withheld else {})
 
+    def _guesses(self, value: Value) -> list[str]:
+        return closed_forms.guesses(value, self.proof.dictionary.entries)
+
     def _stated(self, names: Collection[str]) -> JSON:
-        guesses = partial(closed_forms.guesses, entries=self.proof.dictionary.entries)
-        state = partial(claims.state, self._judged, names, self.digits, guesses, self.withheld)
+        state = partial(claims.state, self._judged, names, self.digits, self._guesses, self.withheld)
         try:
             return self.run.do(state, at_least=GRACE)
         except KeyboardInterrupt:

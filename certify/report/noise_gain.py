@@ -90,7 +90,7 @@ def _definition() -> Block:
     return say(
         r"Let $P$ project onto $\mathcal{R}(\Phi)$, and for an outlier $\psi$ let $\rho(\psi)$ be the largest "
         r"$\psi \cdot \omega$ over the dual points. Then $\kappa$ is the largest "
-        r"$\Vert \psi - P\psi\Vert/(1 - \rho(\psi))$."
+        r"$\Vert \psi - P\,\psi\Vert/(1 - \rho(\psi))$."
     )
 
 

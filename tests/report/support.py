@@ -33,6 +33,23 @@ _RESULTS = {
     "pursuit": lambda: pursue(THREE_LINES, "a0 + a1", "0-2"),
     "outside the span": lambda: pursue([[1, 1], [0, 1], [0, 0]], [1, 2, 3], [0]),
     "zero signal": lambda: pursue([[1, 1], [0, 1]], [0, 0]),
+    "noise": lambda: check([[1, 0, 2], [0, 1, 3], [0, 0, 6]], [0, 1], noise="0.01"),
+    "noise, tolerance": lambda: check([[1, 0, 2], [0, 1, 3], [0, 0, 6]], [0, 1], noise="1/3", tolerance="0.01"),
+    "noise, gram": lambda: check([[1, 0, 1], [0, 1, 1], [1, 1, 9]], [0, 1], noise=1, gram=True),
+    "no safe lambda": lambda: check(THREE_LINES, "0-2", noise="0.01"),
+    "lasso": lambda: pursue(THREE_LINES, "1, 1/2, 1/10", "0-2", lambda_="sqrt(2)/100", steps=2),
+    "many lassos": lambda: pursue([[1, 0, 2], [0, 1, 0]], [3, 1], [0, 1], lambda_=1, require="bp"),
+    "zero lasso": lambda: pursue([[1, 1], [0, 1]], [0, 0], lambda_=1),
+    "steps": lambda: pursue(THREE_LINES, "1, 1/2, 1/10", "0-2", steps=1, tolerance="1e-3"),
+    "lasso-ssc": lambda: cluster(
+        [[4, 4, 1, 0, 1], [1, -1, 0, 1, 1], [0, 0, 4, 4, 1]],
+        [NAMES[k] for k in (0, 0, 1, 1, 2)],
+        lambda_="0.1",
+        require="lambda_safe > 0 and not ssc_bp",
+    ),
+    "window": lambda: cluster(
+        [[4, 4, 1, 0], [1, -1, 0, 1], [0, 0, 4, 4]], list("aabb"), only="lambda_safe,lambda_trivial"
+    ),
     "hunt": lambda: hunt("drc and not prc", exhaustive=True, jobs=1),
     "verified": lambda: verify(check(THREE_LINES, "0-2", only="prc")),
 }

@@ -65,6 +65,7 @@ def noise(report: Report) -> Panel:
         if size:
             axes.plot([size, size, 0], [0, most * size, most * size], color="black", ls=":")
         axes.set(xlim=ends, ylim=(0, top), xlabel="distance $E$ from the subspace", ylabel=r"$\lambda$")
+        axes.locator_params(nbins=4)
         legend(area, axes, 1)
 
     return Panel(4.2, 3.6, draw)
