@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, cast
 
@@ -14,13 +14,13 @@ from certify.kernel.partition.proof import Partition
 from certify.kernel.proof import Proof
 from certify.notation.words import printable
 from certify.questions.files import check_writable, destination, write_atomically
-from certify.questions.options import FilePath, Options
+from certify.questions.options import FilePath, Options, Workers
 from certify.questions.problem import Problem
 from certify.questions.result import Result
 from certify.questions.run import GRACE, Run
 from certify.read.layout import option
 from certify.report.terms import TITLES
-from certify.runtime import progress
+from certify.runtime import progress, workers
 
 if TYPE_CHECKING:
     from certify.kernel.cluster.proof import Cluster
@@ -111,10 +111,11 @@ def add_radius(result: Result, problem: Problem, options: Options) -> None:
         return
     from certify.search.radius.bounds import RadiusSearch
 
-    run, decided = result.run, [name for name, verdict in result.verdicts.items() if verdict != "undecided"]
+    run, decided = result.run, {name: str(found) for name, found in result.verdicts.items() if found != "undecided"}
     data = problem.distance.read if problem.distance else result.proof.dictionary
     search, known = RadiusSearch(result.proof, data, decided, _decide, result.tolerance), len(run.notes)
-    run.search(search.run, at_least=GRACE)
+    with workers.spread(options.jobs, options.scheduler) if isinstance(options, Workers) else nullcontext():
+        run.search(search.run, at_least=GRACE)
     result.radii = search.section
     result.notes += [note for note in run.notes[known:] if note not in result.notes]
     if not decided:

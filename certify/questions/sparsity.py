@@ -13,6 +13,7 @@ from flint import fmpq
 
 from certify.exact.errors import InputError
 from certify.exact.grammar import Operation, Tree
+from certify.kernel.conditions import LADDER
 from certify.kernel.node import Node
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.constants import CONSTANTS, RIC_SIDES
@@ -21,7 +22,8 @@ from certify.questions.keywords import public
 from certify.questions.options import Asking, Deciding, Workers
 from certify.questions.origin import origin
 from certify.questions.problem import read_problem
-from certify.questions.rounding.nearby import widened
+from certify.questions.radius import WithRadius, add_radius, sharpen_for_radius
+from certify.questions.rounding.nearby import left_open, widened
 from certify.questions.rounding.settle import settle
 from certify.questions.run import GRACE, Run
 from certify.questions.sparsity_result import SparsityResult
@@ -76,8 +78,14 @@ def _measure(search: SparsitySearch, wanted: dict[tuple[str, int], float]) -> No
     ConstantSearch(search.centre, wanted, search.patient, search.cores, search.notes).run()
 
 
+def _sharpen(proof: Sparsity, verdicts: list[str]) -> None:
+    from certify.search.radius.sparsity import sharpen
+
+    sharpen(proof, verdicts)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class SparsityOptions(Deciding, Workers, Asking):
+class SparsityOptions(Deciding, Workers, Asking, WithRadius):
     """Find up to which M every M-sparse vector is recovered.
 
     The levels of Theorem 14, the Babel bound, Theorem 13 by PRC and DRC, OMP, BP and uniqueness, and the spark.
@@ -88,6 +96,11 @@ class SparsityOptions(Deciding, Workers, Asking):
     takes_zeros = True
     level: int | None = option("Give verdicts and constants for the supports of exactly this size.", metavar="M")
     rank: None = field(default=None, init=False)  # there are no inliers to move
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.radius and self.level is None:
+            raise InputError("--radius is about verdicts, and sparsity gives those for one size. Add --level M.")
 
 
 @public(SparsityOptions)
@@ -137,8 +150,11 @@ def sparsity(given: SparsityOptions) -> SparsityResult:
     constants = _constants(proof, given, only or ())
     with workers.spread(given.jobs, given.scheduler):
         run.search(search.run)
+        if not run.notes and (lost := run.do(lambda: left_open(nearby, {*verdicts} & {*LADDER[:-1]}), GRACE)):
+            run.search(lambda: _sharpen(proof, lost))  # a support that fails worse may fail throughout the tolerance
         if constants and not run.notes:
             run.search(lambda: _measure(search, constants))
+        sharpen_for_radius(given, run, lambda: _sharpen(proof, verdicts))
     result = SparsityResult(
         proof,
         names={
@@ -158,5 +174,6 @@ def sparsity(given: SparsityOptions) -> SparsityResult:
         nearby=nearby,
         distance=problem.distance,
     )
+    add_radius(result, problem, given)
     result.finish(given)
     return result

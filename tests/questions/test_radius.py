@@ -75,6 +75,28 @@ def test_classes():
     assert max(ratios(result).values()) < np.inf
 
 
+@pytest.mark.parametrize(("level", "normalize"), [(1, True), (2, True), (2, False), (3, True)])
+def test_supports_of_one_size(level, normalize):
+    def ask(matrix, **options):
+        return certify.sparsity(matrix, level=level, normalize=normalize, jobs=1, **options)
+
+    frame = [[9, 0, 0, 0, 4], [0, 9, 0, 0, 5], [0, 0, 9, 0, 4], [0, 0, 0, 9, 6]]
+    result = assert_both_bounds(ask, frame)
+    assert all(float(radius.lower) > 0.01 for radius in result.radius.values())
+    assert all(radius.flip for name, radius in result.radius.items() if result.verdicts[name])
+
+
+def test_a_dependence_that_any_move_breaks():
+    radius = certify.sparsity([[1, 0, 1], [0, 1, 0]], level=1, only="unique", radius=True).radius["unique"]
+    assert radius.lower == "0"
+    assert float(radius.upper) < 1e-9
+
+
+def test_levels_have_no_radius():
+    with pytest.raises(InputError, match="Add --level"):
+        certify.sparsity(EXAMPLE, radius=True)
+
+
 def test_the_lasso():
     def ask(matrix, **options):
         return certify.cluster(matrix, list("aaabbb"), lambda_="1/2", only="ssc_lasso", **options)

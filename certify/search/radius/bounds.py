@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -29,29 +29,29 @@ class RadiusSearch:
 
     centre: Proof
     data: Dictionary
-    names: Sequence[str]
+    verdicts: Mapping[str, str]
     decide: Decide
     stated: str | None = None
     section: JSON = field(init=False)
     hurried: list[str] = field(default_factory=list, init=False)  # the verdicts whose share of the time ran out
 
     def __post_init__(self) -> None:
-        self.section = {name: {"lower": "0", "upper": INFINITY, "evidence": []} for name in self.names}
+        self.section = {name: {"lower": "0", "upper": INFINITY, "evidence": []} for name in self.verdicts}
 
     def run(self) -> None:
-        bisection = Bisection(self.centre, self.data)
+        bisection = Bisection(self.centre, self.data, self.verdicts)
         self._in_turn(lambda name: self._lower(bisection, name), 1 / 2)
         with suppress(Stuck), np.errstate(all="ignore"):
-            flips = Flips(self.centre, self.data, self.decide)
+            flips = Flips(self.centre, self.data, self.verdicts, self.decide)
             self._in_turn(lambda name: self._upper(flips, name), 0.9)
             self._in_turn(lambda name: self._borrow(flips, name), 1)
 
     def _in_turn(self, work: Callable[[str], None], share: float) -> None:
-        for done, name in enumerate(self.names):
+        for done, name in enumerate(self.verdicts):
             tick()
             progress.report(f"the radius of {name}")
             try:
-                with time_limit(remaining() / (len(self.names) / share - done)):
+                with time_limit(remaining() / (len(self.verdicts) / share - done)):
                     work(name)
                     tick()  # a comparison that is cut short ends quietly
             except OutOfTime:
@@ -83,9 +83,9 @@ class RadiusSearch:
 
     def _borrow(self, flips: Flips, name: str) -> None:
         """Where a condition fails, so does each that implies it. Where it holds, so does each that it implies."""
-        verdict = self.centre.standing(name).verdict
-        for other in self.names:
+        verdict = self.verdicts[name]
+        for other in self.verdicts:
             related = follows_from(other, name) if verdict == "holds" else follows_from(name, other)
             flip = self.section[other].get("flip")
-            if related and flip and self.centre.standing(other).verdict == verdict and self._nearer(flip, name):
+            if related and flip and self.verdicts[other] == verdict and self._nearer(flip, name):
                 self._keep(name, flips.certified(name, flip["dictionary"]))

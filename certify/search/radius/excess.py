@@ -132,11 +132,13 @@ class Supports:
     def __init__(self, name: str, atoms: Doubles, size: int, failing: Sequence[Rows]) -> None:
         self.name, self.size, self.failing = name, size, failing
         most = MOST_SCREENED // (len(atoms) * (atoms.shape[1] + 2**size))
+        if most == 0:
+            raise Stuck
         self.watched = likely_supports(atoms, size, most)
-        self.watched = self._worst(atoms, KEPT_SUPPORTS)
+        self.watched = self.worst(atoms, KEPT_SUPPORTS)
 
-    def _worst(self, atoms: Doubles, count: int) -> Rows:
-        """OMP's condition stands in for BP's, which has no closed form."""
+    def worst(self, atoms: Doubles, count: int) -> Rows:
+        """So many supports. OMP's condition stands in for BP's, which has no closed form."""
         if len(self.watched) <= count:
             return self.watched
         rest = np.array([np.delete(np.arange(len(atoms)), support) for support in self.watched])
@@ -144,7 +146,7 @@ class Supports:
         return self.watched[np.argsort(gaps["omp" if self.name == "bp" else self.name])[:count]]
 
     def __call__(self, gauge: Gauge) -> Slope:
-        supports = [*self._worst(gauge.atoms, ACTIVE_SUPPORTS * (4 if self.name == "bp" else 1)), *self.failing]
+        supports = [*self.worst(gauge.atoms, ACTIVE_SUPPORTS * (4 if self.name == "bp" else 1)), *self.failing]
         return gauge.worst([of_partition(self.name, Group(support, self.size), gauge) for support in supports])
 
 

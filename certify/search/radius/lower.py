@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from flint import arb, fmpq
 
@@ -40,19 +40,27 @@ def distance(a: Dictionary, b: Dictionary) -> arb:
 
 
 class Bisection:
-    """Each tolerance is tried once, for all the verdicts."""
+    """One proof at each tolerance serves all the verdicts, except in `sparsity`, where each has its own sweep."""
 
-    def __init__(self, centre: Proof, data: Dictionary) -> None:
-        self.centre, self.data = centre, data
-        self._proofs: dict[str, Tolerant | None] = {}
+    def __init__(self, centre: Proof, data: Dictionary, verdicts: Mapping[str, str]) -> None:
+        self.centre, self.data, self.verdicts = centre, data, verdicts
+        self._proofs: dict[str, Tolerant] = {}
         self._top = _place_above(TIER.run(widest_gap, data.matrix.ravel(), 0 * data.matrix.ravel()) * 2)
         # A tolerance must hold the centre.
         self._floor = None if data is centre.dictionary else _place_above(distance(centre.dictionary, data) * SPARE)
 
-    def _widened(self, tolerance: str) -> Tolerant | None:
+    def _widened(self, name: str, tolerance: str) -> Tolerant | None:
+        if tolerance in self._proofs:
+            return self._proofs[tolerance]
         try:
             nearby = widen(self.centre, self.data, Node({"entries": tolerance, "evidence": []}, "radius"))
-            complete(nearby)
+            if nearby.command == "sparsity":
+                from certify.search.radius.sparsity import offer_sweeps
+
+                offer_sweeps(nearby, name, self.verdicts[name])
+            else:
+                complete(nearby)
+                self._proofs[tolerance] = nearby
         except (Rejected, Undecided):
             return None
         return nearby
@@ -60,10 +68,8 @@ class Bisection:
     def claim(self, name: str, tolerance: str) -> JSON | None:
         """The lower bound with its evidence, if the verdict is proved at this tolerance."""
         tick()
-        if tolerance not in self._proofs:
-            self._proofs[tolerance] = self._widened(tolerance)
-        nearby = self._proofs[tolerance]
-        if nearby is None or nearby.standing(name).verdict != self.centre.standing(name).verdict:
+        nearby = self._widened(name, tolerance)
+        if nearby is None or nearby.standing(name).verdict != self.verdicts[name]:
             return None
         return {"lower": tolerance, "evidence": nearby.evidence}
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, cast
@@ -40,6 +40,11 @@ ROUNDINGS = (3e-2, 3e-3, 1e-4, 1e-6)  # of the distance moved; the first that ke
 MOST_TRIED = 4  # of the dictionaries that one descent offers
 
 
+def scale_of(d: Dictionary) -> fmpq:
+    """A power of ten near the length of the longest atom, since doubles could not hold every size."""
+    return fmpq(10) ** round(float(ARBS.run(lambda t: t.maximum(d.norms(t))).log()) / np.log(10))
+
+
 def coordinates(d: Dictionary, scale: fmpq) -> Doubles:
     """The atoms in doubles, divided by `scale`. Those of a Gram matrix are the rows of its square root."""
     entries = DOUBLES.of(lambda t: t.lift(d.matrix * (1 / scale ** (2 if d.is_gram else 1))))
@@ -52,16 +57,15 @@ def coordinates(d: Dictionary, scale: fmpq) -> Doubles:
 class Flips:
     """The search on one question. It works on coordinates, so for a Gram matrix its distances are not the data's."""
 
-    def __init__(self, centre: Proof, data: Dictionary, decide: Decide) -> None:
+    def __init__(self, centre: Proof, data: Dictionary, verdicts: Mapping[str, str], decide: Decide) -> None:
         self.centre, self.data, self.decide, d = centre, data, decide, centre.dictionary
         groups = [Group(atoms, d.rank(atoms)) for atoms in ranked_groups(centre)]
-        longest = ARBS.run(lambda t: t.maximum(data.norms(t)))
-        self.scale = fmpq(10) ** round(float(longest.log()) / np.log(10))  # doubles could not hold every size
+        self.verdicts, self.scale = verdicts, scale_of(data)
         self.box = Box(coordinates(data, self.scale), coordinates(d, self.scale), groups, d.normalize)
 
     def certified(self, name: str, flipped: JSON) -> JSON | None:
         """A dictionary's JSON as a certificate's flip, if the kernel accepts it."""
-        verdict = self.centre.standing(name).verdict
+        verdict = self.verdicts[name]
         with suppress(Rejected, Undecided):
             other = type(self.centre).read(Node(flipped, "flip"), Node(self.centre.question, "question"))
             self.decide(other, name)
@@ -103,7 +107,7 @@ class Flips:
         """The nearest flip that the doubles saw. If that is an illusion, ones farther back are tried."""
         if (measure := self._excess(name)) is None:
             return None
-        descent = Descent(self.box, measure, self.centre.standing(name).verdict == "holds")
+        descent = Descent(self.box, measure, self.verdicts[name] == "holds")
         seen: list[Doubles] = []
         with suppress(OutOfTime), time_limit(remaining() * 0.6):
             seen.extend(descent.ever_nearer(least))
@@ -117,7 +121,7 @@ class Flips:
     def _coincidences(self, name: str) -> list[collapse.Collapse]:
         """Those that may make a verdict fail, the nearest first; or, for one that fails, the breaking of all."""
         box = self.box
-        if self.centre.standing(name).verdict == "fails":
+        if self.verdicts[name] == "fails":
             return [(box.shaken(FINEST * lengths(box.data).max()), list(box.groups))]
         found = list(collapse.twins(box))
         if isinstance(self.centre, Partition):
