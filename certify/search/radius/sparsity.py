@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from certify.exact.errors import Rejected
-from certify.kernel.conditions import LADDER
+from certify.kernel.conditions import LADDER, follows_from
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof
 from certify.kernel.sparsity import Sparsity
@@ -36,11 +36,13 @@ def sharpen(centre: Sparsity, verdicts: list[str]) -> None:
     if d.zeros:
         return
     failures.offer_span(centre)
-    for name in verdicts:
-        if name in LADDER[:-1] and centre.standing(name).verdict == "fails" and size < min(d.count, d.dimension + 1):
+    failing = [name for name in verdicts if centre.standing(name).verdict == "fails"]
+    weaker = [name for name in LADDER if any(follows_from(name, other) for other in failing)]  # and may fail too
+    for name in weaker:
+        if name != "bp" and size < d.count and size <= d.dimension:
             hopefully(_offer_worst, centre, name, size)
-    if "bp" in verdicts:
-        ConstantSearch(centre, {("nsc", size): SECONDS}).run()
+    if "bp" in (*verdicts, *weaker):
+        ConstantSearch(centre, {("nsc", size): SECONDS if "bp" in verdicts else 0}).run()
 
 
 def offer_sweeps(nearby: Proof, name: str, verdict: str) -> None:
