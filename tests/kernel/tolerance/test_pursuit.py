@@ -21,6 +21,7 @@ from tests.kernel.tolerance.support import (
     turned,
 )
 
+AXES = np.eye(4, dtype=int).tolist()
 PLANE = [[1], [0, 1], [0.6, 0.6], [0.1, 0, 1]]  # the first three span a plane
 
 
@@ -136,7 +137,7 @@ def test_with_no_time_anything_may_follow():
 
 
 def test_runs_that_are_too_many_to_follow_prove_nothing():
-    runs = moving("pursue", np.eye(4, dtype=int).tolist(), [0.001] * 4, signal="a0 + a1 + a2 + a3").outcomes.runs
+    runs = moving("pursue", AXES, [0.001] * 4, signal="a0 + a1 + a2 + a3").outcomes.runs
     assert [runs.standing(frozenset(), most).verdict for most in (5, 50)] == ["undecided", "holds"]
 
 
@@ -203,3 +204,35 @@ def test_a_zero_signal_stays_zero_unless_it_has_a_tolerance():
 def test_atoms_that_do_not_move_span_no_more_than_that():
     signals = moving("pursue", PLANE, [0, 0, 0, 0.001], signal="a2").outcomes.signals
     assert [signals.lie_in(np.array(chosen)) for chosen in ([0], [0, 1], [0, 3])] == [False, True, False]
+
+
+def test_only_atoms_of_a_group_count_towards_spanning_it():
+    signals = moving("pursue", PLANE, [0.001] * 4, signal="a2", inliers=[0, 1, 2]).outcomes.signals
+    assert [signals.spanned(np.array(chosen))[2] for chosen in ([0, 1], [0, 3])] == [True, False]
+
+
+def following(nearby, *chosen):
+    return nearby.outcomes.runs.after(frozenset(chosen)).atoms
+
+
+def test_a_later_correlation_moves_in_proportion_to_the_residual():
+    def second(e):
+        return following(moving("pursue", AXES[:3], [0, 0, e], signal=[9, 1, 0.8]), 0) == [1]
+
+    assert limit(second) == 0.2 / sqrt(1.64)
+
+
+def test_a_small_residual_in_two_dimensions_may_have_any_leader():
+    atoms, signal = [*AXES[:3], [0, 0.6, 0.6, 1]], "a0 + a1/10**6 + a2/10**6"
+    assert branches(atoms, [1, 0.000001, 0.000001])[0][1] == 3
+    assert 3 in following(moving("pursue", atoms, [0.001] * 4, signal=signal, inliers=[0, 1, 2]), 0)
+
+
+def test_a_small_residual_outside_the_inliers_may_have_any_leader():
+    atoms = [[1], [0, 1], [0, 0.5, 1]]
+    assert 2 in following(moving("pursue", atoms, [0.001] * 3, signal="a0 + a2/10**6", inliers=[0, 1]), 0)
+
+
+def test_the_last_dimension_of_the_space_has_its_own_leader():
+    nearby = moving("pursue", [*AXES, [0, 0, 0.1, 0.5]], [0.001] * 5, signal=[9, 5, 2, 0.000001])
+    assert following(nearby, 0, 1, 2) == [3]
