@@ -31,6 +31,7 @@ from certify.search.symmetry.likeness import CLOSE, looks_symmetric, ties_are_ex
 AT_ONCE = 0.05  # seconds: an enumeration this short is not worth avoiding
 SECONDS_A_NODE = 1.5e-7
 MANY_INLIERS, MANY_CELLS = 48, 150  # with fewer, the coherence and the walk are quick in spite of ties
+MOST_INDEPENDENT = 64  # inliers; the group of more can take long to check
 
 
 def tight(value: Value, digits: int) -> bool:
@@ -118,14 +119,18 @@ class PartitionSearch:
         proof.accept({"rule": "coherence"})
 
     def _is_large(self, plan: Enumeration) -> bool:
-        return plan.cells >= MANY_CELLS and not self._space.independent and self._needs_points()
+        """Whether the dual points are wanted and many. Lemma 2 counts them, and is used while it can list them."""
+        if self._space.independent:
+            small = self._space.rank <= MOST_INDEPENDENT
+            return small and not plan.within_reach and self._needs("inradius", "dual_coherence")
+        return plan.cells >= MANY_CELLS and self._needs_points()
 
     def _by_symmetry(self, plan: Enumeration) -> None:
         if self._is_large(plan) and self._symmetric:
             from certify.search.symmetry.plan import use_symmetry
 
             use_symmetry(plan, self._needs("dual_coherence", "omp_ratio", "bp_ratio"))
-            self.method = "symmetry" if self.proof.fact(COUNT) else ""
+            self.method = "symmetry" if self.proof.fact(COUNT) else self.method
 
     def _allow_for_near_ties(self, plan: Enumeration) -> None:
         """Rounding turns a symmetric dictionary's ties into near ties, which the walk must settle in Arb."""
@@ -147,9 +152,10 @@ class PartitionSearch:
             self._open("theorem14")
         space = self._space
         plan = Enumeration(self.proof, self.engine)
-        if self._is_large(plan):
+        if not space.independent and self._is_large(plan):
             self._allow_for_near_ties(plan)
-        bounds_may_do = plan.seconds > AT_ONCE and not self.points and "inradius" not in self.values
+        needed = not space.independent and (self.points or "inradius" in self.values)
+        bounds_may_do = plan.seconds > AT_ONCE and not needed
         if not bounds_may_do:
             self._by_symmetry(plan)
         if plan.seconds > AT_ONCE and (self._needs_points() or not self.method):

@@ -24,6 +24,7 @@ from certify.search.symmetry.tables import tables_of
 from certify.search.witnesses import maximisers
 
 SECONDS_AN_ORBIT, SECONDS_A_CELL = 5e-4, 4e-5  # for search and kernel together
+LARGE_STABILISER = 1000  # a smaller one saves a facet of one cell less than it costs to find
 
 
 def _telling_apart(table: Array, base: Rows) -> Rows:
@@ -64,7 +65,7 @@ class OrbitSearch:
         moved, inliers = self.tables
         facet, fixing = Facet(self._signed, tight), np.zeros((0, len(tight)), np.intp)
         base = facet.codes[facet.first]
-        if self.group.order > size and len(facet.codes) > len(base):
+        if self.group.order // size > (1 if len(facet.codes) > len(base) else LARGE_STABILISER):
             inner = np.flatnonzero(~moved.apart)
             colours = np.full(len(moved.table), 2)
             colours[inner] = tight

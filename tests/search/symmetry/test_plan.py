@@ -136,3 +136,20 @@ def test_every_level_of_a_symmetric_dictionary_is_decided(name, omp, spark):
     assert (result.decided, result.claims["levels"]["omp"], result.claims["spark"]) == (True, omp, spark)
     assert "orbit-independent" in rules(result)
     assert_verifies(result)
+
+
+def test_independent_inliers_beyond_lemma_2():
+    """With every cosine 1/7, Q = 7/6·(I − J/42). The longest dual points have as many signs of each kind."""
+    gram = [["1" if i == j else "1/7" for j in range(37)] for i in range(37)]
+    result = certify.check(gram, range(36), gram=True)
+    assert (result.method, result.dual_points, result.inradius.exact) == ("symmetry", 2**36, "sqrt(42)/42")
+    assert result.dual_coherence.exact and not result.notes
+    assert "68,719,476,736 dual points" in repr(result)
+    assert_verifies(result)
+
+
+@pytest.mark.parametrize("options", [{"explain": True}, {"latex": True}, {"plot": "picture.svg"}], ids=str)
+def test_working_and_pictures_speak_of_all_the_points(options, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shown = repr(certify.check(*d5_under(SHARED), rows=True, **options))
+    assert "42" in shown and all((tmp_path / name).exists() for name in options.values() if name is not True)
