@@ -6,13 +6,14 @@ import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
 from certify.exact.clock import remaining
 from certify.exact.errors import Undecided
 from certify.kernel.conditions import LADDER
+from certify.kernel.node import JSON
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.conditions import BY_COHERENCE, Counterexample
 from certify.kernel.sparsity.margins import MARGINS
@@ -23,7 +24,9 @@ from certify.runtime import progress
 from certify.search.precision import hopefully
 from certify.search.sparsity import costs, failures
 from certify.search.sparsity.patterns import Patterns
-from certify.search.symmetry.sweeps import SymmetricSweeps
+
+if TYPE_CHECKING:
+    from certify.search.symmetry.sweeps import SymmetricSweeps
 
 QUICK = 2.0  # seconds for one step that cannot settle anything, or for a leap past the smaller sizes
 WIDE = 30.0  # seconds for a step that narrows wide bounds on the level of `bp`
@@ -59,6 +62,7 @@ class SparsitySearch:
     _tried: set[Task] = field(default_factory=set, init=False)
     _stuck: set[Task] = field(default_factory=set, init=False)  # the tolerance lets them neither hold nor fail
     _announced: set[str] = field(default_factory=set, init=False)
+    _symmetry: SymmetricSweeps | None = field(default=None, init=False)
 
     @property
     def centre(self) -> Sparsity:
@@ -186,9 +190,17 @@ class SparsitySearch:
 
     # Sweeps
 
-    @cached_property
-    def _symmetry(self) -> SymmetricSweeps:
-        return SymmetricSweeps(self.proof.dictionary)
+    def _with_symmetry(self, task: Task, seconds: float) -> float:
+        """The cost of a sweep that takes so long without it."""
+        if seconds <= costs.AT_ONCE or task.name == "bp" or self.proof is not self.centre:
+            return seconds
+        from certify.search.symmetry.sweeps import SymmetricSweeps
+
+        self._symmetry = self._symmetry or SymmetricSweeps(self.proof.dictionary)
+        return self._symmetry.seconds(task.name, task.size, seconds)
+
+    def _accept(self, sweep: JSON) -> None:
+        self.proof.accept(self._symmetry.step(sweep) if self._symmetry else sweep)
 
     def _estimate(self, task: Task) -> float:
         """Seconds on one core."""
@@ -208,9 +220,7 @@ class SparsitySearch:
     def _cost(self, task: Task) -> float:
         """Seconds, on all the cores together."""
         if task not in self._seconds:
-            seconds = self._estimate(task)
-            if self.proof is self.centre and task.name != "bp":
-                seconds = self._symmetry.seconds(task.name, task.size, seconds)
+            seconds = self._with_symmetry(task, self._estimate(task))
             self._seconds[task] = min(seconds, 1 + seconds / self.cores)
         return self._seconds[task]
 
@@ -238,11 +248,11 @@ class SparsitySearch:
             if name == "spark":
                 if proof is not centre and size > failures.offer_span(centre).rank:
                     raise Counterexample("the centre has too low a rank", proof.dictionary.atoms[:size])
-                proof.accept(self._symmetry.step({"rule": "independent", "size": size}))
+                self._accept({"rule": "independent", "size": size})
             elif name == "bp":
                 self.patterns.sweep(size, self.patterns.safe_bound(size), ties)
             else:
-                proof.accept(self._symmetry.step({"rule": "sweep", "condition": name, "size": size, "ties": ties}))
+                self._accept({"rule": "sweep", "condition": name, "size": size, "ties": ties})
         except Counterexample as found:
             if name == "spark":
                 failures.offer_dependence(centre, found.atoms)

@@ -13,6 +13,7 @@ from certify.kernel.node import Node
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.conditions import Counterexample
 from certify.kernel.symmetry.branches import leaves
+from certify.search.sparsity import costs
 from certify.search.symmetry import sweeps
 from tests import oracle
 from tests.kernel.support import begin, cells, dictionary
@@ -77,9 +78,13 @@ def test_each_sweep_ends_as_the_plain_one_does(name):
     assert ends == {False, True}
 
 
-def test_a_disguised_dictionary_has_the_oracles_levels():
-    atoms = DICTIONARIES["irrational"]
+def test_a_disguised_dictionary_has_the_oracles_levels(monkeypatch):
+    monkeypatch.setattr(costs, "AT_ONCE", 0)
+    atoms = disguised(
+        [[*atom, "3"] for atom in named("icosahedron")] + [[*atom, "-3"] for atom in named("icosahedron")], 5
+    )[0]
     result, expected = certify.sparsity(atoms, rows=True), oracle.sparsity(atoms)
+    assert any(step["rule"].startswith("orbit-") for step in result.certificate()["evidence"])
     assert (result.claims["levels"], result.claims["spark"]) == (expected["levels"], expected["spark"])
     assert_verifies(result)
 
