@@ -117,3 +117,20 @@ def test_connectivity():
     apart, joined = (certify.cluster(points, list("aaaabb"), rows=True, lambda_=x) for x in ("0.7", "0.1"))
     assert apart.ssc_lasso == joined.ssc_lasso == joined.connected_lasso == "holds" and apart.connected_lasso == "fails"
     assert apart.subspaces[0].components == {"lasso": [[0, 1], [2, 3]]}
+
+
+def test_a_window_can_lie_below_lambda_safe():
+    """The outlier enters a path and leaves it again. So lambda_safe > lambda_trivial does not rule out every λ."""
+    points = [[2, 1, 0, 0], [-1, 1, 0, 0], [1, 1, 1, 0], [1, -2, 1, 0], [-1, 0, 2, 0], [2, 2, 0, 3], [4, 4, 0, 6]]
+    result = assert_windows_are_right(points, [0] * 5 + [1] * 2)
+    assert result.lambda_safe > result.lambda_trivial
+    assert [window["includes"] for window in result.lambda_windows] == [[False, True]]
+    assert_verifies(result)
+
+
+def test_two_windows():
+    points = [[0, 0, 1, 0], [1, -1, 1, 0], [2, 1, 0, 0], [1, 0, 1, 0], [0, -2, 1, 0], [1, -1, 2, 2], [-1, 1, -2, -2]]
+    result = assert_windows_are_right(points, [0] * 5 + [1] * 2)
+    assert [window["includes"] for window in result.lambda_windows] == [[True, False], [False, True]]
+    assert " or 0 < lambda <= " in " ".join(repr(result).split())
+    assert_verifies(result)
