@@ -12,10 +12,8 @@ from certify.exact.entries import as_fraction, read_numbers
 from certify.exact.errors import InputError
 from certify.exact.field import sign
 from certify.exact.grammar import plain_number, quote
-from certify.exact.tiers import EXACT
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON
-from certify.notation.checked import checked_text
 from certify.questions.options import Options
 
 if TYPE_CHECKING:
@@ -111,17 +109,6 @@ def with_gain(proof: Partition, search: Callable[[], None]) -> None:
     offer_gain(cast("NoisyPartition", proof))
     search()
     offer_gain(cast("NoisyPartition", proof))
-
-
-def noisy_sum(proof: Partition) -> JSON | None:
-    """The signal that breaks the Lasso in a proof of `check --noise`, as a sum of atoms, if it has one."""
-    from certify.kernel.noise.gain import SIGNAL
-    from certify.logic.noisy_vectors import terms
-
-    if proof.fact(SIGNAL) is None:
-        return None
-    atoms, coefficients = terms(EXACT, cast("NoisyPartition", proof), "lasso")
-    return {"atoms": atoms.tolist(), "coefficients": [checked_text(c, proof.dictionary.entries) for c in coefficients]}
 
 
 def holding(d: Dictionary, texts: Collection[str]) -> Dictionary:

@@ -3,20 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
-from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
-from certify.kernel.dictionary import Dictionary
+from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.kernel.node import JSON, Node
-from certify.kernel.partition.proof import Partition
-from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.pursuit.proof import Pursuit
-from certify.logic.identity import confirm_dictionary
-from certify.notation.entry_text import entry_text
 from certify.questions.files import check_writable
 from certify.questions.keywords import public
 from certify.questions.noise import (
@@ -26,11 +20,10 @@ from certify.questions.noise import (
     holding,
     lambda_text,
     lasso_parts,
-    noisy_sum,
     rests_on_spans,
     step_count,
 )
-from certify.questions.options import INLIERS, Asking, FilePath, Indices, Matrix, Options, Partitioned
+from certify.questions.options import INLIERS, Asking, FilePath, Indices, Matrix, Partitioned
 from certify.questions.origin import origin
 from certify.questions.problem import Problem, read_partition
 from certify.questions.result import Result
@@ -39,7 +32,7 @@ from certify.questions.rounding.settle import settle
 from certify.questions.rounding.signal import Meant, meant_signal
 from certify.questions.run import GRACE, Run
 from certify.questions.signals import read_signal, texts_of, with_signal
-from certify.questions.verify import verify
+from certify.questions.witness import carried, witness_in
 from certify.read import Source, indices
 from certify.read.layout import option
 from certify.results import pursuit as shown
@@ -140,32 +133,6 @@ class PursuitResult(Result):
         except (OutOfTime, Undecided):
             found["notes"] = [*self._all_notes, "Some vectors are left out; --time-limit allows more."]
         return found
-
-
-def _witness(given: Any, which: str | None, options: Options) -> tuple[Partition, JSON, str]:
-    """The proof in a certificate of `check`, its failure signal, and where that is from."""
-    if which not in (None, "omp", "bp", "lasso"):
-        raise InputError(f"--witness is omp, bp or lasso, not {which!a}.")
-    checked = verify(given, time_limit=options.time_limit)
-    if checked.valid is None:
-        raise checked.cause(checked.reason.removesuffix("."))
-    if checked.result is None:
-        raise InputError(f"--from: the certificate is rejected ({checked.reason}). Write it again with check -o.")
-    proof = checked.result.proof
-    if not isinstance(proof, Partition) or proof.command != "check":
-        raise InputError(f"--from takes a certificate of check, not of {proof.command}. Write one with check -o.")
-    if which in (None, "lasso") and "noise" in proof.question and (noisy := noisy_sum(proof)):
-        return proof, noisy, f"The signal is the one that breaks every lambda below lambda_safe in {checked.name}."
-    for name in [name for name in ("bp", "omp") if which in (None, name)]:
-        found = [each for each in proof.found(f"{name}_ratio") if isinstance(each.witness, Signal)]
-        sides = [(each.lower.compare(1), k) for k, each in enumerate(found) if each.lower]
-        if sides and max(sides)[0] >= 0 and name not in checked.result.withheld:
-            signal = cast(Signal, found[max(sides)[1]].witness)
-            texts = [entry_text(c, proof.dictionary.entries) for c in signal.coefficients]
-            note = f"The signal is the one on which {name.upper()} goes wrong in {checked.name}."
-            return proof, {"atoms": signal.atoms.tolist(), "coefficients": texts}, note
-    kind = {None: "OMP or BP", "omp": "OMP", "bp": "BP", "lasso": "the Lasso"}[which]
-    raise InputError(f"--from: the certificate has no signal on which {kind} goes wrong. Give one with --signal.")
 
 
 def _search(proof: Pursuit, asked: Collection[str]) -> None:
@@ -321,7 +288,7 @@ def pursue(given: PursueOptions) -> PursuitResult:
     if from_ is None:
         forms, precision = run.read(lambda: read_signal(signal))
     else:
-        certified, form, note = run.do(lambda: _witness(from_, witness, given))
+        certified, form, note = run.do(lambda: witness_in(from_, witness, given))
         forms, notes = [form], [note]
     naming = (inliers, given.outliers, given.labels, given.label_column, given.class_)
     if certified and dictionary is None:
@@ -344,27 +311,8 @@ def pursue(given: PursueOptions) -> PursuitResult:
     meaning = given if spans else as_read(given)
     problem = run.read(lambda: settle(problem, groups, meaning, rank_matters=spans))
     if certified:
-        forms = [_carried(forms[0], certified.dictionary, problem.dictionary)]
+        forms = [carried(forms[0], certified.dictionary, problem.dictionary)]
     else:
         problem, forms = run.read(lambda: with_signal(problem, forms))
     meant = run.read(lambda: meant_signal(forms, precision, problem, chosen, meaning, sparse=spans))
     return answer(problem, meant, chosen, given, run, notes)
-
-
-def _carried(signal: JSON, certified: Dictionary, given: Dictionary) -> JSON:
-    """A certificate's signal, for the same dictionary with its atoms perhaps scaled otherwise."""
-    try:
-        confirm_dictionary(certified, given)
-    except Rejected as error:
-        raise InputError(f"--from: the certificate is about another dictionary ({error}). Leave FILE out.") from None
-    if (certified.texts, certified.is_gram) == (given.texts, given.is_gram):
-        return signal
-    if not (certified.is_gram or given.is_gram):
-        certified = holding(certified, texts_of([signal]))
-        row = Pursuit(certified, Node({"signal": signal}, "--from")).target.row
-        texts = [entry_text(x, certified.entries) for x in row]
-        with suppress(InputError):
-            for text in texts:
-                given.entries.number(text)
-            return {"coordinates": texts}
-    raise InputError("--from: FILE holds the certificate's atoms in another form. Leave FILE out.")

@@ -10,6 +10,8 @@ import certify
 from certify import kernel
 from certify.kernel.certificate import proof_class
 from certify.kernel.cluster.classes import Class
+from certify.kernel.noise.gain import NoisyPartition
+from certify.kernel.noise.signal import Lassos
 from certify.kernel.partition.proof import Partition
 from certify.kernel.tolerance.partition import TolerantPartition
 from certify.kernel.tolerance.pursuit import TolerantPursuit
@@ -38,6 +40,10 @@ def test_each_rule_has_one_number_one_row_and_one_argument():
         ("C", Partition.rules),
         ("S", proof_class("sparsity").rules),
         ("P", proof_class("pursue").rules),
+        (
+            "N",
+            Lassos.rules | {name: rule for name, rule in NoisyPartition.rules.items() if name not in Partition.rules},
+        ),
         ("L", {name: rule for name, rule in Class.rules.items() if rule is not Partition.rules.get(name)}),
         ("T", TolerantPartition.rules | TolerantPursuit.rules),
     ],

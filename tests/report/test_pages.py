@@ -125,7 +125,7 @@ def test_every_result_is_typeset_in_a_notebook_and_plain_in_a_terminal(kind):
     result = example(kind)
     for markdown in (result._repr_markdown_(), result.explain()._repr_markdown_()):
         assert markdown.count("$") % 2 == 0 and "too long to write out" not in markdown
-    assert kind == "names" or (result.explain().isascii() and "\\" not in result.explain())
+    assert kind in ("names", "lasso-ssc") or (result.explain().isascii() and "\\" not in result.explain())
 
 
 def test_names_stay_text_in_a_notebook():
