@@ -45,6 +45,25 @@ def test_the_question_is_told_from_the_names():
     assert hunt("rank(1) > rank(2)", shrink=0).question == "cluster"
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_axes_and_a_sparse_atom_are_tried_before_random_dictionaries(seed):
+    found = hunt("level(babel) <= level(prc)", counterexample=True, seed=seed, shrink=0)
+    assert found.levels["babel"] > found.levels["prc"]
+    assert found.attempts < 20
+    assert (found.matrix != 0).sum() < 2 * len(found.matrix)
+
+
+def test_the_catalogue_is_tried():
+    found = hunt("atoms == 16 and dimension == 6 and coherence <= 1/3", question="sparsity", shrink=0)
+    assert found.coherence.exact == "1/3"
+
+
+def test_constants_can_be_hunted():
+    found = hunt("nsc(2) < 1/2 and ric(3) > 1/2 and atoms > dimension", shrink=0)
+    assert found.constants["nsc"][2] < 0.5 < found.constants["ric"][3]
+    assert hunt("erc < babel_function", level=2, exhaustive=True, max_entry=1).smallest
+
+
 def test_sizes_are_kept():
     found = hunt("drc and not prc", dimension=4, rank=2, inliers="3-4", outliers=(2, 2), max_entry=2)
     assert (found.matrix.shape, found.inliers, found.rank) == ((4, 5), [0, 1, 2], 2)
@@ -146,6 +165,8 @@ def test_the_command_line(tmp_path):
     [
         ("drc and not prx", {}, "not a verdict"),
         ("babel", {}, "needs --level"),
+        ("nsc < 1/2", {}, "needs --level"),
+        ("nsc(99) < 1/2", {}, "a size from 1 to 64"),
         ("theorem14", {"normalize": False}, "not a verdict"),
         ("rank(9) > 1 and theorem15", {}, "no class has the label"),
         ("prc) or (drc", {}, "expected"),
@@ -174,6 +195,8 @@ def test_bad_input(statement, options, message):
         ("check", (2, 2), None, ["theorem14", "prc", "drc", "tie(omp)", "bp", "bp_ratio > 1/2"]),
         ("check", (4, 1), None, ["dual_points == 12", "inradius^2 >= 1/5 implies rank < 3"]),
         ("sparsity", (3,), 2, ["babel", "drc", "level(bp) > level(omp) + 1", "spark > 3"]),
+        ("sparsity", (5,), 2, ["nsc > 3/4", "nsc(1) < 1/2", "ric(3) > 3/2", "ric_lower > 9/10", "ric_upper(3) > 3/2"]),
+        ("sparsity", (4,), 2, ["erc > 3/2", "babel_function > 4/3", "babel_function(3) < 2", "kruskal_rank == 3"]),
         ("cluster", (4, 2), None, ["theorem15", "dual_directions", "ssc_bp", "connected_bp"]),
     ],
 )

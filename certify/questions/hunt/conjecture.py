@@ -16,6 +16,7 @@ from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.noise.questions import noisy_class
 from certify.kernel.proof import Proof
+from certify.kernel.sparsity.constants import CONSTANTS
 from certify.logic.box import Example
 from certify.logic.laws import Sketch
 from certify.logic.statement import Statement
@@ -23,13 +24,14 @@ from certify.questions.commands import COMMANDS
 from certify.questions.noise import OF_LASSO_SSC, OF_THE_GAIN, OF_THE_PATH, gain_parts, lasso_parts, with_gain
 from certify.questions.result import Result
 from certify.runtime import progress
+from certify.search.hunt.margin import quantities
 from certify.search.hunt.target import matrix
 from certify.search.partition import PartitionSearch
 
 QUESTIONS = ("check", "sparsity", "cluster")
-MOST_CLASSES = 6
+MOST_CLASSES, MOST_ATOMS = 6, 64
 _OWN_NAMES = {
-    "sparsity": {"level", "spark", "babel", "unique"},
+    "sparsity": {"level", "spark", "kruskal_rank", "babel", "unique", *CONSTANTS},
     "cluster": {"theorem15", "dual_directions", "ssc_bp", "ssc_omp", "direction_coherence", "new_signals", "classes"}
     | {"connected", "connected_bp", "connected_omp", "size", *OF_LASSO_SSC, *OF_THE_PATH},
 }
@@ -63,6 +65,13 @@ class Conjecture:
             return gain_parts(self.noise, names)
         return lasso_parts(self.lambda_, names) if self.question == "cluster" else {}
 
+    @property
+    def least_atoms(self) -> int:
+        """The largest size of support that is asked about."""
+        calls = (key.rstrip(")").partition("(") for key in (quantities(self.statement.tree) if self.statement else ()))
+        sizes = [int(size) for name, _, size in calls if name in CONSTANTS and size.isdecimal()]
+        return min(max([self.level or 1, *sizes]), MOST_ATOMS)
+
     def posed(self, example: Example) -> JSON:
         """The question, as a certificate states it."""
         if self.question == "check":
@@ -82,13 +91,13 @@ class Conjecture:
         """A stand-in that knows the statement's names, and the fewest classes that its labels need."""
         classes = 1
         while True:
-            proof = self.proof((((1,),) * (self.level or 1),) * classes)
+            proof = self.proof((((1,),) * self.least_atoms,) * classes)
             try:
                 if self.statement:
                     self.statement.decide(proof)
                 return Sketch(proof), classes
             except InputError as error:
-                if self.question == "sparsity" and not self.level:
+                if self.question == "sparsity" and not self.level and "not a verdict" in str(error):
                     raise InputError(f"{error} A verdict on supports needs --level M; level(omp) does not.") from None
                 if self.question != "cluster" or classes == MOST_CLASSES:
                     raise

@@ -10,9 +10,9 @@ from typing import Any
 from certify.exact.errors import InputError
 from certify.exact.grammar import quote
 from certify.logic.box import Box
-from certify.questions.hunt.conjecture import MOST_CLASSES, Conjecture
+from certify.questions.hunt.conjecture import MOST_ATOMS, MOST_CLASSES, Conjecture
 
-LIMITS = {"atoms": 64, "dimension": 16, "inliers": 64, "outliers": 63, "rank": 16, "classes": MOST_CLASSES}
+LIMITS = {"atoms": MOST_ATOMS, "dimension": 16, "inliers": 64, "outliers": 63, "rank": 16, "classes": MOST_CLASSES}
 SIZES = {
     "check": ("atoms", "dimension", "inliers", "outliers", "rank"),
     "sparsity": ("atoms", "dimension"),
@@ -68,7 +68,7 @@ def _swept(question: str, given: Mapping[str, range], level: int, classes: int) 
 
 def box_of(conjecture: Conjecture, classes: int, sizes: Mapping[str, Any], entry: Any, exhaustive: bool) -> Box:
     """`classes` is the fewest that the statement's labels need."""
-    question, level = conjecture.question, conjecture.level or 1
+    question, level = conjecture.question, conjecture.least_atoms
     given = {name: _span(name, size) for name, size in sizes.items() if size is not None}
     for name in given.keys() - SIZES[question]:
         own = ", ".join(f"--{size}" for size in SIZES[question])

@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 
+import numpy as np
+
+from certify.catalogue.families import build
 from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.exact.field import ball
@@ -19,6 +22,11 @@ from certify.report.hunt import size_text
 from certify.runtime import interruption, progress
 from certify.search.hunt.examples import Hunt
 from certify.search.hunt.target import Goal, matrix
+
+FRAMES = (  # those of the catalogue that are small and have integer entries
+    *("A2", "A3", "A4", "D3", "D4", "cube 3", "cube 4", "simplex 7", "etf 6x16"),
+    *("spikes-hadamard 2", "spikes-hadamard 4", "spikes-hadamard 8"),
+)
 
 
 @dataclass
@@ -56,13 +64,18 @@ def _until_stopped(stopped: list[str]) -> Iterator[None]:
         stopped.append(f"The hunt ended early: {str(error) or 'memory ran out'}.")
 
 
-def search(conjecture: Conjecture, box: Box, degenerate: bool, seed: int, shrink: int | None) -> Outcome:
+def goal_of(conjecture: Conjecture, box: Box, degenerate: bool) -> Goal:
     tree = conjecture.statement.tree if conjecture.statement else None
     text = conjecture.noise or conjecture.lambda_
     weight = float(ball(read_numbers([text], str)[1][0])) if text else None
+    frames = tuple(np.array(build(name).atoms).astype(int) for name in FRAMES)
+    return Goal(box, conjecture.judge, tree, conjecture.level, degenerate, weight, frames)
+
+
+def search(conjecture: Conjecture, box: Box, degenerate: bool, seed: int, shrink: int | None) -> Outcome:
     outcome, improvements = Outcome(facts={"attempts": 0}), 0
     with _until_stopped(outcome.notes):
-        hunt = Hunt(Goal(box, conjecture.judge, tree, conjecture.level, degenerate, weight), seed, _report)
+        hunt = Hunt(goal_of(conjecture, box, degenerate), seed, _report)
         if not hunt.shapes:
             sizes = ", ".join(f"{name} up to {span[-1]}" for name, span in box.sizes.items())
             raise InputError(f"The statement's counts fit none of the sizes to be tried ({sizes}). Change them.")

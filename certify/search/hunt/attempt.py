@@ -1,4 +1,4 @@
-"""One seeded attempt at one shape: random integers, or an optimised margin that is then rounded.
+"""One seeded attempt at one shape: structured or random integers, or an optimised margin that is then rounded.
 
 Each group is a matrix of coefficients times a basis, so that it keeps its rank when both are moved or rounded.
 """
@@ -11,19 +11,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from certify.logic.box import Example
+from certify.search.hunt import structured
 from certify.search.hunt.measures import Doubles, unit
 from certify.search.hunt.target import MOST_COST, Goal, Order, Shape, split
 
 BOUNDS = (1, 2, 3, 5, 9)
 SCALES = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 30, 50, 100, 300, 1000, 10_000)
 PARENTS, CHILDREN = 6, 48
+RANDOM, STRUCTURED = 0, -1
 
 
 class Attempt(NamedTuple):
     """The result depends on these fields alone, and so not on who makes the attempt or when."""
 
     shape: Shape
-    steps: int  # of optimisation; 0 for random integers
+    steps: int  # of optimisation; or RANDOM, or STRUCTURED
     seed: tuple[int, ...]
     below: Order | None = None
 
@@ -121,21 +123,27 @@ def _optimised(target: Goal, attempt: Attempt, rng: np.random.Generator, entry: 
             yield family.rounded(x[rng.integers((scores > 0).sum(), size=children)], scale, rng)
 
 
+def batches(target: Goal, attempt: Attempt, rng: np.random.Generator, entry: int) -> Iterator[Any]:
+    """The integer dictionaries of an attempt, in arrays. `entry` guides their size."""
+    if attempt.steps == STRUCTURED:
+        return structured.batches(target, attempt.shape, rng)
+    if attempt.steps == RANDOM:
+        return _sampled(target, attempt.shape, rng, entry)
+    return _optimised(target, attempt, rng, entry)
+
+
 def run(target: Goal, attempt: Attempt) -> Example | None:
     """The best example that the attempt certifies. It ends at the first that is not degenerate."""
     rng, below, best = np.random.default_rng(attempt.seed), attempt.below, None
     entry = target.box.entry
     if below and not below.degenerate and attempt.shape.size == (below.atoms, below.dimension):
         entry = below.entry
-    elif below and not attempt.steps:  # large random entries seldom improve on anything
+    elif below and attempt.steps == RANDOM:  # large random entries seldom improve on anything
         entry = min(entry, max(below.entry, 2))
-    if attempt.steps and target.tree is None:  # there is no margin to climb
+    if attempt.steps > 0 and target.tree is None:  # there is no margin to climb
         return None
     with np.errstate(all="ignore"):
-        batches = (
-            _optimised(target, attempt, rng, entry) if attempt.steps else _sampled(target, attempt.shape, rng, entry)
-        )
-        for atoms in batches:
+        for atoms in batches(target, attempt, rng, entry):
             hits = target.hits(atoms, attempt.shape.groups, below)
             # Where the screen is blind, the smallest hits are the same every time, so others get a turn.
             proper = sum(not order.degenerate for order, _ in hits) or len(hits)

@@ -15,8 +15,9 @@ import numpy as np
 from certify.kernel.workers import each
 from certify.logic.box import Example
 from certify.search.hunt import attempt, shrink
-from certify.search.hunt.attempt import Attempt
+from certify.search.hunt.attempt import RANDOM, STRUCTURED, Attempt
 from certify.search.hunt.shapes import shapes
+from certify.search.hunt.structured import shapes_for
 from certify.search.hunt.target import Goal, Order, Shape, matrix
 
 FIRST_SHAPES = 24
@@ -47,7 +48,8 @@ class Hunt:
         reach = FIRST_SHAPES * (number + 1) ** 2
         some = self.shapes[:reach] if number < 2 else [*self.shapes[:FIRST_SHAPES] * 2, *self.shapes[:reach]]
         steps = 12 * min(number + 1, 16)
-        return [(shape, 0) for shape in some] + [(shape, steps) for shape in some]
+        first = [(shape, STRUCTURED) for shape in shapes_for(self.target, self.shapes)] if number == 0 else []
+        return first + [(shape, RANDOM) for shape in some] + [(shape, steps) for shape in some]
 
     def _found(self) -> Iterator[Example]:
         below = None
@@ -71,9 +73,9 @@ class Hunt:
         near = [shape for shape in less if shape.size[0] >= size[0] - 1 and shape.dimension <= size[1] + 1]
         own = [shape for shape in self.shapes if shape.size == size and shape.groups == tuple(map(len, example))]
         alike = [shape for shape in self.shapes if shape.size == size]
-        plan = [(shape, steps, 0) for steps in (0, 24) for shape in dict.fromkeys(less[:12] + near[:8])]
+        plan = [(shape, steps, 0) for steps in (RANDOM, 24) for shape in dict.fromkeys(less[:12] + near[:8])]
         same = dict.fromkeys(own[:4] + alike[:4] if below.entry > 1 else ())
-        plan += [(shape, steps, below.entry) for steps in (0, 0, 24) for shape in same]
+        plan += [(shape, steps, below.entry) for steps in (RANDOM, RANDOM, 24) for shape in same]
         plan = [item for item in plan if item not in self._tried]
         before = self.attempts
         found = self._first((item[:2] for item in plan), below)

@@ -11,10 +11,11 @@ import numpy as np
 from certify.exact.grammar import Operation, Tree
 from certify.exact.surd import ball
 from certify.exact.tiers import ARBS
-from certify.logic.statement import ARITHMETIC, RELATIONS, constant, words
+from certify.logic.statement import ARITHMETIC, RELATIONS, TRUTH_VALUED, constant, words
 from certify.search.hunt.measures import NOISE, Doubles, Measures, gap
 
 _WHOLE = {"atoms", "dimension", "inliers", "outliers", "rank", "classes", "size", "dual_points", "spark", "level"}
+_WHOLE |= {"kruskal_rank"}
 _FUNCTIONS: dict[str, Any] = {"-": np.negative, "/": np.reciprocal, "**": np.power, "sqrt": np.sqrt, "abs": np.abs}
 
 
@@ -22,13 +23,15 @@ def _key(tree: Tree) -> str:
     return f"{tree.operator}({tree.operands[0]})" if isinstance(tree, Operation) else str(tree)
 
 
-def _named(tree: Tree) -> dict[str, str]:
-    """The quantities in a number, each with its name less any argument."""
-    if not any(words(tree)):
-        return {}
-    if isinstance(tree, Operation) and tree.operator in ARITHMETIC:
-        return {key: name for operand in tree.operands for key, name in _named(operand).items()}
-    return {_key(tree): next(words(tree))}
+def quantities(tree: Tree) -> dict[str, Tree]:
+    """The numbers that a statement compares, or that a number is made of, under keys such as "level(omp)"."""
+    if isinstance(tree, Operation) and tree.operator in TRUTH_VALUED:
+        parts = [x for x in tree.operands if tree.operator in RELATIONS or isinstance(x, Operation)]
+    elif isinstance(tree, Operation) and tree.operator in ARITHMETIC:
+        parts = list(tree.operands)
+    else:
+        return {_key(tree): tree} if any(words(tree)) else {}
+    return {key: leaf for part in parts for key, leaf in quantities(part).items()}
 
 
 def _number(tree: Tree, measures: Measures) -> Doubles:
@@ -50,7 +53,7 @@ def _signed(lead: Doubles, signs: set[int]) -> Doubles:
 
 
 def _comparison(tree: Operation, signs: set[int], measures: Measures) -> Doubles:
-    named = _named(Operation("+", tree.operands))
+    named = quantities(tree)
     levels = [key for key in named if isinstance(measures.get(key), list)]
     if not named.keys() <= measures.keys() or len(levels) > 3:
         return 1.0
@@ -58,7 +61,9 @@ def _comparison(tree: Operation, signs: set[int], measures: Measures) -> Doubles
     for choice in product(*(enumerate(measures[key]) for key in levels)):
         fixed = measures | {key: level for key, (level, _) in zip(levels, choice, strict=True)}
         found = _signed(gap(*(_number(side, fixed) for side in tree.operands)), signs)
-        if set(named.values()) <= _WHOLE:  # a count met with equality must not cap the other margins
+        if {
+            next(words(leaf)) for leaf in named.values()
+        } <= _WHOLE:  # a count met with equality must not cap the other margins
             found = np.sign(found)
         best = np.fmax(best, reduce(np.minimum, (margin for _, margin in choice), found))
     return best

@@ -118,20 +118,30 @@ def partition(phi: Doubles, psi: Doubles, rank: int, names: Collection[str]) -> 
     return found
 
 
+def babel_sums(atoms: Doubles) -> Doubles:
+    """The Babel function at the sizes 1, 2 and so on."""
+    return np.sort(_cosines(atoms))[..., ::-1].cumsum(-1).max(1)
+
+
+def on_supports(atoms: Doubles, size: int, names: Collection[str]) -> Measures:
+    """The measures of every support of one size, with the axes (dictionary, support)."""
+    batch, count, dimension = atoms.shape
+    inside, outside = subsets(count, size), subsets(count, count - size)[::-1]
+    phi, psi = (atoms[:, part].reshape(batch * len(inside), -1, dimension) for part in (inside, outside))
+    return {name: each.reshape(batch, -1) for name, each in partition(phi, psi, size, names).items()}
+
+
 def _at_size(atoms: Doubles, size: int, names: Collection[str], spark: Doubles) -> Measures:
     """The gap of the worst support of one size."""
-    count, dimension = atoms.shape[1:]
-    babel = np.sort(_cosines(atoms))[..., ::-1].cumsum(-1).max(1)
+    babel = babel_sums(atoms)
     found = {
         "theorem14": gap(*CONDITIONS["theorem14"].sides(lambda _: babel[:, 0], float, size)),
         "babel": gap(babel[:, size - 1] + (babel[:, size - 2] if size > 1 else 0), 1),
         "unique": gap(2 * size, spark),
     }
-    if (wanted := [name for name in LADDER if name in names]) and size <= dimension:
-        inside, outside = subsets(count, size), subsets(count, count - size)[::-1]
-        phi, psi = (atoms[:, part].reshape(len(atoms) * len(inside), -1, dimension) for part in (inside, outside))
-        each = partition(phi, psi, size, wanted)
-        found |= {name: each[name].reshape(len(atoms), -1).min(1) for name in wanted}
+    if (wanted := [name for name in LADDER if name in names]) and size <= atoms.shape[2]:
+        each = on_supports(atoms, size, wanted)
+        found |= {name: each[name].min(1) for name in wanted}
     return {name: np.where(spark > size, found.get(name, -1.0), -1.0) for name in (*found, *wanted)}
 
 
@@ -147,7 +157,7 @@ def sparsity(atoms: Doubles, level: int | None, names: Collection[str]) -> Measu
     for size in range(min(count, dimension), 1, -1):
         chosen = atoms[:, subsets(count, size)]
         spark[(np.linalg.det(chosen @ chosen.mT) < NOISE / 1e4).any(1)] = size
-    found: Measures = {"spark": spark, "coherence": top(_cosines(atoms))}
+    found: Measures = {"spark": spark, "kruskal_rank": np.minimum(spark - 1, count), "coherence": top(_cosines(atoms))}
     if "level" not in names:
         return found | (_at_size(atoms, level, names, spark) if level else {})
     sizes = [_at_size(atoms, size, names, spark) for size in range(1, count + 1)]

@@ -13,7 +13,8 @@ from certify.exact.grammar import Tree
 from certify.logic.box import Box, Example, flaw
 from certify.logic.statement import words
 from certify.search.hunt import classes, measures
-from certify.search.hunt.margin import margin
+from certify.search.hunt.constants import constants
+from certify.search.hunt.margin import margin, quantities
 from certify.search.hunt.measures import Doubles, Measures
 
 MOST_COST = 2_000_000  # entries worked out at once; a dictionary that needs more goes to the kernel unscreened
@@ -61,11 +62,16 @@ class Goal:
     level: int | None
     degenerate: bool  # whether degenerate examples are as good as any
     weight: float | None = None  # the length of the noise for `check`, or λ for `cluster`
+    frames: tuple[Any, ...] = ()  # classical dictionaries to try, with one integer atom a row
     _refused: set[Example] = field(default_factory=set)
 
     @property
     def names(self) -> set[str]:
         return set() if self.tree is None else set(words(self.tree))
+
+    @property
+    def keys(self) -> set[str]:
+        return set() if self.tree is None else set(quantities(self.tree))
 
     def order(self, example: Example) -> Order:
         atoms = matrix(example)
@@ -98,9 +104,7 @@ class Goal:
                 fits = fits & (sizes[name].start <= count) & (count < sizes[name].stop)
         return fits
 
-    def _margins(self, atoms: Doubles, shape: Shape) -> Doubles:
-        if self.tree is None or self.cost(shape) > MOST_COST:
-            return 1.0
+    def measured(self, atoms: Doubles, shape: Shape) -> Measures:
         groups = split(atoms, shape.groups)
         if self.box.question == "check":
             found = measures.partition(groups[0], groups[1], shape.ranks[0], self.names)
@@ -109,8 +113,13 @@ class Goal:
         elif self.box.question == "cluster":
             found = classes.cluster(groups, shape.ranks, self.names, self.weight)
         else:
-            found = measures.sparsity(atoms, self.level, self.names)
-        return margin(self.tree, found | self.counts(*shape))
+            found = measures.sparsity(atoms, self.level, self.names) | constants(atoms, self.level, self.keys)
+        return found | self.counts(*shape)
+
+    def margins(self, atoms: Doubles, shape: Shape) -> Doubles:
+        if self.tree is None or self.cost(shape) > MOST_COST:
+            return 1.0
+        return margin(self.tree, self.measured(atoms, shape))
 
     def screen(self, atoms: Doubles, groups: tuple[int, ...]) -> tuple[Doubles, Any]:
         """The margin of each dictionary, −1 outside the box, and whether it seems degenerate."""
@@ -127,7 +136,7 @@ class Goal:
                 rows, step = np.flatnonzero(np.equal(ranks.T, own).all(1)), 1 + MOST_COST // self.cost(shape)
                 for start in range(0, len(rows), step):
                     tick()
-                    margins[rows[start : start + step]] = self._margins(scaled[rows[start : start + step]], shape)
+                    margins[rows[start : start + step]] = self.margins(scaled[rows[start : start + step]], shape)
                 hits = rows[margins[rows] > 0]
                 if len(hits) and not self.degenerate:
                     flawed[hits] = measures.degenerate(question, [x[hits] for x in parts], own)
