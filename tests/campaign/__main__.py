@@ -18,6 +18,7 @@ COUNTS = {
     "impostors": 5_000,
     "tolerances": 4_000,
     "tolerant_mutants": 10_000,
+    "families": 1_000,
 }
 
 

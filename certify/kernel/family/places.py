@@ -15,7 +15,8 @@ from certify.kernel.family.ring import Ring
 from certify.kernel.family.roots import Root, between
 from certify.kernel.family.terms import Term, Terms
 
-MOST_CELLS = 48  # in doubt at once; with more, halving them does not pay
+MOST_CELLS = 32  # in doubt at once; with more, halving them does not pay
+CHEAP = 256  # a cost of exact cuts that is not worth one halving; it doubles with each
 BEFORE_EXACT, AFTER_EXACT = 12, 40  # halvings before exact cuts are sought, and after those prove out of reach
 
 
@@ -44,7 +45,7 @@ class Line(Terms):
         self.probe = cache(self._probe)
 
     def _probe(self, cell: Cell) -> Probe:
-        with ctx.workprec(bits := 160 + cell.index_.bit_length()):
+        with ctx.workprec(bits := 192 + cell.index_.bit_length() // 64 * 64):
             return Probe(self, arb((2 * cell.index_ + 1, cell.power - 1), (1, cell.power - 1)), bits, wide=True)
 
 
@@ -87,10 +88,16 @@ class Interval(Place):
     def sign(self, term: Term) -> int:
         if term not in self._signs:
             side = super().sign(term)
-            if term.rational is None:
-                self._confirm(term, side)
+            if term.rational is None and not self._follows(term, side):
+                self._confirm(self.line.polynomial(term.quotient.top) if term.quotient else term)
             self._signs[term] = side
         return self._signs[term]
+
+    def _follows(self, term: Term, side: int) -> bool:
+        """Whether the operands' signs show that the term's is constant."""
+        if term.operator == "max":
+            return any(self._signs.get(operand) == 1 for operand in term.operands)
+        return term.operator in ("*", "/", "sqrt") and side != 0 and all(map(self.sign, term.operands))
 
     def _meets(self, cell: Cell) -> bool:
         low, high = cell.ends
@@ -103,39 +110,39 @@ class Interval(Place):
         first, last = (int((end / fmpq(2) ** power).floor()) for end in (low, high))
         return [Cell(index, power) for index in range(first, last + 1)]
 
-    def _doubts(self, cells: list[tuple[Cell, Term]], halvings: int, vanishes: bool) -> list[tuple[Cell, Term]]:
+    def _doubts(self, cells: list[tuple[Cell, Term]], halvings: int, cheap: int) -> list[tuple[Cell, Term]]:
         """Cells that hold every zero of a term, each with what is left of the term there, nearest the sample first."""
         found = []
-        for left in reversed(range(halvings + 1)):
+        for done in range(halvings + 1):
             seen = [(cell, *self.line.probe(cell).look(term)) for cell, term in cells if self._meets(cell)]
             doubtful, cells = [(cell, term) for cell, term, ball in seen if not (ball > 0 or ball < 0)], []
             for cell, term in doubtful:
-                if left == 0 or len(doubtful) > MOST_CELLS or (vanishes and not term.branching):
+                if done == halvings or len(doubtful) > MOST_CELLS or self.line.cost(term) <= cheap << done:
                     found.append((cell, term))
                 else:
                     cells += [(half, term) for half in cell.halves]
         return sorted(found, key=lambda pair: abs(pair[0].ends[0] - self.sample.bounds()[0]))
 
-    def _cuts(self, cell: Cell, term: Term, vanishes: bool) -> list[Root]:
+    def _cuts(self, cell: Cell, term: Term) -> list[Root]:
         """The points of the cell at which the term may begin or cease to be zero."""
         if not self._meets(cell):
             return []
         try:
             found = [point for branch in self.line.branches(term) for point in self.line.cuts(branch, *cell.ends)]
         except Undecided:
-            for small, _ in self._doubts([(cell, term)], AFTER_EXACT, vanishes):
+            for small, _ in self._doubts([(cell, term)], AFTER_EXACT, 0):
                 if self._meets(small):
                     self.blocked(*map(Root, small.ends))
             return []
         return [point for point in found if self.low < point < self.high]
 
-    def _confirm(self, term: Term, side: int) -> None:
+    def _confirm(self, term: Term) -> None:
         """Lemma: a continuous function that near some point is either 0 or not small, is 0 either everywhere or
         nowhere near it. So the boundary of the term's zeros lies among the cuts, and between cuts its sign is constant.
         """
-        cuts = {self.sample}
-        for cell, part in self._doubts([(cell, term) for cell in self._first_cells()], BEFORE_EXACT, side == 0):
-            for point in self._cuts(cell, part, side == 0):
+        cuts, side = {self.sample}, super().sign(term)
+        for cell, part in self._doubts([(cell, term) for cell in self._first_cells()], BEFORE_EXACT, CHEAP):
+            for point in self._cuts(cell, part):
                 cuts.add(point)
                 if side != 0 and self.low < point < self.high and self.line.spot(point).evident_sign(part) != side:
                     self.cut(point)

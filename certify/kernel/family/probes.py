@@ -12,7 +12,7 @@ from certify.exact import field
 from certify.exact.clock import tick
 from certify.exact.errors import Undecided
 from certify.exact.surd import MOST_BITS, ball_sign
-from certify.kernel.family.ring import Parts, Polynomial, Quotient, Ring
+from certify.kernel.family.ring import Balls, Parts, Polynomial, Quotient, Ring
 from certify.kernel.family.roots import Root
 from certify.kernel.family.terms import Term, Terms
 
@@ -32,24 +32,24 @@ class Enclosure:
     def __init__(self, ring: Ring, x: arb, bits: int, wide: bool = False) -> None:
         self.ring, self.x, self.bits, self.wide = ring, x, bits, wide
         self._roots: dict[int, arb] = {}
-
-    def _in_u(self, f: fmpq_poly) -> arb:
-        if self.wide and f.degree() > 1:  # about the middle, the terms do not cancel
-            return arb_poly(f)(arb_poly([self.x.mid(), 1]))(arb(0, self.x.rad()))
-        return arb_poly(f)(self.x)
+        self._shift, self._offset = arb_poly([x.mid(), 1]), arb(0, x.rad())
 
     def _root(self, k: int) -> arb:
         if k not in self._roots:
-            self._roots[k] = self.total(self.ring.parts(self.ring.radicands[k])).nonnegative_part().sqrt()
+            self._roots[k] = self.of(self.ring.parts(self.ring.radicands[k])).nonnegative_part().sqrt()
         return self._roots[k]
 
-    def total(self, parts: Parts) -> arb:
+    def _total(self, balls: Balls) -> arb:
+        """On a wide ball, each polynomial is expanded about the middle, where its terms do not cancel."""
+        total = arb(0)
+        for roots, f in balls.items():
+            value = f(self._shift)(self._offset) if self.wide and f.degree() > 1 else f(self.x)
+            total += math.prod(map(self._root, roots), start=value)
+        return total
+
+    def of(self, parts: Parts) -> arb:
         with ctx.workprec(self.bits):
-            total = arb(0)
-            for roots, power, f in parts:
-                value = math.prod(map(self._root, roots), start=self._in_u(f))
-                total += value * self.ring.field.root(self.bits) ** power if power else value
-            return total
+            return self._total(self.ring.in_balls(parts, self.bits))
 
 
 class Probe(Enclosure):
@@ -70,8 +70,8 @@ class Probe(Enclosure):
 
     def _look(self, term: Term) -> tuple[Term, arb]:
         if term.quotient:
-            term.parts = term.parts or (self.ring.parts(term.quotient.top), self.ring.parts(term.quotient.bottom))
-            return term, self.total(term.parts[0]) / self.total(term.parts[1])
+            top, bottom = map(self._total, self.terms.in_balls(term, self.bits))
+            return term, top / bottom
         seen = [self.look(operand) for operand in term.operands]
         ball = _ON_BALLS[term.operator](*(x for _, x in seen))
         if term.operator == "max" and (floors := [x.lower() for _, x in seen if x.is_finite()]):
@@ -138,7 +138,7 @@ class Spot:
         parts = ring.parts(f)
         length = max(g.numer().height_bits() + g.degree() for _, _, g in parts)
         bits = 256 << (length // 128).bit_length()
-        if (side := ball_sign(Enclosure(ring, self.u.ball(bits), bits).total(parts))) is not None:
+        if (side := ball_sign(Enclosure(ring, self.u.ball(bits), bits).of(parts))) is not None:
             return side
         if (halves := ring.split(f)) is None:
             return self._without_roots(ring, f, bits)
@@ -162,7 +162,7 @@ class Spot:
             del coefficients[0]
         while bits <= MOST_BITS:
             tick()
-            value = Enclosure(ring, self.u.ball(bits), bits).total(ring.parts(f))
+            value = Enclosure(ring, self.u.ball(bits), bits).of(ring.parts(f))
             if (side := ball_sign(value)) is not None:
                 return side
             with ctx.workprec(bits):

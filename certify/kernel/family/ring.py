@@ -10,7 +10,7 @@ import math
 from copy import copy
 from typing import NamedTuple, TypeAlias
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz
+from flint import arb_poly, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz
 
 from certify.exact import field
 from certify.exact.clock import afford, tick
@@ -19,6 +19,7 @@ from certify.exact.field import Algebraic, Field, Number
 
 Polynomial: TypeAlias = fmpq_mpoly
 Parts: TypeAlias = list[tuple[list[int], int, fmpq_poly]]  # a sum of: some roots, times a power of θ, times f(u)
+Balls: TypeAlias = dict[tuple[int, ...], arb_poly]  # the same, with an enclosure of θ put in
 
 MOST_DEGREE = 1024  # in u
 MOST_PRODUCTS = 2**24  # of terms, in one multiplication
@@ -73,6 +74,14 @@ class Ring:
             found[rest][int(powers[-1])] = c
         return [([k for k in range(self.room) if key[-2 - k]], int(key[-1]), g) for key, g in found.items()]
 
+    def in_balls(self, parts: Parts, bits: int) -> Balls:
+        found: Balls = {}
+        with ctx.workprec(bits):
+            for roots, power, f in parts:
+                g = arb_poly(f) * self.field.root(bits) ** power if power else arb_poly(f)
+                found[(*roots,)] = g + found.get((*roots,), 0)
+        return found
+
     def reduced(self, f: Polynomial) -> Polynomial:
         """The same function, with no root squared and no power of θ past its degree."""
         degrees = f.degrees()
@@ -99,9 +108,27 @@ class Ring:
         if bottom.is_zero():
             raise ZeroDivisionError("division by zero")
         common = top.gcd(bottom)
-        bottom /= common
+        top, bottom = top / common, bottom / common
+        if bottom.degrees()[-1] > 0 and max(top.degrees()[-2], bottom.degrees()[-2]) > 0:
+            top, bottom = self._cancelled(top, bottom)
         lead = bottom.leading_coefficient()
-        return Quotient(top / common / lead, bottom / lead)
+        return Quotient(top / lead, bottom / lead)
+
+    def _cancelled(self, top: Polynomial, bottom: Polynomial) -> Quotient:
+        """Without the common factors that lie in K[u] but not in Q[θ, u]."""
+        from certify.kernel.family.factors import without_common_factor
+
+        grouped: dict[tuple[int, ...], dict[int, fmpq_poly]] = {}
+        for half, f in enumerate((top, bottom)):
+            for roots, power, g in self.parts(f):
+                grouped.setdefault((half, *roots), {})[power] = g
+        if (divided := without_common_factor(self.field, list(grouped.values()))) is None:
+            return Quotient(top, bottom)
+        halves = [0 * self.one, 0 * self.one]
+        for (half, *roots), coefficients in zip(grouped, divided, strict=True):
+            in_u = sum(self.constant(c) * self.u**k for k, c in enumerate(coefficients))
+            halves[half] += math.prod((self.roots[k] for k in roots), start=in_u)
+        return Quotient(*halves)
 
     def add(self, x: Quotient, y: Quotient) -> Quotient:
         common = x.bottom.gcd(y.bottom)

@@ -26,6 +26,7 @@ class Root:
         self.rational: fmpq | None = None if isinstance(number, Algebraic) else number
         self._key = number.field if isinstance(number, Algebraic) else (number.p, number.q)
         self._balls: dict[int, arb] = {}
+        self._bounds: dict[int, tuple[fmpq, fmpq]] = {}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Root) and self._key == other._key
@@ -57,8 +58,10 @@ class Root:
         """Fractions that enclose it. Those of a fraction are itself."""
         if self.rational is not None:
             return self.rational, self.rational
-        middle, radius = self.ball(bits).mid().fmpq(), self.ball(bits).rad().fmpq()
-        return middle - radius, middle + radius
+        if bits not in self._bounds:
+            middle, radius = self.ball(bits).mid().fmpq(), self.ball(bits).rad().fmpq()
+            self._bounds[bits] = middle - radius, middle + radius
+        return self._bounds[bits]
 
     @property
     def polynomial(self) -> fmpz_poly:

@@ -10,13 +10,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, reduce
 from itertools import product
+from typing import NamedTuple
 
 from flint import fmpq, fmpz_poly
 
 from certify.exact.clock import afford, tick
 from certify.exact.errors import Undecided
 from certify.exact.field import Number
-from certify.kernel.family.ring import Parts, Polynomial, Quotient, Ring
+from certify.kernel.family.ring import Balls, Parts, Polynomial, Quotient, Ring
 from certify.kernel.family.roots import Root, real_roots
 
 SPARE = 8  # roots kept free for those that are left undone in one branch
@@ -26,12 +27,11 @@ MOST_BRANCHES = 512
 class Term:
     """`operator` is "+" or "*" on two operands, "/" (reciprocal) or "sqrt" on one, "max" on several, or "" on none."""
 
-    __slots__ = ("branching", "operands", "operator", "parts", "quotient")
+    __slots__ = ("branching", "operands", "operator", "quotient")
 
     def __init__(self, operator: str, operands: tuple[Term, ...], quotient: Quotient | None = None) -> None:
         self.operator, self.operands, self.quotient = operator, operands, quotient
         self.branching: bool = operator == "max" or any(operand.branching for operand in operands)
-        self.parts: tuple[Parts, Parts] | None = None  # of the quotient, once it has been enclosed
 
     @property
     def rational(self) -> fmpq | None:
@@ -39,6 +39,14 @@ class Term:
         if self.quotient and self.quotient.top.is_constant() and self.quotient.bottom.is_one():
             return self.quotient.top.leading_coefficient()
         return None
+
+
+class Size(NamedTuple):
+    """A rough measure, which bears only on when exact work begins."""
+
+    branches: int
+    degree: int
+    roots: int
 
 
 def _worked_out(ring: Ring, operator: str, operands: list[Quotient]) -> Quotient:
@@ -53,14 +61,17 @@ class Terms:
     def __init__(self, ring: Ring) -> None:
         self.ring = ring
         self._quotients: dict[str, Term] = {}
-        self._roots: dict[str, list[Root]] = {}
+        self._known: dict[str, tuple[fmpz_poly, list[Root]]] = {}  # irreducible polynomials, and the roots met
         self.apply = cache(self._apply)
         self.constant = cache(self._constant)
         self.square_root = cache(self._square_root)
         self.echelon = cache(self._echelon)
         self.branches = cache(self._branches)
         self._factors = cache(self._critical_factors)
-        self.cuts = cache(self._cuts)
+        self.roots = cache(self._roots_within)
+        self.size = cache(self._size)
+        self.parts = cache(self._parts)
+        self.in_balls = cache(self._in_balls)
         self.u = self.polynomial(ring.u)
 
     def of(self, x: Quotient) -> Term:
@@ -129,25 +140,49 @@ class Terms:
 
         return flat(branch)
 
-    def _critical_factors(self, branch: Term) -> list[fmpz_poly] | Undecided:
+    def _critical_factors(self, branch: Term) -> list[str] | Undecided:
+        """Irreducible polynomials, by their keys in `_known`."""
         ring, factors = self.ring.extended(), []
         try:
             for f in ring.critical(self.flattened(branch, ring, ring.square_root).top)[0]:
                 afford(30 * f.degree() ** 2, f.numer().height_bits() + 64)
-                factors += [factor for factor, _ in f.numer().factor()[1]]
+                for factor, _ in f.numer().factor()[1]:
+                    factors.append(key := str(factor))
+                    self._known.setdefault(key, (factor, []))
         except ZeroDivisionError:  # the branch is defined nowhere
             return []
         except Undecided as error:  # which is kept, so that the work is not done again
             return error
         return factors
 
-    def _cuts(self, branch: Term, low: fmpq, high: fmpq) -> list[Root]:
+    def cuts(self, branch: Term, low: fmpq, high: fmpq) -> list[Root]:
         """Points of [low, high]. Near any other, the branch is either 0 or not small, wherever it is defined."""
         tick()
         if isinstance(factors := self._factors(branch), Undecided):
             raise Undecided(*factors.args)
         return [root for f in factors for root in self.roots(f, low, high)]
 
-    def roots(self, f: fmpz_poly, low: fmpq, high: fmpq) -> list[Root]:
-        """Those in [low, high] of an irreducible polynomial."""
-        return list(real_roots(f, low, high, self._roots.setdefault(str(f), [])))
+    def _roots_within(self, key: str, low: fmpq, high: fmpq) -> list[Root]:
+        f, known = self._known[key]
+        return list(real_roots(f, low, high, known))
+
+    def _parts(self, term: Term) -> list[Parts]:
+        return [self.ring.parts(f) for f in term.quotient or ()]
+
+    def _in_balls(self, term: Term, bits: int) -> list[Balls]:
+        """The top and the bottom of a quotient."""
+        return [self.ring.in_balls(parts, bits) for parts in self.parts(term)]
+
+    def _size(self, term: Term) -> Size:
+        if term.quotient:
+            parts = [part for half in self.parts(term) for part in half]
+            return Size(1, max(f.degree() for _, _, f in parts), len({k for roots, _, _ in parts for k in roots}))
+        branches, degrees, roots = zip(*map(self.size, term.operands), strict=True)
+        if term.operator == "max":
+            return Size(sum(branches), max(degrees), max(roots))
+        return Size(math.prod(branches), sum(degrees), sum(roots) + (1 if term.operator == "sqrt" else 0))
+
+    def cost(self, term: Term) -> int:
+        """About how much work it is to find the cuts of every branch."""
+        branches, degree, roots = self.size(term)
+        return branches * ((1 + degree) * self.ring.field.degree * 2 ** max(roots - 1, 0)) ** 2

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -191,9 +191,8 @@ def coefficient_text(x: Any, reader: Any) -> str:
     return _over(*map(written, x.term.quotient))
 
 
-def formulas(family: Family, value: Value, place: Place, chart: int, near: Sequence[str]) -> Iterator[str]:
-    """Short texts that a value may equal on a place. At a point, those of the intervals `near` it come first."""
-    yield from near
+def formulas(family: Family, value: Value, place: Place, chart: int) -> Iterator[str]:
+    """Short texts that a value may equal on a place."""
     with suppress(Undecided, ZeroDivisionError):
         if value.upper is None:
             return

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from certify.exact.errors import Rejected, Undecided
 from certify.kernel.family.diagram import Span
@@ -80,14 +80,16 @@ class FamilySearch:
             return {"verdicts": decided, "values": {}, "evidence": proof.evidence}
         return None
 
-    def _formulas_on(self, chart: int, place: Place, near: dict[str, list[str]] | None = None) -> JSON | None:
-        """At a point, the formulas of the intervals `near` it are tried first."""
-        found = {}
+    def _formulas_on(
+        self, chart: int, place: Place, near: dict[str, list[str]] | None = None, own: bool = True
+    ) -> JSON | None:
+        """For each value that `near` names, its texts are tried first, and then with `own` those found here."""
+        near, found = near or {name: [] for name in self.values}, {}
         with suppress(Undecided, Rejected):
-            if (proof := self._replayed(place, chart, self.values)) is None:
+            if (proof := self._replayed(place, chart, near)) is None:
                 return None
-            for name in self.values:
-                for text in formulas(self.family, proof.value(name), place, chart, near[name] if near else ()):
+            for name, texts in near.items():
+                for text in chain(texts, formulas(self.family, proof.value(name), place, chart) if own else ()):
                     with suppress(Undecided):
                         if self.family.has_formula(proof, place, chart, name, text):
                             found[name] = text
@@ -131,13 +133,23 @@ class FamilySearch:
             at(span)
         at(self._marks)
 
+    def _formulas_at(self, point: Point, finally_: bool) -> None:
+        """Carry the neighbours' formulas over to a point. What is left in the end gets its own closed form."""
+        touching = [p for p in self.family.proved if point in p.span]
+        near = {
+            name: [p.labels[name] for p in touching if p.labels.get(name, UNDEFINED) != UNDEFINED]
+            for name in self.values
+            if not any(p.span.single and name in p.labels for p in touching)
+        }
+        if near := {name: texts for name, texts in near.items() if texts or finally_}:
+            self._offer(Span(point, point), self._formulas_on(point.chart, self._place(point), near, finally_))
+
     def describe(self) -> None:
         """The formulas."""
-        points = {*self._marks, *(end for span in self._intervals(self._formulas_on) for end in span)}
+        points = {*self._marks}
+        for span in self._intervals(self._formulas_on):
+            points |= {*span}
+            for point in span:
+                self._formulas_at(point, finally_=False)
         for point in sorted(points):
-            touching = [p.labels for p in self.family.proved if point in p.span]
-            near = {
-                name: [each[name] for each in touching if each.get(name, UNDEFINED) != UNDEFINED]
-                for name in self.values
-            }
-            self._offer(Span(point, point), self._formulas_on(point.chart, self._place(point), near))
+            self._formulas_at(point, finally_=True)
