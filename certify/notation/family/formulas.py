@@ -64,6 +64,7 @@ class Writer:
         self.ring, self.spot, self.entries, self.angle = ring, spot, entries, parameter.unit > 0
         part = parameter.name if parameter.unit <= 1 else f"{parameter.name}/{parameter.unit}"
         self.names = (f"cos({part})", f"sin({part})") if self.angle else (part, "")
+        self._known: dict[str, tuple[str, str]] = {}
         self.side = -1 if chart % 2 else 1
 
     def _sum(self, f: Polynomial) -> str:
@@ -109,6 +110,11 @@ class Writer:
         return total, k + stripped
 
     def _rational(self, x: Quotient) -> tuple[str, str]:
+        if (key := f"{x.top}:{x.bottom}") not in self._known:
+            self._known[key] = self._without_roots(x)
+        return self._known[key]
+
+    def _without_roots(self, x: Quotient) -> tuple[str, str]:
         """The numerator and the denominator of a quotient without roots."""
         (top, up), (bottom, down) = self._shown(x.top), self._shown(x.bottom)
         half = (1 + self.side * _C) / 2  # 1/(1 + u²)
@@ -164,15 +170,21 @@ class Writer:
     def _in_u(self, f: fmpq_poly) -> Polynomial:
         return sum((c * self.ring.u**k for k, c in enumerate(f.coeffs())), 0 * self.ring.one)
 
-    def shortest(self, x: Quotient) -> str:
+    def shortest(self, x: Quotient) -> str | None:
         """For a quotient that is not negative: as it is, or by way of its square or its reciprocal."""
-        ring, texts = self.ring, [self.text(x)]
+        ring, texts = self.ring, [self.text(x)] if self._may_be_short(x) else []
         if ring.split(x.top) or ring.split(x.bottom):
             inverse = ring.invert(x)
-            texts.append(_over("1", self.text(inverse)))
-            texts.append(f"sqrt({self.text(ring.multiply(x, x))})")
-            texts.append(f"1/sqrt({self.text(ring.multiply(inverse, inverse))})")
-        return min(texts, key=len)
+            texts += [_over("1", self.text(inverse))] if self._may_be_short(inverse) else []
+            for shape, y in (("sqrt({})", x), ("1/sqrt({})", inverse)):
+                texts += [shape.format(self.text(square))] if self._may_be_short(square := ring.multiply(y, y)) else []
+        return min((text for text in texts if len(text) <= LONGEST), key=len, default=None)
+
+    def _may_be_short(self, x: Quotient) -> bool:
+        """By the digits of its coefficients and radicands. Those of an angle's shrink when it is written in t."""
+        roots = {k for f in x for some, _, _ in self.ring.parts(f) for k in some}
+        numbers = [c for f in (*x, *(self.ring.radicands[k] for k in roots)) for c in f.coeffs()]
+        return bool(sum(4 + len(str(c.p)) for c in numbers) <= LONGEST * (3 if self.angle else 1.5))
 
 
 def coefficient_text(x: Any, reader: Any) -> str:
@@ -206,4 +218,4 @@ def formulas(family: Family, value: Value, place: Place, chart: int) -> Iterator
             ring, quotient = spot.flattened(x.term)
             if len(quotient.top) + len(quotient.bottom) <= MOST_TERMS:
                 text = Writer(ring, spot, family.family.entries, family.parameter, chart).shortest(quotient)
-                yield from [text] if len(text) <= LONGEST else []
+                yield from [text] if text else []

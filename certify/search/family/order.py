@@ -6,15 +6,17 @@ rules ask for. The ends become points with evidence of their own, and the same i
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, pairwise
 
 from certify.exact.errors import Rejected, Undecided
+from certify.exact.tiers import EXACT
 from certify.kernel.family.diagram import Span
 from certify.kernel.family.dictionary import Undefined
+from certify.kernel.family.functions import Function
 from certify.kernel.family.parameter import Point
 from certify.kernel.family.places import Place
 from certify.kernel.family.proof import UNDEFINED, Family
@@ -23,11 +25,25 @@ from certify.kernel.node import JSON, Node
 from certify.kernel.partition.proof import Partition
 from certify.kernel.proof import Proof
 from certify.logic.family.marks import marks
-from certify.logic.family.shrinking import cover
+from certify.logic.family.shrinking import Shrinking, cover
 from certify.notation.family.formulas import formulas
-from certify.notation.family.points import point_json
+from certify.notation.family.points import MOST_DEGREE, point_json
 from certify.runtime import progress
 from certify.search.family.evidence import for_partition
+
+MOST_COST = 4096
+CHEAP = ("coherence", "subspace_coherence")
+GROUPS = (*((name,) for name in CHEAP), ("inradius", "omp_ratio", "dual_coherence"), ("bp_ratio",))
+
+
+def _follow_branch(proof: Proof, name: str, place: Place) -> None:
+    """Where it is cheap, end the interval at a value's next change of branch, as that one may have a short formula."""
+    with suppress(Undecided, ZeroDivisionError):
+        x, line = proof.value(name).lower.at(EXACT), place.line
+        if isinstance(place, Shrinking) and isinstance(x, Function):
+            branch = line.spot(place.sample).branch(x.term)
+            if name in CHEAP or line.cost(branch) <= MOST_COST:
+                (x - Function(place, branch)).sign()
 
 
 @dataclass
@@ -80,11 +96,9 @@ class FamilySearch:
             return {"verdicts": decided, "values": {}, "evidence": proof.evidence}
         return None
 
-    def _formulas_on(
-        self, chart: int, place: Place, near: dict[str, list[str]] | None = None, own: bool = True
-    ) -> JSON | None:
+    def _formulas_on(self, near: Mapping[str, Sequence[str]], own: bool, chart: int, place: Place) -> JSON | None:
         """For each value that `near` names, its texts are tried first, and then with `own` those found here."""
-        near, found = near or {name: [] for name in self.values}, {}
+        found = {}
         with suppress(Undecided, Rejected):
             if (proof := self._replayed(place, chart, near)) is None:
                 return None
@@ -94,6 +108,8 @@ class FamilySearch:
                         if self.family.has_formula(proof, place, chart, name, text):
                             found[name] = text
                             break
+                else:
+                    _follow_branch(proof, name, place)
             return {"verdicts": {}, "values": found, "evidence": proof.evidence} if found else None
         return None
 
@@ -133,23 +149,25 @@ class FamilySearch:
             at(span)
         at(self._marks)
 
-    def _formulas_at(self, point: Point, finally_: bool) -> None:
-        """Carry the neighbours' formulas over to a point. What is left in the end gets its own closed form."""
+    def _formulas_at(self, names: Collection[str], point: Point, own: bool) -> None:
+        """Carry the neighbours' formulas over to a point. With `own`, what is left gets a closed form."""
         touching = [p for p in self.family.proved if point in p.span]
         near = {
             name: [p.labels[name] for p in touching if p.labels.get(name, UNDEFINED) != UNDEFINED]
-            for name in self.values
+            for name in names
             if not any(p.span.single and name in p.labels for p in touching)
         }
-        if near := {name: texts for name, texts in near.items() if texts or finally_}:
-            self._offer(Span(point, point), self._formulas_on(point.chart, self._place(point), near, finally_))
+        if near := {name: texts for name, texts in near.items() if texts or own}:
+            self._offer(Span(point, point), self._formulas_on(near, own, point.chart, self._place(point)))
 
     def describe(self) -> None:
-        """The formulas."""
-        points = {*self._marks}
-        for span in self._intervals(self._formulas_on):
-            points |= {*span}
-            for point in span:
-                self._formulas_at(point, finally_=False)
-        for point in sorted(points):
-            self._formulas_at(point, finally_=True)
+        """The formulas, group by group, so that the cuts of a cheap value do not repeat the work for a dear one."""
+        for group in GROUPS:
+            if names := [name for name in group if name in self.values]:
+                points = {*self._marks}
+                for span in self._intervals(partial(self._formulas_on, dict.fromkeys(names, ()), True)):
+                    points |= {*span}
+                    for point in span:
+                        self._formulas_at(names, point, own=False)
+                for point in sorted(points):
+                    self._formulas_at(names, point, own=self._place(point).sample.polynomial.degree() <= MOST_DEGREE)
