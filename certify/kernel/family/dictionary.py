@@ -26,7 +26,20 @@ from certify.kernel.node import JSON
 from certify.kernel.zeros import WithZeros
 
 MOST_ATOMS = 128
-RESERVED = ("pi", "GoldenRatio", "sqrt", "cbrt", "abs", "Abs", *TRIGONOMETRIC, *INVERSES, *IMAGINARY_UNITS)
+RESERVED = (
+    "undefined",
+    "holds",
+    "fails",
+    "pi",
+    "GoldenRatio",
+    "sqrt",
+    "cbrt",
+    "abs",
+    "Abs",
+    *TRIGONOMETRIC,
+    *INVERSES,
+    *IMAGINARY_UNITS,
+)
 
 
 class Undefined(Exception):

@@ -19,9 +19,10 @@ Coefficients: TypeAlias = list[Number]  # of 1, u, u², …; the last is not zer
 def _seem_coprime(field: Field, polynomials: list[ByPower]) -> bool:
     """By their images modulo a prime. A wrong answer costs only time."""
     for p, theta in reversed(places(field)):
+        zero = nmod_poly([], p)
         with suppress(ZeroDivisionError):
             images = (
-                sum((nmod_poly(f.numer(), p) * pow(theta, k, p) / int(f.denom() % p) for k, f in each.items()), 0)
+                sum((nmod_poly(f.numer(), p) * pow(theta, k, p) / int(f.denom() % p) for k, f in each.items()), zero)
                 for each in polynomials
             )
             return bool(reduce(nmod_poly.gcd, images).degree() == 0)

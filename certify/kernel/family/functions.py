@@ -9,7 +9,7 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpz
 
 from certify.exact.field import Varying
 from certify.exact.linalg import Objects
@@ -26,7 +26,7 @@ class Function(Varying):
     def _term(self, other: Any) -> Term:
         if isinstance(other, Function) and other.place is self.place:
             return other.term
-        if isinstance(other, fmpq | Integral):
+        if isinstance(other, fmpq | fmpz | Integral):
             return self.place.line.constant(other if isinstance(other, fmpq) else int(other))
         raise TypeError("a function combines only with fractions, and with functions on the same place")
 

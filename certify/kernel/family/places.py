@@ -17,7 +17,8 @@ from certify.kernel.family.terms import Term, Terms
 
 MOST_CELLS = 32  # in doubt at once; with more, halving them does not pay
 CHEAP = 256  # a cost of exact cuts that is not worth one halving; it doubles with each
-BEFORE_EXACT, AFTER_EXACT = 12, 40  # halvings before exact cuts are sought, and after those prove out of reach
+DEAR = 2**18  # a cost that is worth many
+HALVINGS, FURTHER = 12, 40  # before exact cuts are sought; and more, if those are dear or out of reach
 
 
 class Cell(NamedTuple):
@@ -68,8 +69,8 @@ class Place:
 class Interval(Place):
     """The open interval from `low` to `high`, which holds the sample."""
 
-    def __init__(self, line: Line, low: Root, high: Root, sample: Root | None = None) -> None:
-        super().__init__(line, sample or between(low, high))
+    def __init__(self, line: Line, low: Root, high: Root) -> None:
+        super().__init__(line, between(low, high))
         self.low, self.high = low, high
         self._signs: dict[Term, int] = {}
 
@@ -123,25 +124,27 @@ class Interval(Place):
                     cells += [(half, term) for half in cell.halves]
         return sorted(found, key=lambda pair: abs(pair[0].ends[0] - self.sample.bounds()[0]))
 
+    def exact_cuts(self, cell: Cell, term: Term) -> list[Root]:
+        return [point for branch in self.line.branches(term) for point in self.line.cuts(branch, *cell.ends)]
+
     def _cuts(self, cell: Cell, term: Term) -> list[Root]:
         """The points of the cell at which the term may begin or cease to be zero."""
-        if not self._meets(cell):
+        if not self._meets(cell) or (self.line.cost(term) > DEAR and not self._doubts([(cell, term)], FURTHER, 0)):
             return []
         try:
-            found = [point for branch in self.line.branches(term) for point in self.line.cuts(branch, *cell.ends)]
+            return [point for point in self.exact_cuts(cell, term) if self.low < point < self.high]
         except Undecided:
-            for small, _ in self._doubts([(cell, term)], AFTER_EXACT, 0):
+            for small, _ in self._doubts([(cell, term)], FURTHER, 0):
                 if self._meets(small):
                     self.blocked(*map(Root, small.ends))
             return []
-        return [point for point in found if self.low < point < self.high]
 
     def _confirm(self, term: Term) -> None:
         """Lemma: a continuous function that near some point is either 0 or not small, is 0 either everywhere or
         nowhere near it. So the boundary of the term's zeros lies among the cuts, and between cuts its sign is constant.
         """
         cuts, side = {self.sample}, super().sign(term)
-        for cell, part in self._doubts([(cell, term) for cell in self._first_cells()], BEFORE_EXACT, CHEAP):
+        for cell, part in self._doubts([(cell, term) for cell in self._first_cells()], HALVINGS, CHEAP):
             for point in self._cuts(cell, part):
                 cuts.add(point)
                 if side != 0 and self.low < point < self.high and self.line.spot(point).evident_sign(part) != side:

@@ -80,7 +80,7 @@ class Probe(Enclosure):
         operands = tuple(operand for operand, _ in seen)
         try:
             return (term if operands == term.operands else self.terms.apply(term.operator, *operands)), ball
-        except (ZeroDivisionError, Undecided):  # it is defined nowhere on the ball, or too large to be worked out
+        except ZeroDivisionError:  # it is defined nowhere on the ball
             return term, ball
 
 

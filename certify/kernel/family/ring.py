@@ -45,9 +45,7 @@ class Ring:
 
     def extended(self) -> Ring:
         """A copy, for roots that one calculation alone needs."""
-        other = copy(self)
-        other.radicands, other._relations = [*self.radicands], [*self._relations]
-        return other
+        return copy(self)
 
     def _in_theta(self, f: fmpq_poly) -> Polynomial:
         return sum((c * self.theta**k for k, c in enumerate(f.coeffs())), 0 * self.one)
@@ -167,8 +165,8 @@ class Ring:
         if radicand not in self.radicands:
             if (k := len(self.radicands)) + spare >= self.room:
                 raise Undecided("there are too many different square roots")
-            self.radicands.append(radicand)
-            self._relations.append((self.room - 1 - k, 2, self.roots[k] ** 2 - radicand))
+            relation = self.room - 1 - k, 2, self.roots[k] ** 2 - radicand
+            self.radicands, self._relations = [*self.radicands, radicand], [*self._relations, relation]
         return self.roots[self.radicands.index(radicand)]
 
     def split(self, f: Polynomial) -> tuple[Polynomial, Polynomial, Polynomial] | None:

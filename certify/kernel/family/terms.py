@@ -1,4 +1,4 @@
-"""Functions of u as terms: a quotient of the ring, or an operation that is left undone because of a maximum or a root.
+"""Functions of u as terms: a quotient of the ring, or an operation that is left undone, such as a maximum.
 
 A term says nothing of where it is defined, so one term serves every place, and nothing is worked out twice.
 """
@@ -91,19 +91,26 @@ class Terms:
             kept = (*dict.fromkeys(x for x in flat if x.rational is None or x.rational == max(fractions)),)
             return kept[0] if len(kept) == 1 else Term("max", kept)
         quotients = [x.quotient for x in operands if x.quotient]
-        if operator == "sqrt" or len(quotients) < len(operands):
-            return Term(operator, operands)
-        return self.of(_worked_out(self.ring, operator, quotients))
+        if operator != "sqrt" and len(quotients) == len(operands):
+            with suppress(Undecided):  # past the limits it is left undone, for balls to enclose
+                return self.of(_worked_out(self.ring, operator, quotients))
+        return Term(operator, operands)
 
     def _square_root(self, x: Term) -> Term:
-        """One of the two roots of a quotient, as a quotient. For any other term, the root that is not negative."""
-        return self.of(self.ring.square_root(x.quotient, SPARE)) if x.quotient else self.apply("sqrt", x)
+        """One of the two roots of a quotient, as a quotient. Failing that, the root that is not negative."""
+        if x.quotient:
+            with suppress(Undecided):
+                return self.of(self.ring.square_root(x.quotient, SPARE))
+        return self.apply("sqrt", x)
 
     def _echelon(self, matrix: tuple[tuple[Term, ...], ...]) -> tuple[list[list[Term]], list[int], Term] | None:
         """As `Ring.echelon`, with the entries divided by the minor."""
         if not all(x.quotient for row in matrix for x in row):
             return None
-        if (found := self.ring.echelon([[x.quotient for x in row if x.quotient] for row in matrix])) is None:
+        found = None
+        with suppress(Undecided):
+            found = self.ring.echelon([[x.quotient for x in row if x.quotient] for row in matrix])
+        if found is None:
             return None
         rows, pivots, minor = found
         scale = self.apply("/", self.polynomial(minor))
@@ -185,4 +192,5 @@ class Terms:
     def cost(self, term: Term) -> int:
         """About how much work it is to find the cuts of every branch."""
         branches, degree, roots = self.size(term)
-        return branches * ((1 + degree) * self.ring.field.degree * 2 ** max(roots - 1, 0)) ** 2
+        of_norm = (1 + degree) * self.ring.field.degree << max(roots - 1, 0)
+        return int(branches * of_norm**2)

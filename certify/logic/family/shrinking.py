@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from certify.exact.clock import tick
 from certify.kernel.family.places import Interval, Line
-from certify.kernel.family.roots import Root, between, inner_bounds
+from certify.kernel.family.roots import Root, inner_bounds
 
 T = TypeVar("T")
 MOST_SPLITS = 80  # within one another, so that work which never gets far from its sample comes to an end
@@ -34,7 +34,13 @@ class Shrinking(Interval):
         self.cut(high if high < self.sample else low)
 
 
-def cover(line: Line, low: Root, high: Root, work: Callable[[Shrinking], T]) -> Iterator[tuple[Root, Root, T]]:
+def cover(
+    line: Line,
+    low: Root,
+    high: Root,
+    work: Callable[[Shrinking], T],
+    kind: Callable[[Line, Root, Root], Shrinking] = Shrinking,
+) -> Iterator[tuple[Root, Root, T]]:
     """Disjoint open intervals, with the result of the work on each. The widest part that is left is taken first.
 
     Unless MOST_SPLITS is reached, they and their ends make up the whole interval.
@@ -49,7 +55,7 @@ def cover(line: Line, low: Root, high: Root, work: Callable[[Shrinking], T]) -> 
         tick()
         waiting.sort(key=width)  # type: ignore[arg-type]
         low, high, splits = waiting.pop()
-        place = Shrinking(line, low, high, between(low, high))
+        place = kind(line, low, high)
         try:
             result = work(place)
         except Isolated:

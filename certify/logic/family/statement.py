@@ -79,6 +79,8 @@ class Bound(Statement):
         self.thresholds: dict[str, tuple[Point, set[int]]] = {}  # and the signs of t less it that make the name true
         self.functions: dict[str, Tree] = {}
         self.comparisons: list[Tree] = []  # the other ones
+        if (name := family.parameter.name) in (*family.verdict_names, DEFINED, *self.numbers):
+            raise InputError(f"In a statement, {name} would be both the parameter and a result. Rename the parameter.")
         super().__init__(text)
         for kind, used, known in (
             ("verdict", self.verdicts - self.thresholds.keys(), (*family.verdict_names, DEFINED)),

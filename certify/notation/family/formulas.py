@@ -190,6 +190,8 @@ class Writer:
 def coefficient_text(x: Any, reader: Any) -> str:
     """A `Function` without a maximum, as the `Reader` of a dictionary's coefficients reads it."""
     ring = x.place.line.ring
+    if x.term.quotient is None:
+        raise Undecided("a coefficient is past the limit of degree")
 
     def written(f: Polynomial) -> str:
         terms = []

@@ -13,6 +13,7 @@ from certify.exact.grammar import quote
 from certify.kernel.family.dictionary import Parametric
 from certify.kernel.family.proof import Family
 from certify.kernel.node import JSON, Node
+from certify.logic.family.identity import confirm_family
 from certify.logic.family.statement import ForAll
 from certify.questions.family.reading import notes_on, read_family, spelled
 from certify.questions.family.result import FamilyResult
@@ -89,9 +90,22 @@ def _proof(options: FamilyOptions, matrix: Parametric, source: Source) -> Family
     else:
         raise InputError(f"--level takes a whole number from 1 to {matrix.count - 1}, so that there is an outlier.")
     try:
-        return Family(matrix, Node(question, "the question"))
+        proof = Family(matrix, Node(question, "the question"))
     except Rejected as error:
         raise InputError(f"{str(error).replace('the question.', '--')}.") from None
+    if matrix.is_gram:
+        _check_symmetric(proof)
+    return proof
+
+
+def _check_symmetric(proof: Family) -> None:
+    """A mistyped entry would otherwise leave the family undefined almost everywhere."""
+    d = proof.family
+    transposed = Parametric([list(row) for row in zip(*d.texts, strict=True)], True, d.normalize, d.parameter.name)
+    try:
+        confirm_family(proof, transposed)
+    except Rejected:
+        raise InputError("A Gram matrix is symmetric, but this one is not on all of the range. Make it so.") from None
 
 
 @public(FamilyOptions)

@@ -38,7 +38,8 @@ def joined(lines: list[Line], word: str) -> Line:
 
 def described(symbol: Math, claim: JSON, digits: int = 12) -> Line:
     """One value of the parameter: its closed form and digits, or its digits and polynomial."""
-    number = typeset_figures(figures(claim, digits))
+    shared = (text for n in range(digits, 3, -1) if not (text := figures(claim, n)).startswith("["))
+    number = typeset_figures(next(shared, figures(claim, digits)))
     relation = r"\in" if number.plain.startswith("[") else "="
     if claim["exact"] is not None:
         form = written(claim["exact"])

@@ -6,7 +6,7 @@ rules ask for. The ends become points with evidence of their own, and the same i
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +14,7 @@ from itertools import chain, pairwise
 
 from certify.exact.errors import Rejected, Undecided
 from certify.exact.tiers import EXACT
-from certify.kernel.family.diagram import Span
+from certify.kernel.family.diagram import Span, labelled_spans
 from certify.kernel.family.dictionary import Undefined
 from certify.kernel.family.functions import Function
 from certify.kernel.family.parameter import Point
@@ -30,6 +30,7 @@ from certify.notation.family.formulas import formulas
 from certify.notation.family.points import MOST_DEGREE, point_json
 from certify.runtime import progress
 from certify.search.family.evidence import for_partition
+from certify.search.family.hurry import Hurried, Hurry
 
 MOST_COST = 4096
 CHEAP = ("coherence", "subspace_coherence")
@@ -121,12 +122,14 @@ class FamilySearch:
         with suppress(Rejected, Undecided):  # the place then stays undecided
             self.family.accept(where | found)
 
-    def _intervals(self, work: Callable[[int, Place], JSON | None]) -> Iterator[Span]:
-        """Cover the range, offer each interval's step, and hand on the interval."""
-        family = self.family
-        for first, last in pairwise(self._marks):
-            chart = last.chart
-            for low, high, found in cover(family.line, *family.ends(Span(first, last)), partial(work, chart)):
+    def _intervals(
+        self, work: Callable[[int, Place], JSON | None], gaps: Iterable[Span] | None = None, hurry: Hurry | None = None
+    ) -> Iterator[Span]:
+        """Cover the range, or these gaps in it. Offer each interval's step, and hand on the interval."""
+        family, kind = self.family, Shrinking if hurry is None else partial(Hurried, hurry)
+        for gap in map(Span._make, pairwise(self._marks)) if gaps is None else gaps:
+            chart = gap.high.chart
+            for low, high, found in cover(family.line, *family.ends(gap), partial(work, chart), kind):
                 span = Span(family.parameter.point(chart, low), family.parameter.point(chart, high))
                 progress.report(f"{family.parameter.name} near {span.low.ball(64).str(4, radius=False)}")
                 self._offer(span, found)
@@ -135,19 +138,33 @@ class FamilySearch:
     def _place(self, point: Point) -> Place:
         return Place(self.family.line, self.family.ends(Span(point, point))[1])
 
+    def _decide_at(self, point: Point) -> None:
+        self._offer(Span(point, point), self._verdicts_on(point.chart, self._place(point)))
+
+    def _open(self) -> list[Span]:
+        """The points and intervals on which a verdict is missing, each within one chart."""
+        complete = [(p.span, "done") for p in self.family.proved if p.labels.keys() >= {*self.verdicts}]
+        parts = (part for a, b in pairwise(self._marks) for part in labelled_spans(a, b, complete))
+        return [*dict.fromkeys(span for span, label in parts if label is None)]
+
     def decide(self) -> None:
-        """The verdicts."""
-        done: set[Point] = set()
-
-        def at(points: Collection[Point]) -> None:
-            for point in points:
-                if point not in done:
-                    done.add(point)
-                    self._offer(Span(point, point), self._verdicts_on(point.chart, self._place(point)))
-
-        for span in self._intervals(self._verdicts_on):
-            at(span)
-        at(self._marks)
+        """The verdicts. Exact work that is slow is put off until balls have narrowed all the gaps that it leaves."""
+        hurry, tried = Hurry(), set[Point]()
+        for span in chain(self._intervals(self._verdicts_on, hurry=hurry), [self._marks]):
+            for point in (point for point in span if point not in tried):
+                tried.add(point)
+                if len(self._marks) == 1:
+                    self._decide_at(point)
+                else:
+                    hurry.attempt(point, partial(self._decide_at, point))
+        if hurry.put_off:
+            for span in self._intervals(self._verdicts_on, [gap for gap in self._open() if not gap.single]):
+                for point in {*span} - tried:
+                    tried.add(point)
+                    self._decide_at(point)
+            for gap in self._open():
+                if gap.single and gap.low in hurry.put_off:
+                    self._decide_at(gap.low)
 
     def _formulas_at(self, names: Collection[str], point: Point, own: bool) -> None:
         """Carry the neighbours' formulas over to a point. With `own`, what is left gets a closed form."""
