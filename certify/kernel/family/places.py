@@ -33,6 +33,11 @@ class Cell(NamedTuple):
         return self.index_ * width, (self.index_ + 1) * width
 
     @property
+    def finest(self) -> bool:
+        """Whether halving has gone far enough: to about the last digit of a double."""
+        return self.index_.bit_length() > 52 or self.power < -256
+
+    @property
     def halves(self) -> list[Cell]:
         return [Cell(2 * self.index_ + k, self.power - 1) for k in (0, 1)]
 
@@ -118,7 +123,8 @@ class Interval(Place):
             seen = [(cell, *self.line.probe(cell).look(term)) for cell, term in cells if self._meets(cell)]
             doubtful, cells = [(cell, term) for cell, term, ball in seen if not (ball > 0 or ball < 0)], []
             for cell, term in doubtful:
-                if done == halvings or len(doubtful) > MOST_CELLS or self.line.cost(term) <= cheap << done:
+                last = done == halvings or len(doubtful) > MOST_CELLS
+                if last or cell.finest or self.line.cost(term) <= cheap << done:
                     found.append((cell, term))
                 else:
                     cells += [(half, term) for half in cell.halves]
