@@ -236,3 +236,15 @@ def test_a_small_residual_outside_the_inliers_may_have_any_leader():
 def test_the_last_dimension_of_the_space_has_its_own_leader():
     nearby = moving("pursue", [*AXES, [0, 0, 0.1, 0.5]], [0.001] * 5, signal=[9, 5, 2, 0.000001])
     assert following(nearby, 0, 1, 2) == [3]
+
+
+def test_a_support_with_an_outlier_does_not_keep_to_the_inliers():
+    nearby = moving("pursue", AXES[:2], [0, 0], 0.1, signal="a0 + a1/2", inliers=[0])
+    assert not FLOATS.run(lambda _: nearby.outcomes.minimiser.keeps_to(np.array([0])))
+
+
+def test_a_support_whose_signs_may_change_does_not_keep_to_the_inliers():
+    """With the signs (1, −1), the outlier is cheaper than the inliers."""
+    atoms = [[1], [0, 1], [0.9, -0.9]]
+    assert 2 in minimisers(atoms, [1, -0.05])["used"]
+    assert verdict(moving("pursue", atoms, [0] * 3, 0.1, signal="a0 + a1/20", inliers=[0, 1]), "bp") == "undecided"
