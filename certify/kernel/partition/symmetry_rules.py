@@ -31,7 +31,8 @@ class Tables(NamedTuple):
     inliers: Angles
 
 
-TABLES = {False: Fact[Tables](), True: Fact[Tables]()}  # by whether the outliers are among the atoms
+OF_INLIERS, OF_ALL = Fact[Tables](), Fact[Tables]()
+TABLES = {False: OF_INLIERS, True: OF_ALL}  # by whether the outliers are among the atoms
 ORBITS = Fact[Found]()
 
 
@@ -46,7 +47,7 @@ def angles(proof: Split, step: Node) -> list[Finding]:
     if len(atoms) > MOST_ATOMS or TABLES[whole].among(proof.findings):
         step.reject(f"this step may occur once, for at most {MOST_ATOMS} atoms")
     moved = Angles(d, atoms, proof.outliers)
-    known = proof.fact(TABLES[False]) if whole else Tables(moved, moved)
+    known = proof.fact(OF_INLIERS) if whole else Tables(moved, moved)
     tables = Tables(moved, known.inliers if known else Angles(d, proof.inliers, proof.outliers))
     rows = np.append(moved.closest, np.delete(d.atoms, atoms))
     return [TABLES[whole].proved(tables), exactly("coherence", d.nearest(rows), rows)]

@@ -1,5 +1,6 @@
 """`check` and `geometry` use symmetry where it pays, and answer as the walk does."""
 
+import pickle
 from fractions import Fraction
 
 import numpy as np
@@ -153,3 +154,8 @@ def test_working_and_pictures_speak_of_all_the_points(options, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     shown = repr(certify.check(*d5_under(SHARED), rows=True, **options))
     assert "42" in shown and all((tmp_path / name).exists() for name in options.values() if name is not True)
+
+
+def test_a_result_can_be_pickled_and_still_list_its_points():
+    result = pickle.loads(pickle.dumps(certify.check(*d5_under(SHARED), rows=True)))
+    assert len(list(result.points())) == result.dual_points == 42
