@@ -21,7 +21,7 @@ from certify.search.precision import Stuck
 
 DIGITS = 6  # of the bounds on the inradius
 MOST_PRODUCTS = 20_000_000  # of two entries, in the inner products of all pairs of atoms
-MOST_TERMS = 1_000_000  # in the coordinates of all the exact dual points
+MOST_TERMS = 1_000_000  # in the coordinates of all the points that go with the vertices
 _TRIES = 4  # cells that are nearly equal in this precision
 
 

@@ -23,7 +23,7 @@ class OutOfReach(Exception):
     """The evidence would be too large for Coq. The message says why."""
 
 
-TOO_MANY = f"it takes a list of the dual points, and they are past the limit of {MOST_VERTICES:,}"
+TOO_MANY = f"it takes a list of the dual points, which would pass the limit of {MOST_VERTICES:,} vertices"
 
 
 @dataclass(frozen=True)

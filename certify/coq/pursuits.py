@@ -6,7 +6,8 @@ import numpy as np
 from flint import arb, fmpq
 
 from certify.coq.atoms import Atoms, apply, inverse, objects
-from certify.coq.conditions import polytope
+from certify.coq.conditions import MOST_TERMS, polytope
+from certify.coq.graph import OutOfReach
 from certify.coq.lemmas import Lemma, by_checker
 from certify.coq.polar import Polar
 from certify.coq.tower import listed
@@ -110,6 +111,8 @@ def bp_holds(polar: Polar) -> Lemma:
         vectors = complement.vectors(np.hstack([atoms.products[atoms.inliers], zeros]))
         return by_checker("bp", "BP Pi", "bp_holds_disjoint bp_vectors", bp_vectors=vectors)
     points = polar.graph.points
+    if len(points) * len(complement.frame) > MOST_TERMS:
+        raise OutOfReach(f"it takes a vector for each of {2 * len(points):,} dual points, and they are too long in all")
     denominators = objects(atoms.tower.denominator(point) for point in points)[:, None]
     units = denominators * fmpq(polar.scaling)  # Coq's check is on the numerators
     free = np.frompyfunc(lambda x: arb(x).mid().fmpq(), 1, 1)(complement.programs(points / polar.scaling)[1])

@@ -65,7 +65,8 @@ Module Only_Theorem14_fails.
   Example verdicts : ~ Theorem14 Pi /\ PRC Pi.
   Proof.
     split; [now apply (theorem14_fails 2 0)|].
-    apply (prc_holds (sqrt_of 1 2) (mix 1 1 1) (sqrt_of 9 25) [mix 1 3 0]); [|reflexivity]. now apply (radius_sound the_square).
+    apply (prc_holds (sqrt_of 1 2) (mix 1 1 1) (sqrt_of 9 25) [mix 1 3 0]); [|reflexivity].
+    now apply (radius_sound the_square).
   Qed.
 End Only_Theorem14_fails.
 
@@ -77,7 +78,8 @@ Module PRC_fails.
   Example verdicts : ~ PRC Pi /\ DRC Pi.
   Proof.
     split; [now apply (prc_fails (sqrt_of 1 2) (mix 1 1 1) 2 (mix 1 1 0))|].
-    apply (drc_holds the_square (sqrt_of 1 2) (mix 1 1 1) (sqrt_of 8 25) [at_ 1 1; at_ 1 (-1)]); [reflexivity| |reflexivity].
+    apply (drc_holds the_square (sqrt_of 1 2) (mix 1 1 1) (sqrt_of 8 25) [at_ 1 1; at_ 1 (-1)]);
+      [reflexivity| |reflexivity].
     now apply (radius_sound the_square).
   Qed.
 End PRC_fails.
@@ -113,7 +115,8 @@ Module All_fail.
 
   Example verdicts : ~ Theorem14 Pi /\ ~ PRC Pi /\ ~ DRC Pi /\ ~ OMP Pi /\ ~ BP Pi.
   Proof.
-    generalize (theorem14_fails 2 0 eq_refl) (bp_fails (terms (mix 1 3 4)) [(2%nat, one)] (mix 1 1 1) eq_refl) (ladder Pi).
+    generalize (theorem14_fails 2 0 eq_refl)
+      (bp_fails (terms (mix 1 3 4)) [(2%nat, one)] (mix 1 1 1) eq_refl) (ladder Pi).
     tauto.
   Qed.
 End All_fail.

@@ -42,7 +42,8 @@ Lemma cosine_spec k turns : forall e, cosine k turns = Some e -> cos (IZR k * PI
 Proof.
   induction turns as [|turns IH]; cbn [cosine]; intros e.
   - intros <-%table_spec. f_equal. cbn. ring.
-  - destruct (cosine k turns) as [c|]; [|easy]. intros [= <-]. cbn [denote]. rewrite <- (IH c), <- neg_cos, S_INR by easy.
+  - destruct (cosine k turns) as [c|]; [|easy]. intros [= <-].
+    cbn [denote]. rewrite <- (IH c), <- neg_cos, S_INR by easy.
     f_equal. ring.
 Qed.
 

@@ -64,7 +64,8 @@ Section Compute.
   (** The l1 norm of a signal's coefficients on the atoms is at most its cost. *)
   Definition magnitude x :=
     match sign x with Some Lt => opp x | Some _ => x | None => add one (square x) end.
-  Definition cost (c : signal) := fold_right (fun term s => add (mul (magnitude (snd term)) (weight (fst term))) s) zero c.
+  Definition cost (c : signal) :=
+    fold_right (fun term s => add (mul (magnitude (snd term)) (weight (fst term))) s) zero c.
 
   (** Each inlier is a combination of the atoms [basis]. *)
   Definition spans_ok basis (evidence : list point) := each inliers evidence (fun j p =>
@@ -88,7 +89,8 @@ Section Compute.
     - unfold dot. now rewrite sum_first, value_add, value_mul, IH.
   Qed.
 
-  Lemma entries_add_multiple t e : forall v i, entries (add_multiple v t e) i = step (entries v) (value t) (entries e) i.
+  Lemma entries_add_multiple t e :
+    forall v i, entries (add_multiple v t e) i = step (entries v) (value t) (entries e) i.
   Proof.
     unfold step. induction e as [|y e IH]; intros v i; cbn [add_multiple]; [rewrite entries_nil; ring|].
     destruct i as [|i].
@@ -110,7 +112,8 @@ Section Compute.
   Lemma level_spec t : threshold_ok t = true ->
     0 <= level t /\ 0 < value (bottom t) /\ value (top t) = level t * level t * value (bottom t).
   Proof.
-    intros [Htop%leb_spec Hbottom%ltb_spec]%andb_prop. rewrite value_zero in *. split; [apply sqrt_pos|split; [easy|]].
+    intros [Htop%leb_spec Hbottom%ltb_spec]%andb_prop.
+    rewrite value_zero in *. split; [apply sqrt_pos|split; [easy|]].
     unfold level. rewrite sqrt_sqrt; [field|apply le_div_iff]; lra.
   Qed.
 
@@ -121,7 +124,8 @@ Section Compute.
     count_eq : count = size Pi;
     mark_eq : forall j, mark j = marked Pi j;
     weight_pos : forall j, (j < size Pi)%nat -> 0 < value (weight j);
-    raw_eq : forall j, (j < size Pi)%nat -> equal (dimension Pi) (entries (raw j)) (scale (value (weight j)) (atom Pi j)) }.
+    raw_eq : forall j, (j < size Pi)%nat ->
+      equal (dimension Pi) (entries (raw j)) (scale (value (weight j)) (atom Pi j)) }.
 
   Context {Pi : dictionary} {presented : presents Pi}.
   Local Notation D := (dimension Pi).
@@ -149,7 +153,8 @@ Section Compute.
   Lemma value_product j u : (j < N)%nat -> value (product j u) = value (weight j) * <<atom Pi j, entries u>>.
   Proof. intros Hj. unfold product. now rewrite value_inner, width_eq, dot_comm, dot_raw, dot_comm. Qed.
 
-  Lemma abs_product j u : (j < N)%nat -> Rabs (value (product j u)) = value (weight j) * correlation Pi (entries u) j.
+  Lemma abs_product j u : (j < N)%nat ->
+    Rabs (value (product j u)) = value (weight j) * correlation Pi (entries u) j.
   Proof. intros Hj. rewrite value_product, Rabs_mult, Rabs_pos_eq; auto using Rlt_le, weight_pos. Qed.
 
   Lemma square_product j u : (j < N)%nat -> value (square (product j u)) =
@@ -159,14 +164,16 @@ Section Compute.
   Lemma orthogonal_to_spec indices u j :
     orthogonal_to indices u = true -> In j indices -> (j < N)%nat -> <<atom Pi j, entries u>> = 0.
   Proof.
-    intros H Hin Hj. apply (forallb_spec _ _ j H), eqb_spec in Hin. rewrite value_product, value_zero in Hin by easy.
+    intros H Hin Hj. apply (forallb_spec _ _ j H), eqb_spec in Hin.
+    rewrite value_product, value_zero in Hin by easy.
     pose proof (weight_pos j Hj). nra.
   Qed.
 
   (** ** Signals *)
 
   Lemma signal_spec allowed c : (forall j, allowed j = true -> (j < N)%nat) -> uses_only allowed c = true ->
-    exists x, (forall j, allowed j = false -> x j = 0) /\ represents Pi x (entries (expand c)) /\ l1 Pi x <= value (cost c).
+    exists x, (forall j, allowed j = false -> x j = 0) /\
+      represents Pi x (entries (expand c)) /\ l1 Pi x <= value (cost c).
   Proof.
     intros Hallowed. induction c as [|[j t] c IH]; cbn [uses_only forallb expand cost fold_right fst snd].
     2: fold (expand c) (cost c).
@@ -178,7 +185,8 @@ Section Compute.
       + intros l Hl. rewrite Hsupport by easy. unfold delta. destruct (Nat.eqb_spec l j); [congruence|ring].
       + intros i Hi. rewrite entries_add_multiple. unfold step. rewrite (Hrep i Hi), (raw_eq j Hrange i Hi).
         unfold scale, combination. rewrite <- (sum_delta N j (fun l => atom Pi l i)) by easy. termwise.
-      + eapply Rle_trans; [apply l1_triangle|]. rewrite value_add, value_mul, Rplus_comm. apply Rplus_le_compat; [|easy].
+      + eapply Rle_trans; [apply l1_triangle|].
+        rewrite value_add, value_mul, Rplus_comm. apply Rplus_le_compat; [|easy].
         pose proof (weight_pos j Hrange). unfold l1, delta. rewrite (sum_single _ _ j Hrange).
         * rewrite Nat.eqb_refl, Rmult_1_l, Rabs_mult, (Rabs_pos_eq (value (weight j))) by lra.
           apply Rmult_le_compat_r; [lra|apply magnitude_spec].
@@ -222,8 +230,10 @@ Section Compute.
     induction c as [|[j t] c IH]; cbn [uses_only forallb expand fold_right fst snd].
     2: fold (expand c).
     - exists (fun _ => 0). intros i _. rewrite entries_nil. symmetry. apply sum_zero. intros. ring.
-    - intros [(k & Hk & <-%Nat.eqb_eq)%existsb_exists [y Hy]%IH]%andb_prop. apply (In_nth _ _ O) in Hk as (b & Hb & <-).
-      exists (step y (value t) (delta b)). intros i Hi. rewrite entries_add_multiple. unfold step. rewrite (Hy i Hi).
+    - intros [(k & Hk & <-%Nat.eqb_eq)%existsb_exists [y Hy]%IH]%andb_prop.
+      apply (In_nth _ _ O) in Hk as (b & Hb & <-).
+      exists (step y (value t) (delta b)). intros i Hi.
+      rewrite entries_add_multiple. unfold step. rewrite (Hy i Hi).
       fold (basis_vectors basis b). rewrite <- (sum_delta _ b (fun l => basis_vectors basis l i) Hb).
       unfold combination. termwise.
   Qed.
@@ -234,13 +244,16 @@ Section Compute.
     destruct (choice_below v (fun j y => inlier Pi j ->
       equal D (atom Pi j) (combination (length basis) (basis_vectors basis) y)) N) as [Y HY].
     { intros j [Hj|Hj]%(inlier_or_outlier Pi); [|exists v; now intros []%not_both].
-      destruct (each_spec _ j _ _ H (in_inliers j Hj)) as (p & [[Hd%ltb_spec [y Hy]%spanned_signal]%andb_prop E%eqb_spec]%andb_prop).
+      destruct (each_spec _ j _ _ H (in_inliers j Hj))
+        as (p & (Hd%ltb_spec & [y Hy]%spanned_signal & E%eqb_spec)%and3).
       rewrite value_square_norm, norm_square, value_zero in *. pose proof (weight_pos j (proj1 Hj)).
       exists (scale (/ (value (divisor p) * value (weight j))) y). intros _ i Hi.
-      pose proof (dot_definite _ _ (Req_le _ _ E) i Hi) as Ei. rewrite entries_add_multiple in Ei. unfold step in Ei.
+      pose proof (dot_definite _ _ (Req_le _ _ E) i Hi) as Ei.
+      rewrite entries_add_multiple in Ei. unfold step in Ei.
       rewrite (Hy i Hi), (raw_eq j (proj1 Hj) i Hi), value_opp in Ei. unfold scale in *.
       apply Rmult_eq_reg_l with (value (divisor p) * value (weight j)); [|nra].
-      transitivity (combination (length basis) (basis_vectors basis) y i); [lra|]. unfold combination. termwise. field. lra. }
+      transitivity (combination (length basis) (basis_vectors basis) y i); [lra|].
+      unfold combination. termwise. field. lra. }
     exists (combination N Y x). intros i Hi. rewrite Hv, combination_assoc by easy. apply sum_ext. intros j Hj.
     destruct (inlier_or_outlier Pi j Hj); [now rewrite HY|rewrite Hx by easy; ring].
   Qed.

@@ -12,7 +12,8 @@ Inductive expression :=
 Fixpoint denote e : R :=
   match e with
   | Integer z => IZR z | Decimal q => Q2R q | Opposite a => - denote a | Inverse a => / denote a
-  | Plus a b => denote a + denote b | Times a b => denote a * denote b | Power a n => denote a ^ n | Sqrt a => sqrt (denote a)
+  | Plus a b => denote a + denote b | Times a b => denote a * denote b
+  | Power a n => denote a ^ n | Sqrt a => sqrt (denote a)
   end.
 
 Ltac quote x :=
@@ -42,7 +43,8 @@ Ltac quote_matrix l :=
   | ?x :: ?rest => let e := quote_row x in let rest := quote_matrix rest in uconstr:(@cons (list expression) e rest)
   end.
 
-Definition atoms_of (dimension : nat) (inliers : list nat) (vectors : list (list number)) (weights : list number) : atoms :=
+Definition atoms_of (dimension : nat) (inliers : list nat) (vectors : list (list number)) (weights : list number) :
+  atoms :=
   {| width := dimension; count := length vectors; mark j := existsb (Nat.eqb j) inliers;
      raw j := nth j vectors []; weight j := nth j weights zero |}.
 
@@ -56,11 +58,13 @@ Section Entries.
   Definition times (f g : fraction) := (mul (fst f) (fst g), mul (snd f) (snd g)).
   Definition plus (f g : fraction) := (add (mul (fst f) (snd g)) (mul (fst g) (snd f)), mul (snd f) (snd g)).
   Definition inverse (f : fraction) :=
-    match sign (fst f) with Some Gt => Some (snd f, fst f) | Some Lt => Some (opp (snd f), opp (fst f)) | _ => None end.
+    match sign (fst f) with Some Gt => Some (snd f, fst f)
+    | Some Lt => Some (opp (snd f), opp (fst f)) | _ => None end.
   Definition is_root (f r : fraction) :=
     leb zero (fst r) && ltb zero (snd r) && eqb (mul (square (fst r)) (snd f)) (mul (fst f) (square (snd r))).
 
-  Local Notation "x <- a ;; b" := (match a with Some x => b | None => None end) (at level 61, a at next level, right associativity).
+  Local Notation "x <- a ;; b" :=
+    (match a with Some x => b | None => None end) (at level 61, a at next level, right associativity).
 
   (** Square roots are not computed, but found among the [hints]. *)
   Fixpoint evaluate (hints : list fraction) e : option fraction :=
@@ -90,10 +94,11 @@ Section Entries.
 
   Lemma is_root_spec f r x : stands_for f x -> is_root f r = true -> stands_for r (sqrt x).
   Proof.
-    intros [Hd E] [[Htop%leb_spec Hbottom%ltb_spec]%andb_prop H%eqb_spec]%andb_prop. autorewrite with value in *. split; [easy|].
+    intros [Hd E] (Htop%leb_spec & Hbottom%ltb_spec & H%eqb_spec)%and3. autorewrite with value in *. split; [easy|].
     replace x with (value (fst r) / value (snd r) * (value (fst r) / value (snd r))).
     - rewrite sqrt_square; [field|apply le_div_iff]; lra.
-    - rewrite E in H. apply (Rmult_eq_reg_r (value (snd f) * (value (snd r) * value (snd r)))); [field_simplify; lra|].
+    - rewrite E in H.
+      apply (Rmult_eq_reg_r (value (snd f) * (value (snd r) * value (snd r)))); [field_simplify; lra|].
       now apply Rgt_not_eq, Rmult_lt_0_compat, Rmult_lt_0_compat.
   Qed.
 
@@ -109,7 +114,8 @@ Section Entries.
     - now apply inverse_spec.
     - intros [= <-]. now apply plus_spec.
     - intros [= <-]. now apply times_spec.
-    - intros [= <-]. induction n; [|now apply times_spec]. split; cbn [Nat.iter nat_rect fst snd pow]; rewrite value_one; lra.
+    - intros [= <-]. induction n; [|now apply times_spec].
+      split; cbn [Nat.iter nat_rect fst snd pow]; rewrite value_one; lra.
     - intros [_ H]%find_some. now apply (is_root_spec fa).
   Qed.
 
@@ -128,10 +134,11 @@ Section Entries.
         end)).
 
   Lemma matrix_spec hints factor matrix chosen (Pi := columns (map (map denote) matrix) chosen) :
-    matrix_ok hints factor matrix = true -> width = dimension Pi /\ count = size Pi /\ forall j, (j < size Pi)%nat ->
+    matrix_ok hints factor matrix = true -> width = dimension Pi /\
+      count = size Pi /\ forall j, (j < size Pi)%nat ->
       0 < value (factor j) /\ equal (dimension Pi) (entries (raw j)) (scale (value (factor j)) (atom Pi j)).
   Proof.
-    intros [[Hwidth%Nat.eqb_eq Hcount%Nat.eqb_eq]%andb_prop H]%andb_prop.
+    intros (Hwidth%Nat.eqb_eq & Hcount%Nat.eqb_eq & H)%and3.
     assert (Hlength : forall X Y (f : X -> Y) l, length (map f l) = length l) by (induction l; cbn; auto).
     replace (dimension Pi) with width by (cbn; now rewrite Hlength).
     replace (size Pi) with count by (destruct matrix; cbn; now rewrite ?Hlength).
@@ -147,7 +154,8 @@ Section Entries.
     matrix_ok hints weight matrix = true -> presents (columns (map (map denote) matrix) chosen).
   Proof. intros Hmark (? & ? & H)%(matrix_spec _ _ _ chosen). split; auto; apply H. Qed.
 
-  Definition lengths_ok := all_below count (fun j => ltb zero (weight j) && eqb (square (weight j)) (square_norm (raw j))).
+  Definition lengths_ok :=
+    all_below count (fun j => ltb zero (weight j) && eqb (square (weight j)) (square_norm (raw j))).
 
   Theorem presents_normalised hints factors matrix chosen : (forall j, mark j = existsb (Nat.eqb j) chosen) ->
     matrix_ok hints (fun j => nth j factors zero) matrix && lengths_ok = true ->
@@ -155,7 +163,8 @@ Section Entries.
   Proof.
     intros Hmark [(Hwidth & Hcount & H)%(matrix_spec _ _ _ chosen) Hlengths]%andb_prop.
     unfold lengths_ok in Hlengths. rewrite Hcount in Hlengths. set (Pi := columns _ _) in *.
-    split; auto; intros j Hj; pose proof (all_below_spec _ _ j Hlengths Hj) as [Hpos%ltb_spec E%eqb_spec]%andb_prop; [easy|].
+    split; auto; intros j Hj; pose proof (all_below_spec _ _ j Hlengths Hj)
+      as [Hpos%ltb_spec E%eqb_spec]%andb_prop; [easy|].
     destruct (H j Hj) as [Hfactor Hraw]. unfold square_norm in E. rewrite value_zero in Hpos.
     rewrite value_square, value_inner, Hwidth, <- norm_square in E. apply Rsqr_inj in E; [|lra|apply norm_nonneg].
     rewrite (norm_equal _ _ _ Hraw), norm_scale, Rabs_pos_eq in E by lra.
@@ -180,9 +189,10 @@ Section Entries.
     intros Hr [Hfar H]%andb_prop. destruct (far_point t p Hfar) as (Hp & Hnonzero & Hupper).
     destruct (inradius_exists Pi _ Hp Hnonzero) as [exact Hexact]. exists exact. split; [easy|].
     apply (inradius_covers Pi _ _ Hp Hnonzero) in Hexact as [Hbelow%Hupper Habove]. apply Habove in Hr.
-    unfold between_ok in H. destruct (evaluate [] low) as [l|] eqn:El; [|easy]. destruct (evaluate [] high) as [h|] eqn:Eh; [|easy].
+    unfold between_ok in H. destruct (evaluate [] low) as [l|] eqn:El; [|easy].
+    destruct (evaluate [] high) as [h|] eqn:Eh; [|easy].
     apply evaluate_spec in El as [Hl El], Eh as [Hh Eh].
-    apply andb_prop in H as [[[(Hlevel & Hbr & Er)%level_spec Hsign%leb_spec]%andb_prop Hlow%leb_spec]%andb_prop Hhigh%leb_spec].
+    apply andb_prop in H as [((Hlevel & Hbr & Er)%level_spec & Hsign%leb_spec & Hlow%leb_spec)%and3 Hhigh%leb_spec].
     apply andb_prop in Hfar as [[(_ & Hbt & Et)%level_spec _]%andb_prop _].
     autorewrite with value in Hsign, Hlow, Hhigh. rewrite El, Er in Hlow. rewrite Eh, Et in Hhigh. split.
     - eapply Rle_trans, Hr. apply le_of_squares; [easy|].
@@ -218,7 +228,8 @@ Module Literals.
   Definition m (n : int) := Int (BigZ.Neg (BigN.N0 n)).
 
   (** Longer integers are lists of digits in base 2^62, the lowest first. *)
-  Definition digits := fold_right (fun n high => (BigZ.Pos (BigN.N0 n) + high * BigZ.Pos (BigN.N0 0x4000000000000000))%bigZ) 0%bigZ.
+  Definition digits := fold_right (fun n high => (BigZ.Pos (BigN.N0 n)
+    + high * BigZ.Pos (BigN.N0 0x4000000000000000))%bigZ) 0%bigZ.
   Definition P l := Int (digits l).
   Definition M l := Int (- digits l).
 

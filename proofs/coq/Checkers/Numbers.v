@@ -7,6 +7,15 @@ From Coq Require Import FMapPositive.
 From Bignums Require Export BigZ.
 From Certify Require Export Vectors.
 
+(** A check that succeeds gives each of its parts. *)
+Lemma and3 a b c : a && b && c = true -> a = true /\ b = true /\ c = true.
+Proof. rewrite !andb_true_iff. tauto. Qed.
+Lemma and4 a b c d : a && b && c && d = true -> a = true /\ b = true /\ c = true /\ d = true.
+Proof. rewrite !andb_true_iff. tauto. Qed.
+Lemma and6 a b c d e f :
+  a && b && c && d && e && f = true -> a = true /\ b = true /\ c = true /\ d = true /\ e = true /\ f = true.
+Proof. rewrite !andb_true_iff. tauto. Qed.
+
 Inductive number := Int (z : bigZ) | Root (k : positive) (a b : number).
 
 Definition real (z : bigZ) := IZR (BigZ.to_Z z).
@@ -224,11 +233,13 @@ Section Arithmetic.
     induction fuel as [|fuel IH]; intros [z|k a b]; try easy;
       try (cbn [sign_with has_sign value_at]; now destruct (real_compare z 0)).
     cbn [sign_with]. pose proof (enclose_spec (Root k a b) _ (le_n _)) as Hball%Rabs_le_iff.
-    pose proof (pow_lt _ (degree (Root k a b)) zoom_pos) as Hzoom. destruct (enclose _ _) as [m r]. cbn [fst snd] in Hball.
+    pose proof (pow_lt _ (degree (Root k a b)) zoom_pos) as Hzoom.
+    destruct (enclose _ _) as [m r]. cbn [fst snd] in Hball.
     destruct (r <? m)%bigZ eqn:Hpos; [apply real_ltb in Hpos; cbn [has_sign]; nra|].
     destruct (m <? - r)%bigZ eqn:Hneg; [apply real_ltb in Hneg; rewrite real_opp in Hneg; cbn [has_sign]; nra|].
     clear Hball Hzoom. generalize (root_pos k) (IH a) (IH b). cbn [value_at].
-    destruct (sign_with fuel a) as [[]|], (sign_with fuel b) as [[]|]; cbn [has_sign]; intros Hk Ha Hb; try easy; try nra.
+    destruct (sign_with fuel a) as [[]|], (sign_with fuel b)
+      as [[]|]; cbn [has_sign]; intros Hk Ha Hb; try easy; try nra.
     - eapply (has_sign_factor _ _ (value b * root k - value a)), IH; [nra|].
       rewrite value_sub, value_mul, !value_square, <- root_square. ring.
     - eapply (has_sign_factor _ _ (value a - value b * root k)), IH; [nra|].
@@ -254,7 +265,8 @@ Section Arithmetic.
   Proof. intros [Hlow%leb_spec ?%leb_spec]%andb_prop. rewrite value_opp in Hlow. split_Rabs; lra. Qed.
 End Arithmetic.
 
-#[export] Hint Rewrite @value_zero @value_one @value_of_Z @value_opp @value_add @value_sub @value_mul @value_square : value.
+#[export] Hint Rewrite @value_zero @value_one @value_of_Z @value_opp : value.
+#[export] Hint Rewrite @value_add @value_sub @value_mul @value_square : value.
 
 (** ** Building a tower, one root at a time.  A root that is not there, or cannot be added, stands for 1. *)
 
@@ -268,7 +280,8 @@ Section Building.
     let find k := match PositiveMap.find k t with Some found => found | None => (one, (z, 0%bigZ)) end in
     {| zoom := z; height := fuel; radicand k := fst (find k); enclosure k := snd (find k) |}.
 
-  Local Fixpoint below k x := match x with Int _ => true | Root l a b => (l <? k)%positive && below k a && below k b end.
+  Local Fixpoint below k x := match x with Int _ => true
+  | Root l a b => (l <? k)%positive && below k a && below k b end.
 
   (** A ball around zoom * sqrt x, if x is clearly positive. *)
   Local Definition enclose_sqrt (T : tower) x : option ball :=
@@ -303,7 +316,8 @@ Section Building.
     rewrite !real_mul, !real_zoomed in *. autorewrite with real in *.
     pose proof (pow_lt _ (degree x) zoom_pos) as Hunit. pose proof (pow_lt _ 2 zoom_pos) as Hzoom.
     assert (Hsquares : real low * real low < real zoom ^ 2 * value x < real high * real high).
-    { split; apply Rmult_lt_reg_r with (real zoom ^ degree x); auto; clear Hpos Hunit; [clear Hhigh|clear Hlow]; nra. }
+    { split; apply Rmult_lt_reg_r with (real zoom ^ degree x); auto;
+        clear Hpos Hunit; [clear Hhigh|clear Hlow]; nra. }
     assert (Hx : 0 < value x) by (clear - Hsquares Hzoom; nra). split; [easy|].
     assert (Hroot : 0 <= real zoom * sqrt (value x)) by (apply Rmult_le_pos; [left; apply zoom_pos|apply sqrt_pos]).
     rewrite <- (sqrt_sqrt (value x)) in Hsquares by lra.
@@ -311,7 +325,8 @@ Section Building.
     apply Rabs_le_iff. cbn [fst snd]. rewrite real_sub. lra.
   Qed.
 
-  Local Lemma value_below f g k x : below k x = true -> (forall l, (l < k)%positive -> f l = g l) -> value_at f x = value_at g x.
+  Local Lemma value_below f g k x : below k x = true ->
+    (forall l, (l < k)%positive -> f l = g l) -> value_at f x = value_at g x.
   Proof.
     intros Hx H. induction x as [|l a IHa b IHb]; [easy|]. cbn in *.
     apply andb_prop in Hx as [[?%Pos.ltb_lt ?]%andb_prop ?]. now rewrite IHa, IHb, H.
@@ -334,7 +349,8 @@ Section Building.
     set (f l := if (l =? k)%positive then sqrt (value x) else root l).
     assert (Hsame : forall y, below k y = true -> value_at f y = value y).
     { intros y Hy. apply (value_below _ _ k y Hy). intros l Hl. unfold f. destruct (Pos.eqb_spec l k); [lia|easy]. }
-    apply IH; [exists f; [apply (@zoom_pos T Tm)|..]|]; intros l; cbn [tower_from radicand enclosure zoom]; try unfold f at 1;
+    apply IH; [exists f; [apply (@zoom_pos T Tm)|..]|]; intros l;
+      cbn [tower_from radicand enclosure zoom]; try unfold f at 1;
       (destruct (Pos.eqb_spec l k) as [->|Hne]; rewrite ?PositiveMap.gss, ?PositiveMap.gso by easy); cbn [fst snd].
     - now apply sqrt_lt_R0.
     - apply (@root_pos T Tm).

@@ -20,7 +20,8 @@ Section Enclosure.
     Hypothesis basis_spans : forall v, in_span Pi v -> spanned D s basis v.
 
     (** Each vertex stands for a pair of opposite points, and has [s] constraints. *)
-    Variables (vertex : Type) (vertices : list vertex) (place : vertex -> vector) (normal : vertex -> nat -> vector).
+    Variables (vertex : Type) (vertices : list vertex) (place : vertex ->
+      vector) (normal : vertex -> nat -> vector).
     Hypothesis some_vertex : vertices <> [].
     Hypothesis closed : forall v k, In v vertices -> (k < s)%nat -> exists w sign,
       In w vertices /\ Rabs sign = 1 /\ is_edge D s basis (normal v) k (step (scale sign (place w)) (-1) (place v)).
@@ -35,7 +36,8 @@ Section Enclosure.
       destruct (H v Hv) as (p & HP & Hp & Hbeyond). exists p. split; [easy|].
       assert (Hstop : forall sign w, Rabs sign = 1 -> 0 <= sign * <<c, place v>> -> in_polar Pi w ->
                 sign * <<c, w>> <= sign * <<c, p>>).
-      { intros sign w Hsign Hup Hw. enough (E : <<scale sign c, step w (-1) p>> <= 0) by (autorewrite with dot in E; lra).
+      { intros sign w Hsign Hup Hw.
+        enough (E : <<scale sign c, step w (-1) p>> <= 0) by (autorewrite with dot in E; lra).
         apply (stopping_rule D s basis (normal v)).
         - intros k Hk. destruct (closed v k Hv Hk) as (u & flip & Hu%Hbest & Hflip & Hedge).
           eexists. split; [apply Hedge|]. autorewrite with dot.
@@ -55,16 +57,19 @@ Section Enclosure.
   Proof.
     intros Hr H. apply covers_intro. intros w Hw. destruct (H w) as (p & Hp & Hbound). specialize (Hbound w Hw).
     assert (Hshorter : norm D w <= norm D p).
-    { rewrite <- norm_square in Hbound. generalize (cauchy_schwarz D w p) (norm_nonneg D w) (norm_nonneg D p). nra. }
+    { rewrite <- norm_square in Hbound.
+      generalize (cauchy_schwarz D w p) (norm_nonneg D w) (norm_nonneg D p). nra. }
     nra.
   Qed.
 
   (** The sum of the inliers that are tight at a dual point is largest on the polar there, and nowhere else. *)
-  Lemma dual_point_exposed v : dual_point Pi v -> exists c, forall p, in_polar Pi p -> <<c, v>> <= <<c, p>> -> equal D v p.
+  Lemma dual_point_exposed v : dual_point Pi v -> exists c, forall p, in_polar Pi p ->
+    <<c, v>> <= <<c, p>> -> equal D v p.
   Proof.
     intros [Hv Hrigid]%dual_point_iff.
     set (x j := if marked Pi j then if Req_EM_T (correlation Pi v j) 1 then <<atom Pi j, v>> else 0 else 0).
-    exists (combination N (atom Pi) x). intros p Hp Hhigh. rewrite !(dot_represents Pi x (combination _ _ _)) in Hhigh by easy.
+    exists (combination N (atom Pi) x). intros p Hp Hhigh.
+    rewrite !(dot_represents Pi x (combination _ _ _)) in Hhigh by easy.
     destruct (norm_cases D (step v (-1) p)) as [Hnonzero|[_ Hzero]]; [|intros i Hi%Hzero; unfold step in Hi; lra].
     apply Hrigid in Hnonzero; [easy|]. split; [apply span_step; [apply Hv|apply Hp]|]. intros k Hk Htight.
     rewrite dot_step_r. destruct (Req_dec <<atom Pi k, v>> <<atom Pi k, p>>) as [|Hne]; [lra|].
@@ -85,8 +90,10 @@ Section Enclosure.
     specialize (Hbound v (proj1 Hv)). intros k Hk%Hcosines. destruct (Rle_lt_dec 0 <<c, p>>).
     - assert (E : equal D v p) by (apply Hc; [easy|split_Rabs; lra]).
       unfold correlation. now rewrite (dot_equal _ _ _ _ E), (norm_equal _ _ _ E).
-    - assert (E : equal D v (scale (-1) p)) by (apply Hc; [now apply polar_opposite|rewrite dot_scale_r; split_Rabs; lra]).
-      unfold correlation in *. rewrite (dot_equal _ _ _ _ E), (norm_equal _ _ _ E), dot_scale_r, norm_scale, Rabs_mult.
+    - assert (E : equal D v (scale (-1) p))
+        by (apply Hc; [now apply polar_opposite|rewrite dot_scale_r; split_Rabs; lra]).
+      unfold correlation in *.
+      rewrite (dot_equal _ _ _ _ E), (norm_equal _ _ _ E), dot_scale_r, norm_scale, Rabs_mult.
       replace (Rabs (-1)) with 1 by (clear; split_Rabs; lra). lra.
   Qed.
 

@@ -158,7 +158,9 @@ Section Geometry.
   Local Definition pullback (u : vector) j := if marked Pi j then <<u, atom Pi j>> else 0.
 
   Local Lemma dot_pullback u y : dot N (pullback u) y = <<u, synthesis (masked y)>>.
-  Proof. rewrite dot_combination. apply sum_ext. intros j _. unfold masked, pullback. destruct (marked Pi j); ring. Qed.
+  Proof.
+    rewrite dot_combination. apply sum_ext. intros j _. unfold masked, pullback. destruct (marked Pi j); ring.
+  Qed.
 
   (** Farkas's lemma for pairs of a point [v] of the span and a real [m]. *)
   Lemma farkas_on_span b b0 c c0 :
@@ -183,7 +185,8 @@ Section Geometry.
       intros v m (y & Hy & Hv).
       assert (Hat : forall u u0, dot (S N) (pair (pullback u) u0) (pair y m) = <<u, v>> + u0 * m).
       { intros. rewrite Hpair, Hlast, dot_comm, Hfirst, (dot_equal _ _ _ _ Hv), dot_combination. f_equal.
-        apply sum_ext. intros j Hj. unfold pullback. destruct (marked Pi j) eqn:?; [easy|]. rewrite Hy by easy. ring. }
+        apply sum_ext. intros j Hj. unfold pullback.
+        destruct (marked Pi j) eqn:?; [easy|]. rewrite Hy by easy. ring. }
       rewrite <- !Hat, <- E, (dot_represents (fun j => p j - q j)) by easy. f_equal. termwise. rewrite Hat. ring.
   Qed.
 
@@ -343,13 +346,15 @@ Section Geometry.
     intros Hv [He Htight] Hnonzero. set (rate j := speed <<atom Pi j, v>> <<atom Pi j, e>>).
     pose proof (fun j m Hj => speed_spec _ _ m (polar_elim v j Hv Hj) (Htight j Hj)) as Hspeed.
     pose proof (maximum_cases N (marked Pi) rate) as Hcases. pose proof (maximum_nonneg N (marked Pi) rate) as Hm.
-    assert (Hle : forall j, inlier Pi j -> rate j <= maximum N (marked Pi) rate) by (intros j []; now apply le_maximum).
+    assert (Hle : forall j, inlier Pi j -> rate j <= maximum N (marked Pi) rate)
+      by (intros j []; now apply le_maximum).
     set (m := maximum N (marked Pi) rate) in *.
     assert (Hpos : 0 < m).
     { destruct Hm as [|Hzero]; [easy|]. destruct (best_inlier e He Hnonzero) as (Hmax & j & Hj & Hbest).
       destruct (Hspeed j m Hj) as [Hstill _]. specialize (Hstill (Hle j Hj)).
       rewrite <- Hzero, Rmult_0_l, Rplus_0_l in Hstill. unfold correlation in Hbest. lra. }
-    assert (Hend : forall j, correlation Pi (step v (/ m) e) j = Rabs (m * <<atom Pi j, v>> + <<atom Pi j, e>>) / m).
+    assert (Hend : forall j, correlation Pi (step v (/ m) e) j =
+      Rabs (m * <<atom Pi j, v>> + <<atom Pi j, e>>) / m).
     { intros. unfold correlation. rewrite dot_step_r, <- Rabs_div_pos by easy. f_equal. field. lra. }
     destruct Hcases as [|(j & Hj & Hrate)]; [lra|]. exists (/ m), j. split; [now apply Rinv_0_lt_compat|split].
     - apply polar_intro; [apply span_step; [apply Hv|easy]|]. intros k Hk.
@@ -374,7 +379,8 @@ Section Geometry.
       destruct (norm_cases D (step eta1 (-1) eta2)) as [Hnonzero|[_ Hzero]].
       + apply H in Hnonzero; [easy|]. split; [apply span_step; [apply H1|apply H2]|]. intros j Hj.
         generalize (polar_elim _ j H1 Hj) (polar_elim _ j H2 Hj). unfold correlation.
-        rewrite (dot_equal _ _ v (step (scale (1 - lambda) eta1) lambda eta2) E), !Rabs_le_iff. autorewrite with dot.
+        rewrite (dot_equal _ _ v (step (scale (1 - lambda) eta1) lambda eta2) E), !Rabs_le_iff.
+        autorewrite with dot.
         generalize <<atom Pi j, eta1>> <<atom Pi j, eta2>>. clear - Hlambda. intros a b Ha Hb Hone.
         assert (Hends : (a = 1 /\ b = 1) \/ (a = -1 /\ b = -1)) by (split_Rabs; [right|left]; split; nra). lra.
       + intros i Hi%Hzero. unfold step in Hi. lra.

@@ -37,7 +37,8 @@ Section Ladder.
     eapply Rle_trans, Hmu; [|eauto]. apply le_div_iff; [easy|]. rewrite Rmult_0_l. apply maximum_nonneg.
   Qed.
 
-  Lemma coherence_with_exists (X : vector -> Prop) t : nontrivial X -> 0 <= t -> (forall v, X v -> cosines_below t v) ->
+  Lemma coherence_with_exists (X : vector -> Prop) t : nontrivial X ->
+    0 <= t -> (forall v, X v -> cosines_below t v) ->
     exists mu, is_coherence_with Pi X mu /\ mu <= t.
   Proof.
     intros HX Ht H. set (cosines c := exists v, X v /\ nonzero Pi v /\ c = outlier_max Pi v / norm D v).
@@ -58,7 +59,8 @@ Section Ladder.
     apply (inradius_covers Pi v) in Hr' as [_ Hmax]; auto. apply Hmax in Hr. lra.
   Qed.
 
-  Lemma condition_elim (X : vector -> Prop) v : in_span Pi v -> nonzero Pi v -> nontrivial X -> recovery_condition X ->
+  Lemma condition_elim (X : vector -> Prop) v : in_span Pi v ->
+    nonzero Pi v -> nontrivial X -> recovery_condition X ->
     exists t r, 0 <= t < r /\ (forall w, X w -> cosines_below t w) /\ covers Pi r.
   Proof.
     intros Hv Hnonzero HX (r & mu & Hr & [Hmu _] & Hgap). exists mu, r. split; [|split].
@@ -94,7 +96,8 @@ Section Ladder.
   Theorem DRC_OMP : DRC Pi -> OMP Pi.
   Proof.
     intros H. apply OMP_intro. intros xi k Hxi Hnonzero Hk.
-    destruct (condition_elim _ xi Hxi Hnonzero (nontrivial_dual_points xi Hxi Hnonzero) H) as (t & r & Hgap & Hcosines & Hr).
+    destruct (condition_elim _ xi Hxi Hnonzero (nontrivial_dual_points xi Hxi Hnonzero) H)
+      as (t & r & Hgap & Hcosines & Hr).
     assert (Hdual : forall w, dual_point Pi w -> <<atom Pi k, w>> <= t / r).
     { intros w Hw. apply le_div_iff; [lra|]. generalize (Hcosines w Hw k Hk) (Rle_abs <<atom Pi k, w>>).
       destruct Hw as [[Hw%Hr Hmax] _]. unfold correlation. intros.
@@ -129,18 +132,22 @@ Section Ladder.
   Lemma l1_le_l2 x : subspace_sparse Pi x -> l1 Pi x * l1 Pi x <= M * dot N x x.
   Proof.
     intros Hx. set (on j := if marked Pi j then 1 else 0). set (size j := Rabs (x j)).
-    replace (l1 Pi x) with (dot N on size); [replace M with (dot N on on); [replace (dot N x x) with (dot N size size)|]|].
-    - rewrite <- !norm_square, <- Rabs_square. generalize (cauchy_schwarz N on size) (Rabs_pos (dot N on size)). nra.
+    replace (l1 Pi x) with (dot N on size);
+      [replace M with (dot N on on); [replace (dot N x x) with (dot N size size)|]|].
+    - rewrite <- !norm_square, <- Rabs_square.
+      generalize (cauchy_schwarz N on size) (Rabs_pos (dot N on size)). nra.
     - apply sum_ext. intros. apply Rabs_square.
     - apply sum_ext. intros j _. unfold on. destruct (marked Pi j); ring.
-    - apply sum_ext. intros j Hj. unfold on, size. destruct (marked Pi j) eqn:?; [|rewrite Hx, Rabs_R0 by easy]; ring.
+    - apply sum_ext. intros j Hj. unfold on, size.
+      destruct (marked Pi j) eqn:?; [|rewrite Hx, Rabs_R0 by easy]; ring.
   Qed.
 
   (** The Gram matrix is the identity, give or take the coherence in each entry off the diagonal. *)
   Lemma gram_bound x v : unit_atoms Pi -> represents Pi x v ->
     (1 + coherence Pi) * dot N x x + - coherence Pi * l1 Pi x * l1 Pi x <= <<v, v>>.
   Proof.
-    intros Hunit Hv. rewrite (dot_represents Pi x v v Hv). unfold dot at 1, l1 at 2. gather. apply sum_le. intros j Hj.
+    intros Hunit Hv. rewrite (dot_represents Pi x v v Hv).
+    unfold dot at 1, l1 at 2. gather. apply sum_le. intros j Hj.
     rewrite dot_comm, (dot_represents Pi x v _ Hv), <- (sum_delta N j (fun i => x j * x i) Hj).
     replace (- coherence Pi * l1 Pi x * Rabs (x j)) with (- coherence Pi * Rabs (x j) * l1 Pi x) by ring.
     unfold l1. gather. apply sum_le. intros i Hi. unfold delta. destruct (Nat.eqb_spec i j) as [->|Hne].
@@ -151,7 +158,8 @@ Section Ladder.
   Qed.
 
   (** Under Theorem 14's hypothesis, the inliers stretch every l1 norm by some [r] above the coherence. *)
-  Lemma stretch : unit_atoms Pi -> Theorem14 Pi -> (exists j, inlier Pi j) /\ exists r, 0 < r /\ coherence Pi < r * r /\
+  Lemma stretch : unit_atoms Pi -> Theorem14 Pi -> (exists j, inlier Pi j) /\
+    exists r, 0 < r /\ coherence Pi < r * r /\
     forall x v, subspace_sparse Pi x -> represents Pi x v -> r * l1 Pi x <= norm D v.
   Proof.
     intros Hunit H. red in H. assert (Hmu : 0 <= coherence Pi) by apply maximum_nonneg.
@@ -183,13 +191,16 @@ Section Ladder.
     apply (condition_intro _ (atom Pi j) (coherence Pi / r) r); eauto using span_inlier, nontrivial_span.
     - split; [apply le_div_iff|apply div_lt_iff]; lra.
     - intros v (x & Hx & Hv) k Hk. apply Rle_trans with (coherence Pi * l1 Pi x).
-      + unfold correlation. rewrite dot_comm. apply holder; [easy|]. intros i [Hi|Hi]%inlier_or_outlier; [right|auto].
+      + unfold correlation. rewrite dot_comm. apply holder; [easy|].
+        intros i [Hi|Hi]%inlier_or_outlier; [right|auto].
         apply le_coherence; [apply Hk|apply Hi|]. intros ->. now apply (not_both Pi i).
       + unfold Rdiv. rewrite Rmult_assoc, (Rmult_comm (/ r)). apply Rmult_le_compat_l; [easy|].
         apply le_div_iff; [easy|]. rewrite Rmult_comm. auto.
-    - intros w (x & Hx & Hw). pose proof (maximum_nonneg N (marked Pi) (correlation Pi w) : 0 <= inlier_max Pi w) as Hmax.
+    - intros w (x & Hx & Hw).
+      pose proof (maximum_nonneg N (marked Pi) (correlation Pi w) : 0 <= inlier_max Pi w) as Hmax.
       destruct (norm_cases D w) as [Hpos|[-> _]]; [|lra].
-      pose proof (weak_duality Pi x w w Hx Hw) as Hweak. rewrite Rabs_pos_eq, <- norm_square in Hweak by apply dot_nonneg.
+      pose proof (weak_duality Pi x w w Hx Hw) as Hweak.
+      rewrite Rabs_pos_eq, <- norm_square in Hweak by apply dot_nonneg.
       specialize (Hstretch x w Hx Hw). apply Rmult_le_reg_r with (norm D w); [easy|]. nra.
   Qed.
 End Ladder.
@@ -212,7 +223,8 @@ Proof.
   split.
   - intros H%OMP_elim xi Hxi Hnonzero. apply maximum_lt; [now apply best_inlier|].
     intros k [? ?%negb_true_iff]. now apply H.
-  - intros H. apply OMP_intro. intros xi k Hxi Hnonzero Hk%(le_outlier_max Pi xi). specialize (H xi Hxi Hnonzero). lra.
+  - intros H. apply OMP_intro. intros xi k Hxi Hnonzero Hk%(le_outlier_max Pi xi).
+    specialize (H xi Hxi Hnonzero). lra.
 Qed.
 
 Theorem theorem_14 Pi : unit_atoms Pi -> Theorem14 Pi -> independent_inliers Pi /\ PRC Pi /\ DRC Pi.

@@ -98,7 +98,8 @@ Section Farkas.
     set (side s j := scale (on j) (step b s (h j))).
     set (g i := if i <? m then side (-1) i else side 1 (i - m)%nat).
     assert (Hg : forall j, (j < m)%nat -> g j = side (-1) j /\ g (j + m)%nat = side 1 j).
-    { intros j Hj. unfold g. rewrite Nat.add_sub. destruct (Nat.ltb_spec j m), (Nat.ltb_spec (j + m) m); easy || lia. }
+    { intros j Hj. unfold g. rewrite Nat.add_sub.
+      destruct (Nat.ltb_spec j m), (Nat.ltb_spec (j + m) m); easy || lia. }
     destruct (farkas (m + m) g c) as [(x & Hx & Hc)|(e & He & Hc)].
     - exists (fun j => on j * x j), (fun j => on j * x (j + m)%nat). split; [|split].
       + intros j. generalize (Hx j) (Hx (j + m)%nat). unfold on. destruct (keep j); lra.
@@ -125,7 +126,8 @@ Section StoppingRule.
   Lemma dependent_spanned (a : nat -> vector) : (forall k, (k <= s)%nat -> spanned (a k)) ->
     exists x, (exists k, (k <= s)%nat /\ x k <> 0) /\ forall u, sum (S s) (fun k => x k * <<u, a k>>) = 0.
   Proof.
-    intros H. destruct (choice_below (fun _ => 0) (fun k y => equal n (a k) (combination s basis y)) (S s)) as [y Hy].
+    intros H.
+    destruct (choice_below (fun _ => 0) (fun k y => equal n (a k) (combination s basis y)) (S s)) as [y Hy].
     { intros. apply H. lia. }
     destruct (dependent s y) as (x & Hx & Hzero). exists x. split; [easy|]. intros u.
     rewrite <- (dot_zero s (fun b => <<u, basis b>>) _ Hzero), dot_combination. apply sum_ext. intros k Hk.

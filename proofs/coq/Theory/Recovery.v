@@ -5,7 +5,8 @@ From Certify Require Export Geometry.
 (** Basis pursuit has a solution whenever it is feasible, so [BP] is never true for want of minimisers. *)
 Theorem minimiser_exists Pi x xi : represents Pi x xi -> exists y, minimiser Pi y xi.
 Proof.
-  intros Hx. set (All := {| dimension := dimension Pi; size := size Pi; atom := atom Pi; marked := fun _ => true |}).
+  intros Hx.
+  set (All := {| dimension := dimension Pi; size := size Pi; atom := atom Pi; marked := fun _ => true |}).
   assert (Hsparse : forall y, subspace_sparse All y) by now intros y k [].
   set (values t := exists w, in_polar All w /\ t = dot (dimension Pi) xi w).
   assert (Hweak : forall y, represents Pi y xi -> is_upper_bound values (l1 Pi y)).
@@ -35,7 +36,8 @@ Section Recovery.
 
   Lemma OMP_intro : prefers_inliers -> OMP Pi.
   Proof.
-    intros H xi chosen Hxi. induction 1 as [|chosen eta j _ IH [(x & Hx & Heta) _] Hnonzero Hj Hbest]; constructor; auto.
+    intros H xi chosen Hxi.
+    induction 1 as [|chosen eta j _ IH [(x & Hx & Heta) _] Hnonzero Hj Hbest]; constructor; auto.
     assert (Hspan : in_span Pi eta).
     { apply span_equal with (step xi (-1) (synthesis x)).
       - intros i Hi. unfold step. rewrite <- Heta by easy. ring.
@@ -55,7 +57,8 @@ Section Recovery.
         unfold combination. rewrite sum_zero; intros; ring.
       - apply (le_outlier_max Pi xi) in Hk.
         intros l [Hl%(le_inlier_max Pi xi)|Hl%(le_outlier_max Pi xi)]%inlier_or_outlier; lra. }
-    destruct (maximum_cases N (fun j => negb (marked Pi j)) (correlation Pi xi)) as [E|(j & [? ?%negb_true_iff] & E)].
+    destruct (maximum_cases N (fun j => negb (marked Pi j)) (correlation Pi xi))
+      as [E|(j & [? ?%negb_true_iff] & E)].
     - destruct (best_inlier Pi xi Hxi Hnonzero) as [Hpos _].
       apply (le_outlier_max Pi xi) in Hk. unfold outlier_max in Hk. lra.
     - now apply (Hfirst j).
@@ -109,7 +112,8 @@ Section Recovery.
       assert (Hcost : l1 Pi x = l1 Pi (inner x) + l1 Pi (outer x)).
       { unfold l1, inner, outer. termwise. destruct (marked Pi i); rewrite Rabs_R0; ring. }
       assert (Hsplit : forall i, (i < D)%nat -> xi i = synthesis (inner x) i + synthesis (outer x) i).
-      { intros i ->%Hx. unfold combination, inner, outer. gather. apply sum_ext. intros j _. destruct (marked Pi j); ring. }
+      { intros i ->%Hx. unfold combination, inner, outer.
+        gather. apply sum_ext. intros j _. destruct (marked Pi j); ring. }
       (* Replace the outliers' part of x by something cheaper. *)
       destruct (H (synthesis (outer x)) (outer x)) as (y & _ & Hy & Hcheaper); try easy.
       + apply span_equal with (step xi (-1) (synthesis (inner x))).
