@@ -223,9 +223,11 @@ def answer(
     )
     result.listing = listing
     add_radius(result, problem, options)
-    result.finish(options)
-    if coq is not None:
-        result.coq = write_proof(result, coq, matrix, inliers, values, seconds(options.time_limit))
+    try:
+        if coq is not None:  # first, since the certificate may go into the same new folder
+            result.coq = write_proof(result, coq, matrix, inliers, values, seconds(options.time_limit))
+    finally:
+        result.finish(options)
     return result
 
 

@@ -62,3 +62,8 @@ def test_the_time_limit_leaves_out_what_it_cuts_short(tmp_path, monkeypatch):
 def test_the_record_of_an_export_survives_pickling(tmp_path):
     result = certify.check(THREE_LINES, "0-2", coq=tmp_path)
     assert pickle.loads(pickle.dumps(result)).coq == result.coq
+
+
+def test_the_certificate_may_go_into_the_same_folder(tmp_path):
+    certify.check(THREE_LINES, "0-2", coq=tmp_path, output=tmp_path / "certificate.json")
+    assert certify.verify(tmp_path / "certificate.json").valid and len(claim(tmp_path)) == 6
