@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from certify.catalogue import classical, seeded
+from certify.catalogue import classical, fourier, seeded
 from certify.catalogue.entry import Entry
 from certify.exact.errors import InputError
 
@@ -23,6 +23,7 @@ class _Size(NamedTuple):
     least: int
     most: int
     optional: bool = False
+    repeats: bool = False
 
 
 class _Family(NamedTuple):
@@ -35,7 +36,8 @@ class _Family(NamedTuple):
 
     @property
     def arguments(self) -> str:
-        return " ".join(f"[{size.name}]" if size.optional else size.name for size in self.sizes)
+        names = [size.name + " ..." * size.repeats for size in self.sizes]
+        return " ".join(f"[{name}]" if size.optional else name for name, size in zip(names, self.sizes, strict=True))
 
 
 _DIM, _COUNT = _Size("DIM", 1, 1000), _Size("ATOMS", 1, 100_000)
@@ -84,6 +86,21 @@ _FAMILIES = [
         "dct spikedct diracdct",
     ),
     _Family(
+        "fourier",
+        fourier.rows,
+        [_Size("N", 2, 128), _Size("ROW", 0, 127, optional=True, repeats=True)],
+        "some rows of the N-point DFT, which is complex; by default the squares modulo N",
+        "dft partialfourier fourierrows harmonic",
+    ),
+    _Family(
+        "spikes-fourier",
+        fourier.spikes,
+        [_Size("DIM", 1, 128)],
+        "the standard basis and the Fourier basis of C^DIM",
+        "spikefourier diracfourier spikesdft",
+    ),
+    _Family("gabor", fourier.gabor, [_Size("DIM", 2, 47)], "the Gabor frame of Alltop's window in C^DIM", "alltop"),
+    _Family(
         "random",
         seeded.integer,
         [_DIM, _COUNT, _Size("BOUND", 1, 10**12, optional=True)],
@@ -124,11 +141,12 @@ def build(name: str, sizes: Sequence[int] = (), seed: int = 0) -> Entry:
     """
     family, leading = _find(name)
     sizes = [*leading, *sizes]
-    if not sum(not size.optional for size in family.sizes) <= len(sizes) <= len(family.sizes):
+    expected = [each for size in family.sizes for each in [size] * (len(sizes) + 1 if size.repeats else 1)]
+    if not sum(not size.optional for size in expected) <= len(sizes) <= len(expected):
         usage = f"{family.name} {family.arguments}".strip()
         given = f"{len(sizes)} size{'' if len(sizes) == 1 else 's'}"
         raise InputError(f"{family.name}: got {given}. Write '{usage}' for {family.summary}.")
-    for size, value in zip(family.sizes, sizes, strict=False):
+    for size, value in zip(expected, sizes, strict=False):
         if not size.least <= value <= size.most:
             raise InputError(f"{family.name}: {size.name} must be from {size.least} to {size.most:,}, not {value}.")
     if seed < 0:

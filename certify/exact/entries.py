@@ -31,7 +31,7 @@ from certify.exact.field import (
     sign,
     square_root,
 )
-from certify.exact.grammar import COMPLEX, IMAGINARY_UNITS, TOO_MUCH, Operation, Parser, Tree, plain_number, quote
+from certify.exact.grammar import TOO_MUCH, Operation, Parser, Tree, plain_number, quote
 
 if TYPE_CHECKING:
     from certify.exact.angles import Cosines
@@ -221,8 +221,6 @@ def _rational_root(x: fmpq, order: int) -> fmpq | None:
 
 
 def _unknown_name(name: str) -> InputError:
-    if name in IMAGINARY_UNITS:
-        return InputError(COMPLEX)
     if name.lower() in ("nan", "na", "inf", "infinity", "oo", "zoo"):
         return InputError("it is not a finite number. Fill in the value, or remove its atom")
     if name in ("pi", "e", "E"):

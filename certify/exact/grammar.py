@@ -21,7 +21,6 @@ from certify.exact.errors import InputError
 from certify.exact.limits import MAX_DIGITS, MAX_ENTRY_CHARACTERS, MAX_EXPONENT, MAX_NESTING, MAX_TOTAL_BITS
 
 IMAGINARY_UNITS = ("i", "I", "j", "J", "im")
-COMPLEX = "it is complex. Only real entries are supported"
 DIVISION_BY_ZERO = "it divides by zero. Write a finite number"
 TOO_MUCH = f"with it the numbers read pass the limit of {MAX_TOTAL_BITS:,} bits in all. Round or rescale them"
 
@@ -99,8 +98,6 @@ class Parser:
 
     def unexpected(self, wanted: str) -> InputError:
         """The error for a next token that is not what the grammar wants."""
-        if self.token in IMAGINARY_UNITS:
-            return InputError(COMPLEX)
         found = quote(self.token) if self.token else "nothing"
         return InputError(f"expected {wanted} but found {found}. Write numbers like -3, 2/7, 1.5e-3 or 2*sqrt(5)")
 

@@ -75,6 +75,10 @@ def replay(certificate: Any) -> tuple[Proof, Distance | None]:
             from certify.kernel.noise.questions import noisy_class
 
             kind = noisy_class(root["command"])
+        if "complex" in root["dictionary"]:
+            from certify.kernel.complex.questions import complex_class
+
+            kind = complex_class(kind, root)
         proof = kind.read(root["dictionary"], root["question"])
         distance = None
         if "rounding" in root:

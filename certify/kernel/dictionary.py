@@ -29,6 +29,7 @@ class Dictionary:
 
     provable = True  # a subclass that skips a check of its numbers says otherwise
     takes_zeros = False  # and one that gives zero atoms a meaning
+    is_complex = False
     _read = staticmethod(read_numbers)
 
     def __init__(
@@ -94,6 +95,9 @@ class Dictionary:
             return self._inner(t, self._unit(t), rows, columns)
         return self.products(t, rows, columns) * self.scales(t)[rows, None] * self.scales(t)[columns]
 
+    def moduli(self, t: Tier, rows: Rows, columns: Rows) -> Array:
+        return t.abs(self.gram(t, rows, columns))
+
     def rank(self, atoms: Rows) -> int:
         """The dimension of the span of these atoms."""
         most = atoms[: self.dimension]
@@ -115,8 +119,7 @@ class Dictionary:
         """The largest |φ_i·φ_j| with i among these atoms, and j ≠ i."""
 
         def row(t: Tier, rows: Rows) -> Array:
-            others = (atoms[rows, None] != self.atoms).astype(int)
-            return t.maximum(t.abs(self.gram(t, atoms[rows], self.atoms) * others))
+            return t.maximum(self.moduli(t, atoms[rows], self.atoms) * (atoms[rows, None] != self.atoms).astype(int))
 
         return Maximum(row, len(atoms), self.count)
 

@@ -32,3 +32,7 @@ def plural(count: int, noun: str) -> str:
     """
     nouns = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
     return f"{count:,} {noun if count == 1 else nouns}"
+
+
+def space(dimension: int, is_complex: bool) -> str:
+    return f"{'C' if is_complex else 'R'}^{dimension}"

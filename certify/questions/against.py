@@ -155,6 +155,9 @@ class Own:
     def _confirm_data(self, problem: Problem, certified: Certified, options: Options) -> Certified:
         """Settle the user's problem as the certificate's command would, and compare the two."""
         centre, distance, statement = certified.centre, certified.distance, options.statement
+        if problem.source.is_complex != centre.dictionary.is_complex:
+            kinds = ("real", "complex") if problem.source.is_complex else ("complex", "real")
+            raise Rejected("dictionary: the certificate is about {} atoms, but those given are {}".format(*kinds))
         if problem.dictionary.count != centre.dictionary.count:
             confirm_dictionary(centre.dictionary, problem.dictionary)  # for its message
         spans = about_spans(centre, statement)

@@ -144,7 +144,9 @@ def _restated(certified: Certified, mine: Problem, data: Dictionary, signal: JSO
     if (d.is_gram, d.matrix.shape, d.normalize) != (data.is_gram, data.matrix.shape, data.normalize):
         confirm_dictionary(d, data)  # for its message
         raise Rejected("dictionary: a tolerance is on the entries, and the certificate gives its atoms in another form")
-    distance = None if same_entries(d, data) else distance_between(d, data)
+    if not (same := same_entries(d, data)) and d.is_complex:
+        raise Rejected("dictionary: the certificate's entries differ from those given")
+    distance = None if same else distance_between(d, data)
     nearby = widened(certified.centre, replace(mine, distance=distance), signal)
     work_out(nearby, certified.nearby.evidence if certified.nearby else ())
     return Certified(certified.centre, distance, nearby, restated=True)

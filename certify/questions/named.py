@@ -2,14 +2,15 @@
 
 import os
 import re
+from dataclasses import replace
 from typing import Any
 
 from certify.catalogue.entry import Entry
 from certify.exact.errors import InputError
-from certify.read import Layout, Source, indices
+from certify.read import Layout, Source, indices, load
 
 # No dot and no slash, so that a mistyped path is never taken for a name.
-_NAME = re.compile(r"(?=.*[A-Za-z])[\w ,()×+-]{1,80}")
+_NAME = re.compile(r"(?=.*[A-Za-z])[\w ,()×+-]{1,500}")
 
 
 def looked_up(given: Any) -> Any:
@@ -43,4 +44,6 @@ def entry_source(entry: Entry, layout: Layout) -> Source:
         raise InputError(f"{entry.name} is a Gram matrix, so it has no coordinates. Choose only its atoms.")
     texts = [[entry.atoms[j][i] for i in (atoms if entry.gram else coordinates)] for j in atoms]
     labels = tuple(entry.labels[j] for j in atoms) if entry.labels else None
+    if any("I" in text for atom in texts for text in atom):
+        return replace(load(texts, Layout(rows=True)), name=entry.name, notes=(), labels=labels, places=None)
     return Source(texts, entry.name, labels=labels, gram=entry.gram)

@@ -149,6 +149,7 @@ class Options(Common, Layout):
     """Of a question that reads a dictionary: how to read it, what rounded numbers stand for, and what must be true."""
 
     takes_zeros: ClassVar[bool] = False  # whether the question has an answer if an atom is zero
+    takes_complex: ClassVar[bool] = False
     require: str | None = option(
         'A statement to decide, such as "drc and not prc". Exit 1 if it is false.', metavar="STATEMENT"
     )

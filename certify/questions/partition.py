@@ -158,7 +158,11 @@ def answer(
     """Search for what the options ask about one partition."""
     noise = options.noise_part
     question = Node({"inliers": inliers} | noise, "question")
-    if noise:
+    if problem.source.is_complex:
+        from certify.questions.complex import partition_kind
+
+        kind = partition_kind(options, bool(noise), coq is not None)
+    elif noise:
         from certify.kernel.noise.gain import NoisyPartition
 
         kind = NoisyPartition
@@ -238,6 +242,7 @@ class CheckOptions(Partitioned, PartitionOptions, WithRadius):
     FILE has one atom a column. It may be - for standard input, a catalogue name, or the matrix itself.
     """
 
+    takes_complex = True
     _: KW_ONLY
     coq: FilePath | None = option("Write a proof that Coq checks into this new folder.", metavar="FOLDER")
     noise: str | float | None = option(

@@ -14,10 +14,12 @@ from certify.catalogue.entry import Entry
 from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError
 from certify.exact.field import Algebraic, sign
+from certify.exact.linalg import Objects
 from certify.kernel.dictionary import Dictionary, Texts
 from certify.kernel.distance import Distance, Reading
 from certify.kernel.zeros import WithZeros
-from certify.notation.words import index_list
+from certify.logic.identity import real_atoms
+from certify.notation.words import index_list, space
 from certify.questions.named import entry_source, looked_up
 from certify.questions.options import Options
 from certify.read import Source, class_called, indices, load
@@ -66,8 +68,13 @@ def _load(
 
 def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Problem:
     kind = Reading if options.recognize else WithZeros if options.takes_zeros and not options.ranks else Dictionary
+    if source.is_complex:
+        from certify.questions.complex import dictionary_kind
+
+        kind = dictionary_kind(source, options)
     written = source.atoms
-    if not (source.gram or options.recognize or options.distinct) and is_large(len(written), len(written[0])):
+    plain = not (source.gram or source.is_complex or options.recognize or options.distinct)
+    if plain and is_large(len(written), len(written[0])):
         from certify.rounding.large import as_large
 
         if large := as_large(written, options.normalize, extra):
@@ -77,15 +84,19 @@ def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Pro
     try:
         dictionary = kind(source.atoms, source.gram, options.normalize, source.where, extra)
     except InputError as error:
-        if source.gram and source.precision and not options.recognize:
+        if source.gram and source.precision and not (options.recognize or source.is_complex):
             raise InputError(f"{error} For a rounded Gram matrix, try --recognize.") from None
         raise
+    if dictionary.zeros and not options.takes_zeros:  # a real dictionary has refused this already
+        j = dictionary.zeros[0]
+        raise InputError(f"{source.where(j, 0)}: atom {j} is zero, so it has no direction. Remove it.")
     if dictionary.zeros:
         source = _noting_zeros(source, dictionary.zeros, options)
     squares = [_square(old) if old != new else "" for old, new in zip(written, source.atoms, strict=True)]
     if not options.distinct or len(kept := _first_of_each(dictionary, source.labels)) == dictionary.count:
         return Problem(source, dictionary, extra, Lengths(tuple(squares)), written)
-    note = f"merged {dictionary.count} atoms that repeat up to sign into {len(kept)}, numbered anew"
+    alike = "phase" if source.is_complex else "sign"
+    note = f"merged {dictionary.count} atoms that repeat up to {alike} into {len(kept)}, numbered anew"
     merged = source.keeping(kept, note)
     lengths = Lengths(tuple(squares[j] for j in kept))
     dictionary = kind(merged.atoms, source.gram, options.normalize, extra=extra)
@@ -123,12 +134,23 @@ def _without_common_factors(source: Source) -> Source:
     return source if atoms == source.atoms else replace(source, atoms=atoms, notes=(*source.notes, DIVIDED))
 
 
+def _without_phase(row: Objects, times_i: Objects, normalize: bool) -> list[Any]:
+    """A complex row over its first entry that is not zero and, if lengths count, that entry's squared modulus."""
+    real, imaginary = next((pair for pair in row.reshape(-1, 2) if any(pair)), (fmpq(1), fmpq(0)))
+    square = real * real + imaginary * imaginary
+    return [*(row * real - times_i * imaginary) / square, *([] if normalize else [square])]
+
+
 def _first_of_each(dictionary: Dictionary, labels: tuple[str, ...] | None) -> list[Any]:
     """The first atom of each set that is equal up to sign, once normalised."""
     first: dict[str, int] = {}
     for j, row in enumerate(dictionary.matrix):
         lead = next((x for x in row if x), fmpq(1))
-        i = first.setdefault(repr((row / lead if dictionary.normalize else row * sign(lead)).tolist()), j)
+        if dictionary.is_complex:
+            key = _without_phase(row, real_atoms(dictionary).matrix[2 * j + 1], dictionary.normalize)
+        else:
+            key = (row / lead if dictionary.normalize else row * sign(lead)).tolist()
+        i = first.setdefault(repr(key), j)
         if labels and labels[i] != labels[j]:
             raise InputError(f"--distinct would merge atoms {i} and {j}, which lie in different classes. Drop it.")
     return list(first.values())
@@ -173,9 +195,12 @@ def _joined(phi: Source, psi: Source, options: Options) -> Source:
         raise InputError(
             "--outliers cannot be joined to a Gram matrix. Give one Gram matrix of all atoms, and --inliers."
         )
-    if len(phi.atoms[0]) != len(psi.atoms[0]):
+    if phi.is_complex or psi.is_complex:
+        phi, psi = phi.as_complex(), psi.as_complex()
+    if phi.dimension != psi.dimension:
+        first, second = (space(part.dimension, part.is_complex) for part in (phi, psi))
         raise InputError(
-            f"The inliers lie in R^{len(phi.atoms[0])} but the outliers in R^{len(psi.atoms[0])}. "
+            f"The inliers lie in {first} but the outliers in {second}. "
             "Give both with one atom a column, or both with one a row and --rows."
         )
     from certify.read.arrays import joined

@@ -93,7 +93,7 @@ class SparsityOptions(Deciding, Workers, Asking, WithRadius):
     FILE has one atom a column. It may be - for standard input, a catalogue name, or the matrix itself.
     """
 
-    takes_zeros = True
+    takes_zeros = takes_complex = True
     level: int | None = option("Give verdicts and constants for the supports of exactly this size.", metavar="M")
     rank: None = field(default=None, init=False)  # there are no inliers to move
 
@@ -122,7 +122,12 @@ def sparsity(given: SparsityOptions) -> SparsityResult:
     check_writable(given.output, given.dictionary)
     run = Run(given.time_limit)
     problem = run.read(lambda: settle(read_problem(given.dictionary, given), {}, given))
-    proof = Sparsity(problem.dictionary, _question(given.level, problem.dictionary.count))
+    kind, searching = Sparsity, SparsitySearch
+    if problem.source.is_complex:
+        from certify.questions.complex import sparsity_kinds
+
+        kind, searching = sparsity_kinds(given)
+    proof = kind(problem.dictionary, _question(given.level, problem.dictionary.count))
     only, statement = given.named((*proof.names, "spark", "kruskal_rank", "coherence", *CONSTANTS)), given.statement
     only = only and ["spark" if name == "kruskal_rank" else name for name in only]
     mentioned = {"spark" if name == "kruskal_rank" else name for name in (statement.names if statement else ())}
@@ -138,7 +143,7 @@ def sparsity(given: SparsityOptions) -> SparsityResult:
     levels = [name for name in proof.names if name in levelled]
     nearby = run.read(lambda: widened(proof, problem)) if problem.tolerances else None
     moving = nearby and not nearby.members.fixed(proof.dictionary.atoms)
-    search = SparsitySearch(
+    search = searching(
         cast(Sparsity, nearby) if moving else proof,
         [*levels, "spark"] if "spark" in asked else levels,
         verdicts,

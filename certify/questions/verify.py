@@ -184,7 +184,7 @@ def _check_sendable(check: object) -> None:
 class VerifyOptions(Partitioned, Workers, Options):
     """Check certificates, and print what each proves."""
 
-    takes_zeros = True
+    takes_zeros = takes_complex = True
     certificate: FilePath | JSON | Result = field(
         metadata={"help": "A path, the JSON as a dict, or a result.", "argument": "CERTIFICATES..."}
     )

@@ -4,7 +4,7 @@ import re
 
 from certify.read.dialects import RADICALS, rewritten
 from certify.read.symbols import as_number, without_symbol
-from certify.read.table import Cell, quote
+from certify.read.table import Cell, ComplexFloat, quote
 
 PLAIN = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 FRACTION = re.compile(r"[+-]?[0-9]+/[0-9]+")
@@ -31,7 +31,14 @@ _GREEK = "alpha|beta|gamma|delta|epsilon|eps|zeta|eta|theta|kappa|lambda|lamda|m
 _SYMBOL = re.compile(rf"(?<![\w.])(?:(?![iIjJeEπ])[^\W\d_]|{_GREEK})_?\d*(?!\w)")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
-_COMPLEX = "is complex. Only real dictionaries can be certified"
+UNIT = r"(?:im|[ijIJ])(?![A-Za-z_\d])"
+_DIGITS = r"(?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?"
+CARTESIAN = re.compile(
+    rf"(?:(?P<real>[-+]?{_DIGITS}) *(?=[-+]))?(?P<sign>[-+]-?)? *(?:(?P<imaginary>{_DIGITS}) *\*? *)?{UNIT}"
+)
+_COMPLEX_SIGN = re.compile(rf"(?<![A-Za-z_]){UNIT}|(?<![A-Za-z_])E\(\d|\(-1\) *(?:\*\*|\^) *\(-?\d+/")
+_COMPLEX_EXPRESSION = re.compile(rf"(?:{_EXPRESSION.pattern}|{UNIT}|[eE](?=[(^*]))++")
+
 # The ways in which a cell fails to be a number, each with its mending.
 _FAULTS = {
     re.compile(pattern, re.IGNORECASE): advice
@@ -44,7 +51,6 @@ _FAULTS = {
         r"[-\d ]*|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)-\d+": (
             "is a date. Spreadsheets turn fractions such as 1/2 into dates: format the cells as text and retype them"
         ),
-        r"(?=[^\d]*\d)[-+*/(\d.e ]*[-+\d.* ](i|j|im)\)?|[+-][ij]|.*[\d)][* ](?-i:I)\b.*|-?(?-i:I)[*/].+": _COMPLEX,
         r"[+-]?\d+ \d+/\d+": "may be a mixed number, a product or two entries. Write 5/2 or 2*1/2, for example",
         r"[-+*/()\d. ]*(pi|π)[-+*/()\d. ]*": "is not algebraic: pi may appear only inside cos or sin. Give a decimal",
         r"\.\.\.|…|⋮": "stands for entries that were left out in printing. Save the whole array",
@@ -97,8 +103,20 @@ def is_entry(text: str) -> bool:
     return bool(_EXPRESSION.fullmatch(text) and re.search("[0-9]|pi|GoldenRatio", text)) and not _fault(text)
 
 
+def is_complex(text: str) -> bool:
+    """Whether the text has the look of a complex entry."""
+    if isinstance(text, ComplexFloat):
+        return True
+    if stated := STATED.fullmatch(text):
+        text = stated[1]
+    return bool(_COMPLEX_SIGN.search(text) and (CARTESIAN.fullmatch(text) or _COMPLEX_EXPRESSION.fullmatch(text)))
+
+
 def is_number(cell: Cell) -> bool:
-    return not isinstance(cell, str) or bool(MARKED.fullmatch(cell)) or is_entry(cell)
+    """The imaginary unit by itself does not count, as it may be a name."""
+    if not isinstance(cell, str) or MARKED.fullmatch(cell) or is_entry(cell):
+        return True
+    return is_complex(cell) and not cell.isalpha()
 
 
 def is_word(cell: Cell) -> bool:
@@ -123,6 +141,6 @@ def complaint(text: str) -> str:
     """Why the text is not an entry, and what to do."""
     if not text:
         return "the cell is blank. Write 0 if the entry is zero"
-    if text in ("I", "im"):  # These can be names, so they are not among the faults.
-        return f"{quote(text)} {_COMPLEX}"
+    if is_complex(text):
+        return f"{quote(text)} is complex, and only a dictionary's entries may be. Give a real number"
     return f"{quote(text)} " + (_fault(text) or "is not a number. Write an entry such as 3, -0.25, 1/3 or sqrt(2)/2")

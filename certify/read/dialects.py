@@ -57,9 +57,11 @@ def _fraction(match: re.Match[str]) -> str:
 _NUMBER = r"\d+(?:\.\d+)?"
 # A factor that follows another without a sign. After a divisor, as in 1/2√2, it has two meanings and is left.
 _FACTOR = rf"(?<![\d./^])({_NUMBER})"
+_IMAGINARY = r"[\d.]+(?:[ef][-+]?\d+)?(?:i|j|im)\b"
+_PADDED = rf"-?\d+\.\d*(?:e[-+]\d+)? *[-+](?=\d+\.){_IMAGINARY}"
 _GROUP = r"\{([^{}\\]*)\}"
 _IMPORT = r"(?:import|from [\w.]+ import|using) [A-Za-z*][\w ,.]*+(?<![ ,.]\d)"
-_FUNCTION = "Sqrt|Cos|Sin|Tan|Cot|Sec|Csc|Abs"
+_FUNCTION = "Sqrt|Cos|Sin|Tan|Cot|Sec|Csc|Abs|Exp"
 _TUPLE = r"\((?:[^(),\n]|\([^(),\n]*\))++(?:,(?:[^(),\n]|\([^(),\n]*\))++)++\)"
 _ENVIRONMENT = r"\{(?:[pbBvV]?(?:small)?matrix\*?|[pb]?NiceMatrix|array|tabular)\}"
 _DRAWN = str.maketrans("⎡⎢⎣⎛⎜⎝⎤⎥⎦⎞⎟⎠", "[[[[[[]]]]]]")
@@ -161,7 +163,20 @@ DIALECTS = {
         [(rf"\b({_FUNCTION}|[A-Z]\w*(?=\[\{{))\[([^\[\]]*)\]", r"\1(\2)")],
     ),
     "Mathematica's products": Dialect(
-        r"\{\s*\{[^{}]*[,}]", [(rf"(?<=[\d.)])(\s+)(?=(?:{_FUNCTION})\(|Pi\b|GoldenRatio|\()", r"*\1")]
+        r"\{\s*\{[^{}]*[,}]", [(rf"(?<=[\d.)])(\s+)(?=(?:{_FUNCTION})\(|Pi\b|GoldenRatio|I\b|E\^|\()", r"*\1")]
+    ),
+    "Mathematica's complex products": Dialect(r"\{\s*\{[^{}]*[,}]", [(r"\b(I|Pi)(\s+)(?=[\w(])", r"\1*\2")]),
+    # NumPy pads the real part, MATLAB and Julia the sign. A sign that touches only what follows may start an entry.
+    "complex numbers on display": Dialect(
+        r"[\d.](?:i|j|im)\b",
+        [
+            (rf"(?<=[\d.]) +([-+]) +(?={_IMAGINARY})", r"\1"),
+            (
+                rf"\A[^\[]*+\[\[(?:[][,\s]*+{_PADDED}){{2,}}+(?=\s*\]\])",
+                lambda m: re.sub(r"(?<=[\d.]) +(?=[-+])", "", m[0]),
+            ),
+            (r"\b(?:np|numpy)\.complex\d+(?=\()|\bComplexF\d\d(?=\[)|\b(?:np|numpy|cmath|sp|sympy)\.(?=exp\()", ""),
+        ],
     ),
     "GAP, Maple and Magma": Dialect(
         rf"\b(?:{_FUNCTION}|ER)\(|[*/(]Pi\b|\d\\$",

@@ -6,9 +6,11 @@ Each gets a question, and each question names options that settle it both ways. 
 import math
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
 
 from certify.exact.errors import InputError
-from certify.read.cells import PLAIN, is_word, is_zero
+from certify.read.cells import PLAIN, is_word
 from certify.read.entries import EntryTexts
 from certify.read.factors import approximate
 from certify.read.layout import Layout
@@ -95,18 +97,38 @@ def about_flat_list(table: Table, texts: Texts, layout: Layout) -> None:
 
 
 def _shape_of_equal_atoms(flat: list[str]) -> str | None:
-    """The shape of least dimension that cuts decimals into atoms of one length. A half of zeros is imaginary."""
+    """The shape of least dimension that cuts decimals into atoms of one length. The second half may be imaginary."""
     if not all(map(PLAIN.fullmatch, flat)):
         return None
-    if len(flat) % 2 == 0 and all(map(is_zero, flat[len(flat) // 2 :])):
-        flat = flat[: len(flat) // 2]
-    values = list(map(float, flat))
+    values, half = list(map(float, flat)), len(flat) // 2
+    sizes = [] if len(flat) % 2 else list(map(math.hypot, values[:half], values[half:]))
+    shapes = [shape for shape in (_equal_atoms(values), _equal_atoms(sizes)) if shape]
+    return "{}x{}".format(*min(shapes, key=lambda shape: shape[0])) if shapes else None
+
+
+def _equal_atoms(values: list[float]) -> tuple[int, int] | None:
     for dimension in (d for d in range(1, len(values) // 2 + 1) if len(values) % d == 0):
         first = math.hypot(*values[:dimension])
         lengths = (math.hypot(*values[k : k + dimension]) for k in range(0, len(values), dimension))
         if all(math.isclose(length, first, rel_tol=1e-3) for length in lengths):
-            return f"{dimension}x{len(values) // dimension}" if dimension > 1 else None
+            return (dimension, len(values) // dimension) if dimension > 1 else None
     return None
+
+
+def about_second_half(table: Table, texts: list[str], dimension: int, count: int) -> None:
+    """Ask about a list of twice the stated length that holds real unit vectors."""
+    if _has_unit_rows([texts[start : start + dimension] for start in range(0, len(texts), dimension)]):
+        raise InputError(
+            f"{table.name} lists {2 * count} real vectors of length 1, so its second half may not be imaginary parts. "
+            f"Pass --shape {dimension}x{2 * count} to read them all. If the atoms are complex, write entries like 1+2i."
+        )
+
+
+def moduli(entries: EntryTexts) -> EntryTexts:
+    """The rough size of each complex entry, which is all that the doubts about lengths need."""
+    value = cache(approximate)
+    texts = [[repr(x) for x in map(math.hypot, map(value, row[::2]), map(value, row[1::2]))] for row in entries.texts]
+    return replace(entries, texts=texts)
 
 
 def about_orientation(table: Table, entries: EntryTexts, layout: Layout) -> None:

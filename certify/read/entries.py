@@ -83,7 +83,7 @@ def _refusal(table: Table, is_bad: Callable[[Cell], bool]) -> InputError:
     message = f"{table.place(i, j)}: {complaint(str(cell))}"
     if len(table.cells) > 1 and all(is_word(row[j]) for row in table.cells):
         message += ", or leave that column out with --columns"
-    elif i == 0 and table.header is None and table.free_form and len(table.cells) > 1:
+    elif i == 0 and table.header is None and table.free_form and len(table.cells) > 1 and is_word(cell):
         message += "; if that line holds names or a title, pass --header or --skip"
     elif j == 0 and not cell and table.free_form:
         message += ", or pass --index if that column holds names"

@@ -27,10 +27,8 @@ _LOSSES = {
     ),
     r"\A[^<\n]*< *<? *-?\d[^<>]*[,|;][^<>]*>": "is in Maple's angle brackets. Paste lprint(convert(A, listlist))",
     r"\b(?:matrix|[rc]bind|structure|array)\(\s*c\(": "is R's source, which is not run. Paste what print(A) shows",
-    r"\d [-+] +[\d.]+(?:e[-+]\d+)?(?:i|im)\b": "holds a complex number. Only real dictionaries can be certified",
     rf"^[-+\d .e]+\n(?:\w+ =|{PROMPT}.*)$": "starts a second matrix. Keep one",
     r"\[\[[^\\]*+(?:\\\w++(?!\{)[^\\]*+)*+\\\w+\{": "has a LaTeX command that is not read. Use \\frac and \\sqrt",
-    r"\A[^\[]*+\[[^E]*+E\(\d+\)": "has one of GAP's complex roots of unity. Write real entries with Sqrt or cos",
 }
 
 

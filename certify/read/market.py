@@ -41,9 +41,11 @@ def market_table(name: str, lines: Sequence[Line]) -> Table | None:
         i, j = _position(words, height, width, place) if listed else stored[k]
         if (i, j) in values:
             raise InputError(f"{place}: entry ({i + 1}, {j + 1}) is given twice. Keep one.")
-        values[i, j] = value = _value(words[2 * listed :], field, place)
+        real, imaginary = _value(words[2 * listed :], field, place)
+        values[i, j] = _cell(real, imaginary)
         if symmetry != "general" and i != j:
-            values[j, i] = negated(value) if symmetry == "skew-symmetric" else value
+            mirrored = negated(real) if symmetry == "skew-symmetric" else real
+            values[j, i] = _cell(mirrored, imaginary if symmetry == "symmetric" else negated(imaginary))
     cells: list[list[Cell]] = [[values.get((i, j), "0") for j in range(width)] for i in range(height)]
     return Table(name, cells, [f"row {i + 1}" for i in range(height)], [f"column {j + 1}" for j in range(width)])
 
@@ -63,12 +65,16 @@ def _position(words: list[str], height: int, width: int, place: str) -> tuple[in
     raise InputError(f"{place}: expected a row from 1 to {height} and a column from 1 to {width}.")
 
 
-def _value(words: list[str], field: str, place: str) -> str:
+def _cell(real: str, imaginary: str) -> str:
+    return real if is_zero(imaginary) else f"{real}+{imaginary.lstrip('+')}i"
+
+
+def _value(words: list[str], field: str, place: str) -> tuple[str, str]:
+    """The real part and the imaginary part."""
     if len(words) != (count := {"pattern": 0, "complex": 2}.get(field, 1)):
         raise InputError(f"{place} has {len(words)} values, but a {field} matrix has {count} for each entry.")
-    real, *imaginary = [tidy(word) for word in words] or ["1"]
-    if not all(map(is_zero, imaginary)):
-        raise InputError(f"{place}: the entry is complex. Only real dictionaries can be certified.")
-    if not PLAIN.fullmatch(real):
-        raise InputError(f"{place}: {complaint(real)}.")
-    return real
+    parts = [tidy(word) for word in words] or ["1"]
+    for part in parts:
+        if not PLAIN.fullmatch(part):
+            raise InputError(f"{place}: {complaint(part)}.")
+    return parts[0], parts[1] if field == "complex" else "0"

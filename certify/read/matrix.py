@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from certify.exact.errors import InputError
-from certify.notation.words import plural
+from certify.notation.words import plural, space
 from certify.read import doubts
 from certify.read.cells import is_word, is_zero
 from certify.read.classes import labelled, select
 from certify.read.entries import exact_entries, large_entries
 from certify.read.factors import multiplied
 from certify.read.files import file_table, without_lines
+from certify.read.imaginary import in_parts, with_units_as_numbers
 from certify.read.labels import ToLabel, labels_of, shipped_labels, split_labels
 from certify.read.layout import Layout
 from certify.read.limits import check_shape, is_large
@@ -48,7 +49,7 @@ def load(
     if isinstance(source, Source):
         return labelled(source, labels, layout)
     if written := isinstance(source, str | os.PathLike):
-        table = file_table(source, layout)
+        table = with_units_as_numbers(file_table(source, layout), layout)
         doubts.about_text(table, layout)
     else:
         table = without_lines(object_table(source, "array", layout), layout)
@@ -57,40 +58,48 @@ def load(
     table = without_margins(table, layout)
     by_rows = bool(layout.rows) or table.divisors is not None
     table, classes = _chosen(table, layout, label_column, labels, by_rows)
-    table = with_decimal_points(table, layout.decimal)
     height, width = len(table.cells), table.width
+    real, is_complex = in_parts(table)
+    real = with_decimal_points(real, layout.decimal)
     shape = layout.flat_shape()
     flat = shape is not None and 1 in (height, width)
-    large = not (flat or layout.gram) and is_large(*((height, width) if by_rows else (width, height)))
-    entries = large_entries(table) if large else exact_entries(table)
+    large = not (flat or is_complex or layout.gram) and is_large(*((height, width) if by_rows else (width, height)))
+    entries = large_entries(real) if large else exact_entries(real)
     if table.divisors:
-        entries = divided(table, entries, table.divisors)
-    entries = multiplied(table, entries)
-    notes = (*table.notes, *entries.notes)
-    if not (shape or layout.gram or table.divisors or table.unfolded or classes):
+        if is_complex:
+            raise InputError(f"{table.name} describes a polytope, so its entries must be real.")
+        entries = divided(real, entries, table.divisors)
+    entries = multiplied(real, entries)
+    notes = (*real.notes, *entries.notes)
+    if not (shape or layout.gram or table.divisors or table.unfolded or classes or 1 < height <= width):
+        sizes = doubts.moduli(entries) if is_complex else entries
         if written and not part:
-            doubts.about_flat_list(table, entries.texts, layout)
+            doubts.about_flat_list(table, sizes.texts, layout)
         if written:
-            doubts.about_orientation(table, entries, layout)
+            doubts.about_orientation(table, sizes, layout)
         else:
-            notes += doubts.notes_on_array(entries.texts, layout)
+            notes += doubts.notes_on_array(sizes.texts, layout)
 
     atoms: Sequence[list[str]]
+    parts = 2 if is_complex else 1
     if shape and flat:
-        atoms, halved = _cut(table, [text for row in entries.texts for text in row], *shape)
-        notes += ("imaginary parts are all zero",) * halved
-        steps = shape[0], 1
-    elif by_rows or layout.gram:
+        texts = [text for row in entries.texts for text in row]
+        if not is_complex and len(texts) == 2 * shape[0] * shape[1]:
+            texts, parts, note = _with_second_half(table, texts, *shape)
+            notes += (note,)
+        atoms, steps = _cut(table, texts, parts, *shape), (shape[0], 1)
+    elif by_rows or (layout.gram and not is_complex):
         atoms, steps = entries.texts, (width, 1)
     else:
-        atoms, steps = _transposed(entries.texts), (1, width)
-    if shape and (len(atoms[0]), len(atoms)) != shape:
+        atoms, steps = _complex_columns(entries.texts) if is_complex else _transposed(entries.texts), (1, width)
+    dimension = len(atoms[0]) // parts
+    if shape and (dimension, len(atoms)) != shape:
         raise InputError(
-            f"{table.name} is a table of {plural(len(atoms), 'atom')} in R^{len(atoms[0])}, not "
+            f"{table.name} is a table of {plural(len(atoms), 'atom')} in {space(dimension, is_complex)}, not "
             f"{shape[0]}x{shape[1]}. --shape is for a flat list, in one row or one column."
         )
-    if layout.gram and len(atoms) != len(atoms[0]):
-        raise InputError(f"{table.name} is {len(atoms)} x {len(atoms[0])}, but a Gram matrix is square. Drop --gram.")
+    if layout.gram and len(atoms) != dimension:
+        raise InputError(f"{table.name} is {height} x {width}, but a Gram matrix is square. Drop --gram.")
     precision = _precision(atoms, entries.rounding)
     names = None if flat else table.row_names if by_rows else table.header
     read = Source(
@@ -104,6 +113,7 @@ def load(
         layout.gram,
         Places(table.rows, table.columns, *steps),
         names=tuple(names) if names and any(map(is_word, names)) else None,
+        is_complex=parts == 2,
     )
     return labelled(read, labels, layout) if shape else read  # A flat list has atoms to label only now.
 
@@ -114,6 +124,10 @@ def _transposed(texts: Sequence[list[str]]) -> Sequence[list[str]]:
     from certify.read.arrays import transposed
 
     return transposed(texts)
+
+
+def _complex_columns(texts: Sequence[list[str]]) -> list[list[str]]:
+    return [[part for row in texts for part in row[j : j + 2]] for j in range(0, len(texts[0]), 2)]
 
 
 def _precision(atoms: Sequence[list[str]], rounding: Rounding) -> Precision:
@@ -192,18 +206,23 @@ def _common_width(table: Table) -> int:
     return width
 
 
-def _cut(table: Table, texts: list[str], dimension: int, count: int) -> tuple[list[list[str]], bool]:
-    """The atoms of a flat list, and whether imaginary parts followed them."""
-    size = dimension * count
-    if len(texts) not in (size, 2 * size):
+def _with_second_half(table: Table, texts: list[str], dimension: int, count: int) -> tuple[list[str], int, str]:
+    """A list whose second half holds the imaginary parts: its texts, how many an entry takes, and a note."""
+    real, imaginary = texts[: len(texts) // 2], texts[len(texts) // 2 :]
+    if all(map(is_zero, imaginary)):
+        return real, 1, "imaginary parts are all zero"
+    doubts.about_second_half(table, texts, dimension, count)
+    pairs = zip(real, imaginary, strict=True)
+    return [text for pair in pairs for text in pair], 2, "the list's second half read as imaginary parts"
+
+
+def _cut(table: Table, texts: list[str], parts: int, dimension: int, count: int) -> list[list[str]]:
+    """The atoms of a flat list."""
+    size, step = dimension * count, parts * dimension
+    if len(texts) != parts * size:
+        halves = f", or {2 * size} with imaginary parts" if parts == 1 else ""
         raise InputError(
-            f"{table.name} has {plural(len(texts), 'number')}, but --shape {dimension}x{count} needs {size}, "
-            f"or {2 * size} with imaginary parts. Give the dimension, then the number of atoms."
+            f"{table.name} has {plural(len(texts) // parts, 'number')}, but --shape {dimension}x{count} needs "
+            f"{size}{halves}. Give the dimension, then the number of atoms."
         )
-    for position in range(size, len(texts)):
-        if not is_zero(texts[position]):
-            raise InputError(
-                f"{table.place(*divmod(position, table.width))}: the second half of the list, the imaginary parts, "
-                "is not zero. Only real dictionaries can be certified; if this one is real, check --shape."
-            )
-    return [texts[start : start + dimension] for start in range(0, size, dimension)], len(texts) > size
+    return [texts[start : start + step] for start in range(0, len(texts), step)]

@@ -15,7 +15,7 @@ from certify.read.cells import tidy
 from certify.read.layout import Layout
 from certify.read.limits import check_shape, check_unpacked
 from certify.read.stacks import unfolded
-from certify.read.table import Cell, Table, array_table, quote
+from certify.read.table import Cell, ComplexFloat, Table, array_table, quote
 
 _WHOLE = Layout()
 
@@ -154,7 +154,7 @@ def to_cell(item: Any, name: str) -> Cell:
     if isinstance(item, Rational):
         return str(fmpq(int(item.numerator), int(item.denominator)))
     if isinstance(item, complex | np.complexfloating):
-        return to_cell(item.real, name) if item.imag == 0 else str(item)
+        return to_cell(item.real, name) if item.imag == 0 else ComplexFloat.of(item)
     if isinstance(item, bytes):
         return tidy(item.decode("utf-8", "backslashreplace"))
     if isinstance(item, np.ndarray) and item.ndim == 0:
@@ -166,6 +166,8 @@ def to_cell(item: Any, name: str) -> Cell:
         return _sympy_cell(item)
     if "flint" in library:
         raise InputError(f"{name}: {quote(item)} is a {type(item).__name__}. Give an fmpz_mat or an fmpq_mat.")
+    if "mpmath" in library and hasattr(item, "_mpc_") and item == complex(item):
+        return to_cell(complex(item), name)
     return _mpmath_cell(item) if "mpmath" in library and hasattr(item, "_mpf_") else str(item)
 
 
@@ -185,5 +187,9 @@ def _sympy_cell(item: Any) -> Cell:
     if isinstance(item, sympy.Float) and item._prec <= 53 and (item.is_zero or 1e-307 < abs(item) < 1e308):
         return float(item)
     if isinstance(item, sympy.Expr):
+        real, imaginary = (item.coeff(sympy.I, power) for power in (0, 1))
+        floats = all(x == 0 or (isinstance(x, sympy.Float) and x._prec <= 53) for x in (real, imaginary))
+        if floats and imaginary != 0 and item == real + imaginary * sympy.I:
+            return ComplexFloat.of(complex(item))
         item = item.subs(sympy.GoldenRatio, (1 + sympy.sqrt(5)) / 2)
     return str(item)

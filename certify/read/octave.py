@@ -9,8 +9,10 @@ import numpy as np
 from certify.exact.errors import InputError
 from certify.read.cells import PLAIN
 from certify.read.limits import check_shape
-from certify.read.table import Line, Table, line_table, quote
+from certify.read.table import Cell, ComplexFloat, Line, Table, line_table, quote
 from certify.read.variables import Variable
+
+_PAIR = re.compile(rf"\(({PLAIN.pattern}),({PLAIN.pattern})\)")
 
 
 def octave_variables(name: str, lines: Sequence[Line]) -> dict[str, Variable]:
@@ -35,9 +37,9 @@ def _octave_table(
     name: str, fields: dict[str, str], rows: list[tuple[int, list[str]]], shape: tuple[int, ...]
 ) -> Table:
     # A diagonal, sparse or permutation matrix is not written row by row.
-    if fields["type"] not in ("matrix", "float matrix") or len(shape) != 2:
+    if fields["type"].replace("complex ", "") not in ("matrix", "float matrix") or len(shape) != 2:
         raise InputError(
-            f"{name}: {quote(fields['name'])} is of Octave's type {quote(fields['type'])}, not a full real matrix. "
+            f"{name}: {quote(fields['name'])} is of Octave's type {quote(fields['type'])}, not a full matrix. "
             "Save full(A), or use save -v7."
         )
     check_shape(shape, name)
@@ -45,5 +47,14 @@ def _octave_table(
         raise InputError(
             f"{name}: {quote(fields['name'])} should have {shape[0]} rows, not {len(rows)}. Save it again."
         )
-    kind = float if fields["type"] == "matrix" else np.float32
-    return line_table(name, [(k, [kind(x) if PLAIN.fullmatch(x) else x for x in row]) for k, row in rows])
+    single = fields["type"].startswith("float")
+    return line_table(name, [(k, [_cell(x, single) for x in row]) for k, row in rows])
+
+
+def _cell(text: str, single: bool) -> Cell:
+    if pair := _PAIR.fullmatch(text):
+        number = complex(float(pair[1]), float(pair[2]))
+        return ComplexFloat.of(np.complex64(number) if single else number)
+    if PLAIN.fullmatch(text):
+        return np.float32(text) if single else float(text)
+    return text

@@ -22,6 +22,7 @@ class Source:
     `exactness` says in words how the numbers were rounded. Each entry of atom j is taken to lie within the decimal
     `tolerances[j]` of the truth. `precision` is the widest tolerance, as a fraction of its atom's largest entry.
     For exact data there are no tolerances, and `precision` is None.
+    If the matrix `is_complex`, each entry takes two texts: its real part, and then its imaginary part.
     """
 
     atoms: Sequence[list[str]]
@@ -34,13 +35,29 @@ class Source:
     gram: bool = False
     places: Places | None = field(default=None, repr=False, compare=False)
     names: tuple[str, ...] | None = None  # of the atoms, from a header or a column of row names
+    is_complex: bool = False
+
+    @property
+    def parts(self) -> int:
+        """How many texts an entry takes."""
+        return 2 if self.is_complex else 1
+
+    @property
+    def dimension(self) -> int:
+        return len(self.atoms[0]) // self.parts
+
+    def as_complex(self) -> Self:
+        """The same numbers, with imaginary parts."""
+        if self.is_complex:
+            return self
+        return replace(self, atoms=[[text for x in atom for text in (x, "0")] for atom in self.atoms], is_complex=True)
 
     def keeping(self, kept: Sequence[int], note: str) -> Self:
         """Only these atoms, with their labels and names."""
-        atoms = [self.atoms[j] for j in kept]
+        atoms, texts = [self.atoms[j] for j in kept], [self.parts * j + k for j in kept for k in range(self.parts)]
         return replace(
             self,
-            atoms=[[row[j] for j in kept] for row in atoms] if self.gram else atoms,
+            atoms=[[row[k] for k in texts] for row in atoms] if self.gram else atoms,
             labels=self.labels and tuple(self.labels[j] for j in kept),
             tolerances=self.tolerances and tuple(self.tolerances[j] for j in kept),
             names=self.names and tuple(self.names[j] for j in kept),
@@ -48,8 +65,9 @@ class Source:
             places=None,
         )
 
-    def where(self, atom: int, coordinate: int) -> str:
-        """The place of an entry in the user's file, for messages."""
+    def where(self, atom: int, text: int) -> str:
+        """The place in the user's file of one of an atom's texts, for messages."""
+        coordinate = text // self.parts
         if self.places is None:
             return f"{self.name}, atom {atom}, coordinate {coordinate}"
         position = atom * self.places.atom_step + coordinate * self.places.coordinate_step

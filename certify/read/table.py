@@ -13,6 +13,18 @@ Cell = str | float | np.floating
 Line = tuple[int, str]  # A line of text, after its number.
 
 
+class ComplexFloat(str):
+    """The text of a complex number that was stored as two floats, which it keeps."""
+
+    parts: tuple[Cell, Cell]
+
+    @staticmethod
+    def of(number: complex | np.complexfloating) -> "ComplexFloat":
+        cell = ComplexFloat(complex(number))
+        cell.parts = number.real, number.imag
+        return cell
+
+
 @dataclass(frozen=True)
 class Table:
     """Rows of cells, perhaps ragged. `rows` and `columns` name their places in the user's file."""

@@ -26,6 +26,7 @@ from certify.kernel.partition.proof import Partition
 from certify.kernel.partition.split import SUBSPACE
 from certify.kernel.proof import Value
 from certify.kernel.subspace import Subspace
+from certify.logic.identity import real_atoms
 from certify.logic.vectors import dual_points
 from certify.notation.closed_forms import guesses
 from certify.notation.digits import rough
@@ -78,6 +79,12 @@ def gram_matrix(d: Dictionary) -> Iterator[Block]:
         yield say("It is not written out for more than @ atoms.", MOST_ATOMS)
         return
     entry = r"a_i \cdot a_j/(\Vert a_i\Vert\,\Vert a_j\Vert)" if d.normalize else r"a_i \cdot a_j"
+    if d.is_complex:
+        real, columns = real_atoms(d), 2 * d.atoms
+        yield say(rf"Everything depends only on the inner products of the atoms, $G_{{ij}} = {entry}$:")
+        for name, rows in ("Re", columns), ("Im", columns + 1):
+            yield Matrix(math(rf"\operatorname{{{name}}} G"), worked(d, partial(real.gram, rows=rows, columns=columns)))
+        return
     yield say(rf"Everything depends only on the inner products of the atoms, $G_{{ij}} = {entry}$:")
     yield Matrix(math("G"), worked(d, lambda t: d.gram(t, d.atoms, d.atoms)))
 
@@ -175,6 +182,9 @@ def steps(report: Report) -> Iterator[Block]:
     space, points = proof.fact(SUBSPACE), proof.dual_points
     rows = _chosen(points) if points else np.arange(0)
     yield from _result(report, "The coherence is the largest size of an entry off the diagonal:", "coherence")
+    if proof.dictionary.is_complex:
+        lead = r"OMP is decided by the largest $\ell_1$ norm that inliers need to give an outlier's projection:"
+        yield from _result(report, lead, "omp_ratio")
     if space:
         yield Heading("The dual points")
         if points:

@@ -112,7 +112,7 @@ def ladder(report: Report, symbols: Mapping[str, Math]) -> Block:
 def _opening(report: Report, proof: Partition) -> Iterator[str]:
     """What was read, which atoms are inliers, and who found the dual points."""
     facts, inliers = proof.facts(), proof.inliers.tolist()
-    rank, count = facts["rank"], facts["dual_points"]
+    rank, count = facts["rank"], facts.get("dual_points")
     which = f"{'inlier' if len(inliers) == 1 else 'inliers'} {report.named(*inliers)}"
     yield f"{subject.heading(report)}; {which}{f' of rank {rank}' if rank else ''}, counting from 0."
     if count:
@@ -120,7 +120,7 @@ def _opening(report: Report, proof: Partition) -> Iterator[str]:
         method = report.method or ("Lemma 2" if len(inliers) == rank else "a cover that is proved complete")
         where = " at the centre" if report.nearby and not report.claims.get("dual_points") else ""
         yield f"{points}{where}, by {method}."
-    elif rank:
+    elif rank and not proof.dictionary.is_complex:
         yield "The dual points are not listed: bounds and witnesses give what follows."
 
 
@@ -215,9 +215,10 @@ def statement(report: Report) -> Iterator[Block]:
         items.append(line(meaning + ": $@$.", _condition(report, name, SYMBOLS)))
     yield Items(items)
     if {*report.values, *(CONDITIONS[name].left for name in decided)} & {"omp_ratio", "bp_ratio"}:
-        yield say(
-            r"Here $\omega$ runs over the dual points $\mathcal{D}(\Phi)$, and $\xi \ne 0$ over $\mathcal{R}(\Phi)$."
-        )
+        points = r"the dual points $\mathcal{D}(\Phi)$"
+        if report.proof.dictionary.is_complex:
+            points = r"the vectors of $\mathcal{R}(\Phi)$ with $\Vert \Phi^\top \omega\Vert_\infty \le 1$"
+        yield say(rf"Here $\omega$ runs over {points}, and $\xi \ne 0$ over $\mathcal{{R}}(\Phi)$.")
 
 
 def working(report: Report) -> Iterator[Block]:

@@ -27,6 +27,7 @@ from certify.notation.digits import rough
 from certify.report.common import Report
 from certify.report.terms import SUFFICIENT, TITLES
 from certify.report.typeset.document import Code, Line, line
+from certify.results.lengths import coordinates
 
 LONGEST = 90  # characters of a vector within a sentence
 
@@ -53,7 +54,7 @@ def point_phrase(points: Points, row: int) -> str:
 def signal_phrase(report: Report, signal: Signal) -> Code | str:
     """A signal as `pursue --signal` reads it, and as a combination of the atoms."""
     d, combination = signal.dictionary, report.lengths.sum(signal)
-    forms = [combination] if d.is_gram else [_vector(signal.row, d.entries), combination]
+    forms = [combination] if d.is_gram else [f"({', '.join(coordinates(signal))})", combination]
     if short := [form for form in forms if len(form) <= LONGEST]:
         return Code(" = ".join(short))
     return Code(shortest) if len(shortest := min(forms, key=len)) < 2000 else "in the certificate (see pursue --from)"
@@ -94,7 +95,7 @@ def _witness(report: Report, proof: Partition, name: str) -> Line:
     if name == "theorem14":
         pair = _best(proof.found("coherence"), np.ndarray)  # its witness holds the only atoms that were compared
         i = int(cast(Rows, pair.witness)[_largest_row(pair.lower)]) if pair else _largest_row(d.coherence)
-        j = _nearest(np.delete(d.atoms, i), lambda t, atoms: d.gram(t, d.atoms[[i]], atoms))
+        j = _nearest(np.delete(d.atoms, i), lambda t, atoms: d.moduli(t, d.atoms[[i]], atoms))
         return line("Atoms @ and @ are the closest pair.", *map(report.named, sorted((i, j))))
     if name == "prc" and (found := _best(proof.found("inradius"), Points, upper=True)):
         outlier = report.named(outliers[_largest_row(proof.found(left)[0].lower)])

@@ -10,9 +10,10 @@ from certify.exact.field import ball
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Distance
 from certify.notation.checked import simplified
+from certify.notation.complex_text import complex_text, entry_texts
 from certify.notation.formula import Math, math
 from certify.notation.tex import index_set, written
-from certify.notation.words import plural, printable
+from certify.notation.words import plural, printable, space
 from certify.report import tolerance
 from certify.report.common import Report
 from certify.report.typeset.document import Block, Listing, Matrix, say
@@ -47,8 +48,8 @@ REPLACEMENTS = {
 def heading(report: Report) -> str:
     """What was read and how, without its full stop."""
     d = report.proof.dictionary
-    place = f"given by a Gram matrix of rank {d.dimension}" if d.is_gram else f"in R^{d.dimension}"
-    lengths = "" if d.normalize else ", not normalised"
+    place = f"given by a Gram matrix of rank {d.dimension}" if d.is_gram else f"in {space(d.dimension, d.is_complex)}"
+    lengths = ("" if d.normalize else ", not normalised") + (", with complex coefficients" if d.is_complex else "")
     return f"{plural(d.count, 'atom')} {place}{lengths}" + (f", {report.origin.words}" if report.origin.words else "")
 
 
@@ -57,7 +58,8 @@ def _scaled(report: Report) -> bool:
     d, squares = report.proof.dictionary, report.lengths.squares
     if not d.normalize or d.matrix.size > MOST_COMPARED or report.nearby:
         return d.normalize
-    own = d.matrix.diagonal() if d.is_gram else ((atom * atom).sum() for atom in d.matrix)
+    parts = 2 if d.is_complex else 1
+    own = d.matrix[d.atoms, parts * d.atoms] if d.is_gram else ((atom * atom).sum() for atom in d.matrix)
     return any(simplified(user) != "1" if user else square not in (0, 1) for square, user in zip_longest(own, squares))
 
 
@@ -70,6 +72,8 @@ def conclusion(report: Report, clause: str) -> str:
         scope = ["for the rounded numbers exactly as they are written"]
     if not scope and {"lambda", "steps"} & report.proof.question.keys():  # rounded data gets no tolerance by default
         scope = ["for the numbers as read"]
+    if report.proof.dictionary.is_complex:
+        scope.append("over the complex numbers")
     if _scaled(report):
         scope.append("with the atoms scaled to length 1")
     sentence = ", ".join([*scope, clause])
@@ -103,49 +107,59 @@ def notes(report: Report) -> Iterator[str]:
             "adding --as-written answers for the moved dictionary" if distance else "--as-written takes the numbers"
         )
         instead = " in place of --rank" if distance else ""
-        yield f"To decide: {literal} literally; --recognize{instead} looks for the exact dictionary behind the data."
+        exact = f"; --recognize{instead} looks for the exact dictionary behind the data"
+        yield f"To decide: {literal} literally{'' if report.proof.dictionary.is_complex else exact}."
+
+
+def _texts(d: Dictionary) -> list[list[str]]:
+    return [entry_texts(atom, d.is_complex) for atom in d.texts]
+
+
+def _rounded(d: Dictionary, atom: int, entry: int) -> str:
+    parts = d.matrix[atom].reshape(-1, 2 if d.is_complex else 1)[entry]
+    texts = [ball(x).mid().str(6, radius=False) for x in parts]
+    return "~" + (complex_text(*texts) if d.is_complex else texts[0])
 
 
 def atom_table(dictionary: Dictionary, most: int = 12) -> str:
     """The matrix as written, one atom a column; its corner, if it is large. Long entries are rounded and marked ~."""
-    corner = [atom[:most] for atom in dictionary.texts[:most]]
+    corner = [entry_texts(atom[: 2 * most], dictionary.is_complex)[:most] for atom in dictionary.texts[:most]]
     longest = 44 if sum(2 + max(map(len, atom)) for atom in corner) <= 2 * WIDTH else 14
 
     def entry(j: int, i: int) -> str:
         text = corner[j][i]
-        return (
-            printable(text) if len(text) <= longest else "~" + ball(dictionary.matrix[j, i]).mid().str(6, radius=False)
-        )
+        return printable(text) if len(text) <= longest else _rounded(dictionary, j, i)
 
     atoms = [[f"atom {j}", *(entry(j, i) for i in range(len(atom)))] for j, atom in enumerate(corner)]
     lines = columns(list(zip(*atoms, strict=True)), indent=2, right=True)
-    size = len(dictionary.texts[0]), dictionary.count
+    size = dictionary.count if dictionary.is_gram else dictionary.dimension, dictionary.count
     if max(size) > most:
         lines.append(f"  ... and so on, {size[0]}x{size[1]} in all. --against FILE compares every entry.")
     return "\n".join(lines)
 
 
-def _typeset(d: Dictionary) -> list[list[Math]] | None:
-    if d.count > MOST_COLUMNS or len(d.texts[0]) > MOST_ROWS or any(len(x) > 200 for row in d.texts for x in row):
+def _typeset(atoms: list[list[str]]) -> list[list[Math]] | None:
+    if len(atoms) > MOST_COLUMNS or len(atoms[0]) > MOST_ROWS or any(len(x) > 200 for row in atoms for x in row):
         return None
-    rows = [[written(text) for text in row] for row in zip(*d.texts, strict=True)]
+    rows = [[written(text) for text in row] for row in zip(*atoms, strict=True)]
     return rows if all(entry.width <= WIDEST_ENTRY and len(entry.tex) < 300 for row in rows for entry in row) else None
 
 
 def _entries(d: Dictionary) -> Iterator[Block]:
+    atoms, over = _texts(d), math(r"\mathbf{C}" if d.is_complex else r"\mathbf{R}")
     if d.is_gram:
-        template = r"Let $a_0, \dots, a_{@}$ be vectors in $\mathbf{R}^{@}$ whose inner products are the entries of"
+        template = r"Let $a_0, \dots, a_{@}$ be vectors in $@^{@}$ whose inner products are the entries of"
     else:
-        template = r"Let $a_0, \dots, a_{@}$ in $\mathbf{R}^{@}$ be the columns of"
-    if sum(len(text) + 2 for row in d.texts for text in row) > MOST_CHARACTERS:
+        template = r"Let $a_0, \dots, a_{@}$ in $@^{@}$ be the columns of"
+    if sum(len(text) + 2 for row in atoms for text in row) > MOST_CHARACTERS:
         stored = r" the $@ \times @$ matrix that is stored in the certificate (it is too long to print here)."
-        yield say(template + stored, d.count - 1, d.dimension, len(d.texts[0]), d.count)
-    elif rows := _typeset(d):
-        yield say(template, d.count - 1, d.dimension)
+        yield say(template + stored, d.count - 1, over, d.dimension, len(atoms[0]), d.count)
+    elif rows := _typeset(atoms):
+        yield say(template, d.count - 1, over, d.dimension)
         yield Matrix(math("H" if d.is_gram else "A"), rows)
     else:
-        yield say(template + " the matrix that is given here column by column:", d.count - 1, d.dimension)
-        yield Listing([f"{j}: ({', '.join(atom)})" for j, atom in enumerate(d.texts)])
+        yield say(template + " the matrix that is given here column by column:", d.count - 1, over, d.dimension)
+        yield Listing([f"{j}: ({', '.join(atom)})" for j, atom in enumerate(atoms)])
 
 
 def dictionary(report: Report) -> Iterator[Block]:
@@ -164,6 +178,8 @@ def dictionary(report: Report) -> Iterator[Block]:
     atoms = r"$a_j/\Vert a_j\Vert$" if d.normalize else "$a_j$, which are not normalised"
     zeros = ", where a zero atom stays zero" if d.zeros and d.normalize else ""
     yield say(rf"Let $\Pi$ be the dictionary of the atoms {atoms}{zeros}.")
+    if d.is_complex:
+        yield say(r"Signals and coefficients are complex, $I^2 = -1$, and $\top$ is the conjugate transpose.")
 
 
 def split(inliers: list[int], count: int) -> Block:

@@ -24,6 +24,7 @@ from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.constants import RIC_SIDES
 from certify.notation.closed_forms import LONGEST, polynomial_text
 from certify.results.breaks import neighbourhood, sparsest
+from certify.results.inner import gram_values, in_doubles
 from certify.results.packed import Packed
 
 if TYPE_CHECKING:
@@ -43,12 +44,13 @@ class Attained(Packed):
     """
 
     support: list[int]
-    vector: dict[int, float] | None
+    vector: dict[int, complex] | None
     outlier: int | None = None
 
     def to_json(self) -> JSON:
-        vector = {str(atom): x for atom, x in self.vector.items()} if self.vector else None
-        return {"support": self.support, "outlier": self.outlier, "vector": vector}
+        """A complex number is a pair."""
+        vector = {str(j): [x.real, x.imag] if isinstance(x, complex) else x for j, x in (self.vector or {}).items()}
+        return {"support": self.support, "outlier": self.outlier, "vector": vector or None}
 
 
 def _doubles(formula: Callable[[Tier], Array]) -> Doubles:
@@ -58,7 +60,7 @@ def _doubles(formula: Callable[[Tier], Array]) -> Doubles:
     return found
 
 
-def _vector(atoms: Rows, x: Doubles) -> dict[int, float]:
+def _vector(atoms: Rows, x: Doubles) -> dict[int, complex]:
     return dict(sorted(zip(atoms.tolist(), (x + 0.0).tolist(), strict=True)))
 
 
@@ -85,8 +87,10 @@ def _dependence(proof: Sparsity, size: int) -> Rows | None:
 
 
 def _eigenvector(d: Dictionary, atoms: Rows, side: int) -> Doubles:
-    vector: Doubles = np.linalg.eigh(side * _doubles(lambda t: d.gram(t, atoms, atoms)))[1][:, -1]
-    return vector if vector[np.abs(vector).argmax()] > 0 else -vector
+    vector: Doubles = np.linalg.eigh(side * gram_values(d, atoms, atoms, _doubles))[1][:, -1]
+    lead = vector[np.abs(vector).argmax()]
+    turned: Doubles = vector * (np.abs(lead) / lead)
+    return turned
 
 
 def _babel(proof: Sparsity, size: int) -> Attained | None:
@@ -94,8 +98,12 @@ def _babel(proof: Sparsity, size: int) -> Attained | None:
     if d.count == 1:
         return None
     atom, *nearest = neighbourhood(proof, size).support
-    products = _doubles(lambda t: d.gram(t, d.atoms[[atom]], np.array(nearest)))[0]
+    products = gram_values(d, d.atoms[[atom]], np.array(nearest), _doubles)[0]
     return Attained(sorted(nearest), _vector(np.array(nearest), products), atom)
+
+
+def _projections(t: Tier, d: Dictionary, support: Rows, outliers: Rows) -> Array:
+    return t.solve(d.gram(t, support, support), d.gram(t, support, outliers))
 
 
 def _erc(proof: Sparsity, size: int) -> Attained | None:
@@ -107,7 +115,7 @@ def _erc(proof: Sparsity, size: int) -> Attained | None:
     if d.rank(support) < size:
         return Attained(support.tolist(), None)
     outliers = np.setdiff1d(d.atoms, support)
-    x = _doubles(lambda t: t.solve(d.gram(t, support, support), d.gram(t, support, outliers)))
+    x = in_doubles(d, _projections, support, outliers, _doubles)
     worst = np.abs(x).sum(0).argmax()
     return Attained(support.tolist(), _vector(support, x[:, worst]), int(outliers[worst]))
 
@@ -151,6 +159,7 @@ def _ric(proof: Sparsity, name: str, size: int) -> Attained:
     if side == "ric_upper" or (atoms := _dependence(proof, size)) is None:
         if stretches := cast("list[Stretch]", _witness(proof, side, size)):
             atoms = max(stretches, key=_rough).support
+            atoms = atoms[::2] // 2 if d.is_complex else atoms  # it is a support of the real atoms
         else:
             atoms = np.array(neighbourhood(proof, 1).support[:size]) if d.count > 1 else d.atoms
     support = _padded(d, atoms, size)

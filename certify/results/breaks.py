@@ -58,7 +58,7 @@ def neighbourhood(proof: Sparsity, size: int) -> Break:
     d = proof.dictionary
     atom = cast(Maximum, proof.babel_function(size)).row
     others = np.delete(d.atoms, atom)
-    nearest = _descending(lambda t: d.gram(t, d.atoms[[atom]], others), len(others))[:size]
+    nearest = _descending(lambda t: d.moduli(t, d.atoms[[atom]], others), len(others))[:size]
     return Break([atom, *others[nearest].tolist()])
 
 
@@ -88,5 +88,5 @@ def breaking(proof: Sparsity, name: str, size: int) -> Break | None:
     if z is None or len(z.atoms) > 2 * size:
         return None
     heavy = sorted(_descending(z.normalised, len(z.atoms))[:size], key=z.atoms.__getitem__)
-    half = Signal(z.dictionary, z.atoms[heavy], z.coefficients[heavy])
+    half = replace(z, atoms=z.atoms[heavy], coefficients=z.coefficients[heavy])
     return Break(half.atoms.tolist(), half if name == "unique" and any(half.row) else None, null_vector=z)

@@ -9,9 +9,8 @@ from certify.exact.clock import time_limit
 from certify.exact.errors import OutOfTime, Undecided
 from certify.kernel.node import JSON
 from certify.kernel.sparsity import Sparsity
-from certify.notation.checked import checked_text
 from certify.results.breaks import Break, breaking, sparsest
-from certify.results.lengths import Lengths
+from certify.results.lengths import Lengths, coordinates
 from certify.results.packed import Packed
 
 SECONDS = 2  # for describing one failure
@@ -39,7 +38,7 @@ class Failure(Packed):
         if signal is None:
             return Failure(size, witness, witness.support, None, None, None)
         d = signal.dictionary
-        row = None if d.is_gram or witness.dependent else [checked_text(x, d.entries) for x in signal.row]
+        row = None if d.is_gram or witness.dependent else coordinates(signal)
         return Failure(size, witness, witness.support, lengths.coefficients(signal), row, lengths.sum(signal))
 
     def to_json(self) -> JSON:

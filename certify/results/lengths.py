@@ -7,11 +7,20 @@ from dataclasses import dataclass
 from certify.exact.tiers import EXACT
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.partition.signal_rules import Signal
+from certify.logic.identity import real_atoms
 from certify.notation.checked import checked_text, simplified
+from certify.notation.complex_text import entry_texts
 
 
 def squared_length(d: Dictionary, atom: int) -> str:
-    return checked_text(d.products(EXACT, d.atoms[[atom]], d.atoms[[atom]]).item(), d.entries)
+    real = real_atoms(d)
+    own = real.atoms[[2 * atom if d.is_complex else atom]]
+    return checked_text(real.products(EXACT, own, own).item(), d.entries)
+
+
+def coordinates(signal: Signal) -> list[str]:
+    d = signal.dictionary
+    return entry_texts([checked_text(x, d.entries) for x in signal.row], d.is_complex)
 
 
 def times(text: str, factor: str) -> str:
@@ -39,8 +48,11 @@ class Lengths:
         """A witness on the user's atoms. Any multiple serves, so one without coordinates keeps its first entry."""
         d, atoms = signal.dictionary, signal.atoms.tolist()
         multiple = self.factor(d, atoms[0]) if d.is_gram and not self.rounded else "1"
-        texts = [times(checked_text(c, d.entries), multiple) for c in signal.coefficients]
-        return {j: times(text, self.factor(d, j, inverse=True)) for j, text in zip(atoms, texts, strict=True)}
+        found = {}
+        for j, parts in zip(atoms, signal.coefficients.reshape(len(atoms), -1), strict=True):
+            texts = [times(times(checked_text(c, d.entries), multiple), self.factor(d, j, inverse=True)) for c in parts]
+            [found[j]] = entry_texts(texts, d.is_complex)
+        return found
 
     def sum(self, signal: Signal) -> str:
         """The same as `pursue --signal` reads it."""

@@ -143,6 +143,11 @@ class PartitionSearch:
             hopefully(plan.allow_for_near_ties)
 
     def run(self) -> None:
+        if self.proof.dictionary.is_complex:
+            from certify.search.complex.partition import complete
+
+            complete(self)
+            return
         asked = {*self.verdicts, *self.values}
         if asked & {"theorem14", "coherence"}:
             self._coherence()

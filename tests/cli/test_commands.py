@@ -114,7 +114,7 @@ def test_an_outlier_inside_the_subspace_is_pointed_out(call):
         ("1,0\n2,0\n", [], "atom 1 is zero"),
         ("1,2\n3\n", [], "line 2"),
         ("1,nan\n3,4\n", [], "line 1"),
-        ("1,2\n3,1+2j\n", [], "complex"),
+        ("1,2\n3,exp(2j)\n", [], "line 2"),
         ("1,2\n3,pi\n", [], "line 2"),
         ("1,2\n3,10**10**10\n", [], "limit"),
         ("1,2\n3,1e999999999\n", [], "limit"),

@@ -29,7 +29,6 @@ def test_matrix_market(array, sparse, tmp_path, matrix):
         (MARKET + "real general\n2 2 2\n1 1 1\n", "announces 2"),
         (MARKET + "real general\n2 2 1\n0 1 1\n", "row from 1 to 2"),
         (MARKET + "real general\n2 2 2\n1 1 1\n1 1 2\n", "twice"),
-        (MARKET + "complex general\n1 1 1\n1 1 1 2\n", "complex"),
         (MARKET + "real general\n1000000 1000000 1\n1 1 1\n", "limit"),
     ],
     ids=lambda text: text[:40],

@@ -94,8 +94,6 @@ def test_a_data_frame_keeps_its_columns_types():
         ([[1, 2], [3, np.nan]], "row 1, column 1.*missing"),
         ([[1, None]], "missing"),
         (np.float32([[1, np.inf]]), "infinite"),
-        (np.array([[1, 1j]]), "column 1.*complex"),
-        (sympy.Matrix([[1 + sympy.I]]), "complex"),
         (sympy.Matrix([[sympy.pi]]), "not algebraic"),
         (sympy.Matrix([[sympy.Symbol("x")]]), "not a number"),
         (np.eye(2, dtype=bool), "truth value"),

@@ -109,7 +109,6 @@ def test_every_form_gives_the_same_matrix(form, read, matrix):
         ("#N/A,1\n1,2\n", "spreadsheet error"),
         ("1,-Inf\n1,2\n", "infinite"),
         ("TRUE,FALSE\n1,2\n", "truth value"),
-        ("1,2\n3,1+2j\n", "complex"),
         ("1,2\n3,2024-01-02\n", "date"),
         ("1,2\n3,1/2/2024\n", "date"),
         ("1,2\n3,2-Jan\n", "date"),
@@ -164,7 +163,6 @@ def test_options_and_special_layouts(content, options, atoms, read):
     ("content", "options", "message"),
     [
         ("1\n2\n3\n", {"shape": "2x2"}, "needs 4"),
-        ("1\n2\n0\n1e-9\n", {"shape": "1x2"}, "line 4.*imaginary"),
         ("1,2\n3,4\n", {"shape": "4x1"}, "flat list"),
         ("1,2\n", {"shape": "3"}, "such as 3x8"),
         ("1,2\n", {"gram": True}, "square"),

@@ -50,7 +50,10 @@ class Signal:
 def omp_signal(proof: Split, step: Node) -> list[Finding]:
     """Rule C11 `omp-signal`. Lemma: for ξ ≠ 0 in S, ξ/‖Φᵀξ‖∞ is feasible, so omp_ratio ≥ ‖Ψᵀξ‖∞/‖Φᵀξ‖∞."""
     step.keys("rule", "atoms", "coefficients")
-    signal = Signal.read(proof.dictionary, step, proof.inliers)
+    return first_choice(proof, Signal.read(proof.dictionary, step, proof.inliers), step)
+
+
+def first_choice(proof: Split, signal: Signal, step: Node) -> list[Finding]:
     if len(proof.outliers) == 0:
         step.reject("there is no outlier to select")
 

@@ -51,16 +51,16 @@ def greatest(t: Tier, x: Array, count: int) -> Array:
     return np.array([ordered(row)[:count] for row in x], object)
 
 
-def off_diagonal(t: Tier, products: Array, atoms: Rows) -> Array:
+def off_diagonal(sizes: Array, atoms: Rows) -> Array:
     """The sizes of some atoms' products with all the atoms, and 0 for an atom with itself."""
-    return t.abs(products) * (atoms[:, None] != np.arange(products.shape[1])).astype(int)
+    return sizes * (atoms[:, None] != np.arange(sizes.shape[1])).astype(int)
 
 
 def babel_function(d: Dictionary, size: int) -> Real:
     """μ₁(size): the largest sum of |φ_j·φ_k| over that many atoms k ≠ j, or over all if there are fewer."""
 
     def sums(t: Tier, rows: Rows) -> Array:
-        return greatest(t, off_diagonal(t, d.gram(t, rows, d.atoms), rows), size).sum(-1)
+        return greatest(t, off_diagonal(d.moduli(t, rows, d.atoms), rows), size).sum(-1)
 
     return ZERO if size == 0 else d.coherence if size == 1 else Maximum(sums, d.count, d.count)
 

@@ -66,9 +66,9 @@ def _contenders(d: Dictionary, rows: Rows) -> Contenders:
     return Contenders(rows, Maximum(ratio, len(rows), rows.shape[1] ** 2))
 
 
-def _sweep(work: Ratios, listed: set[tuple[int, ...]], step: Node) -> Rows:
+def _sweep(work: Ratios, kinds: Kinds, listed: set[tuple[int, ...]], step: Node) -> Rows:
     """One of each kind of the unlisted supports with an outlier that doubles do not put below the bound."""
-    d, kinds, dependent = work.dictionary, Kinds(work.dictionary), []
+    d, dependent = work.dictionary, []
     for doubtful in filter(len, each(work, work.parts())):
         if len(supports := doubtful[[tuple(row) not in listed for row in doubtful.tolist()]]) == 0:
             continue
@@ -90,7 +90,9 @@ def _sweep(work: Ratios, listed: set[tuple[int, ...]], step: Node) -> Rows:
     return np.array(kinds.rows, np.intp)
 
 
-def erc(proof: Sparsity, step: Node) -> list[Finding]:
+def erc(
+    proof: Sparsity, step: Node, ratios: Any = Ratios, alike: Any = Kinds, evaluated: Any = _contenders
+) -> list[Finding]:
     """Rule S11 `erc`: the listed supports bring their own proofs. Every other is independent, and either has a ratio
     below `bound` or is evaluated.
     """
@@ -101,13 +103,13 @@ def erc(proof: Sparsity, step: Node) -> list[Finding]:
     listed = set()
     for node in step["supports"].items():
         node.keys("atoms", "evidence")
-        partition = proved_partition(d, node)
+        partition = proved_partition(proof, node)
         if len(partition.inliers) != size:
             node.reject(f"expected {size} atoms")
         terms.append((partition.value("omp_ratio"), partition))
         listed.add(tuple(sorted(partition.inliers.tolist())))
-    if rest is not None and len(rows := _sweep(Ratios(d, size, str(rest)), listed, step)):
-        found = _contenders(d, rows)
+    if rest is not None and len(rows := _sweep(ratios(d, size, str(rest)), alike(d), listed, step)):
+        found = evaluated(d, rows)
         terms.append((Value.point(found.ratio), found))
     lower = upper = largest([value.lower for value, _ in terms] or [ZERO])
     if any(value.upper is None for value, _ in terms):

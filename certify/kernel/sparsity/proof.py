@@ -19,9 +19,9 @@ from certify.kernel.sparsity.constants import CONSTANTS, bounds_on
 from certify.kernel.zeros import WithZeros
 
 
-def proved_partition(dictionary: Dictionary, step: Node) -> Partition:
+def proved_partition(proof: Sparsity, step: Node) -> Partition:
     """The proof that a step's "evidence" gives about the support of its "atoms"."""
-    partition = Partition(dictionary, Node({"inliers": step["atoms"].value}, step.place))
+    partition = proof.partition_kind(proof.dictionary, Node({"inliers": step["atoms"].value}, step.place))
     if len(partition.outliers) == 0:
         step.reject("there are no outliers")
     for inner in step["evidence"].items():
@@ -30,10 +30,10 @@ def proved_partition(dictionary: Dictionary, step: Node) -> Partition:
     return partition
 
 
-def support(proof: Proof, step: Node) -> list[Finding]:
+def support(proof: Sparsity, step: Node) -> list[Finding]:
     """Rule S3 `support`: a proof about one partition. Lemma: the worst support of a size is as bad as any one."""
     step.keys("rule", "atoms", "evidence")
-    partition = proved_partition(proof.dictionary, step)
+    partition = proved_partition(proof, step)
     least = {name: partition.standing(name).least for name in LADDER}
     tick()  # a comparison that the time limit cut short must not be kept
     size = len(partition.inliers)
@@ -62,7 +62,8 @@ class Sparsity(Proof):
     """The question is {} for the levels alone, or {"level": M} for verdicts on the supports of size M as well."""
 
     command = "sparsity"
-    dictionary_kind = WithZeros
+    dictionary_kind: ClassVar[type[Dictionary]] = WithZeros
+    partition_kind: ClassVar[type[Partition]] = Partition
     value_names: tuple[str, ...] = ("coherence",)
     rules: ClassVar[Rules] = {
         "coherence": babel.coherence,
@@ -79,7 +80,7 @@ class Sparsity(Proof):
         self.size = question["level"].integer(1, dictionary.count) if question.keys("level") else None
         self.names = tuple(name for name in NAMES if dictionary.normalize or name not in BY_COHERENCE)
         self.verdict_names = self.names if self.size else ()
-        self.constant_names = () if dictionary.zeros else CONSTANTS
+        self.constant_names: tuple[str, ...] = () if dictionary.zeros else CONSTANTS
         self.value_names = ("coherence", *(self.constant_names if self.size else ()))
         self._babel: dict[int, Real] = {}
         self._constants: dict[tuple[str, int, int], Value] = {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from flint import fmpq
@@ -69,16 +69,16 @@ class Definite:
         atoms = np.hstack([prefixes, np.tile(np.arange(start, self.count), (len(prefixes), 1))])
         rows = self.matrix[prefixes[:, :, None], atoms[:, None]]
         for k in range(depth):
-            rows[:, k] -= (rows[:, None, :k, k] @ rows[:, :k])[:, 0]
-            rows[:, k] /= np.sqrt(np.where(rows[:, k, k] > 0, rows[:, k, k], np.nan))[:, None]
+            rows[:, k] -= (rows[:, None, :k, k].conj() @ rows[:, :k])[:, 0]
+            rows[:, k] /= np.sqrt(np.where((pivots := rows[:, k, k].real) > 0, pivots, np.nan))[:, None]
         later = rows[:, :, depth:]
-        complements: Doubles = self.matrix[start:, start:] - later.mT.copy() @ later
+        complements: Doubles = self.matrix[start:, start:] - later.mT.conj().copy() @ later
         return complements
 
     def __call__(self, prefixes: Rows) -> Rows:
         """What stays unproved in one part."""
         if self.size == 1:
-            return np.argwhere(~(self.matrix.diagonal() > 0))
+            return np.argwhere(~(self.matrix.diagonal().real > 0))
         start = prefixes[0, -1] + 1 if self.size > 2 else 0
         most, found = 1 + BATCH // self._entries(start), [np.zeros((0, self.size), np.intp)]
         above = np.triu(np.ones((self.count - start,) * 2, bool), 1)
@@ -86,7 +86,7 @@ class Definite:
             tick()
             with np.errstate(all="ignore"):
                 s = self._complements(some, start)
-                roots = np.sqrt(s.diagonal(0, 1, 2))
+                roots = np.sqrt(s.diagonal(0, 1, 2).real)
                 unproved = above & ~(np.abs(s) < roots[:, :, None] * roots[:, None])
             if unproved.any():
                 which, first, second = np.nonzero(unproved)
@@ -101,21 +101,23 @@ def _distinct(stretches: list[Stretch]) -> list[Stretch]:
     return list({str([getattr(x, "poly", x) for x in one.power_sums]): one for one in reversed(stretches)}.values())
 
 
-def ric(proof: Sparsity, step: Node) -> list[Finding]:
+def ric(
+    proof: Sparsity, step: Node, definite: Any = Definite, alike: Any = Kinds, stretch: Any = Stretch
+) -> list[Finding]:
     """Rule S12 `ric`: `support` bounds one side from below. Every other support is below `bound` or is evaluated."""
     step.keys("rule", "side", "support", "bound")
     d, name, rest = proof.dictionary, step["side"].choice(*SIDES), read_bound(step)
-    support, kinds = np.sort(step["support"].indices(d.count)), Kinds(d)
+    support, kinds = np.sort(step["support"].indices(d.count)), alike(d)
     if len(support) == 0 or (rest is not None and d.count > MOST_ATOMS):
         step.reject(f"it needs a support, and takes a bound only for up to {MOST_ATOMS} atoms")
     kinds.add(support[None])
     if rest is not None:
-        work = Definite(d, len(support), SIDES[name], rest)
+        work = definite(d, len(support), SIDES[name], rest)
         for unproved in filter(len, each(work, work.parts())):
             kinds.add(unproved[(unproved != support).any(1)])
             if len(kinds.rows) > MOST_KINDS:
                 step.reject("too many supports come near the bound")
-    stretches = _distinct([Stretch(d, row, SIDES[name]) for row in kinds.rows])
+    stretches = _distinct([stretch(d, row, SIDES[name]) for row in kinds.rows])
     top = largest([ZERO, *stretches])
     return [Measured(len(support), attained(name, top, top, rest, stretches)).finding]
 

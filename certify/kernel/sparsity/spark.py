@@ -43,7 +43,7 @@ def null_vector(proof: Proof, step: Node) -> list[Finding]:
 
 
 def residues(d: Dictionary, size: int) -> tuple[int, Residues]:
-    """A prime p below 2³¹, and the atoms' images in `size` coordinates modulo p.
+    """A prime p ≡ 1 (mod 4) below 2³¹, and the atoms' images in `size` coordinates modulo p.
 
     Lemma: sending θ to a root of its polynomial modulo p is a ring homomorphism on the numbers whose denominators p
     does not divide. So a minor that is not zero modulo p is not zero, and atoms with independent images are
@@ -53,7 +53,7 @@ def residues(d: Dictionary, size: int) -> tuple[int, Residues]:
     polynomials = [x.poly if isinstance(x, Algebraic) else fmpq_poly([x]) for x in d.matrix.flat]
     while True:
         tick()
-        p = choose.randrange(2**30, 2**31)
+        p = choose.randrange(2**30 + 1, 2**31, 4)
         usable = fmpz(p).is_prime() and modulus.leading_coefficient() % p and all(f.denom() % p for f in polynomials)
         if usable and (roots := nmod_poly(modulus, p).roots()):
             break
@@ -138,7 +138,7 @@ def confirmed(d: Dictionary, size: int, found: Iterator[list[list[int]]], step: 
     return [SPARK_AT_LEAST.proved(size + 1)]
 
 
-def independent(proof: Proof, step: Node) -> list[Finding]:
+def independent(proof: Proof, step: Node, residues: Callable[..., tuple[int, Residues]] = residues) -> list[Finding]:
     """Rule S5 `independent`: every set of this size is independent. Sets that vanish modulo p get their exact rank."""
     step.keys("rule", "size")
     d = proof.dictionary

@@ -82,7 +82,7 @@ class Sweep:
 
         def rows(t: Tier, atoms: Rows) -> Array:
             g = self.products(t, atoms)
-            nearest = greatest(t, off_diagonal(t, g, atoms), self.size)
+            nearest = greatest(t, off_diagonal(t.abs(g), atoms), self.size)
             return t.join([g[np.arange(len(atoms)), atoms][:, None], nearest], axis=-1)
 
         return self.tier.join(list(evaluate(self.tier, rows, self.dictionary.atoms, self.dictionary.count)))

@@ -35,7 +35,12 @@ def conclude(centre: Proof, data: Dictionary, certificate: Node) -> Proof:
 def widen(centre: Proof, data: Dictionary, section: Node) -> Tolerant:
     """The proof about every dictionary within the section's tolerance of `data`, with the section's evidence."""
     section.keys("entries", "evidence", *(["signal"] if centre.command == "pursue" else []))
-    proof = _of_question(centre, Members(centre.dictionary, data, section))
+    if centre.dictionary.is_complex:
+        from certify.kernel.complex.tolerance import tolerant
+
+        proof = tolerant(centre, section)
+    else:
+        proof = _of_question(centre, Members(centre.dictionary, data, section))
     for step in section["evidence"].items():
         tick()
         proof.accept(step.value)

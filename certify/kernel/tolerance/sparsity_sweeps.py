@@ -23,7 +23,7 @@ from certify.kernel.sparsity.conditions import Counterexample, Known
 from certify.kernel.sparsity.span import Span, span_of
 from certify.kernel.sparsity.spark import SPARK_AT_LEAST, Family, families, suspects
 from certify.kernel.sparsity.sweep import Sweep
-from certify.kernel.tolerance.members import doubles
+from certify.kernel.tolerance.members import Members, doubles
 from certify.kernel.tolerance.sparsity_constants import stretch
 from certify.kernel.workers import each
 
@@ -108,7 +108,7 @@ def _eliminate(x: Doubles) -> Doubles:
 
 
 def _small(x: Doubles, least: float) -> Any:
-    return ~(np.minimum(np.abs(x[:, :-1, 0]), 1) * x[:, -1:, 0] > least)
+    return ~(np.minimum(np.abs(x[:, :-1, 0]), 1) * x[:, -1:, 0].real > least)
 
 
 def _suspects(images: Doubles, least: float, family: Family) -> Rows:
@@ -117,37 +117,44 @@ def _suspects(images: Doubles, least: float, family: Family) -> Rows:
     return np.array(found, np.intp).reshape(-1, images.shape[1])
 
 
-def _screen(proof: TolerantSparsity, span: Span, size: int) -> Callable[[Family], Rows]:
+def images(members: Members, span: Span, size: int) -> tuple[Doubles, Doubles]:
+    """The atoms under one linear map to `size` coordinates, and how far a member's image can lie from each."""
+    choose = Random(size)
+    mixing = np.linalg.qr([[choose.gauss() for _ in range(size)] for _ in range(span.rank)])[0]
+    c, norm = members.tier.run(lambda _: stretch(span, span.whitening @ mixing))
+    y = span.images(c)
+    return y.mid, FLOATS.run(lambda _: _upper(members.float_errors * doubles(norm)) + np.linalg.norm(y.rad, axis=1))
+
+
+def screen_of(y: Doubles, errors: Doubles, roundoff: int = 1) -> Callable[[Family], Rows]:
     """The sets of a family that elimination in doubles does not show to be independent in every member.
 
     Lemma F2: a square matrix whose rows are no longer than 1 has no singular value below |det|/√e.
     """
-    choose = Random(size)
-    mixing = np.linalg.qr([[choose.gauss() for _ in range(size)] for _ in range(span.rank)])[0]
-    c, norm = proof.members.tier.run(lambda _: stretch(span, span.whitening @ mixing))
-
-    def prepare(_: Tier) -> tuple[Doubles, float]:
-        y = span.images(c)
-        scale = 1 / (np.linalg.norm(y.mid, axis=1).max() * (1 + 2.0**-20))
-        errors = _upper(proof.members.float_errors * doubles(norm)) + np.linalg.norm(y.rad, axis=1)
-        blur = errors.max() * scale + 128 * size**2.5 * EPS
-        return np.vstack([y.mid * scale, np.ones(size)]), 2 * math.sqrt(size) * blur if size * blur < 1 / 8 else np.inf
-
-    return partial(_suspects, *FLOATS.run(prepare))
+    size = y.shape[1]
+    with np.errstate(all="ignore"):
+        scale = 1 / (np.linalg.norm(y, axis=1).max() * (1 + 2.0**-20))
+        blur = errors.max() * scale + roundoff * 128 * size**2.5 * EPS
+        least = 2 * math.sqrt(size) * blur if size * blur < 1 / 8 else np.inf
+        return partial(_suspects, np.vstack([y * scale, np.ones(size)]), least)
 
 
-def fragile(proof: TolerantSparsity, sets: Rows) -> Rows:
+def _screen(members: Members, span: Span, size: int) -> Callable[[Family], Rows]:
+    return screen_of(*images(members, span, size))
+
+
+def fragile(members: Members, sets: Rows) -> Rows:
     """The first of these sets that is not shown to be independent in every member, if there is one.
 
     Lemma F1: with Q the inverse of a set's Gram matrix, it is if Σ ε_k·√Q_kk < 1.
     """
-    d, size = proof.dictionary, sets.shape[1]
+    d, size = members.centre, sets.shape[1]
 
     def firm(t: Tier, some: Rows) -> Any:
         atoms, at = np.unique(some, return_inverse=True)
         at, diagonal = at.reshape(some.shape), np.arange(size)
         q = t.solve(d.gram(t, atoms, atoms)[at[:, :, None], at[:, None]], t.lift(np.eye(size, dtype=int)))
-        errors = proof.members.float_errors if t is FLOATS else proof.members.errors
+        errors = members.float_errors if t is FLOATS else members.errors
         return t.signs((t.sqrt(q[:, diagonal, diagonal]) * errors[some]).sum(-1) - 1) == -1
 
     for start in range(0, len(sets), most := 1 + 2**16 // size**2):
@@ -155,18 +162,18 @@ def fragile(proof: TolerantSparsity, sets: Rows) -> Rows:
         some = sets[start : start + most]
         for row in some[~FLOATS.run(firm, some)]:
             tick()
-            if not proof.members.tier.run(firm, row[None])[0]:
+            if not members.tier.run(firm, row[None])[0]:
                 return np.array([row])
     return sets[:0]
 
 
-def independent(proof: TolerantSparsity, step: Node) -> list[Finding]:
+def independent(proof: TolerantSparsity, step: Node, screen: Any = _screen, fragile: Any = fragile) -> list[Finding]:
     """Rule T5 `independent`: every set of this size is independent in every member."""
     step.keys("rule", "size")
     d, span = proof.dictionary, span_of(proof.centre, step)
-    size = step["size"].integer(1, span.rank)
-    found = [d.atoms[None]] if size == d.count else each(_screen(proof, span, size), families(d.count, size))
+    size = step["size"].integer(1, min(span.rank, d.count))
+    found = [d.atoms[None]] if size == d.count else each(screen(proof.members, span, size), families(d.count, size))
     for sets in found:
-        for atoms in fragile(proof, sets):
+        for atoms in fragile(proof.members, sets):
             raise Counterexample(f"{step.place}: atoms {ascii(atoms.tolist())[:80]} may be dependent", atoms)
     return [SPARK_AT_LEAST.proved(size + 1)]

@@ -49,6 +49,8 @@ def read_family(given: Any, layout: Layout, normalize: bool, parameter: object) 
     if parameter is not None:
         check_name(spelled(parameter))
     source, symbol = _source(given, layout, None if parameter is None else str(parameter).strip())
+    if source.is_complex:
+        raise InputError(f"{source.name} is complex, and a family must be real. Give one member to sparsity or check.")
     atoms, name = [[spelled(text) for text in atom] for atom in source.atoms], spelled(symbol)
     family = Parametric(atoms, source.gram, normalize, name, source.where)
     if not any(mentions(tree, name) for tree in family.trees):

@@ -13,6 +13,7 @@ from certify.exact.entries import as_fraction
 from certify.exact.errors import InputError
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.distance import Reading
+from certify.logic.identity import real_atoms
 from certify.notation.certificate import distance_between
 from certify.notation.words import plural, printable
 from certify.questions.options import Options
@@ -140,6 +141,17 @@ def stand_in(d: Dictionary) -> Dictionary:
     return Dictionary([["1"]] * d.count, normalize=d.normalize) if isinstance(d, Reading) else d
 
 
+def _by_real_atoms(problem: Problem, groups: Mapping[str, Sequence[int]], options: Options) -> Problem:
+    """A complex dictionary has the singular values of its real atoms, so those tell how it was rounded."""
+    source, real = problem.source, real_atoms(problem.dictionary)
+    atoms = [atom for atom in source.atoms for _ in range(2)]  # i·a has the same digits and stated errors
+    twice = replace(source, atoms=atoms, tolerances=tuple(np.repeat(source.tolerances, 2).tolist()), is_complex=False)
+    sets = {name: [2 * j + k for j in group for k in range(2)] for name, group in groups.items()}
+    found = settle(Problem(twice, real), sets, options, rank_matters=False)
+    source = replace(found.source, atoms=source.atoms, tolerances=found.source.tolerances[::2], is_complex=True)
+    return replace(problem, source=source, tolerances=found.tolerances[::2])
+
+
 def settle(
     problem: Problem,
     groups: Mapping[str, Sequence[int]],
@@ -153,6 +165,8 @@ def settle(
     """
     if options.recognize:
         return _recognized(problem)
+    if problem.source.is_complex:
+        return _by_real_atoms(problem, groups, options)
     if options.as_written and not options.ranks:
         return problem
     d, sets = problem.dictionary, {name: np.array(atoms, np.intp) for name, atoms in groups.items()}

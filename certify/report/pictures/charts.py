@@ -173,7 +173,7 @@ def levels(report: Report) -> Panel:
 def gram(report: Report) -> Panel:
     d = report.proof.dictionary
     atoms = d.atoms[:MOST_SHOWN]
-    sizes = np.abs(floats(lambda t: d.gram(t, atoms, atoms)))
+    sizes = floats(lambda t: d.moduli(t, atoms, atoms))
     if not np.isfinite(sizes).all():
         raise NoPicture("the inner products are beyond floating point")
 

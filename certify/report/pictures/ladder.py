@@ -93,6 +93,8 @@ def _draw(report: Report, numbers: dict[str, str], area: Area) -> None:
 
 
 def ladder(report: Report) -> Panel:
+    if report.proof.dictionary.is_complex:
+        raise NoPicture("most of its rungs are for real atoms")
     numbers = {name: _numbers(report, name) for name in asked(report)}
     if not numbers:
         raise NoPicture("no verdict was asked")

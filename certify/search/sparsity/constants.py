@@ -21,7 +21,6 @@ from certify.exact.errors import Rejected, Undecided
 from certify.exact.real import ROUGH
 from certify.exact.tiers import ARBS
 from certify.kernel.node import JSON, Node
-from certify.kernel.partition.proof import Partition
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.conditions import Counterexample
 from certify.kernel.sparsity.constants import RIC_SIDES
@@ -137,7 +136,7 @@ class ConstantSearch:
 
     def _proved(self, support: Rows) -> JSON:
         """A support with the proof of its own `omp_ratio`."""
-        partition = Partition(self.proof.dictionary, Node({"inliers": support.tolist()}, "question"))
+        partition = self.proof.partition_kind(self.proof.dictionary, Node({"inliers": support.tolist()}, "question"))
         with progress.silent():
             PartitionSearch(partition, (), ("omp_ratio",)).run()
         return {"atoms": support.tolist(), "evidence": partition.evidence}
@@ -157,10 +156,17 @@ class ConstantSearch:
             if size > d.rank(d.atoms):  # every support is dependent, and needs a proof of its own
                 seconds = 0.01 * math.comb(d.count, size) if math.comb(d.count, size) < MOST_DEPENDENT else math.inf
             else:
-                seconds = costs.sweep_seconds(Ratios(d, size, str(bound)))
+                seconds = self._ratio_seconds(size, bound)
             return Attempt(seconds, partial(self._ratio_sweep, size, bound))
         seconds = costs.definite_seconds(d.count, swept) if d.count <= MOST_ATOMS else math.inf
         return Attempt(seconds, partial(self._definite, name, swept, factor))
+
+    def _ratio_seconds(self, size: int, bound: fmpq) -> float:
+        if not (d := self.proof.dictionary).is_complex:
+            return costs.sweep_seconds(Ratios(d, size, str(bound)))
+        from certify.kernel.complex.sweeps import ComplexRatios
+
+        return costs.COMPLEX * costs.sweep_seconds(ComplexRatios(d, size, str(bound)))
 
     def _shares(self, size: int, bound: fmpq) -> None:
         """In a frame with many ties, M times the constant of one atom is often the answer."""

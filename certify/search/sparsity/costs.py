@@ -18,6 +18,7 @@ from certify.search.sparsity.patterns import SPARE
 AT_ONCE = 0.05  # a sweep this short is not worth estimating or avoiding
 SECONDS_AN_ENTRY = 1.5e-8
 SECONDS_A_RESIDUE = 1e-8
+COMPLEX = 4  # how many times as long a sweep of `omp` takes for complex atoms
 SAMPLE = 2**19  # entries
 
 

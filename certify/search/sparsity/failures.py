@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -19,11 +20,15 @@ from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.conditions import KNOWN
 from certify.kernel.sparsity.span import SPAN, Span
 from certify.kernel.sparsity.sweep import Sweep, largest_size
+from certify.logic.identity import real_atoms
 from certify.notation.cells import write_cells
 from certify.runtime import progress
 from certify.search.basis import extend, null_vector
 from certify.search.partition import PartitionSearch
 from certify.search.witnesses import signal_step
+
+if TYPE_CHECKING:
+    from certify.kernel.complex.dictionary import ComplexDictionary
 
 NEARLY = 1e-9  # a margin this far below zero in doubles may still be a tie
 ROUND = 2**20  # entries worked out in one round of the beam
@@ -32,12 +37,13 @@ MOST_SIGNS = 8  # for larger supports, `omp` stands in for the conditions that v
 
 
 def _partition(proof: Sparsity, support: Rows) -> Partition:
-    return Partition(proof.dictionary, Node({"inliers": sorted(support.tolist())}, "question"))
+    return proof.partition_kind(proof.dictionary, Node({"inliers": sorted(support.tolist())}, "question"))
 
 
 def offer_span(proof: Sparsity) -> Span:
     if not proof.fact(SPAN):
-        proof.accept({"rule": "span", "basis": extend(proof.dictionary, proof.dictionary.atoms).tolist()})
+        d = real_atoms(proof.dictionary)
+        proof.accept({"rule": "span", "basis": extend(d, d.atoms).tolist()})
     return SPAN.among(proof.findings)[0]
 
 
@@ -46,10 +52,15 @@ def offer_dependence(proof: Sparsity, atoms: Rows) -> bool:
     d = proof.dictionary
     if len(atoms) <= d.dimension and d.rank(atoms) == len(atoms):
         return False
-    z = null_vector(d, atoms)
-    if z is not None and all(np.count_nonzero(z) < len(vector.atoms) for vector in proof.null_vectors):
+    if d.is_complex:
+        from certify.search.complex.vectors import dependence
+
+        step = dependence(cast("ComplexDictionary", d), atoms)
+    else:
+        step = None if (z := null_vector(d, atoms)) is None else signal_step(d, d.atoms, z)
+    if step and all(len(step["atoms"]) < len(vector.atoms) for vector in proof.null_vectors):
         with suppress(Rejected):  # its numbers may be too long to be written
-            proof.accept({"rule": "null-vector", **signal_step(d, d.atoms, z)})
+            proof.accept({"rule": "null-vector", **step})
     return True
 
 

@@ -8,6 +8,7 @@ from certify.exact.balls import Doubles
 from certify.exact.clock import tick
 from certify.exact.decide import Rows
 from certify.kernel.dictionary import Dictionary
+from certify.results.inner import gram_values
 from certify.search.precision import DOUBLES
 
 WIDTH = 48  # supports kept of each small size
@@ -24,7 +25,7 @@ class Stretched:
     def _rows(self, supports: Rows) -> Doubles:
         """For each support, its rows of G."""
         d, (atoms, at) = self.dictionary, np.unique(supports, return_inverse=True)
-        rows: Doubles = DOUBLES.of(lambda t: d.gram(t, atoms, d.atoms))[at.reshape(supports.shape)]
+        rows: Doubles = gram_values(d, atoms, d.atoms, DOUBLES.of)[at.reshape(supports.shape)]
         return rows
 
     def _spectra(self, supports: Rows, rows: Doubles) -> tuple[Doubles, Doubles]:
@@ -44,7 +45,7 @@ class Stretched:
         """The atoms most likely to help are those nearest to the combination that the eigenvector makes."""
         tick()
         rows = self._rows(supports)
-        pull = np.abs((self._spectra(supports, rows)[1][:, None] @ rows)[:, 0])
+        pull = np.abs((self._spectra(supports, rows)[1][:, None].conj() @ rows)[:, 0])
         np.put_along_axis(pull, supports, -1, axis=1)
         choices = min(CHOICES, self.dictionary.count - supports.shape[1])
         added = np.argsort(-pull, kind="stable")[:, :choices]

@@ -14,6 +14,7 @@ from certify.exact.clock import remaining
 from certify.exact.errors import Undecided
 from certify.kernel.conditions import LADDER
 from certify.kernel.node import JSON
+from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.conditions import BY_COHERENCE, Counterexample
 from certify.kernel.sparsity.margins import MARGINS
@@ -83,7 +84,7 @@ class SparsitySearch:
     def run(self) -> None:
         proof, d = self.proof, self.proof.dictionary
         if d.zeros:
-            self.centre.accept({"rule": "null-vector", "atoms": d.zeros[:1], "coefficients": ["1"]})
+            failures.offer_dependence(self.centre, d.atoms[d.zeros[:1]])
             return
         self.centre.accept({"rule": "coherence"})
         if d.normalize and {*self.levels, *self.verdicts} - {"theorem14"}:
@@ -284,19 +285,23 @@ class SparsitySearch:
     # Explanations
 
     def _say_why(self) -> None:
-        count = self.proof.dictionary.count
-        for name, tasks in self._goals():
-            task = tasks[-1]
-            if self._stuck & {*tasks}:
-                continue
-            sets = math.comb(count, task.size)
-            many = f"{sets:,}" if sets < 10**12 else f"about 10^{math.log10(sets):.0f}"
-            matter = f"Whether {name} is a tie" if task.ties else "The spark" if name == "spark" else name
-            signs = " and their signs" if task.name in ("prc", "drc", "bp") else ""
-            self.notes.append(
-                f"{matter} is left open: settling it can take all {many} sets of {task.size} atoms{signs}, "
-                "which is out of reach."
-            )
+        notes = [self._left_open(name, tasks[-1]) for name, tasks in self._goals() if not self._stuck & {*tasks}]
+        self.notes += dict.fromkeys(notes)
+
+    def _left_open(self, name: str, task: Task) -> str:
+        sets = math.comb(self.proof.dictionary.count, task.size)
+        many = f"{sets:,}" if sets < 10**12 else f"about 10^{math.log10(sets):.0f}"
+        matter = f"Whether {name} is a tie" if task.ties else "The spark" if name == "spark" else name
+        signs = " and their signs" if task.name in ("prc", "drc", "bp") else ""
+        return (
+            f"{matter} is left open: settling it can take all {many} sets of {task.size} atoms{signs}, "
+            "which is out of reach."
+        )
+
+    def _offer_heavy(self, support: np.ndarray, z: Signal) -> None:
+        spread = np.full(z.dictionary.count, 0 * z.coefficients[0])
+        spread[z.atoms] = z.coefficients
+        failures.offer_heavy(self.centre, support, spread)
 
     def _explain(self) -> None:
         """Where a failure only follows from another, give it a null vector or a signal of its own."""
@@ -314,8 +319,6 @@ class SparsitySearch:
                 if found and not found.own and not found.dependent:
                     support = np.array(found.support)
                     if name == "bp" and found.null_vector:
-                        z = np.full(d.count, 0 * found.null_vector.coefficients[0])
-                        z[found.null_vector.atoms] = found.null_vector.coefficients
-                        failures.offer_heavy(self.centre, support, z)
+                        self._offer_heavy(support, found.null_vector)
                     else:
                         self._offer(name, support, ties=False)

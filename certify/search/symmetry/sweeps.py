@@ -49,6 +49,8 @@ class SymmetricSweeps:
     @cached_property
     def _angles(self) -> Angles | None:
         d = self.dictionary
+        if d.is_complex:  # the symmetries that are sought move signs, and not phases
+            return None
         if not (looks_symmetric(d, d.atoms) and ties_are_exact(d, d.atoms) and table_seconds(d, d.atoms) < 2):
             return None
         angles = Angles(d, d.atoms, d.atoms[:0])

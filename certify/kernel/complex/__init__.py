@@ -1,0 +1,1 @@
+"""Complex dictionaries. Their rules: docs/certificate-complex.md. Their proofs: proofs/soundness/complex.md."""
