@@ -69,6 +69,11 @@ def test_the_hunt_finds_the_added_inlier(capsys):
     assert rows == (GALLERY / "added.csv").read_text("utf-8").split()
 
 
+def test_every_choice_of_rows_of_the_prime_dft_has_full_spark(capsys):
+    runpy.run_path(str(GALLERY / "prime_dft.py"), run_name="__main__")
+    assert capsys.readouterr().out in PAGES[GALLERY / "fourier.md"]
+
+
 @pytest.mark.parametrize("size", [3, 4])
 def test_theorem_14_is_sharp_at_larger_sizes(size):
     assert certify.check(certify.catalog("simplex", 2 * size - 1), range(size)).satisfies("tie(theorem14) and tie(bp)")

@@ -21,6 +21,7 @@ conditions.py says what each condition compares and implies, and claims.py compa
     three, noisy       noise/       N       docs/certificate-noise.md       noise.md
     family             family/      F       docs/certificate-family.md      family.md
     symmetric atoms    symmetry/    C, S    the pages of those questions    symmetry.md
+    complex atoms      complex/     Z       docs/certificate-complex.md     complex.md
     any, widened       tolerance/   T       docs/certificate-tolerance.md   tolerance.md
 
 A certificate loads only its question's package, and of the rules of `check` only the modules that its steps name.

@@ -89,7 +89,7 @@ def with_units_as_numbers(table: Table, layout: Layout) -> Table:
                 f"be the imaginary unit or a name. Pass --{option} to drop it, or --no-{option} to keep it."
             )
     first = 1 if layout.header else 0
-    body = [["1*I"] * len(row) if _only_units(row) else row for row in table.cells[first:]]
+    body: list[list[Cell]] = [["1*I"] * len(row) if _only_units(row) else row for row in table.cells[first:]]
     return replace(table, cells=[*table.cells[:first], *body])
 
 

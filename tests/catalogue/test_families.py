@@ -144,7 +144,7 @@ def test_csv_has_one_atom_per_column():
 
 
 def test_every_listed_family_can_be_built_again_from_its_entry_name():
-    examples = {"E": [6], "etf": [6, 16], "paley": [5]}
+    examples = {"fourier": [7, 0, 3], "E": [6], "etf": [6, 16], "paley": [5]}
     for name, sizes, _ in listing():
         entry = build(name, examples.get(name, [2] * len(sizes.split())))
         assert entry.name.split()[0] == name and entry.csv().isascii()

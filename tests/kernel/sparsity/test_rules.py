@@ -174,7 +174,7 @@ def test_sweep_passes_on_exactly_the_supports_that_fail(tier, monkeypatch):
 
 def test_babel_leaves_out_each_atom_of_a_part_and_margins_fix_the_first_sign():
     products = EXACT.lift(np.array([[1, -2, 3], [4, 5, -6]]))
-    assert babel.off_diagonal(EXACT, products, np.array([2, 1])).tolist() == [[1, 2, 0], [4, 0, 6]]
+    assert babel.off_diagonal(EXACT.abs(products), np.array([2, 1])).tolist() == [[1, 2, 0], [4, 0, 6]]
     assert margins.sign_vectors(2).tolist() == [[1, 1], [1, -1]]
 
 
