@@ -36,6 +36,7 @@ from certify.questions.rounding.settle import settle
 from certify.questions.run import GRACE, Run
 from certify.read.layout import option
 from certify.results.answers import Quantity, Verdict
+from certify.rounding.rounded import Rounded
 from certify.runtime import progress
 from certify.search.cluster import ClusterSearch
 from certify.search.enumeration import check_engine
@@ -160,6 +161,10 @@ def _proof(problem: Problem, question: JSON) -> Cluster:
     return NoisyCluster(holding(problem.dictionary, level), Node(question, "question"))
 
 
+def _relative_error(problem: Problem) -> float:
+    return float(Rounded.within(problem.dictionary, problem.tolerances).errors.max())
+
+
 def answer(problem: Problem, options: ClusterOptions, run: Run) -> ClusterResult:
     """Search for what the options ask about a problem whose labels are in `problem.source`."""
     if problem.source.labels is None:
@@ -182,6 +187,8 @@ def answer(problem: Problem, options: ClusterOptions, run: Run) -> ClusterResult
         ties=not options.verdicts_only or "tie" in asked,
         each=not options.verdicts_only,
         engine=options.engine,
+        thrifty=not options.mentioned & {*FURTHER, *VALUES},
+        error=_relative_error(problem),
     )
     with progress.provisional(bool(problem.tolerances)):
         if "lambda" in question:
@@ -190,8 +197,8 @@ def answer(problem: Problem, options: ClusterOptions, run: Run) -> ClusterResult
             run.search(partial(lasso_cluster.search, cast("NoisyCluster", proof), asked, search.each, search.ties))
         if spans and not run.notes:
             run.search(search.run)
-    sharpen = ClusterSearch(proof, search.verdicts, VALUES, each=True, engine=options.engine).run
-    thorough = search.each and len(search.values) == len(VALUES)
+    sharpen = search.sharpen
+    thorough = search.each and len(search.values) == len(VALUES) and not search.in_haste
     if spans and not thorough:
         sharpen_for_radius(options, run, sharpen)
     nearby = carried_over(proof, problem, run, search.verdicts, None if thorough else sharpen)
@@ -205,7 +212,7 @@ def answer(problem: Problem, options: ClusterOptions, run: Run) -> ClusterResult
         origin=origin(problem.source, problem.distance),
         atom_names=problem.source.names,
         method=" and ".join(filter(None, dict.fromkeys(search.methods))),
-        notes=[*map(printable, search.notes), *run.notes, *problem.notes],
+        notes=[*map(printable, dict.fromkeys(search.notes)), *run.notes, *problem.notes],
         withheld=run.do(lambda: left_open(nearby, stated), GRACE),
         nearby=nearby,
         distance=problem.distance,

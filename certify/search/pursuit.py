@@ -26,6 +26,8 @@ from certify.search.nearest import nearest, signed_gram
 from certify.search.precision import Arithmetic, Stuck, refine
 from certify.search.simplex import least_l1, renumber
 
+DIRECT_FROM = 16  # the rank above which a solve in Arb takes longer than the linear program
+
 
 class Vertex(NamedTuple):
     """An optimal cell; the exact coefficients on its atoms as written; φ_j·ω at its point, for every atom."""
@@ -50,7 +52,9 @@ def optimal_vertex(p: Arithmetic, space: Subspace, target: Target) -> Vertex:
 
     start = space.basis if np.isin(space.basis, atoms).all() else extend(d, atoms)
     coordinates = p.of(space.coordinates)
-    found = least_l1(p, coordinates[atoms], p.of(Constant(direction)), np.searchsorted(atoms, start))
+    found = least_l1(
+        p, coordinates[atoms], p.of(Constant(direction, direct=space.rank > DIRECT_FROM)), np.searchsorted(atoms, start)
+    )
     cell = renumber(found.cells[0], atoms).astype(np.intp)
     exact = represent(target.table, cell >> 1, target.row)
     if exact is None or any(field.sign(c) == 2 * (code & 1) - 1 for c, code in zip(exact, cell, strict=True)):

@@ -189,8 +189,9 @@ class Walk:
             entering[doubtful] = np.concatenate(list(settled))
         return entering
 
-    def cover(self) -> Cells:
-        start = self.space.basis
+    def cover(self, basis: Rows | None = None) -> Cells:
+        """`basis` is one among the atoms, if they lack that of the subspace."""
+        start = self.space.basis if basis is None else basis
         cells = self.first_cell(start).astype(code_type(len(self.atoms)))
         frontier, s = Frontier(cells, start[:0], start[:0], None), len(start)
         layers, seen = [], self.keys(cells)

@@ -58,3 +58,15 @@ def test_a_computed_signal_is_recovered():
     result = certify.pursue(atoms, signal=atoms[:, [5, 700]] @ [1, -0.7])
     assert result.support == [5, 700]
     assert certify.verify(result.certificate()).valid
+
+
+def test_many_points_get_their_verdicts_from_bounds_and_the_rest_when_it_is_named(monkeypatch):
+    monkeypatch.setattr("certify.search.cluster.MANY_POINTS", 20)
+    random = np.random.default_rng(0)
+    data = np.hstack([random.standard_normal((30, 2)) @ random.standard_normal((2, 14)) for _ in range(2)])
+    result = certify.cluster(data, [0] * 14 + [1] * 14, rank=2)
+    assert set(result.verdicts.values()) == {"holds"}
+    assert "support" not in result.points[0]
+    assert "only what the verdicts need" in " ".join(result.notes)
+    assert certify.verify(result.certificate()).valid
+    assert "support" in certify.cluster(data, [0] * 14 + [1] * 14, rank=2, only="connected").points[0]

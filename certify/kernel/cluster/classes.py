@@ -84,6 +84,7 @@ class Class(Partition):
         "weights": rules.weights,
         "leave-one-out": rules.leave_one_out,
         "direction": rules.direction,
+        "halves": rules.halves,
     }
 
     def __init__(self, dictionary: Dictionary, label: str, members: list[int]) -> None:
@@ -110,6 +111,11 @@ class Class(Partition):
     def spanned(self) -> bool | None:
         """Whether each point lies in the span of the rest; None if that is not known."""
         return not self.isolated if self.has_basis else None
+
+    @property
+    def disjoint(self) -> bool:
+        """Whether the span of the other classes is proved to meet this one's only at 0."""
+        return any(step["rule"] == "disjoint" for step in self.evidence)
 
     def leaving_out(self, point: int) -> Without:
         """The proof about the rest of the class, which must be `spanned`."""
@@ -177,13 +183,17 @@ class Class(Partition):
         return self.without[point].standing("drc") if point in self.without else Standing()
 
     def point_standings(self) -> dict[int, dict[str, Standing]]:
-        """Lemma: Theorem 15 implies the DRC at each point, and that both pursuits (Theorem 5); (24) implies BP."""
+        """Lemma: Theorem 15 implies the DRC at each point, and that both pursuits (Theorem 5); (24) implies BP.
+
+        So does being `disjoint`, since then the other classes' share of a representation is 0 and only costs.
+        """
         theorem, directions = map(self._compare, GUARANTEES)
+        for_bp = HOLDS if self.spanned and HOLDS not in (theorem, directions) and self.disjoint else directions
         found, spanned, isolated, left_out = {}, self.spanned, self.isolated, self.left_out
         for j in self.members:
             bp, omp = (self._pursued(j, kind, isolated) for kind in PURSUITS)
             drc = needs(follows(self._drc(j, left_out), theorem), bp, omp) if spanned else Standing()
-            found[j] = {"drc": drc, "ssc_bp": follows(follows(bp, drc), directions), "ssc_omp": follows(omp, drc)}
+            found[j] = {"drc": drc, "ssc_bp": follows(follows(bp, drc), for_bp), "ssc_omp": follows(omp, drc)}
         return found
 
     def edges(self, kind: str, sure: bool = False) -> dict[int, Collection[int]]:

@@ -14,7 +14,7 @@ from certify.exact.tiers import FLOATS, Array, Tier
 from certify.kernel.cells import Cells, codes_of, read_cells
 from certify.kernel.node import Node
 from certify.kernel.partition import bound_rules, polar_rules
-from certify.kernel.partition.cover import cover
+from certify.kernel.partition.cover import all_dual_points, cover
 from certify.kernel.partition.feasible import tight_sets
 from certify.kernel.partition.points import CellPoints, Points, SomePoints
 from certify.kernel.partition.ridges import apexes
@@ -97,6 +97,20 @@ def weights(proof: Split, step: Node) -> list[Finding]:
     if whole.lower is None or share.compare(1) >= 0:
         return [whole]
     return [whole, Bound(INRADIUS, lower=whole.lower * (-share + 1).sqrt())]
+
+
+def halves(proof: Split, step: Node) -> list[Finding]:
+    """Rule L5 `halves`: covers for two disjoint sets of points. Lemma: leaving out a point spares one of the sets."""
+    step.keys("rule", "covers")
+    space, radii, used = proof.subspace(step), [], set[int]()
+    for node in step["covers"].items(2):
+        cells = read_cells(node, proof.dictionary.count, space.rank, proof.inliers)
+        atoms = np.unique(cells >> 1).astype(np.intp)
+        if not used.isdisjoint(atoms.tolist()):
+            node.reject("the two covers share a point")
+        used.update(atoms.tolist())
+        radii.append(all_dual_points(space, atoms, cells, node).radius)
+    return [Bound(name, lower=1 / largest(radii)) for name in ("inradius", INRADIUS)]
 
 
 def _patch(space: Subspace, atoms: Rows, kept: Cells, cells: Cells, node: Node) -> Points:

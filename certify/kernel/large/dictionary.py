@@ -177,7 +177,9 @@ class Large(Dictionary):
     def gram(self, t: Tier, rows: Rows, columns: Rows) -> Array:
         if t is not FLOATS:
             return super().gram(t, rows, columns)
-        return self._table[rows][:, columns] if self.count <= MOST_TABLED else self._float_gram(rows, columns)
+        if self.count > MOST_TABLED:
+            return self._float_gram(rows, columns)
+        return self._table[rows][:, columns] if len(rows) <= len(columns) else self._table[columns][:, rows].mT
 
     def rank(self, atoms: Rows) -> int:
         """Lemma: the atoms of one part span no more dimensions than it has rows."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from certify.kernel.cluster.rules import LeftOut
 from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Bound, Standing, Value
 from certify.kernel.pursuit.proof import HOLDS, STRICTLY_FAILS
+from certify.kernel.tolerance.independent import spans_as_many
 from certify.kernel.tolerance.members import Members
 from certify.kernel.tolerance.partition import TolerantPartition
 from certify.kernel.tolerance.proof import Tolerant, between
@@ -34,9 +35,12 @@ def _keeps_signs(_: Tier, signals: Signals, atoms: Rows) -> bool:
 class TolerantClass(Class):
     """One class in every member. The implications between its verdicts are those of `Class`."""
 
-    def __init__(self, centre: Class, members: Members, groups: Sequence[Group]) -> None:
+    def __init__(
+        self, centre: Class, members: Members, groups: Sequence[Group], independent: Callable[[], bool]
+    ) -> None:
         super().__init__(centre.dictionary, centre.label, centre.members)
         self.centre, self.within, self.groups = centre, members, groups
+        self._independent = independent
         self.whole = TolerantPartition(centre, members)
         self.outcomes = {j: Outcomes(proof, self._signals(j), MOST_STATES) for j, proof in centre.pursuits.items()}
 
@@ -54,15 +58,19 @@ class TolerantClass(Class):
 
     @cached_property
     def isolated(self) -> list[int] | None:
-        """Lemma: independent points are all isolated, and none is if the rest keep an inradius above 0 without it."""
+        """Lemma: independent points are all isolated, and none is if each point moves by less than r_i."""
         centre = self.centre
         if centre.has_basis and (centre.subspace().independent or self.within.fixed(self.inliers)):
             return centre.isolated
-        return [] if centre.spanned and self.tilt.least_r > 0 else None
+        return [] if centre.spanned and self.tilt.r > self.tilt.error else None
 
     @property
     def spanned(self) -> bool | None:
         return None if self.isolated is None else not self.isolated
+
+    @property
+    def disjoint(self) -> bool:
+        return self.centre.disjoint and self._independent()
 
     def standing(self, name: str) -> Standing:
         return self.whole.standing(name)
@@ -176,7 +184,18 @@ class TolerantCluster(Tolerant, Cluster):
         Cluster.__init__(self, centre.dictionary, Node(centre.question, "question"))
         Tolerant.__init__(self, centre, members)
         groups = [Group(part.inliers, part.subspace().rank) for part in centre.classes.values() if part.has_basis]
-        self.classes = {label: TolerantClass(part, members, groups) for label, part in centre.classes.items()}
+        parts = centre.classes.values()
+
+        @cache
+        def independent() -> bool:
+            """Lemma: subspaces are independent if together they span the sum of their dimensions."""
+            if not all(part.has_basis for part in parts):
+                return False
+            return spans_as_many(members, np.concatenate([part.subspace().basis for part in parts]))
+
+        self.classes = {
+            label: TolerantClass(part, members, groups, independent) for label, part in centre.classes.items()
+        }
 
     def of_centre(self) -> JSON:
         parts = self.centre.classes.values()
