@@ -101,14 +101,13 @@ class Dictionary:
     def rank(self, atoms: Rows) -> int:
         """The dimension of the span of these atoms."""
         most = atoms[: self.dimension]
-        if worth_floats(len(most), len(most)):
+        quick = worth_floats(len(most), len(most)) and self._independent(most)
+        return len(most) if quick else linalg.rank(self.matrix[atoms])
 
-            def inverse(t: Tier) -> Array:
-                return t.solve(self.gram(t, most, most), t.lift(np.ones((len(most), 1), int)))
-
-            if np.isfinite(FLOATS.run(inverse).rad).all():
-                return len(most)
-        return linalg.rank(self.matrix[atoms])
+    def _independent(self, atoms: Rows) -> bool:
+        """Whether doubles prove it, by solving with the Gram matrix."""
+        ones = FLOATS.lift(np.ones((len(atoms), 1), int))
+        return bool(np.isfinite(FLOATS.run(lambda t: t.solve(self.gram(t, atoms, atoms), ones)).rad).all())
 
     @cached_property
     def coherence(self) -> Real:

@@ -195,6 +195,7 @@ def answer(
         points=points,
         rank="rank" in mentioned,
         patient=options.time_limit is not None,
+        thrifty="bp_ratio" not in options.mentioned,
         engine=options.engine,
         digits=options.digits,
         precision=problem.source.precision or 0,

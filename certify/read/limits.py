@@ -13,7 +13,7 @@ MAX_CELLS = 2**23  # of a text or a sheet from which entries are still to be sel
 
 def is_large(count: int, dimension: int) -> bool:
     """Whether so many atoms are worth holding as whole arrays, and not entry by entry."""
-    return count * dimension > 2**15 and dimension >= 16
+    return count * dimension > 2**15 and dimension >= 8
 
 
 def check_shape(shape: Sequence[int], name: str, selecting: bool = False) -> None:

@@ -7,6 +7,7 @@ signal Ψz in S, which bounds the ratio from below; its cell gives v, which boun
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from typing import cast
 
 import numpy as np
@@ -40,6 +41,23 @@ class BasisPursuit:
         self.complement = Complement(self.space, proof.outliers, self.chosen)
         self.unsolved = 0  # programs given up for lack of time
         self._solved: tuple[Rows, Cells, Array] | None = None
+
+    @property
+    def costly(self) -> bool:
+        """Whether each program is large, and all of them together would take seconds."""
+        k, points = len(self.chosen), self.proof.dual_points
+        seconds = 5e-9 * k * k * (2 * k + len(self.proof.outliers))
+        return seconds > 5e-3 and seconds * (points.count if points else 80) > 3
+
+    def settle(self, is_open: Callable[[], bool]) -> None:
+        """Offer a bound in doubles and, while `is_open`, what else the verdict needs."""
+        from certify.search.bp_shifts import Shifts
+
+        shifts = Shifts(self.proof, self.chosen)
+        if not self.proof.found("bp_ratio"):
+            shifts.offer_linear()
+        if self.proof.dual_points and is_open():
+            shifts.decide(self.proof.dual_points, self._offer_signal)
 
     def _defaults(self, p: Arithmetic, w: Array) -> Array:
         return p.dot(w, p.of(self.complement.least_squares).T)

@@ -57,6 +57,7 @@ class PartitionSearch:
     points: bool = False
     rank: bool = False
     patient: bool = False
+    thrifty: bool = False  # whether bp_ratio may keep to bounds where it would take long
     engine: str = "auto"
     digits: int = 30
     precision: float = 0  # of rounded data, relative to each atom's largest entry
@@ -167,7 +168,7 @@ class PartitionSearch:
             if plan.within_reach and not self.verdicts and not space.independent:
                 hopefully(self._bound_inradius, 1)
             else:
-                self._without_enumeration()
+                self._without_enumeration(plan.within_reach)
         if bounds_may_do:
             self._by_symmetry(plan)
         if self._needs_points() or (plan.seconds <= AT_ONCE and self._needs("omp_ratio")):
@@ -204,7 +205,7 @@ class PartitionSearch:
             count = f"There are 2^{self._space.rank}" if self._space.independent else guess
             self.notes.append(f"{count} dual points, too many to list, so some values have bounds only.")
 
-    def _without_enumeration(self) -> None:
+    def _without_enumeration(self, listable: bool) -> None:
         proof, space = self.proof, self._space
         if space.independent:
             with suppress(Rejected):
@@ -218,7 +219,7 @@ class PartitionSearch:
         if self._needs("bp_ratio"):
             if self._pursuit.disjoint:
                 proof.accept({"rule": "disjoint"})
-            else:
+            elif not self._bp_in_doubles() and not (self._pursuit.costly and listable):
                 hopefully(self._pursuit.witness, 16)
 
     def _bound_inradius(self, effort: int) -> None:
@@ -250,6 +251,17 @@ class PartitionSearch:
             progress.report("representing each outlier")
             refine(attempt)
 
+    def _bp_in_doubles(self) -> bool:
+        """Where the programs are large and only the verdict is asked for by name, try to settle it without them."""
+
+        def is_open() -> bool:
+            return "bp" in self.verdicts and self._open("bp")
+
+        if not (self.thrifty and self._pursuit.costly):
+            return False
+        hopefully(self._pursuit.settle, is_open)
+        return not is_open()
+
     def _bp(self) -> None:
         shown = not (self.signals and "bp" in self.verdicts) or self.proof.standing("bp").verdict != "fails"
         if not self._needs("bp_ratio") and (shown or self.proof.found("bp_ratio")):
@@ -257,6 +269,8 @@ class PartitionSearch:
         points, verdict_only = self.proof.fact(LEADERS) or self.proof.dual_points, "bp_ratio" not in self.values
         if self._pursuit.disjoint:
             self.proof.accept({"rule": "disjoint"})
+        elif self._bp_in_doubles():
+            self.notes.append("bp_ratio has bounds only, as its linear programs are large. --only bp_ratio seeks it.")
         elif points:
 
             def attempt(p: Arithmetic) -> bool:

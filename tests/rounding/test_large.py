@@ -69,4 +69,4 @@ def test_many_points_get_their_verdicts_from_bounds_and_the_rest_when_it_is_name
     assert "support" not in result.points[0]
     assert "only what the verdicts need" in " ".join(result.notes)
     assert certify.verify(result.certificate()).valid
-    assert "support" in certify.cluster(data, [0] * 14 + [1] * 14, rank=2, only="connected").points[0]
+    assert "selected" in certify.cluster(data, [0] * 14 + [1] * 14, rank=2, only="connected").points[0]

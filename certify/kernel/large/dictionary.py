@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
-from flint import fmpq, fmpz_mat
+from flint import arb, fmpq, fmpz_mat
 
 from certify.exact import linalg
 from certify.exact.balls import EPS, GROW, TINY, Balls, Doubles
@@ -16,7 +16,7 @@ from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError
 from certify.exact.linalg import Objects
 from certify.exact.real import Maximum, Real
-from certify.exact.tiers import FLOATS, Array, Constant, Tier
+from certify.exact.tiers import FLOATS, Arbs, Array, Constant, Tier
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.large import integers
 from certify.kernel.large.arrays import Scaled, scaled
@@ -25,6 +25,11 @@ from certify.kernel.node import JSON, Node
 
 MOST_PRODUCTS = 2 * 10**8  # for the inner products of all the parts' rows
 MOST_TABLED = 2048  # atoms whose Gram matrix is kept in doubles
+MANY = 24  # atoms whose independence is quicker to show in doubles than modulo a prime
+MOST_KEPT = 2**17  # exact products
+
+
+_balls = np.frompyfunc(arb, 1, 1)
 
 
 class LazyRows:
@@ -83,9 +88,10 @@ class Large(Dictionary):
         self.norms = Constant(lambda t: t.sqrt(t.lift(squares) * self._shrink(t) * self._shrink(t)))
         self.lengths = self.norms if normalize else Constant(lambda t: t.lift(np.ones(self.count, int)))
         self.scales = Constant(self._scales)
+        self._rows: dict[int, Objects] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key not in ("_columns", "_table")}
+        return {key: value for key, value in vars(self).items() if key not in ("_columns", "_table")} | {"_rows": {}}
 
     @cached_property
     def _generators(self) -> Objects | None:
@@ -128,16 +134,25 @@ class Large(Dictionary):
     def _columns(self) -> fmpz_mat:
         return linalg.to_flint(fmpz_mat, self._coefficients).transpose()
 
+    def _with_all(self, rows: Rows) -> Objects:
+        """The integer products of these atoms with all. The latest are kept, as each tier asks for the same."""
+        if len(self._rows) * self.count > MOST_KEPT:
+            self._rows = {}
+        if new := [j for j in rows.tolist() if j not in self._rows]:
+            self._rows |= zip(new, integers.product(self._covectors[new], self._columns), strict=True)
+        return np.array([self._rows[j] for j in rows.tolist()], object).reshape(len(rows), self.count)
+
     def products(self, t: Tier, rows: Rows, columns: Rows) -> Array:
         if t is FLOATS:
             return self.gram(t, rows, columns) * self.lengths(t)[rows, None] * self.lengths(t)[columns]
         if len(rows) > len(columns):
             return self.products(t, columns, rows).T
         if 8 * len(columns) > self.count:
-            whole = integers.product(self._covectors[rows], self._columns)[:, columns]
+            whole = self._with_all(rows)[:, columns]
         else:
             whole = integers.product(self._covectors[rows], linalg.to_flint(fmpz_mat, self._coefficients[columns].T))
-        return t.lift(whole) * self._shrink(t)[rows, None] * self._shrink(t)[columns]
+        lifted = _balls(whole) if isinstance(t, Arbs) else whole
+        return lifted * self._shrink(t)[rows, None] * self._shrink(t)[columns]
 
     def products_with(self, t: Tier, vector: Objects) -> Array:
         """a_j·v for every atom."""
@@ -185,6 +200,9 @@ class Large(Dictionary):
         """Lemma: the atoms of one part span no more dimensions than it has rows."""
         counts = np.bincount(self.parts.owners[atoms], minlength=len(self.parts.each))
         most = int(np.minimum(counts, [len(part.rows) for part in self.parts.each]).sum())
+        most = min(most, self.dimension)
+        if most > MANY and self._independent(atoms[:most]):
+            return most
         return integers.rank(self._faithful.integers[atoms], most)
 
     @cached_property

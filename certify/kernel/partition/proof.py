@@ -32,6 +32,8 @@ def _load(name: str) -> Rules:
             from certify.kernel.partition.signal_rules import RULES
         case "bp-duals":
             from certify.kernel.partition.bp_duals import RULES
+        case "bp-shifts":
+            from certify.kernel.partition.bp_shifts import RULES
         case "angles" | "orbits" | "images":
             from certify.kernel.partition.symmetry_rules import RULES
     return RULES
@@ -53,7 +55,7 @@ class Partition(Split):
         "coherence": coherence,
         "basis": polar_rules.basis,
         "disjoint": polar_rules.disjoint,
-        **on_demand(_load, "cover", "lemma2", "subcover", "point", "weights", "orthogonal", "sign-tree"),
+        **on_demand(_load, "cover", "lemma2", "subcover", "point", "weights", "orthogonal", "sign-tree", "bp-shifts"),
         **on_demand(_load, "representations", "omp-signal", "bp-signal", "bp-duals", "angles", "orbits", "images"),
     }
 

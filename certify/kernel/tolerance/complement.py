@@ -14,7 +14,7 @@ from certify.kernel.node import Node
 from certify.kernel.partition.bp_duals import Complement
 from certify.kernel.partition.proof import Partition
 from certify.kernel.proof import Bound, Fact, Finding
-from certify.kernel.tolerance.members import positive
+from certify.kernel.tolerance.members import UNKNOWN, positive
 from certify.kernel.tolerance.proof import between, ends
 from certify.kernel.tolerance.tilt import Tilt
 
@@ -44,10 +44,12 @@ class Beyond:
             return t.abs(inverse).sum(-1)[None].sum(-1)
 
         self.m = Maximum(inverse_sum, 1, len(chosen) ** 2).sqrt().at(ROUGH).upper() if len(chosen) else arb(0)
-        # At a dual point every |w_b| ≤ 1, so this bounds ‖Ψᵀ(ω + v)‖∞ when v in V is chosen by least squares.
-        table = Complement(space, outliers, chosen).least_squares
-        by_squares = Maximum(lambda t, rows: t.abs(table(t)[rows]).sum(-1), len(outliers), space.rank)
-        self.by_squares = by_squares.at(ROUGH).upper()
+        self.by_squares = UNKNOWN
+        if not (self.whole and any(each["rule"] == "bp-shifts" for each in centre.evidence)):  # as good, and quicker
+            # At a dual point every |w_b| ≤ 1, so this bounds ‖Ψᵀ(ω + v)‖∞ when v in V is chosen by least squares.
+            table = Complement(space, outliers, chosen).least_squares
+            by_squares = Maximum(lambda t, rows: t.abs(table(t)[rows]).sum(-1), len(outliers), space.rank)
+            self.by_squares = by_squares.at(ROUGH).upper()
 
 
 BEYOND = Fact[Beyond]()
