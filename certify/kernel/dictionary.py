@@ -105,9 +105,8 @@ class Dictionary:
         return len(most) if quick else linalg.rank(self.matrix[atoms])
 
     def _independent(self, atoms: Rows) -> bool:
-        """Whether doubles prove it, by solving with the Gram matrix."""
-        ones = FLOATS.lift(np.ones((len(atoms), 1), int))
-        return bool(np.isfinite(FLOATS.run(lambda t: t.solve(self.gram(t, atoms, atoms), ones)).rad).all())
+        solved = FLOATS.run(lambda t: t.solve(self.gram(t, atoms, atoms), t.lift(np.ones((len(atoms), 1), int))))
+        return bool(np.isfinite(solved.rad).all())
 
     @cached_property
     def coherence(self) -> Real:

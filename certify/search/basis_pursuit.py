@@ -53,6 +53,8 @@ class BasisPursuit:
         """Offer a bound in doubles and, while `is_open`, what else the verdict needs."""
         from certify.search.bp_shifts import Shifts
 
+        if len(self.chosen) == 0:
+            raise Stuck
         shifts = Shifts(self.proof, self.chosen)
         if not self.proof.found("bp_ratio"):
             shifts.offer_linear()

@@ -13,8 +13,10 @@ from certify.kernel.sparsity import Sparsity
 from certify.notation import claims
 from certify.notation.cells import write_cells
 from certify.notation.certificate import assemble
-from certify.search import cluster, partition, relaxation, walk, witnesses
+from certify.search import cluster, cluster_bounds, partition, relaxation, walk, witnesses
 from certify.search.basis import extend
+from certify.search.basis_pursuit import BasisPursuit
+from certify.search.enumeration import Enumeration
 from certify.search.precision import DOUBLES, Stuck
 from certify.search.sparsity import costs
 from certify.search.sparsity.constants import ConstantSearch
@@ -44,6 +46,7 @@ def _for_partition(rng, proof):
         yield lambda: proof.accept(relaxation.sign_tree(space)[0])
     if len(proof.outliers):
         yield lambda: witnesses.Representations(proof).offer(DOUBLES)
+        yield lambda: BasisPursuit(proof).settle(lambda: True)
 
 
 def _for_sparsity(rng, proof):
@@ -63,7 +66,10 @@ def _for_sparsity(rng, proof):
 
 def _for_cluster(rng, proof):
     for part in [part for part in proof.classes.values() if part.spanned]:
-        yield lambda part=part: cluster.offer_bounds(part)
+        yield lambda part=part: cluster_bounds.offer_points(part)
+        yield lambda part=part: cluster_bounds.offer_weights(part)
+        yield lambda part=part: cluster_bounds.offer_halves(part, Enumeration(part, "walk"))
+        yield lambda part=part: part.accept({"rule": "disjoint"})
         for j in rng.sample(part.members, rng.choice([1, len(part.members)])):
             yield partition.PartitionSearch(part.leaving_out(j), (), ("inradius", "dual_coherence")).run
 
