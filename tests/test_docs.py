@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 
+from certify.search import double_description
 from tests.support import ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -49,7 +50,8 @@ def test_command_examples(page, folder):
     for line, shown in commands(page):
         done = run(*shlex.split(re.sub(r" > [\w.]+$", "", line), comments=True), cwd=folder)
         assert (done.stderr, done.returncode in (0, 1)) == ("", True), line
-        assert not shown or doctest.OutputChecker().check_output(shown, done.stdout, FLAGS), done.stdout
+        stdout = done.stdout if double_description.installed() else done.stdout.replace("by the walk", "by pycddlib")
+        assert not shown or doctest.OutputChecker().check_output(shown, stdout, FLAGS), done.stdout
 
 
 @pytest.mark.parametrize("page", [*PAGES, *sorted((ROOT / "proofs").rglob("*.md"))], ids=name)

@@ -249,3 +249,35 @@ def test_a_count_without_a_list_is_not_carried_over_to_a_tolerance(monkeypatch):
     monkeypatch.setattr(symmetry_rules, "MOST_IMAGES", 19)
     with pytest.raises(Rejected, match="at most 19"):
         proof.accept({"rule": "images"})
+
+
+@pytest.mark.parametrize(
+    ("atoms", "inliers"),
+    [
+        ([[1, 0, 0], [0, 1, 0], [0, 3, 1], [1, 1, 5]], [0, 1, 2]),
+        ([[1, 0, 0], [0, 1, 0], [0, -3, 1], [1, 1, 5]], [0, 1]),
+        ([[1, 0, 0], [0, 1, 0], [0, 1, 9], [1, 0, -9]], [0, 1]),
+        ([[1, 0], [0, 1], [0, -2]], [0, 1, 2]),
+        ([[1, 0], [0, 1]], [0, 1]),
+        ([[2]], [0]),
+    ],
+    ids=["inliers", "one of each", "outliers", "a repeat", "orthogonal", "one atom"],
+)
+@pytest.mark.parametrize("whole", [False, True])
+def test_angles_finds_the_closest_pair_wherever_it_is(atoms, inliers, whole):
+    proof = with_basis(atoms, inliers)
+    proof.accept({"rule": "angles", "outliers": whole})
+    assert approximately(proof.value("coherence").exact) == float(oracle.geometry(atoms)["values"]["coherence"])
+
+
+def test_the_limits_on_atoms_and_rank(monkeypatch):
+    line = with_basis([[1], [2]])
+    line.accept({"rule": "angles", "outliers": False})
+    point = {"size": 2, "cells": cells("+0"), "stabiliser": "", "neighbours": "40"}
+    with pytest.raises(Rejected, match="rank must be at least 2"):
+        line.accept({"rule": "orbits", "outliers": False, "base": cells("+0"), "symmetries": "", "points": [point]})
+    monkeypatch.setattr(symmetry_rules, "MOST_ATOMS", 3)
+    proof = with_basis(CUBE, [0, 1, 2])
+    proof.accept({"rule": "angles", "outliers": False})
+    with pytest.raises(Rejected, match="at most 3 atoms"):
+        proof.accept({"rule": "angles", "outliers": True})
