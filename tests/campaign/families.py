@@ -1,17 +1,26 @@
 """Random families against the oracle: inside every piece, at every threshold, and just either side of it.
 
 Only the JSON is read, and the entries and formulas are evaluated here, so nothing of the product's is relied on.
+Each trial then offers forged steps to the kernel.
 """
 
 import ast
 import json
+from contextlib import suppress
+from copy import deepcopy
 
 import certify
+from certify.exact.errors import Rejected, Undecided
+from certify.kernel.family.proof import Family
+from certify.kernel.node import Node
+from certify.questions.family.result import FamilyResult
+from certify.questions.run import Run
 from tests import oracle
-from tests.campaign.trials import Fault, verified_here
+from tests.campaign.trials import Fault, Trial, verified_here
 from tests.oracle import mp
 
 BESIDE = mp.mpf(10) ** -9
+FORGERIES = 12  # steps in each trial
 DIGITS = mp.dps + 10
 
 
@@ -170,6 +179,45 @@ def compare(trial, problem, found):
     trial.count(*["thresholds"] * sum(len(pieces) - 1 for pieces in found["verdicts"].values()))
 
 
+def _leaves(value):
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield from _leaves(value[key]) if isinstance(value[key], dict | list) and value[key] else [(value, key)]
+
+
+def _forged(rng, step, steps):
+    """A step with an end, the evidence or the results of another; or with any one leaf replaced."""
+    step, other = deepcopy(step), deepcopy(rng.choice(steps))
+    ends = [key for key in ("from", "to", "point") if key in step]
+    match rng.randrange(5):
+        case 0 | 1:
+            step[rng.choice(ends)] = rng.choice([other[key] for key in ("from", "to", "point") if key in other])
+        case 2:
+            step |= {key: other[key] for key in ("evidence", "verdicts", "values")}
+        case 3:
+            holder, key = rng.choice(list(_leaves(step)))
+            holder[key] = rng.choice([0, 1, 2, "0", "1/2", "u", "holds", "fails", "0002", [], None, True])
+    return step
+
+
+def _forge(trial, problem, certificate):
+    """Offer forged steps, perhaps for another family. Whatever the kernel takes must still agree with the oracle."""
+    rng, steps = trial.rng, certificate["evidence"]
+    if not problem["gram"] and rng.random() < 0.5:
+        problem = deepcopy(problem)
+        atom = rng.choice(problem["atoms"])
+        atom[rng.randrange(len(atom))] += rng.choice(["+1/7", "-1/100"])
+    trial.subject, dictionary = problem, certificate["dictionary"]
+    dictionary = dictionary | {"gram" if problem["gram"] else "atoms": problem["atoms"]}
+    family = Family.read(Node(dictionary, "dictionary"), Node(certificate["question"], "question"))
+    offered = rng.sample(steps, min(len(steps), FORGERIES))
+    for step in offered:
+        with suppress(Rejected, Undecided):
+            family.accept(_forged(rng, step, steps))
+    trial.count(*["edited steps accepted"] * len(family.evidence), *["edited steps"] * len(offered))
+    names = (*family.verdict_names, *family.value_names)
+    compare(Trial(trial.seed, trial.number), problem, FamilyResult(family, names, Run(None), DIGITS).to_json())
+
+
 def campaign(trial):
     trial.subject = problem = random_problem(trial.rng)
     result = ask(problem, digits=DIGITS)
@@ -178,3 +226,4 @@ def campaign(trial):
     if not checked.valid:
         raise Fault(f"its own certificate is not valid: {checked.reason}")
     trial.count("decided throughout" if result.decided else "left partly open")
+    _forge(trial, problem, result.certificate())

@@ -22,15 +22,19 @@ from certify.kernel.family.roots import Root, real_roots
 
 SPARE = 8  # roots kept free for those that are left undone in one branch
 MOST_BRANCHES = 512
+MOST_DEPTH = 160
 
 
 class Term:
     """`operator` is "+" or "*" on two operands, "/" (reciprocal) or "sqrt" on one, "max" on several, or "" on none."""
 
-    __slots__ = ("branching", "operands", "operator", "quotient")
+    __slots__ = ("branching", "depth", "operands", "operator", "quotient")
 
     def __init__(self, operator: str, operands: tuple[Term, ...], quotient: Quotient | None = None) -> None:
         self.operator, self.operands, self.quotient = operator, operands, quotient
+        self.depth: int = 1 + max((operand.depth for operand in operands), default=0)
+        if self.depth > MOST_DEPTH:
+            raise Undecided(f"a formula is nested more than the limit of {MOST_DEPTH} deep")
         self.branching: bool = operator == "max" or any(operand.branching for operand in operands)
 
     @property

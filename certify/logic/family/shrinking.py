@@ -29,7 +29,9 @@ class Shrinking(Interval):
             self.high = min(self.high, point)
 
     def blocked(self, low: Root, high: Root) -> None:
-        if low <= self.sample <= high:
+        """An interval that is itself a narrow gap is not cut into narrower ones."""
+        a, b = self.low.bounds()[0], self.high.bounds()[1]
+        if low <= self.sample <= high or (b - a) * 2**44 < abs(a):
             super().blocked(low, high)
         self.cut(high if high < self.sample else low)
 

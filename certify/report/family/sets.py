@@ -19,7 +19,7 @@ from certify.report.terms import SUFFICIENT
 from certify.report.typeset.document import Line, line
 
 LONGEST_END = 48  # characters of a closed form within a sentence
-LONGEST_POLYNOMIAL = 200
+LONGEST_POLYNOMIAL = 105
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class Wording:
         if labels == {"holds"}:
             return line("holds for every $@$ in the range", self.t)
         if labels <= {"fails", UNDEFINED}:
-            return line("holds for no $@$ in the range", self.t)
+            return line("@ for no $@$ in the range", "is met" if name in SUFFICIENT else "holds", self.t)
         if None not in labels:
             return line("holds if and only if @", self.where(name, "holds"))
         words = {"holds": "holds", "fails": fails} | ({None: "is undecided"} if gaps else {})

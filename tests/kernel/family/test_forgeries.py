@@ -117,6 +117,12 @@ def test_a_step_that_says_too_much(evidence, said, reason):
         replay(one_interval([*PLANE, ["t", 0, 1]], "0", "1", evidence, **said))
 
 
+def test_a_formula_that_is_nested_too_deeply():
+    values = {"inradius": "+".join(["sqrt(t)"] * 2000)}
+    with pytest.raises(Rejected, match="nested"):
+        replay(one_interval([*PLANE, ["t", 0, 1]], "0", "1", POINTS, values=values))
+
+
 @cache
 def _written(name):
     atoms = {"tilt": TILT, "circling": CIRCLING}[name]
