@@ -203,6 +203,9 @@ class Result(Packed):
         """What `--json` prints."""
         extras = {"read": self.origin.words, "method": self.method, "notes": self._all_notes, "require": self.required}
         stated = self._shown_claims | ({"within_rounding": self.within_rounding} if "verdicts" in self.claims else {})
+        for part, key in (("noise", "noise"), ("lambda", "lambda"), ("steps", "step_limit")):
+            if self.proof.question.get(part) is not None:
+                stated[key] = self.proof.question[part]
         if self.atom_names:
             stated["atom_names"] = list(self.atom_names)
         if self.distance:

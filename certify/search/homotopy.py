@@ -16,6 +16,7 @@ from certify.exact.field import Number
 from certify.exact.tiers import Array
 from certify.kernel.cells import codes_of, signs_of
 from certify.kernel.dictionary import Dictionary
+from certify.kernel.partition.cover import same_line
 from certify.kernel.pursuit.target import Target
 from certify.search.nearest import nearest
 from certify.search.precision import Arithmetic, Stuck
@@ -103,6 +104,18 @@ class Homotopy:
         idle = np.union1d(np.r_[cell[~used], codes_of(tied, correlations[tied])], pivot)
         return Event(level, cell[cell != pivot], pivot, cell[used], idle)
 
+    def _without_copies(self, event: Event) -> Rows:
+        """The idle atoms, less copies of other tight ones. Those are dropped for good: they tie at each knot."""
+        sizes, idle = abs(self.products), event.pivot
+        for code in event.idle[event.idle != event.pivot].tolist():
+            kept, atom = np.r_[event.support, idle] >> 1, code >> 1
+            alike = kept[abs(sizes[kept] - sizes[atom]) <= self.p.tolerance * sizes.max()]
+            if any(same_line(self.gram.dictionary, atom, other) for other in alike.tolist()):
+                self.allowed[atom] = False
+            else:
+                idle = np.append(idle, code)
+        return idle
+
     def cell_at(self, level: Number) -> Rows:
         """The cell that holds a minimiser at this λ."""
         p, d, cell, last = self.p, self.gram.dictionary, _NONE, None
@@ -110,8 +123,8 @@ class Homotopy:
         while (event := self.after(cell)).level > wanted:
             if last is not None and not event.level < last:
                 raise Stuck
-            if len(event.idle) > 1:
-                cell = onward(p, d, event.support, event.idle)
+            if len(event.idle) > 1 and len(idle := self._without_copies(event)) > 1:
+                cell = onward(p, d, event.support, idle)
             else:
                 cell = event.cell if len(event.cell) < len(cell) else np.r_[cell, event.pivot]
             last = event.level

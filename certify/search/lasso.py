@@ -27,6 +27,8 @@ from certify.search.homotopy import Gram, Homotopy, onward
 from certify.search.nearest import nearest
 from certify.search.precision import Arithmetic, Stuck, refine
 
+Tied = tuple[frozenset[int], frozenset[int]]  # a support, and all the tight atoms
+
 
 def _ordered(codes: Collection[int]) -> Rows:
     return np.array(sorted(codes), np.intp)
@@ -68,12 +70,18 @@ def _ties(p: Arithmetic, d: Dictionary, support: frozenset[int], tight: frozense
     return {"extra": list(z), "coefficients": texts, "zero": (basis >> 1).tolist(), "pins": pins.tolist()}
 
 
-def _offer(proof: Lassos, step: JSON, ties: Callable[[], JSON]) -> bool:
+def _offer(proof: Lassos, step: JSON, tied: Callable[[], dict[str, Tied]]) -> bool:
     """Ties are rare, so they are looked into only if the step is rejected without them."""
     try:
         proof.accept(step)
     except Rejected:
-        proof.accept(step | ties())
+        sets = tied()  # which raises again if the cell itself is wrong
+
+        def attempt(p: Arithmetic) -> bool:
+            proof.accept(step | {key: _ties(p, proof.dictionary, *pair) for key, pair in sets.items()})
+            return True
+
+        return bool(sets) and refine(attempt)
     return True
 
 
@@ -84,14 +92,14 @@ def _insist(attempt: Callable[[Arithmetic], bool]) -> None:
 
 def decide_lasso(proof: Lassos, gram: Gram, ties: bool = True) -> None:
     """Offer all the minimisers at the proof's λ and, with `ties`, whether a failure is one."""
-    d, level = proof.dictionary, cast(Number, proof.level)
+    level = cast(Number, proof.level)
 
     def minimisers(p: Arithmetic) -> bool:
         step = {"rule": "lasso", "cell": sorted(Homotopy(p, gram, proof.target).cell_at(level).tolist())}
 
-        def among_ties() -> JSON:
+        def among_ties() -> dict[str, Tied]:
             found = solution_at(level, proof.target, Node(step, "search"))
-            return {"ties": _ties(p, d, found.support, found.tight)}
+            return {"ties": (found.support, found.tight)}
 
         return _offer(proof, step, among_ties)
 
@@ -116,13 +124,12 @@ def offer_knot(proof: Lassos, gram: Gram) -> None:
         event = Homotopy(p, gram, proof.target).after(cell)
         step = {"rule": "lasso-knot", "cell": sorted(event.cell.tolist()), "pivot": event.pivot.tolist()}
 
-        def among_ties() -> JSON:
+        def among_ties() -> dict[str, Tied]:
             here, level = solution_at_knot(proof.target, Node(step, "search"))
             sets = {} if level is ZERO else {"ties": (here.support, here.tight)}
             if above:
                 sets["between"] = (here.support | above.support, here.tight & above.tight)
-            wanted = {key: pair for key, pair in sets.items() if pair[0] and proof.keeps_in(pair[0])}
-            return {key: _ties(p, d, *pair) for key, pair in wanted.items()}
+            return {key: pair for key, pair in sets.items() if pair[0] and proof.keeps_in(pair[0])}
 
         return _offer(proof, step, among_ties)
 

@@ -68,6 +68,7 @@ def test_the_command_line(tmp_path):
     done = run("pursue", "d.csv", *own, "--json", "-o", "p.json", cwd=tmp_path)
     found = json.loads(done.stdout)
     assert (done.returncode, found["verdicts"]) == (0, {"lasso": "holds", "omp": "holds"})
+    assert (found["lambda"], found["step_limit"]) == ("0.3", 2)
     assert [x["exact"] for x in found["lasso_minimiser"]["correlations"]] == ["3/10"] * 3
     assert (
         run("verify", "p.json", "--against", "d.csv", *own, "--require", "omp and lasso", cwd=tmp_path).returncode == 0

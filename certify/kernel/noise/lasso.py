@@ -13,7 +13,7 @@ import numpy as np
 
 from certify.exact import field, linalg
 from certify.exact.decide import Rows
-from certify.exact.tiers import FLOATS, Array, Constant, Tier
+from certify.exact.tiers import EXACT, FLOATS, Array, Constant, Tier
 from certify.kernel.cells import both_signs, codes_of, signs_of
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
@@ -44,11 +44,14 @@ class Piece:
         quick = FLOATS.run(self._solve)
         return bool(np.isfinite(quick.mid).all() and np.isfinite(quick.rad).all())
 
+    def _right_sides(self, t: Tier) -> Array:
+        """The columns a_k·ξ and ±‖a_k‖."""
+        lengths = self.target.dictionary.lengths(t)[self.atoms] * signs_of(self.codes)
+        return t.join([self.target.products(t, self.atoms)[:, None], lengths[:, None]], axis=1)
+
     def _solve(self, t: Tier) -> Array:
-        d, atoms = self.target.dictionary, self.atoms
-        lengths = d.lengths(t)[atoms] * signs_of(self.codes)
-        right = t.join([self.target.products(t, atoms)[:, None], lengths[:, None]], axis=1)
-        return t.solve(d.products(t, atoms, atoms), right).mT * lengths
+        right = self._right_sides(t)
+        return t.solve(self.target.dictionary.products(t, self.atoms, self.atoms), right).mT * right[:, 1]
 
     def coefficients(self, t: Tier) -> Array:
         """The rows u and v, on the signed unit atoms."""
@@ -60,7 +63,11 @@ class Piece:
         own = self.target.products(t, atoms) * d.scales(t)[atoms]
         if len(self.atoms) == 0:
             return own, t.lift(np.zeros(len(atoms), int))
-        fitted = t.dot(self.coefficients(t) * signs_of(self.codes), d.gram(t, self.atoms, atoms))
+        if t is EXACT:  # the same product, bracketed so that the elimination stays within K
+            shadows = t.solve(d.products(t, self.atoms, self.atoms), d.products(t, self.atoms, atoms))
+            fitted = t.dot(self._right_sides(t).mT, shadows) * d.scales(t)[atoms]
+        else:
+            fitted = t.dot(self.coefficients(t) * signs_of(self.codes), d.gram(t, self.atoms, atoms))
         return own - fitted[0], fitted[1]
 
     @cached_property
