@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import gc
 from dataclasses import MISSING, Field
 from typing import Any
 
 import click
 
 from certify.cli.start import BAD_INPUT, DECIDED, REJECTED, UNDECIDED
-from certify.cli.streams import say
+from certify.cli.streams import begin_report, give_up
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.questions.commands import COMMANDS, Command
 from certify.runtime import interruption
@@ -41,6 +42,9 @@ def _command(name: str, command: Command) -> click.Command:
         return catalog
 
     def callback(as_json: bool, **given: Any) -> int:
+        if not gc.isenabled():  # as `start.main` leaves it
+            gc.freeze()
+            gc.enable()
         if name == "hunt":
             from certify.cli import hunt
 
@@ -74,6 +78,7 @@ def certify() -> None:
 
 
 def run() -> int:
+    begin_report()
     try:
         with interruption.deferring():
             return int(certify.main(prog_name="certify", standalone_mode=False) or DECIDED)
@@ -93,5 +98,4 @@ def run() -> int:
         message, status = f"Cannot write the report: {error.strerror}.", BAD_INPUT
     from certify.notation.words import printable
 
-    say(f"certify: {printable(message)}", err=True)
-    return status
+    return give_up(printable(message), status)

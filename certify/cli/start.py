@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from certify.cli.streams import open_streams, say
+from certify.cli.streams import give_up, open_streams
 
 DECIDED, FALSE, BAD_INPUT, UNDECIDED, REJECTED = range(5)  # exit statuses
 
@@ -23,6 +24,9 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # batches of small matrices use threads of their own
     os.environ.setdefault("PYTHONSAFEPATH", "1")  # workers would otherwise import from the working folder
     open_streams()
+    if "numpy" not in sys.modules:
+        gc.disable()  # until the libraries are loaded: they leave no garbage, and a search for it only takes time
+        gc.set_threshold(10_000)
     try:
         with suppress(ValueError):  # only the main thread may do this
             signal.signal(signal.SIGTERM, _terminated)
@@ -34,5 +38,4 @@ def main() -> NoReturn:
 
         sys.exit(run())
     except KeyboardInterrupt:
-        say("certify: Interrupted before there was anything to report.", err=True)
-        sys.exit(UNDECIDED)
+        sys.exit(give_up("Interrupted before there was anything to report.", UNDECIDED))

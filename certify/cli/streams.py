@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import errno
 import io
+import json
 import os
 import sys
 from contextlib import suppress
 
 _UNREAD = (errno.EPIPE, errno.EINVAL)  # a pipe that its reader has closed; Windows gives the second
+
+
+_reported = False  # whether anything has gone to standard output
 
 
 def open_streams() -> None:
@@ -27,6 +31,8 @@ def say(text: str, err: bool = False) -> bool:
     """Print to standard output, or to standard error, and tell whether it is still read."""
     import click
 
+    global _reported
+    _reported = _reported or not err
     try:
         click.echo(text, err=err)
     except OSError as error:
@@ -36,3 +42,17 @@ def say(text: str, err: bool = False) -> bool:
             raise
         return False
     return True
+
+
+def begin_report() -> None:
+    global _reported
+    _reported = False
+
+
+def give_up(message: str, status: int) -> int:
+    """Say why there is no report, or no more of it, and return the status. `--json` still gets its one object."""
+    if "--json" in sys.argv and not _reported:
+        with suppress(OSError):
+            say(json.dumps({"error": message, "status": status}, indent=1))
+    say(f"certify: {message}", err=True)
+    return status

@@ -12,7 +12,7 @@ from certify.exact.errors import InputError, Undecided
 from certify.exact.limits import MAX_BITS
 from certify.exact.real import Real
 from certify.kernel.proof import Proof, Value
-from certify.kernel.tolerance.proof import Tolerant
+from certify.kernel.tolerance.kind import is_tolerant
 
 if TYPE_CHECKING:
     from certify.kernel.cluster.classes import Class
@@ -33,7 +33,7 @@ class Supposition(Proof):
 def counts(proof: Proof) -> dict[str, int | None]:
     """The whole numbers that a statement may name; None where unknown."""
     found: dict[str, int | None] = {"atoms": proof.dictionary.count, "dimension": proof.dictionary.dimension}
-    if isinstance(proof, Tolerant) and proof.dictionary.is_gram:
+    if is_tolerant(proof) and proof.dictionary.is_gram:
         found["dimension"] = None  # that of a Gram matrix is its rank, which a tolerance does not keep
     match proof.command:
         case "check" | "geometry":

@@ -15,7 +15,7 @@ from certify.exact.tiers import EXACT
 from certify.kernel.claims import INFINITY, equals, read_closed_form
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof, Standing, Value
-from certify.kernel.tolerance.proof import Tolerant
+from certify.kernel.tolerance.kind import is_tolerant
 from certify.notation.decimals import decimal, enclosure
 
 CLOSED_FORM_SECONDS = 3
@@ -129,7 +129,7 @@ def state(proof: Proof, names: Collection[str], digits: int, guesses: Guesses, w
     results = proof.facts() | verdicts(proof, names, withheld)
     if proof.value_names:
         results["values"] = {name: proof.value(name) for name in proof.value_names if name in names}
-    if not isinstance(proof, Tolerant):
+    if not is_tolerant(proof):
         return write(results, digits, guesses)
     centre = proof.of_centre()
     if "values" in centre:

@@ -13,6 +13,7 @@ from certify.runtime import blas, interruption
 
 T = TypeVar("T")
 GRACE = 1.0  # seconds for writing down what is proved, once the time is up
+READING = 3.0  # seconds for reading and settling the input, however short the limit
 
 
 class Run:
@@ -20,6 +21,7 @@ class Run:
 
     def __init__(self, limit: float | None) -> None:
         self._left = seconds(limit)
+        self._reading = READING
         self.notes: list[str] = []
 
     def do(self, work: Callable[[], T], at_least: float = 0) -> T:
@@ -33,7 +35,11 @@ class Run:
 
     def read(self, work: Callable[[], T]) -> T:
         """Nothing can be reported before the input is read, so a very short limit does not cut that off."""
-        return self.do(work, at_least=20)
+        began = time.monotonic()
+        try:
+            return self.do(work, at_least=max(self._reading, GRACE))
+        finally:
+            self._reading -= time.monotonic() - began
 
     def interrupted(self, result: object = None) -> None:
         """Take a Ctrl-C as the end of this question's time. If the caller has its `result` already, pass it on."""

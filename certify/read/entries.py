@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from certify.exact.errors import InputError
 from certify.read import precision
 from certify.read.cells import STATED, complaint, is_entry, is_number, is_word, symbol_in
 from certify.read.floats import Float, binary_value, short_decimals
+from certify.read.limits import in_time
 from certify.read.symbols import HasSymbol, has_symbol
 from certify.read.table import Cell, Table
 from certify.rounding.tolerance import Rounding, Stated
@@ -41,9 +43,9 @@ def large_entries(table: Table) -> EntryTexts:
 
 def exact_entries(table: Table) -> EntryTexts:
     """Read every cell as a number."""
-    texts = {cell for row in table.cells for cell in row if isinstance(cell, str)}
+    texts = {cell for row in in_time(table.cells, 16) for cell in row if isinstance(cell, str)}
     floats = [cell for row in table.cells for cell in row if not isinstance(cell, str)]
-    if bad := {text for text in texts if not is_entry(text)}:
+    if bad := {text for text in in_time(texts) if not is_entry(text)}:
         raise _refusal(table, bad.__contains__)
     if not np.isfinite(np.array(floats)).all():
         raise _refusal(table, lambda cell: not isinstance(cell, str) and not np.isfinite(cell))
@@ -54,13 +56,15 @@ def exact_entries(table: Table) -> EntryTexts:
         notes = (note,) if any(Decimal(text) != Decimal(short) for text, short in typed.items()) else ()
         return EntryTexts(cells, precision.of_texts(set(typed.values())), notes)
 
-    stated = {text: Stated.of(match[1], Decimal(match[2])) for text in texts if (match := STATED.fullmatch(text))}
+    matches = filter(None, (STATED.fullmatch(text) for text in texts if "±" in text))
+    stated = {match[0]: Stated.of(match[1], Decimal(match[2])) for match in matches}
     if stated and has_symbol():
         raise InputError(f"{table.name} gives errors for its entries, but a family takes no tolerance. Leave them out.")
     texts -= stated.keys()
     short = short_decimals(floats) if floats else {}
     write: Callable[[Float], str] = binary_value if short is None else short.__getitem__
-    cells = [[stated.get(cell, cell) if isinstance(cell, str) else write(cell) for cell in row] for row in table.cells]
+    rows = in_time(table.cells, 16)
+    cells = [[stated.get(cell, cell) if isinstance(cell, str) else write(cell) for cell in row] for row in rows]
     if short is not None:
         return EntryTexts(cells, precision.of_texts(texts | set(short.values()), floats), ())
     return EntryTexts(cells, precision.of_floats(floats, texts), (AT_BINARY_VALUES,))
@@ -68,9 +72,11 @@ def exact_entries(table: Table) -> EntryTexts:
 
 def _typed_before_printing(texts: set[str]) -> dict[str, str] | None:
     """The short decimals behind a file of fully printed doubles: 0.2 for 2.000000000000000111e-01."""
+    if len(texts) > 100 and not _typed_before_printing(set(islice(texts, 100))):
+        return None
     if not all(map(_FULL_DOUBLE.fullmatch, texts)):
         return None
-    values = {text: float(text) for text in texts}
+    values = {text: float(text) for text in in_time(texts)}
     if not all(map(math.isfinite, values.values())) or not (short := short_decimals(values.values())):
         return None
     if any(f"{value:.{text.index('e') - text.index('.') - 1}e}" != text for text, value in values.items()):

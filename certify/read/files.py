@@ -1,11 +1,9 @@
 """A file's bytes, and the reader that its content calls for."""
 
-import gzip
 import io
 import os
 import re
 import sys
-import zipfile
 from pathlib import Path
 
 from certify.exact.errors import InputError
@@ -14,13 +12,10 @@ from certify.read.json_files import json_table
 from certify.read.layout import Layout
 from certify.read.limits import MAX_FILE_BYTES, check_unpacked
 from certify.read.market import market_table
-from certify.read.matlab import mat_table
-from certify.read.numpy_files import npy_table, npz_table
 from certify.read.octave import octave_variables
 from certify.read.polytopes import polytope_table
 from certify.read.table import Table
 from certify.read.variables import choose, library_errors
-from certify.read.workbook import workbook_table
 
 _UNREAD = {
     rb"\x80[\x02-\x05]": "a pickle, which is never loaded since it can run code. Save the array with numpy.save",
@@ -60,7 +55,13 @@ def _binary(name: str, data: bytes, layout: Layout, vector: bool) -> Table | Non
     if data.startswith(b"PK\x03\x04"):
         return _zipped(name, data, layout, vector)
     if data.startswith(b"\x93NUMPY"):
+        from certify.read.numpy_files import npy_table
+
         return _alone(npy_table(name, data, layout), layout)
+    if b"\0" not in data and not data.startswith((b"MATLAB", b"\x89HDF")):  # so that text loads no binary reader
+        return None
+    from certify.read.matlab import mat_table
+
     return mat_table(name, data, layout, vector)
 
 
@@ -84,6 +85,8 @@ def _read(path: str | os.PathLike[str], name: str) -> bytes:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {os.fspath(path)[:200]!r}: {reason}. Check the path.") from None
     if len(data) <= MAX_FILE_BYTES and data.startswith(b"\x1f\x8b"):
+        import gzip
+
         with library_errors(name, "a gzip file"):
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
@@ -94,6 +97,11 @@ def _read(path: str | os.PathLike[str], name: str) -> bytes:
 
 
 def _zipped(name: str, data: bytes, layout: Layout, vector: bool) -> Table:
+    import zipfile
+
+    from certify.read.numpy_files import npz_table
+    from certify.read.workbook import workbook_table
+
     with library_errors(name, "an .xlsx or .npz file"), zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_unpacked(sum(member.file_size for member in archive.infolist()), name)
         members = archive.namelist()

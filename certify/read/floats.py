@@ -6,6 +6,8 @@ from decimal import Decimal
 import numpy as np
 from flint import fmpq
 
+from certify.read.limits import in_time
+
 Float = float | np.floating
 
 
@@ -51,7 +53,7 @@ def _short_as(values: Collection[Float], kind: type[np.floating]) -> dict[Float,
     if not fits(values, kind):
         return None
     info, texts = np.finfo(kind), {}
-    for value in values:
+    for value in in_time(values, 256):
         if abs(float(value)) <= 2 ** (info.nmant + 1) and value == int(value):
             texts[value] = str(int(value))
             continue

@@ -1,14 +1,27 @@
 """How much input is read. Each limit is checked before the memory that it guards is taken."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
 
+from certify.exact.clock import tick
 from certify.exact.errors import InputError
+
+T = TypeVar("T")
 
 MAX_FILE_BYTES = 128 * 2**20
 MAX_UNPACKED_BYTES = 256 * 2**20
 MAX_ENTRIES = 2**21
 MAX_CELLS = 2**23  # of a text or a sheet from which entries are still to be selected
+
+
+def in_time(items: Iterable[T], step: int = 4096) -> Iterator[T]:
+    """The items, for as long as the time limit allows."""
+    rest = iter(items)
+    while some := list(islice(rest, step)):
+        tick()
+        yield from some
 
 
 def is_large(count: int, dimension: int) -> bool:

@@ -13,7 +13,7 @@ from flint import fmpq, fmpz
 from certify.exact.errors import InputError
 from certify.read.cells import tidy
 from certify.read.layout import Layout
-from certify.read.limits import check_shape, check_unpacked
+from certify.read.limits import check_shape, check_unpacked, in_time
 from certify.read.stacks import unfolded
 from certify.read.table import Cell, ComplexFloat, Table, array_table, quote
 
@@ -121,8 +121,8 @@ def _cells(matrix: np.ndarray, name: str) -> list[list[Cell]]:
     if matrix.dtype.kind == "f":
         return [list(row) for row in matrix]
     if matrix.dtype.kind in "iu":
-        return [list(map(str, row)) for row in matrix.tolist()]
-    return [[to_cell(item, name) for item in row] for row in matrix]
+        return [list(map(str, row)) for row in in_time(matrix.tolist(), 16)]
+    return [[to_cell(item, name) for item in row] for row in in_time(matrix, 16)]
 
 
 def _data_frame(frame: Any, name: str, layout: Layout) -> Table:
@@ -138,7 +138,7 @@ def _data_frame(frame: Any, name: str, layout: Layout) -> Table:
 
 
 def _nested(rows: Sequence[Sequence[Any]], name: str) -> Table:
-    return array_table(name, [[to_cell(item, name) for item in row] for row in rows])
+    return array_table(name, [[to_cell(item, name) for item in row] for row in in_time(rows, 16)])
 
 
 def to_cell(item: Any, name: str) -> Cell:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from certify.read.floats import Float, float_type
+from certify.read.limits import in_time
 from certify.rounding.digits import LEAST_DIGITS, SMALL, Written, written
 from certify.rounding.tolerance import Digits, Rounding, relative, tolerance
 
@@ -33,7 +34,7 @@ class Precision:
 
 def of_atoms(atoms: Sequence[Sequence[str]], rounding: Rounding) -> Precision:
     """The precision of entries, once they are arranged in atoms."""
-    tolerances = [tolerance(atom, rounding) for atom in atoms]
+    tolerances = [tolerance(atom, rounding) for atom in in_time(atoms, 16)]
     if not any(tolerances):
         return Precision()
     return Precision(
@@ -55,13 +56,12 @@ def of_floats(floats: Collection[Float], texts: Collection[str]) -> Rounding:
 
 def of_texts(texts: Collection[str], floats: Collection[Float] = ()) -> Rounding:
     """The rounding of written entries. `floats` are the values that some of them were stored as."""
-    decimals = [number for text in texts if (number := written(text)) and not number.is_integer]
-    rounded = [number for number in decimals if number.looks_rounded]
-    if not rounded:
+    decimals = [number for text in in_time(texts) if (number := written(text)) and not number.is_integer]
+    if not any(number.looks_rounded for number in in_time(decimals)):
         return Rounding()
     most = max(len(number.digits) for number in decimals)
     kind = _printed_from(decimals, most)
-    if kind is None and all(_LONG_RUN.search(number.digits) for number in rounded):
+    if kind is None and all(_LONG_RUN.search(number.digits) for number in decimals if number.looks_rounded):
         return Rounding()
     if floats and kind and np.finfo(stored := float_type(floats)).eps > np.finfo(kind).eps:
         kind = stored
@@ -80,10 +80,10 @@ def of_texts(texts: Collection[str], floats: Collection[Float] = ()) -> Rounding
 
 def _printed_from(decimals: list[Written], most: int) -> type[np.floating] | None:
     """The float type that these decimals could all have been printed from; None if they outdo a double."""
-    if most > DOUBLE_DIGITS and not all(map(_prints_a_double, decimals)):
+    if most > DOUBLE_DIGITS and not all(map(_prints_a_double, in_time(decimals))):
         return None
     for kind in _SHORT_TYPES:
-        if most >= _TELLING_DIGITS and all(_prints_a_float(number, kind) for number in decimals):
+        if most >= _TELLING_DIGITS and all(_prints_a_float(number, kind) for number in in_time(decimals)):
             return kind
     return np.float64
 

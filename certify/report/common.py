@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from certify.exact.clock import time_limit
 from certify.exact.errors import OutOfTime, Undecided
 from certify.kernel.distance import Distance
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof
-from certify.kernel.tolerance.proof import Tolerant
 from certify.notation.digits import shown
 from certify.notation.formula import Math
 from certify.notation.tex import equation, written
@@ -20,6 +19,9 @@ from certify.report.terms import SUFFICIENT, SYMBOLS
 from certify.report.typeset.document import Block, Line, Tabular, Together, line, say
 from certify.results.lengths import KEPT, Lengths
 from certify.results.radius import Radius
+
+if TYPE_CHECKING:
+    from certify.kernel.tolerance.proof import Tolerant
 
 
 class Origin(NamedTuple):

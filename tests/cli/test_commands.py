@@ -308,3 +308,28 @@ def test_a_small_check_loads_no_heavy_library():
     }
     assert "flint" in loaded
     assert not loaded & {"sympy", "scipy", "mpmath", "rich", "joblib", "matplotlib", "h5py", "openpyxl"}
+
+
+@pytest.mark.parametrize(
+    "words", [("check", "missing.csv", "--inliers", "0"), ("check", "--unknown"), ("verify", "missing.json"), ("none",)]
+)
+def test_bad_input_gets_one_object_too(call, words):
+    status, out, err = call(*words, "--json")
+    assert json.loads(out) == {"error": err.strip().removeprefix("certify: "), "status": 2}
+    assert status == 2
+
+
+def test_the_time_limit_holds_while_reading(call, monkeypatch):
+    monkeypatch.setattr("certify.questions.run.READING", 0)
+    monkeypatch.setattr("certify.questions.run.GRACE", 0)
+    status, out, _ = call("check", EXAMPLE, "--inliers", "0", "--time-limit", "1e-9", "--json")
+    assert (status, json.loads(out)) == (3, {"error": "Time ran out before there was anything to report.", "status": 3})
+
+
+def test_an_interruption_while_reading_gets_one_object(call, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("certify.questions.problem.load", interrupt)
+    status, out, _ = call("check", EXAMPLE, "--inliers", "0", "--json")
+    assert (status, json.loads(out)["error"]) == (3, "Interrupted before there was anything to report.")

@@ -205,16 +205,13 @@ class Large(Dictionary):
             return most
         return integers.rank(self._faithful.integers[atoms], most)
 
-    @cached_property
-    def coherence(self) -> Real:
+    def nearest(self, atoms: Rows) -> Real:
         def row(t: Tier, rows: Rows) -> Array:
-            products = self.gram(t, rows, self.atoms)
-            if t is not FLOATS:
-                return t.maximum(t.abs(products * (rows[:, None] != self.atoms).astype(int)))
-            products.mid[np.arange(len(rows)), rows] = 0  # a ball of any radius around 0 holds 0
-            return t.maximum(t.abs(products))
+            sizes = self.moduli(t, atoms[rows], self.atoms)
+            (sizes.mid if t is FLOATS else sizes)[np.arange(len(rows)), atoms[rows]] *= 0  # any radius will do
+            return t.maximum(sizes)
 
-        return Maximum(row, self.count, self.count)
+        return Maximum(row, len(atoms), self.count)
 
     def to_json(self) -> JSON:
         return {"parts": self.parts.to_json(), "normalize": self.normalize}

@@ -61,7 +61,7 @@ def carried_over(
         return None
 
     def attempt() -> Tolerant:
-        nearby = run.read(partial(widened, centre, problem, signal))
+        nearby = run.do(partial(widened, centre, problem, signal), at_least=10 * GRACE)
         run.search(partial(work_out, nearby), at_least=3 * GRACE)
         return nearby
 
