@@ -1,6 +1,7 @@
 """The course runs from top to bottom. Its cells assert what its text says."""
 
 import ast
+import re
 
 import nbformat
 import pytest
@@ -9,16 +10,28 @@ from nbclient import NotebookClient
 import certify
 from tests.support import ROOT
 
-NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-each = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+SOLUTIONS = sorted((ROOT / "notebooks" / "solutions").glob("*.ipynb"))
+SOLVED = re.compile(r"^\*\*(\d)\.\*\*", re.M)
+each = pytest.mark.parametrize("path", LESSONS + SOLUTIONS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 
 
 def code_cells(notebook):
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
-def test_the_course_has_five_parts():
-    assert [path.name[0] for path in NOTEBOOKS] == list("12345")
+def prose(path):
+    return "\n".join(cell.source for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "markdown")
+
+
+def test_each_exercise_is_solved_apart_from_its_lesson():
+    assert [path.name[0] for path in LESSONS] == list("1234567")
+    for lesson, solutions in zip(LESSONS, SOLUTIONS, strict=True):
+        exercises = prose(lesson).partition("## Exercises")[2]
+        asked = re.findall(r"^(\d)\. (.*)", exercises, re.M)
+        assert [number for number, _ in asked] == SOLVED.findall(prose(solutions)) != []
+        assert all(question in prose(solutions) for _, question in asked)
+        assert f"(solutions/{solutions.name})" in exercises and not SOLVED.search(exercises)
 
 
 @each
@@ -42,7 +55,7 @@ def test_a_notebook_is_small_and_reads_without_running(path):
     kinds = {kind for cell in cells for output in cell.outputs for kind in output.get("data", ())}
     assert path.stat().st_size < 275_000
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
-    assert {"image/png", "text/markdown"} <= kinds
+    assert path in SOLUTIONS or {"image/png", "text/markdown"} <= kinds
 
 
 @each
