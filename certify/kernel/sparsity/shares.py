@@ -78,7 +78,8 @@ class Shares:
         for atom in reversed(range(count - 1)):
             later = np.arange(2 * atom + 2, 2 * count)
             patterns = np.column_stack([np.full(len(later), 2 * atom), later])
-            worst = self.bounds(patterns, np.full(len(later), pairs[atom + 1]), 2 * STEPS[2]).max()
+            enough = max(pairs[atom + 1], 1.6 * self.singles[atom])  # less is seldom worth the work
+            worst = self.bounds(patterns, np.full(len(later), enough), 2 * STEPS[2]).max()
             pairs[atom] = max(worst, pairs[atom + 1])
         return pairs
 

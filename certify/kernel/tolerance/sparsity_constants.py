@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from flint import arb, fmpq
 
 from certify.exact.balls import Balls, Doubles
 from certify.exact.tiers import FLOATS, Tier
+from certify.kernel.partition.proof import Partition
 from certify.kernel.proof import ONE, ZERO, Bound, Standing, Value, exactly
 from certify.kernel.sparsity import Sparsity
-from certify.kernel.sparsity.constants import RIC_SIDES, larger
+from certify.kernel.sparsity.constants import MEASURED, RIC_SIDES, larger
 from certify.kernel.sparsity.span import SPAN, Span, as_balls
 from certify.kernel.tolerance.members import UNKNOWN, Members, positive
 from certify.kernel.tolerance.proof import between, ends
@@ -98,6 +100,18 @@ def _erc(proof: TolerantSparsity, size: int) -> Bound:
     return tilt.omp_ratio(proof.centre.constant("erc", size))._replace(name="erc")
 
 
+def _erc_witnesses(proof: TolerantSparsity, size: int) -> Iterator[Bound]:
+    """Lemma E3 for each listed support. If E2 leaves it an inradius, it keeps its rank in every member."""
+    for at, bound in MEASURED.among(proof.centre.findings):
+        for ratio, own in (
+            cast("list[tuple[Value, object]]", bound.witness) if (at, bound.name) == (size, "erc") else ()
+        ):
+            if isinstance(own, Partition) and own.has_basis and own.subspace().independent:
+                tilt = Tilt(proof.members, own.inliers, own.outliers, size, own.value("inradius"))
+                if tilt.least_r.is_finite():
+                    yield Bound("erc", tilt.omp_ratio(ratio).lower)
+
+
 def widened(proof: TolerantSparsity, name: str, size: int) -> list[Bound]:
     """Bounds on a constant for every member."""
     members, atoms, (least, most) = proof.members, proof.dictionary.atoms, proof.spark_bounds()
@@ -108,7 +122,7 @@ def widened(proof: TolerantSparsity, name: str, size: int) -> list[Bound]:
     if name == "nsc":
         return [proof.drift.bound(proof.centre.constant(name, size), size), Bound(name, upper=ONE)]
     if name == "erc":
-        return [_erc(proof, size)]
+        return [_erc(proof, size), *_erc_witnesses(proof, size)]
     if name == "ric":
         return [larger(*(proof.constant(side, size) for side in RIC_SIDES))]
     if name in RIC_SIDES:

@@ -80,9 +80,10 @@ class ConstantSearch:
         for k, (name, size) in enumerate(left):
             share = remaining() / (len(left) - k + 1)
             self._try(name, size, self._looser(name, size), share if self.patient else min(MOMENT, share))
+        left = [goal for goal in left if not self._settled(*goal)]
         for name in dict.fromkeys(name for name, _ in left):
             sizes = ", ".join(str(size) for other, size in left if other == name)
-            self.notes.append(f"{name} has only bounds for M = {sizes}. A --time-limit is spent on narrowing them.")
+            self.notes.append(f"{name} has only bounds for M = {sizes}. A longer --time-limit narrows them.")
 
     def _ends(self, name: str, size: int) -> tuple[float, float]:
         value = self.proof.constant(name, size)
@@ -207,7 +208,7 @@ class ConstantSearch:
         """Make the first attempt that fits the time and comes to something."""
         for attempt in attempts:
             if min(attempt.seconds, 1 + attempt.seconds / self.cores) < seconds:
-                progress.report(f"{name}: all {math.comb(self.proof.dictionary.count, size):,} sets of {size} atoms")
+                progress.report(f"{name}: bounding every support of {size} atoms")
                 with suppress(Rejected, Undecided, Stuck, np.linalg.LinAlgError):
                     attempt.run()
                     return

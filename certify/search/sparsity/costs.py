@@ -80,9 +80,11 @@ def tree_seconds(span: Span, size: int, bound: float, program: float, tables: fl
     count, each = span.dictionary.count, step_seconds(span)
     if bound <= 0 or size > MOST_ATOMS or ("shares" not in vars(span) and count * STEPS[0] * each > tables):
         return math.inf
-    paired = size > 3 and span.shares.singles[:size].sum() >= bound - 2 * SPARE
-    if paired and "pairs" not in vars(span.shares) and 4 * count**2 * each > tables:
-        return math.inf
+    by_singles = span.shares.singles[:size].sum()
+    if size > 3 and by_singles >= bound - 2 * SPARE and "pairs" not in vars(span.shares):
+        hopeless = by_singles > 1.6 * bound and math.comb(count, size - 2) > 1e10
+        if hopeless or 8 * count**2 * each > tables:
+            return math.inf
     tree, weight, total = Tree(span.shares, size, bound, SPARE), 0.5, 0.0
     some = tree.root
     for more in reversed(range(size)):
