@@ -176,7 +176,7 @@ def attained(proof: Sparsity, name: str, size: int) -> Attained | None:
 
 
 def ric_polynomial(proof: Sparsity, name: str, size: int) -> str | None:
-    """The minimal polynomial, if it is short. Each eigenvalue that may be the value must be its largest root."""
+    """The minimal polynomial, if it is short. Each eigenvalue that may be the value must have the same one."""
     with suppress(OutOfTime, Undecided), time_limit(SECONDS / 2):
         if name in ("ric", *RIC_SIDES) and (value := proof.constant(name, size)).lower is value.upper:
             lists = [cast("list[Stretch]", _witness(proof, side, size)) for side in _sides(proof, name, size)]

@@ -102,6 +102,12 @@ def test_an_eigenvalue_that_is_no_sum_of_roots_gets_its_polynomial():
     assert value["polynomial"] == "256*x**4 - 112*x**2 - 16*x + 1"
 
 
+def test_an_eigenvalue_in_the_dictionarys_own_field():
+    result = certify.sparsity(certify.catalog("icosahedron"), 3, require="ric == 2/sqrt(5)")
+    assert (result.required, result.ric_lower.exact) == ("holds", "2*sqrt(5)/5")
+    assert_verifies(result)
+
+
 def test_a_statement_names_a_constant_at_any_size():
     frame = certify.catalog("spikes-hadamard", 4)
     result = certify.sparsity(frame, only="bp", require="nsc(1) == 1/3 and ric(3) > ric(2) and kruskal_rank == 3")

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
-from flint import arb, arb_mat, arb_poly, ctx, fmpq, fmpq_poly, fmpz_poly
+from flint import arb, arb_mat, arb_poly, ctx, fmpq_mat, fmpq_poly, fmpz_poly
 
 from certify.exact import linalg, surd
 from certify.exact.clock import afford, tick
@@ -17,6 +18,7 @@ from certify.exact.tiers import ARBS, EXACT, Arbs, Array, Tier
 from certify.kernel.dictionary import Dictionary
 
 MOST_BITS = 2**14
+MOST_DEGREE = 128  # of a characteristic polynomial over Q
 
 
 def spectral_norm(matrix: Array, bits: int) -> arb:
@@ -60,30 +62,43 @@ class Stretch(Real):
         return spectral_norm(t.lift(identity) * shift - gram, t.bits) - shift + 1
 
     @cached_property
-    def power_sums(self) -> list[Array]:
-        """Those of the eigenvalues. Lemma: G_K is similar to a matrix over K, the a_i·a_j over ‖a_i‖²."""
+    def _matrix(self) -> Array:
+        """Lemma: G_K is similar to a matrix over K, the a_i·a_j over ‖a_i‖². So this has the same eigenvalues."""
         products = self.dictionary.products(EXACT, self.support, self.support)
         gram = products / products.diagonal()[:, None] if self.dictionary.normalize else products
-        power = matrix = (gram - EXACT.lift(np.eye(len(gram), dtype=int))) * self.side
-        sums = [power.trace()]
-        for _ in range(1, len(gram)):
+        return (gram - EXACT.lift(np.eye(len(gram), dtype=int))) * self.side
+
+    @cached_property
+    def power_sums(self) -> list[Array]:
+        """Those of the eigenvalues."""
+        power, sums = self._matrix, [self._matrix.trace()]
+        for _ in range(1, len(power)):
             tick()
-            sums.append((power := linalg.product(power, matrix)).trace())
+            sums.append((power := linalg.product(power, self._matrix)).trace())
         return sums
 
     @cached_property
     def polynomial(self) -> fmpz_poly:
-        """The minimal polynomial, of which this is the largest root; or raise Undecided.
+        """The minimal polynomial; or raise Undecided.
 
-        Lemma: it is the one irreducible factor of the characteristic polynomial that may vanish on the enclosure.
+        Lemma: as a map over Q, the matrix keeps its eigenvalues and gains their conjugates. So this is the one
+        irreducible factor of that map's characteristic polynomial that may vanish on the enclosure.
         """
-        if any(isinstance(x, Algebraic) and x.poly.degree() > 0 for x in self.power_sums):
-            raise Undecided("a characteristic polynomial is not rational")
-        sums, coefficients = [x.poly[0] if isinstance(x, Algebraic) else x for x in self.power_sums], [fmpq(1)]
-        for k in range(len(sums)):  # Newton's identities
-            coefficients.append(-sum(coefficients[k - i] * sums[i] for i in range(k + 1)) / (k + 1))
-        factors = [factor for factor, _ in fmpq_poly(coefficients[::-1]).numer().factor()[1]]
-        found = ARBS.run(lambda t: [f for f in factors if arb_poly(f)(self.at(t)).contains(0)])
+        irrational = any(isinstance(x, Algebraic) for x in self._matrix.flat)
+        modulus = self.dictionary.entries.field.modulus if irrational else fmpq_poly([0, 1])
+        powers = range(modulus.degree())
+        if len(self.support) * len(powers) > MOST_DEGREE:
+            raise Undecided("a characteristic polynomial would have too high a degree")
+        entries = [[x.poly if isinstance(x, Algebraic) else fmpq_poly([x]) for x in row] for row in self._matrix]
+        images = [[x.left_shift(i) % modulus for x in row] for row in entries for i in powers]
+        rational = fmpq_mat([[x[j] for x in row for j in powers] for row in images])
+        afford(len(images) ** 4, len(images) * max(x.height_bits() for x in rational.entries()))
+        factors = [factor for factor, _ in rational.charpoly().numer().factor()[1]]
+        return self._only(factors, lambda t, factor: arb_poly(factor)(self.at(t)))
+
+    def _only(self, candidates: list[Array], difference: Callable[[Tier, Array], arb]) -> Array:
+        """The one candidate whose difference may be zero."""
+        found = [one for one in candidates if ARBS.run(difference, one).contains(0)]
         if len(found) != 1:
             raise Undecided("two eigenvalues are too close to tell apart")
         return found[0]
@@ -97,4 +112,7 @@ class Stretch(Real):
         p = fmpq_poly(self.polynomial) / self.polynomial.leading_coefficient()
         if p.degree() > 2:
             raise Undecided("an eigenvalue is no sum of square roots")
-        return -p[0] if p.degree() == 1 else -p[1] / 2 + surd.sqrt(p[1] * p[1] / 4 - p[0])
+        if p.degree() == 1:
+            return -p[0]
+        root = surd.sqrt(p[1] * p[1] / 4 - p[0])
+        return self._only([root - p[1] / 2, -root - p[1] / 2], lambda t, x: t.lift(x) - self.at(t))

@@ -13,6 +13,12 @@ from certify.search.sparsity.failures import offer_span
 from certify.search.sparsity.patterns import Patterns
 
 
+def _without_symmetry(step: JSON) -> JSON:
+    """The members of a tolerance have none."""
+    plain = {"orbit-sweep": "sweep", "orbit-independent": "independent"}.get(step["rule"])
+    return {key: part for key, part in step.items() if key != "branches"} | {"rule": plain} if plain else step
+
+
 def offer_again(proof: TolerantSparsity, earlier: Sequence[JSON] = ()) -> None:
     """Offer the centre's sweeps, and those `earlier`, once more. The ones that pass are kept."""
     centre, steps = proof.centre, [*proof.centre.evidence, *earlier]
@@ -20,7 +26,7 @@ def offer_again(proof: TolerantSparsity, earlier: Sequence[JSON] = ()) -> None:
         return
     if any(step["rule"] not in ("coherence", "babel") for step in steps):
         offer_span(centre)
-    for step in steps:
+    for step in map(_without_symmetry, steps):
         if step["rule"] in proof.rules and step not in proof.evidence and (not proof.still or step in earlier):
             with suppress(Rejected):
                 proof.accept(step)
