@@ -88,3 +88,12 @@ def test_the_cheap_rows_of_the_catalogue(row):
     assert certify.geometry(entry).satisfies(f"{counts} and {values}")
     sparsity = certify.sparsity(entry, jobs=1)
     assert [*sparsity.levels.values(), sparsity.spark] == list(map(int, levels))
+
+
+@pytest.mark.parametrize("line", re.findall(r"^\| `(?!spikes-hadamard 1).*", PAGES[GALLERY / "constants.md"], re.M))
+def test_the_cheap_rows_of_the_constants(line):
+    name, size, *cells = (cell.strip() for cell in line.split("|")[1:-1])
+    pairs = zip(("babel_function", "erc", "nsc", "ric_lower", "ric_upper"), cells, strict=True)
+    stated = " and ".join(f"{key} == {x[1:-1]}" if x[0] == "`" else f"0 <= {key} - {x} < 1e-6" for key, x in pairs)
+    entry = certify.catalog(name.strip("`"))
+    assert certify.sparsity(entry, int(size), only="coherence", require=stated, jobs=1).required == "holds"

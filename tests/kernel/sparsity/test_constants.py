@@ -1,5 +1,6 @@
 """The rules for the constants: each sweep meets every support above its bound, and each rule rejects a forgery."""
 
+import pickle
 from itertools import combinations
 
 import numpy as np
@@ -9,15 +10,17 @@ from flint import fmpq
 import certify
 from certify.exact.errors import Rejected
 from certify.exact.tiers import ARBS, EXACT, Arbs
+from certify.kernel import workers
 from certify.kernel.cells import sign_vectors
 from certify.kernel.sparsity import erc, ric, span
 from certify.kernel.sparsity.alike import Kinds
 from certify.kernel.sparsity.eigenvalues import Stretch
 from certify.kernel.sparsity.shares import Tree
 from certify.search.precision import DOUBLES
+from certify.search.sparsity.constants import ConstantSearch
 from certify.search.sparsity.patterns import solve
 from tests import oracle
-from tests.kernel.sparsity.support import proof_of, spanned
+from tests.kernel.sparsity.support import proof_of, spanned, within
 from tests.support import reread
 
 ATOMS = np.random.default_rng(0).integers(-9, 10, (12, 7))
@@ -183,3 +186,21 @@ def test_what_one_size_says_of_the_others_is_true(name, normalize):
     for size in range(1, 8):
         (lower, upper), true = ends(proof.constant(name, size)), oracle.constant(name, atoms, size, normalize)
         assert lower - 1e-12 <= true <= upper + 1e-12
+
+
+def test_every_sweep_can_be_sent_to_a_worker():
+    sent = set()
+
+    def far_away(work, parts):
+        sent.add(type(work.args[0]))
+        copy = pickle.loads(pickle.dumps(work))
+        return [pickle.loads(pickle.dumps(copy(pickle.loads(pickle.dumps(part))))) for part in parts]
+
+    centre = spanned(ATOMS)
+    nearby = within("1e-9", centre)
+    with workers.using(far_away):
+        ConstantSearch(centre, {(name, 3): 9 for name in ("erc", "nsc", "ric")}).run()
+        nearby.accept({"rule": "sweep", "condition": "omp", "size": 1, "ties": False})
+        nearby.accept({"rule": "independent", "size": 5})
+    assert len(sent) == 5
+    assert all(centre.constant(name, 3).exact for name in ("erc", "nsc", "ric"))
