@@ -138,12 +138,21 @@ def test_a_symmetry_that_breaks_the_partition():
 
 
 def test_a_stabiliser_that_moves_its_point(honest):
+    assert "outside the group" in forged(honest, adding(identity(20)[:1] * 20, "stabiliser"))
     assert "moves the point" in forged(honest, adding([code + 1 for code in identity(20)], "stabiliser"))
 
 
 def test_a_stabiliser_outside_the_group():
     proof = with_basis(CUBE)
     step = orbit_step(proof) | {"symmetries": ""}
+    with pytest.raises(Rejected, match="outside the group"):
+        proof.accept(step)
+
+
+def test_a_stabiliser_with_one_member_outside_the_group():
+    proof, mirror, other = with_basis(CUBE), cells("+0 +2 +1 +3"), cells("+3 +1 +2 +0")
+    step = orbit_step(proof) | {"symmetries": mirror, "base": cells("+0 +1 +2")}
+    step["points"] = [{"size": 2, "cells": cells("+0 +1 +3"), "stabiliser": mirror + other, "neighbours": ""}]
     with pytest.raises(Rejected, match="outside the group"):
         proof.accept(step)
 
@@ -180,7 +189,7 @@ def test_a_cell_that_is_repeated_to_close_its_ridges(honest):
 def test_a_point_that_is_its_own_neighbour():
     proof = with_basis(CUBE)
     step = orbit_step(proof)
-    step["points"] = [{"size": 6, "cells": cells("+0 +1 +3"), "stabiliser": "", "neighbours": "aa"}]
+    step["points"] = [{"size": 6, "cells": cells("+0 +1 +3"), "stabiliser": "", "neighbours": "a5aa"}]
     with pytest.raises(Rejected, match="its own neighbour"):
         proof.accept(step)
 
@@ -206,6 +215,7 @@ def test_cells_of_two_points_or_of_none(honest):
     assert "do not all have the same point" in forged(honest, both)
     assert "each with a cell" in forged(honest, setting("cells", ""))
     assert "dependent" in forged(honest, setting("cells", cells("+0 +0 +1 +2 +3")))
+    assert "unknown key" in forged(honest, setting("stray", 0))
     assert "in whole bytes" in forged(honest, setting("neighbours", "ff"))
 
 
@@ -215,6 +225,14 @@ def test_a_point_that_is_not_feasible():
     step["points"][0]["cells"] = cells("+0 +1")
     with pytest.raises(Rejected, match="not feasible"):
         proof.accept(step)
+
+
+def test_the_images_are_numbered_as_the_format_says():
+    proof = answered(named("D 4"), None, False)
+    points, space = proof.dual_points, proof.subspace()
+    rest = np.arange(1, points.count)
+    tight = points.at(FLOATS, rest).mid @ space.signed(FLOATS).mid.T > 1 - 1e-9
+    assert (tight.argmax(1) % 2 == 0).all() and tight.tolist() == sorted(tight.tolist())
 
 
 def test_steps_out_of_order():

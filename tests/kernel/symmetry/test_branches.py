@@ -122,6 +122,7 @@ def split(symmetries, *atoms):
         ([split(MIRROR, 1), None, split("", 2), None, None], "atom 2 is not allowed here"),
         ([split("", 0), split("", 1), split("", 2)], "lacks only one atom"),
         ([split(MIRROR, 3), None], "not accounted for"),
+        ([split("") | {"stray": 0}, None], "unknown key"),
         ([], "not accounted for"),
         ([None, None], "already accounted for"),
     ],
@@ -134,6 +135,14 @@ def test_forged_branches(branches, reason):
 def test_a_repeated_atom_is_refused():
     with pytest.raises(Rejected, match="none may repeat another"):
         begin(Sparsity, [*ATOMS, [2, 0, 0]], {}, {"rule": "orbit-independent", "size": 2, "branches": [None]})
+
+
+def test_the_limit_on_atoms(monkeypatch):
+    step = {"rule": "orbit-independent", "size": 2, "branches": [None]}
+    monkeypatch.setattr("certify.kernel.symmetry.branches.MOST_ATOMS", 5)
+    begin(Sparsity, ATOMS, {}, step)
+    with pytest.raises(Rejected, match="at most 5 atoms"):
+        begin(Sparsity, [*ATOMS, [1, 2, 3]], {}, step)
 
 
 def test_a_failing_support_is_named_by_its_own_atoms():

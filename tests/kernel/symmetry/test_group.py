@@ -31,8 +31,9 @@ def angles(atoms, **options):
         disguised(roots_of_b(3), 1)[0],
         disguised(named("icosahedron"), 2, ("1", "sqrt(2)"))[0],
         [[10**10, 1], [1, 10**10], [10**10, -1], [10**10 + 1, 1]],
+        [[1, *[2**31 - 1] * 3], [1, *[2**31 - 2] * 3], [1, 0, 0, 5]],
     ],
-    ids=["rational", "irrational", "too long for 64 bits"],
+    ids=["rational", "irrational", "too long for 64 bits", "a sum too long for them"],
 )
 def test_entries_of_the_table_compare_as_the_products_do(atoms, normalize):
     signed = [[side * x for x in v] for v in oracle.vectors(atoms, normalize) for side in (1, -1)]
@@ -41,6 +42,11 @@ def test_entries_of_the_table_compare_as_the_products_do(atoms, normalize):
     for (i, x), (j, y) in pairwise(pairs):
         assert oracle.tied(x, y) if i == j else oracle.less(x, y)
     assert all((i == 0) == oracle.tied(x, 0) for i, x in pairs)
+
+
+def test_a_gram_matrix_gives_the_table_of_its_atoms():
+    atoms = np.array([[2, 0, 1], [1, -3, 0], [0, 1, 1], [-4, 0, -2], [1, 1, 5]])
+    assert np.array_equal(angles(atoms @ atoms.T, is_gram=True).table, angles(atoms).table)
 
 
 def test_a_repeated_atom_is_dropped_only_from_its_own_side():
@@ -112,6 +118,7 @@ def test_generators_that_hide_part_of_a_stabiliser_are_rejected():
     assert group.contains(np.array([[1, 0, 2, 3, 4, 5], [0, 0, 0, 0, 0, 0], turn])).tolist() == [False, False, True]
 
 
-def test_a_base_that_some_symmetry_could_fix_is_rejected():
+@pytest.mark.parametrize("base", [[0, 2], []])
+def test_a_base_that_some_symmetry_could_fix_is_rejected(base):
     with pytest.raises(Rejected, match="do not tell the signed atoms apart"):
-        Group(angles(short_roots(3)).table, np.array([0, 2]), np.zeros((0, 6), int), STEP)
+        Group(angles(short_roots(3)).table, np.array(base, int), np.zeros((0, 6), int), STEP)
