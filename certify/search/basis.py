@@ -11,7 +11,7 @@ from certify.exact.decide import Rows
 from certify.exact.linalg import Objects
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
-from certify.kernel.partition.cover import same_line
+from certify.kernel.partition.repeats import same_line
 from certify.kernel.subspace import Subspace
 from certify.search.precision import DOUBLES, Arithmetic, Stuck, refine, scatter
 

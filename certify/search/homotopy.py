@@ -16,7 +16,7 @@ from certify.exact.field import Number
 from certify.exact.tiers import Array
 from certify.kernel.cells import codes_of, signs_of
 from certify.kernel.dictionary import Dictionary
-from certify.kernel.partition.cover import same_line
+from certify.kernel.partition.repeats import same_line
 from certify.kernel.pursuit.target import Target
 from certify.search.nearest import nearest
 from certify.search.precision import Arithmetic, Stuck

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import certify
-from certify.kernel.partition.cover import same_line
+from certify.kernel.partition.repeats import same_line
 from certify.questions.options import Options
 from certify.questions.problem import read_problem
 from certify.questions.rounding.settle import settle

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from certify.exact import surd
 from certify.exact.decide import Rows
-from certify.exact.tiers import EXACT
 from certify.kernel.cells import Cells, read_cells
-from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition.feasible import as_keys, tight_sets
 from certify.kernel.partition.points import CellPoints, Points, SomePoints
@@ -48,19 +45,14 @@ def all_dual_points(subspace: Subspace, atoms: Rows, cells: Cells, node: Node) -
     return SomePoints(points, np.flatnonzero(keep))
 
 
-def same_line(d: Dictionary, i: int, j: int) -> bool:
-    """Whether φ_i = ±φ_j. Lemma: ‖φ_i ∓ φ_j‖² = ‖φ_i‖² + ‖φ_j‖² − 2|φ_i·φ_j|."""
-    pair = np.array([i, j])
-    g = d.gram(EXACT, pair, pair)
-    return surd.sign(g[0, 0] + g[1, 1] - 2 * EXACT.abs(g[0, 1])) == 0
-
-
 def cover(proof: Split, step: Node) -> list[Finding]:
     """Rule C3 `cover`: these cells give all the dual points. Lemma: a repeated atom adds no constraint."""
     step.keys("rule", "repeats", "cells")
     space, dictionary = proof.subspace(step), proof.dictionary
     kept = set(proof.inliers.tolist())
     for node in step["repeats"].items():
+        from certify.kernel.partition.repeats import same_line
+
         node.items(2)
         copy, original = node.indices(dictionary.count).tolist()
         if not {copy, original} <= kept or not same_line(dictionary, copy, original):
