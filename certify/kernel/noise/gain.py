@@ -126,12 +126,12 @@ def noise_signal(proof: NoisyPartition, step: Node) -> list[Finding]:
 class NoisyPartition(Partition):
     """The question is {"inliers": [...], "noise": E}, where E may be null. Where `omp` fails, κ is infinite."""
 
-    parts = ("inliers", "noise")
     rules: ClassVar[Rules] = Partition.rules | {"noise-gain": noise_gain, "noise-signal": noise_signal}
 
     def __init__(self, dictionary: Dictionary, question: Node) -> None:
-        super().__init__(dictionary, question)
-        given = question["noise"]
+        question.keys("inliers", "noise")
+        super().__init__(dictionary, Node({"inliers": question["inliers"].value}, question.place))
+        self.question, given = question.value, question["noise"]
         self.noise: fmpq | None = None if given.value is None else given.rational()
         if self.noise is not None and self.noise < 0:
             given.expected("a number of at least 0")

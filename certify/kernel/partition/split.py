@@ -24,11 +24,9 @@ COUNT = Fact[int]()  # of the dual points, with both signs
 class Split(Proof):
     """The question is {"inliers": [...]}; every other atom is an outlier."""
 
-    parts: tuple[str, ...] = ("inliers",)
-
     def __init__(self, dictionary: Dictionary, question: Node) -> None:
         super().__init__(dictionary, question)
-        question.keys(*self.parts)
+        question.keys("inliers")
         self.inliers = np.sort(question["inliers"].indices(dictionary.count))
         if len(self.inliers) == 0:
             question.reject("there are no inliers")

@@ -12,7 +12,6 @@ from certify.kernel.tolerance.proof import between, ends
 class TolerantGain(TolerantPartition):
     """Lemma E16: an outlier's distance from the span changes by at most the tilt's `shift`, and its ratio as in E3."""
 
-    parts = NoisyPartition.parts
     centre: NoisyPartition
 
     def _bounds(self, name: str) -> list[Bound]:

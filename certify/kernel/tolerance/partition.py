@@ -33,7 +33,7 @@ class TolerantPartition(Tolerant, Partition):
     centre: Partition
 
     def __init__(self, centre: Partition, members: Members) -> None:
-        Partition.__init__(self, centre.dictionary, Node(centre.question, "question"))
+        Partition.__init__(self, centre.dictionary, Node({"inliers": centre.question["inliers"]}, "question"))
         Tolerant.__init__(self, centre, members)
         self.outliers = centre.outliers
 
