@@ -1,6 +1,9 @@
 # `make` builds the library and its examples. `make checkers` builds only what a dictionary's proof needs.
 COQC = coqc
 
+# These files are small, so they build faster with a smaller heap than Coq's default, seldom collected.
+export OCAMLRUNPARAM = s=8M,o=2000,h=32M,a=0
+
 .PHONY: all checkers angles clean
 all: Examples.vo Checkers/Angles.vo
 checkers: Checkers/Entries.vo
