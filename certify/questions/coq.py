@@ -41,7 +41,7 @@ def write_proof(
 
     def work() -> Export:
         interruption.stop_if_deferred()
-        origin = f"The numbers are {result.origin}."
+        origin = f"The numbers are {result.origin.words}."
         return export(folder, matrix, inliers, holds, "inradius" in values, count, undecided, origin)
 
     try:

@@ -19,6 +19,7 @@ def test_the_command_line_writes_the_folder_and_says_so(tmp_path):
     assert (done.returncode, coq["folder"], coq["left_out"]) == (0, "proof", {})
     assert list(coq["stated"].values()) == claim(tmp_path / "proof")
     assert coq["stated"]["inradius"] == "inradius_between Pi 0.866025 0.866026"
+    assert "The numbers are exact, from three-lines.csv." in (tmp_path / "proof" / "Statement.v").read_text()
 
 
 def test_a_verdict_that_the_rounding_decides_is_left_out(tmp_path):
