@@ -25,6 +25,8 @@ highlight_language = "none"
 autodoc_typehints = "description"
 autodoc_member_order = "bysource"
 default_role = "code"
+strip_signature_backslash = True  # Keeps the underscore of `class_` and `lambda_`.
+smartquotes = False  # They would turn --rank into a dash.
 
 html_theme = "furo"
 html_title = f"certify {release}"
