@@ -13,12 +13,15 @@ subtrees:
   - caption: Commands
     entries:
       - file: docs/check
+      - file: docs/geometry
       - file: docs/sparsity
       - file: docs/cluster
       - file: docs/pursue
       - file: docs/family
       - file: docs/hunt
       - file: docs/verify
+      - file: docs/catalog
+      - file: docs/options
   - caption: Jobs
     entries:
       - file: docs/rounded-data
