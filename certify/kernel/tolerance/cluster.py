@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -184,18 +184,18 @@ class TolerantCluster(Tolerant, Cluster):
         Cluster.__init__(self, centre.dictionary, Node(centre.question, "question"))
         Tolerant.__init__(self, centre, members)
         groups = [Group(part.inliers, part.subspace().rank) for part in centre.classes.values() if part.has_basis]
-        parts = centre.classes.values()
-
-        @cache
-        def independent() -> bool:
-            """Lemma: subspaces are independent if together they span the sum of their dimensions."""
-            if not all(part.has_basis for part in parts):
-                return False
-            return spans_as_many(members, np.concatenate([part.subspace().basis for part in parts]))
-
         self.classes = {
-            label: TolerantClass(part, members, groups, independent) for label, part in centre.classes.items()
+            label: TolerantClass(part, members, groups, lambda: self._all_independent)
+            for label, part in centre.classes.items()
         }
+
+    @cached_property
+    def _all_independent(self) -> bool:
+        """Lemma: subspaces are independent if together they span the sum of their dimensions."""
+        parts = self.centre.classes.values()
+        if not all(part.has_basis for part in parts):
+            return False
+        return spans_as_many(self.members, np.concatenate([part.subspace().basis for part in parts]))
 
     def of_centre(self) -> JSON:
         parts = self.centre.classes.values()
