@@ -85,6 +85,17 @@ def test_the_known_inequalities(seed):
     assert ric[2] == mu
 
 
+def test_a_constant_of_zero_is_exact():
+    result = certify.sparsity([[1, 1], [1, -1]], 1, normalize=False, only="erc,ric")
+    assert (result.erc.exact, result.ric_lower.exact, result.ric.exact) == ("0", "0", "1")
+
+
+def test_a_huge_bound_from_pairs_does_not_pass_for_the_constant():
+    atoms = [["-1", "1"], ["1", "0"], ["-1", "1/10**40"]]
+    result = certify.sparsity(atoms, 2, rows=True, only="erc")
+    assert result.decided and float(result.erc) == pytest.approx(2**0.5 * 1e40)
+
+
 def test_closed_forms_and_ties_of_a_frame():
     result = certify.sparsity(
         certify.catalog("spikes-hadamard", 4), 2, require="nsc == 1/2 and erc == 1 and ric == 1/2"

@@ -11,8 +11,10 @@ from certify.exact.clock import tick
 from certify.exact.decide import Rows
 from certify.exact.tiers import EXACT
 from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import Node
 
 FEW = 16  # lists, which are not worth comparing
+MOST_KINDS = 2**13  # each of which is evaluated by itself
 
 
 class Kinds:
@@ -34,6 +36,13 @@ class Kinds:
                 side = surd.sign(x)
                 codes[i, j] = side * sizes.setdefault(str(getattr(side * x, "poly", side * x)), len(sizes))
         return codes
+
+    def admit(self, rows: Rows, step: Node) -> None:
+        """Add any number of lists, in little memory, or reject the step that leaves too many kinds."""
+        for start in range(0, len(rows), MOST_KINDS):
+            self.add(rows[start : start + MOST_KINDS].copy())
+            if len(self.rows) > MOST_KINDS:
+                step.reject("too many supports come near the bound")
 
     def add(self, rows: Rows) -> None:
         """Lemma: negating an atom changes neither a support's `omp_ratio` nor its eigenvalues."""

@@ -45,7 +45,7 @@ def read_bound(step: Node) -> fmpq | None:
     """What a step says of the supports that it does not name. Null says nothing."""
     if (bound := step["bound"]).value is None:
         return None
-    return bound.rational() if 0 < bound.rational() < 2**64 else bound.expected("a positive fraction below 2^64")
+    return bound.rational() if 0 <= bound.rational() < 2**64 else bound.expected("a fraction from 0 to 2^64")
 
 
 def attained(name: str, lower: Real, upper: Real, rest: fmpq | None, witness: object) -> Bound:

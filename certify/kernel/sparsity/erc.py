@@ -25,7 +25,6 @@ from certify.kernel.workers import each
 if TYPE_CHECKING:
     from certify.kernel.sparsity.proof import Sparsity
 
-MOST_KINDS = 2**13  # of a support with an outlier, that are evaluated one by one
 MOST_DEPENDENT = 2**10  # supports that a rejection names
 
 
@@ -82,9 +81,7 @@ def _sweep(work: Ratios, kinds: Kinds, listed: set[tuple[int, ...]], step: Node)
                 step.reject("too many supports are dependent")
         np.put_along_axis(unproved, supports, False, axis=1)
         which, outliers = np.nonzero(unproved)
-        kinds.add(np.column_stack([supports[which], outliers]))
-        if len(kinds.rows) > MOST_KINDS:
-            step.reject("too many supports come near the bound")
+        kinds.admit(np.column_stack([supports[which], outliers]), step)
     if dependent:
         raise Counterexample(f"{step.place}: {work.describe(dependent[0])} is dependent", np.array(dependent))
     return np.array(kinds.rows, np.intp)

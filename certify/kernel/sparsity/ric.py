@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 SIDES = {"ric_lower": -1, "ric_upper": 1}
 MOST_ATOMS = 2**12  # whose whole Gram matrix is held
-MOST_KINDS = 2**13  # of supports that are evaluated one by one
 BATCH = 2**16  # entries worked out at once
 PART = 2**22
 
@@ -114,9 +113,7 @@ def ric(
     if rest is not None:
         work = definite(d, len(support), SIDES[name], rest)
         for unproved in filter(len, each(work, work.parts())):
-            kinds.add(unproved[(unproved != support).any(1)])
-            if len(kinds.rows) > MOST_KINDS:
-                step.reject("too many supports come near the bound")
+            kinds.admit(unproved[(unproved != support).any(1)], step)
     stretches = _distinct([stretch(d, row, SIDES[name]) for row in kinds.rows])
     top = largest([ZERO, *stretches])
     return [Measured(len(support), attained(name, top, top, rest, stretches)).finding]

@@ -45,8 +45,8 @@ class Attempt(NamedTuple):
 
 
 def _fraction(x: float) -> fmpq:
-    """A positive fraction of about seven digits, a little below x."""
-    return fmpq(*float(np.float32(np.clip(x * (1 - 2e-7), 1e-30, 1e18))).as_integer_ratio())
+    """A fraction of about seven digits, a little below x, or 0."""
+    return fmpq(*float(np.float32(np.clip(x * (1 - 2e-7), 0, 1e18))).as_integer_ratio())
 
 
 @dataclass
@@ -91,7 +91,9 @@ class ConstantSearch:
 
     def _settled(self, name: str, size: int) -> bool:
         value = self.proof.constant(name, size)
-        return value.upper is not None and value.lower.at(ARBS).overlaps(value.upper.at(ARBS))
+        if value.upper is None or value.upper is value.lower:
+            return value.upper is not None
+        return bool((value.upper - value.lower).at(ARBS) <= value.lower.at(ARBS) * 2.0**-160)
 
     def _rank(self) -> None:
         d, (least, most) = self.proof.dictionary, self.proof.spark_bounds()

@@ -12,7 +12,7 @@ from certify.exact.errors import Rejected
 from certify.exact.tiers import ARBS, EXACT, Arbs
 from certify.kernel import workers
 from certify.kernel.cells import sign_vectors
-from certify.kernel.sparsity import erc, ric, span
+from certify.kernel.sparsity import alike, erc, ric, span
 from certify.kernel.sparsity.alike import Kinds
 from certify.kernel.sparsity.eigenvalues import Stretch
 from certify.kernel.sparsity.shares import Tree
@@ -82,6 +82,12 @@ def test_pruning_for_erc_keeps_every_support_above_the_bound():
     assert left == [list(s) for s, ratio in zip(supports, ratios, strict=True) if ratio > bound]
 
 
+def test_a_bound_that_too_many_supports_exceed_is_rejected(monkeypatch):
+    monkeypatch.setattr(alike, "MOST_KINDS", 50)
+    with pytest.raises(Rejected, match="too many supports"):
+        proof_of(ATOMS).accept({"rule": "ric", "side": "ric_upper", "support": [0, 1, 2], "bound": "1/100"})
+
+
 def test_a_dependent_support_must_be_listed():
     with pytest.raises(Rejected, match=r"support \[0, 1\] is dependent"):
         proof_of([[1, 0], [2, 0], [1, 1]]).accept({"rule": "erc", "size": 2, "bound": "9", "supports": []})
@@ -146,7 +152,7 @@ def test_a_constant_claimed_at_another_size(genuine, size):
         ("nsc", lambda step: {"cells": bytes(range(0, 16, 2)).hex() + step["cells"][16:]}, "values.nsc"),
         ("nsc", lambda step: {"cells": "00" * 8 + step["cells"][16:]}, "dependent"),
         ("nsc", lambda step: {"patterns": "000002" + step["patterns"][6:]}, "ascend"),
-        ("nsc", lambda step: {"bound": "0"}, "positive"),
+        ("nsc", lambda step: {"bound": "-1"}, "from 0"),
         ("nsc", lambda step: {"bound": "99/100"}, "values.nsc"),
         ("nsc", lambda step: {"bound": None}, "values.nsc"),
         ("erc", lambda step: {"bound": "1000"}, "values.erc"),
