@@ -61,7 +61,7 @@ def _distinct(rows: Doubles) -> Doubles:
     """The rows that are not zero, each once up to sign."""
     rows = rows[rows.any(1)]
     leads = rows[np.arange(len(rows)), (rows != 0).argmax(1)]
-    return np.unique(rows * np.sign(leads)[:, None], axis=0)
+    return np.array(list({row.tobytes(): row for row in rows * np.sign(leads)[:, None] + 0.0}.values()))  # no −0.0
 
 
 def at_last_digit(data: Rounded, atoms: Rows, place: int) -> Gap | None:

@@ -123,8 +123,11 @@ class BasisPursuit:
         rows, cells, ratios = map(np.concatenate, zip(*solved, strict=True))
         return rows, cells, ratios
 
-    def offer_all(self, p: Arithmetic, verdict_only: bool) -> None:
-        """Offer both bounds, given all the dual points. A finer attempt redoes only the points near the best."""
+    def offer_all(self, p: Arithmetic, verdict_only: bool, one_side: bool = False) -> None:
+        """Offer both bounds, given all the dual points, or with `one_side` only the one that decides the verdict.
+
+        A finer attempt redoes only the points near the best.
+        """
         points = cast(Points, self.proof.fact(LEADERS) or self.proof.dual_points)
         if self._solved is None:
             self._solved = self._sweep(p, points, verdict_only)
@@ -138,7 +141,10 @@ class BasisPursuit:
             solved, self._solved = self._solved, None  # start afresh if this attempt gets stuck
             cells[near], finer = self._solve(p, p.of(lambda t: points.at(t, rows[near])), cells[near])
             self._solved, best = solved, near[finer.argmax()]
-        self._offer_signal(cells[best], points.cells(rows[[best]]))
+        if not (one_side and ratios[best] < CLEARLY):
+            self._offer_signal(cells[best], points.cells(rows[[best]]))
+        if one_side and ratios[best] * CLEARLY > 1:
+            return
         written = write_cells(renumber(cells, self.proof.outliers), self.proof.dictionary.count)
         self.proof.accept(
             {"rule": "bp-duals", "complement": self.chosen.tolist(), "points": rows.tolist(), "cells": written}

@@ -29,6 +29,7 @@ from certify.search.precision import DOUBLES, Arithmetic, hopefully, refine
 from certify.search.symmetry.likeness import CLOSE, looks_symmetric, ties_are_exact
 
 AT_ONCE = 0.05  # seconds: an enumeration this short is not worth avoiding
+TRIFLING = 1e-4  # seconds: one this short costs less than asking whether it is needed
 SECONDS_A_NODE = 1.5e-7
 MANY_INLIERS, MANY_CELLS = 48, 150  # with fewer, the coherence and the walk are quick in spite of ties
 MOST_INDEPENDENT = 64  # inliers; the group of more can take long to check
@@ -64,11 +65,15 @@ class PartitionSearch:
     method: str = field(default="", init=False)  # who listed the dual points
     notes: list[str] = field(default_factory=list, init=False)  # why something is left open
     _settled: set[str] = field(default_factory=set, init=False)
+    _open_at: dict[str, int] = field(default_factory=dict, init=False)  # after how many steps each was last open
 
     def _open(self, verdict: str) -> bool:
         if verdict not in self._settled:
+            if self._open_at.get(verdict) == (steps := len(self.proof.evidence)):
+                return True
             standing = self.proof.standing(verdict)
             if standing.verdict == "undecided" or (self.ties and standing.tie is None):
+                self._open_at[verdict] = steps
                 return True
             self._settled.add(verdict)
             progress.report(f"{verdict} {standing.verdict}", lasting=True)
@@ -76,10 +81,13 @@ class PartitionSearch:
 
     def _needs(self, *values: str) -> bool:
         """Whether better bounds on any of these values would help."""
-        deciding = {side for name in self.verdicts if self._open(name) for side in CONDITIONS[name].values}
+
+        def deciding(value: str) -> bool:
+            return any(value in CONDITIONS[name].values and self._open(name) for name in self.verdicts)
+
         return any(
             (name in self.values and not tight(self.proof.value(name), self.digits))
-            or (name in deciding and self.proof.value(name).exact is None)
+            or (deciding(name) and self.proof.value(name).exact is None)
             for name in values
         )
 
@@ -171,7 +179,8 @@ class PartitionSearch:
                 self._without_enumeration(plan.within_reach)
         if bounds_may_do:
             self._by_symmetry(plan)
-        if self._needs_points() or (plan.seconds <= AT_ONCE and self._needs("omp_ratio")):
+        trifling = plan.method == "Lemma 2" and plan.seconds < TRIFLING and {"prc", "drc"} <= {*self.verdicts}
+        if (trifling and not self.proof.dual_points) or self._worth_listing(plan):
             self._enumerate(plan)
         self._omp()
         self._bp()
@@ -181,6 +190,9 @@ class PartitionSearch:
             self._narrow(plan)
         for verdict in self.verdicts:
             self._open(verdict)  # announces it
+
+    def _worth_listing(self, plan: Enumeration) -> bool:
+        return self._needs_points() or (plan.seconds <= AT_ONCE and self._needs("omp_ratio"))
 
     def _enumerate(self, plan: Enumeration) -> None:
         listed = self.points and not (self._space.independent and self.engine == "auto" and not plan.within_reach)
@@ -274,7 +286,7 @@ class PartitionSearch:
         elif points:
 
             def attempt(p: Arithmetic) -> bool:
-                self._pursuit.offer_all(p, verdict_only)
+                self._pursuit.offer_all(p, verdict_only, one_side=verdict_only and not self.ties and p.doubles)
                 return self._pursuit.unsolved > 0 or not self._needs("bp_ratio")
 
             refine(attempt)
