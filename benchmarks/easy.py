@@ -61,6 +61,7 @@ CASES = {
     "wide": Case("`cluster`, 60 points in R^10000", "3 s", lambda given: given.classes(10000, 3, 3, 20)),
     "many": Case("`cluster`, 4,000 points in 40 classes in R^100", "10 s", lambda g: g.classes(100, 3, 40, 100)),
     "noisy": Case("`cluster`, 640 noisy points in R^2016", "15 s, 1 GB", lambda g: g.classes(2016, 9, 10, 64, 0.01)),
+    "mild": Case("The same with a tenth of the noise", "15 s, 1 GB", lambda g: g.classes(2016, 9, 10, 64, 0.001)),
     "pursue": Case("`pursue`, 10-sparse on 256x1024", "2 s", lambda given: given.signal(256, 1024, 10)),
     "single": Case("`check`, 10 inliers, 256x1024 float32", "2 s", lambda given: given.inliers(256, 1024, np.float32)),
     "long": Case("`check`, 10 inliers, 100x5000", "2 s", lambda given: given.inliers(100, 5000, np.float64)),

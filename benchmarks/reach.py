@@ -81,6 +81,7 @@ TARGETS: dict[str, tuple[str, Callable[[Inputs], Words]]] = {
     ),
     "The same from floats": ("10 s", lambda given: [*given.partition(50, 20, 200, 200, True), "--verdicts-only"]),
     "E7 roots, rotated in floats": ("60 s", lambda given: given.rotated("E7")),
+    "Ten million dual points, 13x38": ("60 s, 4 GB", lambda given: ["geometry", given.named("random 13 38 99")]),
     "Coherence of 64x256 floats": ("1 s", lambda given: ["geometry", given.gaussian(64, 256), "--only", "coherence"]),
 }
 
@@ -109,13 +110,15 @@ def targets(given: Inputs) -> None:
         checked = certify("verify", given.folder / "certificate.json")
         row(name, target, cost, f"{checked.seconds:.2f} s" if checked.status == 0 else f"exit {checked.status}")
     matrices = [given.random.integers(1, 10, (4, 6)) * given.random.choice([-1, 1], (4, 6)) for _ in range(501)]
-    for name, read in (("its verdicts", "verdicts"), ("its values and closed forms", "values")):
+    loops = {"verdicts only": "verdicts", "its verdicts read": "verdicts", "its values and closed forms": "values"}
+    for name, read in loops.items():
+        only = name == "verdicts only"
         library.check(matrices[0], [0, 1, 2])
         began = time.perf_counter()
         for matrix in matrices[1:]:
-            getattr(library.check(matrix, [0, 1, 2]), read)
+            getattr(library.check(matrix, [0, 1, 2], verdicts_only=only), read)
         each = (time.perf_counter() - began) / len(matrices[1:])
-        row(f"A check in a Python loop, with {name}", "5 ms" * (read == "verdicts"), f"{1000 * each:.1f} ms", "")
+        row(f"A check in a Python loop, with {name}", "2 ms" * only, f"{1000 * each:.1f} ms", "")
 
 
 def growth(given: Inputs) -> None:

@@ -25,6 +25,7 @@ from certify.search.simplex import least_l1, renumber
 
 MOST_CELLS = 12_000_000  # about 4 GB in the kernel
 MOST_EDGES = 2**25  # doubles kept from one frontier to the next
+HASTY_FROM = 7  # the rank from which a walk is long enough for a quicker first attempt
 WIDE_OFFSET = 2.0**-17
 
 
@@ -105,6 +106,7 @@ class Walk:
         self, space: Subspace, atoms: Rows, finer: Arithmetic | None, patient: bool, doubles: bool = True
     ) -> None:
         self.space, self.atoms, self.finer, self.patient = space, atoms, finer, patient
+        self.hasty = False  # whether to trust each pivot, since a wrong one shows in the cell that it leads to
         self._left_out: tuple[Walk, int] | None = None
         self.quick = None
         with suppress(Stuck):
@@ -159,8 +161,8 @@ class Walk:
                 kept[rows[0] : rows[-1] + 1] = edges
             entering, ratios, slack = self.quick.pivot(cells, edges)
             least = slack.min(1)
-            if self.finer is None:
-                return entering, ~(least > 0)
+            if self.finer is None or self.hasty:
+                return entering, ~(least > (1e-11 if self.hasty else 0))
             ratios = ratios.reshape(-1, ratios.shape[2])
             chosen = np.arange(len(ratios)), entering.ravel()
             best = ratios[chosen]
@@ -221,9 +223,14 @@ class Walk:
 def attempts(space: Subspace, atoms: Rows) -> Iterator[Walk]:
     """Walks on the polar of `atoms`, which are ascending and include the basis; each surer than the last.
 
-    The first suits atoms in general position, the second exact ties, and the rest near ties. Doubles can be sure
+    The first ones suit atoms in general position, the next exact ties, and the rest near ties. Doubles can be sure
     of a wrong pivot in a nearly flat cell, so each precision is also tried without them.
     """
+    if space.rank >= HASTY_FROM and len(atoms) > 2 * space.rank:
+        with suppress(Stuck):
+            first = Walk(space, atoms, FINER[0], patient=False)
+            first.hasty = True
+            yield first
     for finer in (FINER[0], None):
         with suppress(Stuck):
             yield Walk(space, atoms, finer, patient=False)
