@@ -253,6 +253,15 @@ def test_symmetries_of_the_inliers_alone_say_nothing_of_the_outliers(honest):
     assert {found.name for found in proof.examine(steps[False]) if hasattr(found, "name")} == {"inradius"}
 
 
+def test_symmetries_of_the_partition_give_every_value_without_a_list():
+    atoms, count = PARTITIONS["the icosahedron"]
+    proof, expected = with_basis(atoms, range(count)), oracle.check(atoms, list(range(count)))["values"]
+    proof.accept(orbit_step(proof, whole=True))
+    PartitionSearch(proof, (), ("bp_ratio",)).run()
+    assert proof.dual_points is None
+    assert [approximately(proof.value(name).exact) for name in VALUES] == [float(expected[name]) for name in VALUES]
+
+
 def test_a_count_without_a_list_is_not_carried_over_to_a_tolerance(monkeypatch):
     """The one leader of the icosahedron is firm, which must not be taken for a survey of all the points."""
     proof = with_basis(named("icosahedron"))

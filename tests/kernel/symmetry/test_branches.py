@@ -12,6 +12,7 @@ from certify.kernel import workers
 from certify.kernel.node import Node
 from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.conditions import Counterexample
+from certify.kernel.sparsity.sweep import Sweep
 from certify.kernel.symmetry.branches import leaves
 from certify.search.sparsity import costs
 from certify.search.symmetry import sweeps
@@ -53,6 +54,31 @@ def test_every_support_has_an_image_in_a_branch(name, size):
     images = {mask for support in held for mask in (1 << group[:, support]).sum(1).tolist()}
     assert images == {sum(1 << j for j in support) for support in combinations(range(d.count), size)}
     assert len(held) < len(images) / 2
+
+
+def test_a_sweep_visits_exactly_the_supports_of_its_branches(monkeypatch):
+    proof, visited = begin(Sparsity, DICTIONARIES["equiangular"], {}), []
+    step = by_symmetry(proof.dictionary, {"rule": "sweep", "condition": "omp", "size": 5, "ties": False})
+
+    def margin(_, t, supports):
+        visited.extend(map(sorted, supports.tolist()))
+        return t.lift(np.full(len(supports), -1))
+
+    monkeypatch.setattr(Sweep, "margin", margin)
+    monkeypatch.setattr(Sweep, "bound", lambda _, t, prefixes: t.lift(np.ones(len(prefixes), int)))
+    proof.accept(step)
+    branches = leaves(proof.dictionary, 5, Node(step["branches"], "tree"))
+    held = [sorted(chosen + more) for chosen, free in branches for more in combinations(free, 5 - len(chosen))]
+    assert sorted(visited) == sorted(held)
+
+
+@pytest.mark.parametrize("size", [0, 4])
+@pytest.mark.parametrize(
+    "step", [{"rule": "orbit-independent"}, {"rule": "orbit-sweep", "condition": "omp", "ties": False}]
+)
+def test_a_size_out_of_range(step, size):
+    with pytest.raises(Rejected, match="an integer from 1 to 3"):
+        begin(Sparsity, ATOMS, {}, step | {"size": size, "branches": [None]})
 
 
 def outcome(proof, step):
