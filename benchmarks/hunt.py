@@ -14,6 +14,8 @@ SEARCHES = (
     ["prc and rank >= 2 and subspace_coherence > 99/100"],
     ["theorem15 and not dual_directions"],
     ["drc and level(drc) < 2 and atoms > 3", "--level", "3"],
+    ["level(babel) > level(prc)"],
+    ["drc", "--maximize", "subspace_coherence/inradius", "--inliers", "2", "--outliers", "1"],
 )
 SWEEPS = (
     ["drc and not prc"],

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from certify.questions.cluster import cluster
     from certify.questions.family.question import family
     from certify.questions.hunt.question import hunt
+    from certify.questions.mark import mark
     from certify.questions.partition import check, geometry
     from certify.questions.pursue import pursue
     from certify.questions.result import Result
@@ -28,6 +29,7 @@ __all__ = [
     "family",
     "geometry",
     "hunt",
+    "mark",
     "pursue",
     "sparsity",
     "verify",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 from dataclasses import MISSING, Field
+from importlib import import_module
 from typing import Any
 
 import click
@@ -37,9 +38,8 @@ def _command(name: str, command: Command) -> click.Command:
     from certify.questions.keywords import declared
 
     if (kind := command.options) is None:
-        from certify.cli.catalog import command as catalog
-
-        return catalog
+        own: click.Command = import_module(f"certify.cli.{name}").command
+        return own
 
     def callback(as_json: bool, **given: Any) -> int:
         if not gc.isenabled():  # as `start.main` leaves it

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 FORMAT = "subspace-certify"
 VERSION = 2  # every certificate of an earlier version is also one of this
 COMMANDS = ("check", "geometry", "sparsity", "cluster", "pursue", "family")
-OPTIONAL = ("rounding", "tolerance", "radius")  # sections
+OPTIONAL = ("rounding", "tolerance", "radius", "conjecture")  # sections; logic/conjecture.py checks the last
 
 
 def proof_class(command: str) -> type[Proof]:

@@ -195,6 +195,11 @@ class Statement:
 Interval: TypeAlias = Value | None  # here a lower bound may be negative; None is the whole line
 
 
+def value_of(number: Tree, proof: Proof) -> Interval:
+    """What a proof shows of one side of a statement's comparison."""
+    return _Reading(proof, (), {}).number(number)
+
+
 class _Reading:
     def __init__(self, proof: Proof, withheld: Collection[str], known: Known) -> None:
         self.proof, self.withheld, self.known = proof, withheld, known

@@ -25,6 +25,10 @@ _OPERATORS = {name: name for name in ("cos", "sin", "tan", "cot", "sec", "csc")}
 _FUNCTIONS = {"sqrt": r"\sqrt{%s}", "cbrt": r"\sqrt[3]{%s}", "abs": r"\lvert %s\rvert ", "Abs": r"\lvert %s\rvert "}
 
 
+class Symbol(str):
+    """A leaf of a tree that is TeX already."""
+
+
 def _is(tree: Tree, *operators: str) -> bool:
     return isinstance(tree, Operation) and tree.operator in operators
 
@@ -61,7 +65,7 @@ def _name(name: str) -> str:
 
 def _tex(tree: Tree) -> str:
     if isinstance(tree, str):
-        return _NAMES.get(tree) or _name(tree)
+        return tree if isinstance(tree, Symbol) else _NAMES.get(tree) or _name(tree)
     if not isinstance(tree, Operation):
         return str(tree.p) if tree.q == 1 else rf"\frac{{{tree.p}}}{{{tree.q}}}"
     operator, operands = tree
@@ -79,6 +83,11 @@ def _tex(tree: Tree) -> str:
         return _FUNCTIONS[operator] % _tex(operands[0])
     name = f"\\{_OPERATORS[operator]}" if operator in _OPERATORS else _name(operator)
     return f"{name}{_bracketed(_tex(operands[0]))}"
+
+
+def typeset(tree: Tree) -> str:
+    """A number whose names have been replaced by symbols."""
+    return _tex(tree)
 
 
 def written(text: str) -> Math:

@@ -56,7 +56,8 @@ def _family() -> Command:
 
 
 def _hunt() -> Command:
-    from certify.questions.hunt.question import HuntOptions, hunt
+    from certify.questions.hunt.options import HuntOptions
+    from certify.questions.hunt.question import hunt
 
     return Command(hunt, HuntOptions)
 
@@ -73,6 +74,12 @@ def _catalog() -> Command:
     return Command(catalog)
 
 
+def _mark() -> Command:
+    from certify.questions.mark import mark
+
+    return Command(mark)
+
+
 COMMANDS = {
     "check": _check,
     "geometry": _geometry,
@@ -83,4 +90,5 @@ COMMANDS = {
     "hunt": _hunt,
     "verify": _verify,
     "catalog": _catalog,
+    "mark": _mark,
 }

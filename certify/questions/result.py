@@ -65,6 +65,7 @@ class Result(Packed):
     atom_names: tuple[str, ...] | None = None  # from the header of the user's file
     lengths: Lengths = KEPT  # of the user's atoms
     radii: JSON | None = None  # the certificate's section `radius`, if that was asked
+    conjecture: JSON | None = None  # and its section `conjecture`
 
     @property
     def _judged(self) -> Proof:
@@ -219,6 +220,8 @@ class Result(Packed):
             stated["tolerance"] = self.tolerance
         if self.radii is not None:
             stated["radius"] = {name: radius.to_json() for name, radius in self.radius.items()}
+        if self.conjecture:
+            stated["conjecture"] = self.conjecture
         if page := self._page:
             stated["latex" if self.showing.in_latex else "explanation"] = str(page)
         return deepcopy(stated) | {key: extra for key, extra in extras.items() if extra not in ("", [], None)}
@@ -243,8 +246,8 @@ class Result(Packed):
             self.run.do(confirmed, at_least=10 * GRACE)
         except OutOfTime:
             self.notes.append("Time ran out before the certificate's claims were confirmed. Check it with verify.")
-        radii = {"radius": self.radii} if self.radii else {}  # the kernel has checked each bound as it was found
-        return assemble(self.proof, self.claims, self.distance, self.nearby) | radii
+        more = {"radius": self.radii, "conjecture": self.conjecture}  # each was checked as it was found
+        return assemble(self.proof, self.claims, self.distance, self.nearby) | {key: x for key, x in more.items() if x}
 
     def certificate(self) -> JSON:
         return deepcopy(self._certificate)
@@ -257,7 +260,7 @@ class Result(Packed):
     @property
     def report(self) -> Report:
         bare = Report(self.proof, self._shown_claims, self.origin, self.method, (), self.distance, self.atom_names)
-        bare = replace(bare, nearby=self.nearby, lengths=self.lengths, radii=self.radius)
+        bare = replace(bare, nearby=self.nearby, lengths=self.lengths, radii=self.radius, conjecture=self.conjecture)
         return replace(bare, notes=[*self.notes, *subject.notes(bare)])
 
     def _written(self, writer: Callable[[Report], T], at_least: float = 2 * GRACE) -> T:

@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.kernel import certificate
-from certify.kernel.node import JSON
+from certify.kernel.node import JSON, Node
 from certify.kernel.tolerance.proof import Tolerant
+from certify.logic.conjecture import confirm_conjecture
 from certify.notation.words import printable
 from certify.questions.against import Own
 from certify.questions.commands import COMMANDS
@@ -121,6 +122,8 @@ def _check(name: str, own: Own | OwnFamily, options: VerifyOptions, document: An
         if isinstance(own, Own) and own.noise:
             raise Rejected("question: the certificate is of family, so it is about no noise, lambda or steps")
         return checked(name, own, options, proof, document, run)
+    if "conjecture" in document:
+        run.do(lambda: confirm_conjecture(proof, Node(document["conjecture"], "certificate.conjecture")), GRACE)
     nearby = proof if isinstance(proof, Tolerant) else None
     certified = Certified(nearby.centre if nearby else proof, distance, nearby)
     try:
@@ -136,6 +139,7 @@ def _check(name: str, own: Own | OwnFamily, options: VerifyOptions, document: An
     elif "radius" in document:
         result.notes.append("Its radii are left out, since they are measured from other entries than yours.")
     if not certified.restated:
+        result.conjecture = document.get("conjecture")
         result.claims, result.withheld = claims, claims.get("within_rounding", ())
         vars(result)["_certificate"] = document  # it stays as it was written, in its own version
         return Verification(name, True, result=result)

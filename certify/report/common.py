@@ -45,6 +45,7 @@ class Report:
     nearby: Tolerant | None = None  # under a tolerance the claims are this proof's, and `proof` is about the centre
     lengths: Lengths = KEPT  # of the user's atoms
     radii: Mapping[str, Radius] = field(default_factory=dict)
+    conjecture: JSON | None = None  # as a certificate holds it
 
     @property
     def values(self) -> JSON:

@@ -69,6 +69,10 @@ def _wording(report: Report) -> Wording:
 
 
 def _ending(report: Report) -> list[Block]:
+    if report.conjecture:
+        from certify.report import conjecture
+
+        return [*_ending(replace(report, conjecture=None)), *conjecture.findings(report)]
     question, own = report.proof.question, _wording(report)
     if report.claims.get("verdicts") and len(question.get("inliers", ())) == report.proof.dictionary.count:
         return [remarks(report.notes), remarks([subject.NO_OUTLIER])]
@@ -99,6 +103,7 @@ def summary(report: Report) -> str:
 
 def proposition(report: Report) -> str:
     """LaTeX that states the dictionary and what is proved of it. Whatever is undecided is named after it."""
+    from certify.report import conjecture
     from certify.report.typeset import latex
 
     own = _wording(report)
@@ -115,7 +120,7 @@ def proposition(report: Report) -> str:
         ]
         after.append(say("No verdict is stated on @.", ", ".join(names)))
     stated = [*subject.dictionary(report), *own.given(report), *own.statement(report), *radius.statement(report)]
-    return latex.proposition(stated, after)
+    return latex.proposition([*stated, *conjecture.statement(report)], after)
 
 
 def _worked(report: Report) -> Iterator[Block]:

@@ -10,7 +10,7 @@ from certify.cli.group import certify as command_line
 from certify.questions.commands import COMMANDS
 
 ROWS = [[1, 0, 4], [0, 1, 0], [0, 0, 3]]
-QUESTIONS = [name for name in COMMANDS if name != "catalog"]
+QUESTIONS = [name for name in COMMANDS if name not in ("catalog", "mark")]
 
 
 @pytest.mark.parametrize("name", QUESTIONS)

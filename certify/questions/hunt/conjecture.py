@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -116,12 +116,12 @@ class Conjecture:
         vars(result).update(posed, matrix=atoms.astype(int))
         return result
 
-    def _stated(self, example: Example, statement: Statement) -> bool | None:
-        """Seek only the evidence that the statement needs."""
-        names = statement.names
+    def proved(self, example: Example) -> Proof:
+        """A proof with only the evidence that the statement needs."""
+        names = self.statement.names if self.statement else frozenset()
         if self.question != "check":
             only = "coherence" if self.question == "sparsity" else "lambda_trivial" if self.noise_parts else "theorem15"
-            return {"holds": True, "fails": False}.get(str(self.ask(example, only=only, verdicts_only=True).required))
+            return self.ask(example, only=only, verdicts_only=True).proof
         proof: Any = self.proof(example)
         verdicts, values = (
             [name for name in known if name in names] for known in (proof.verdict_names, proof.value_names)
@@ -136,12 +136,12 @@ class Conjecture:
                 with_gain(proof, search.run)
             else:
                 search.run()
-        return statement.decide(proof)
+        return cast(Proof, proof)
 
-    def judge(self, example: Example) -> bool | None:
-        """Whether this is an example; None if that is undecided."""
+    def judge(self, example: Example, proof: Proof | None = None) -> bool | None:
+        """Whether this is an example; None if that is undecided. `proof` is what `proved` gives, if it is at hand."""
         try:
-            truth = self._stated(example, self.statement) if self.statement else True
+            truth = self.statement.decide(proof or self.proved(example)) if self.statement else True
             if truth and self.function:
                 with progress.silent():
                     answer = self.function(self.ask(example))

@@ -21,7 +21,7 @@ from certify.questions.hunt.conjecture import Conjecture
 from certify.report.hunt import size_text
 from certify.runtime import interruption, progress
 from certify.search.hunt.examples import Hunt
-from certify.search.hunt.target import Goal, matrix
+from certify.search.hunt.target import Goal, Shape, matrix
 
 FRAMES = (  # those of the catalogue that are small and have integer entries
     *("A2", "A3", "A4", "D3", "D4", "cube 3", "cube 4", "simplex 7", "etf 6x16"),
@@ -45,13 +45,13 @@ def size_of(example: Example) -> Size:
     return Size(len(atoms), atoms.shape[1], int(abs(atoms).max()))
 
 
-def _report(text: str) -> None:
+def report(text: str) -> None:
     interruption.stop_if_deferred()  # a candidate's result may have taken Ctrl-C as meant for itself
     progress.report(text)
 
 
 @contextmanager
-def _until_stopped(stopped: list[str]) -> Iterator[None]:
+def until_stopped(stopped: list[str]) -> Iterator[None]:
     """Record why the work ended early."""
     try:
         yield
@@ -72,13 +72,17 @@ def goal_of(conjecture: Conjecture, box: Box, degenerate: bool) -> Goal:
     return Goal(box, conjecture.judge, tree, conjecture.level, degenerate, weight, frames)
 
 
+def check_shapes(shapes: list[Shape], box: Box) -> None:
+    if not shapes:
+        sizes = ", ".join(f"{name} up to {span[-1]}" for name, span in box.sizes.items())
+        raise InputError(f"The statement's counts fit none of the sizes to be tried ({sizes}). Change them.")
+
+
 def search(conjecture: Conjecture, box: Box, degenerate: bool, seed: int, shrink: int | None) -> Outcome:
     outcome, improvements = Outcome(facts={"attempts": 0}), 0
-    with _until_stopped(outcome.notes):
-        hunt = Hunt(goal_of(conjecture, box, degenerate), seed, _report)
-        if not hunt.shapes:
-            sizes = ", ".join(f"{name} up to {span[-1]}" for name, span in box.sizes.items())
-            raise InputError(f"The statement's counts fit none of the sizes to be tried ({sizes}). Change them.")
+    with until_stopped(outcome.notes):
+        hunt = Hunt(goal_of(conjecture, box, degenerate), seed, report)
+        check_shapes(hunt.shapes, box)
         try:
             for number, example in enumerate(islice(hunt.examples(), None if shrink is None else shrink + 1)):
                 outcome.example, improvements = example, number
@@ -88,15 +92,29 @@ def search(conjecture: Conjecture, box: Box, degenerate: bool, seed: int, shrink
     return outcome
 
 
+def box_search(conjecture: Conjecture, like: Sketch, box: Box) -> BoxSearch:
+    def tell(size: Size, decided: int) -> None:
+        report(f"sweeping {size_text(size._asdict())}; {decided:,} decided")
+
+    return BoxSearch(box, conjecture.judge, conjecture.statement, like, conjecture.function is None, tell)
+
+
+def box_facts(box: Box, degenerate: bool, decided: int, undecided: int) -> JSON:
+    sizes = {name: [span[0], span[-1]] for name, span in box.sizes.items()}
+    return {
+        "sizes": sizes,
+        "max_entry": box.entry,
+        "degenerate": degenerate,
+        "decided": decided,
+        "undecided": undecided,
+    }
+
+
 def sweep(conjecture: Conjecture, like: Sketch, box: Box, degenerate: bool) -> Outcome:
     """Unless degenerate examples are as good as any, they are swept only if there is no other."""
     outcome, finished, none_proper = Outcome(), False, False
-
-    def tell(size: Size, decided: int) -> None:
-        _report(f"sweeping {size_text(size._asdict())}; {decided:,} decided")
-
-    swept = BoxSearch(box, conjecture.judge, conjecture.statement, like, conjecture.function is None, tell)
-    with _until_stopped(outcome.notes):
+    swept = box_search(conjecture, like, box)
+    with until_stopped(outcome.notes):
         outcome.example = swept.first(None if degenerate else False)
         if not (outcome.example or degenerate):
             degenerate, none_proper = True, not swept.undecided
@@ -123,11 +141,5 @@ def sweep(conjecture: Conjecture, like: Sketch, box: Box, degenerate: bool) -> O
     if outcome.none and not swept.decided:
         outcome.notes.append("No dictionary in this box has the statement's own counts. Give sizes that hold them.")
     outcome.facts["smallest"] = bool(outcome.example) and not unsure
-    outcome.facts["box"] = {
-        "sizes": {name: [span[0], span[-1]] for name, span in box.sizes.items()},
-        "max_entry": box.entry,
-        "degenerate": degenerate,
-        "decided": swept.decided,
-        "undecided": len(swept.undecided),
-    }
+    outcome.facts["box"] = box_facts(box, degenerate, swept.decided, len(swept.undecided))
     return outcome

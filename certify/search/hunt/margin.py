@@ -45,6 +45,12 @@ def _number(tree: Tree, measures: Measures) -> Doubles:
     return _FUNCTIONS[tree.operator](*parts)
 
 
+def estimate(number: Tree, measures: Measures) -> Doubles:
+    """A level is taken to be the one with the best margin."""
+    levels = {key: np.argmax(gaps, 0) for key, gaps in measures.items() if isinstance(gaps, list)}
+    return _number(number, measures | levels)
+
+
 def _signed(lead: Doubles, signs: set[int]) -> Doubles:
     """The margin by which the sign of −lead is one of `signs`."""
     if signs in ({0}, {-1, 1}):

@@ -52,6 +52,12 @@ def split(atoms: Any, groups: Sequence[int]) -> list[Any]:
     return np.split(atoms, np.cumsum(groups)[:-1], 1)
 
 
+def grouped(atoms: Any, groups: Sequence[int]) -> Example:
+    """The rows of one integer matrix, in order within each group."""
+    rows = iter(map(tuple, atoms.tolist()))
+    return tuple(tuple(sorted((next(rows) for _ in range(n)), reverse=True)) for n in groups)
+
+
 @dataclass(frozen=True)
 class Goal:
     """`judge` asks the kernel. `tree` is a statement that every example meets, if one is known."""
@@ -142,12 +148,16 @@ class Goal:
                     flawed[hits] = measures.degenerate(question, [x[hits] for x in parts], own)
         return np.nan_to_num(margins, nan=-1.0), flawed
 
-    def hits(self, atoms: Any, groups: tuple[int, ...], below: Order | None) -> list[tuple[Order, Example]]:
-        """The integer dictionaries that pass the screen and seem smaller than `below`, the smallest first."""
+    def tidied(self, atoms: Any) -> Any:
+        """Those of some integer dictionaries whose entries fit, without needless factors and signs."""
         if self.box.normalize:
             atoms = atoms // np.maximum(np.gcd.reduce(atoms, 2, keepdims=True), 1)
         atoms = atoms * np.sign(np.take_along_axis(atoms, (atoms != 0).argmax(2)[..., None], 2))
-        if len(atoms := atoms[abs(atoms).max((1, 2), initial=0) <= self.box.entry]) == 0:
+        return atoms[abs(atoms).max((1, 2), initial=0) <= self.box.entry]
+
+    def hits(self, atoms: Any, groups: tuple[int, ...], below: Order | None) -> list[tuple[Order, Example]]:
+        """The integer dictionaries that pass the screen and seem smaller than `below`, the smallest first."""
+        if len(atoms := self.tidied(atoms)) == 0:
             return []
         margins, flawed = self.screen(atoms, groups)
         sizes = np.stack([abs(atoms).max((1, 2)), abs(atoms).sum((1, 2)), (atoms < 0).sum((1, 2))], 1).tolist()
@@ -155,8 +165,7 @@ class Goal:
         for i in np.flatnonzero(margins > 0).tolist():
             order = Order(bool(flawed[i]), atoms.shape[1], atoms.shape[2], *sizes[i])
             if below is None or order < below:
-                rows = iter(map(tuple, atoms[i].tolist()))
-                found.add((order, tuple(tuple(sorted((next(rows) for _ in range(n)), reverse=True)) for n in groups)))
+                found.add((order, grouped(atoms[i], groups)))
         return sorted(found)
 
     def certified(self, hits: Iterable[tuple[Order, Example]], below: Order | None) -> Example | None:
