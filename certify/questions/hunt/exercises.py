@@ -101,7 +101,8 @@ class Setter:
             largest = min(max(entry, abs(known[0]).max()), goal.box.entry)
             made.insert(0, varied(np.array(known), shape, rng, largest))
         for steps in (STRUCTURED, RANDOM, 24) if number >= PICKY else ():
-            made += batches(goal, Attempt(shape, steps, ()), rng, entry)
+            with np.errstate(all="ignore"):
+                made += batches(goal, Attempt(shape, steps, ()), rng, entry)
         for batch in made:
             with np.errstate(all="ignore"):
                 hits = goal.hits(batch, shape.groups, None)
