@@ -23,6 +23,7 @@ nb_render_markdown_format = "myst"
 highlight_language = "none"
 
 autodoc_typehints = "description"
+autodoc_typehints_description_target = "documented_params"
 autodoc_member_order = "bysource"
 default_role = "code"
 strip_signature_backslash = True  # Keeps the underscore of `class_` and `lambda_`.

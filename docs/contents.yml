@@ -28,6 +28,7 @@ subtrees:
       - file: docs/noise
       - file: docs/complex
       - file: docs/teaching
+      - file: docs/exercises
       - file: docs/coq
   - caption: Reference
     entries:

@@ -44,10 +44,12 @@ T = TypeVar("T")
 class Result(Packed):
     """Proved verdicts and values. Each is an attribute: `result.prc`, `result.inradius`, `result.rank`.
 
-    `names` are the verdicts and values to state, and `wanted` the values without which the result is not `decided`.
-    Under a tolerance, `proof` is about its centre, and the claims are those of `nearby`. `withheld` then names what is
-    known for the centre alone.
+    Printing a result gives its report.
     """
+
+    # `names` are the verdicts and values to state, and `wanted` the values without which the result is not decided.
+    # Under a tolerance, `proof` is about its centre, and the claims are those of `nearby`. `withheld` then names what
+    # is known for the centre alone.
 
     proof: Proof
     names: Collection[str]
@@ -132,6 +134,7 @@ class Result(Packed):
 
     @cached_property
     def verdicts(self) -> dict[str, Verdict]:
+        """The verdicts that were asked, by name."""
         if "claims" not in self.__dict__:  # spare the enclosures, which a loop over many dictionaries may not need
             with time_limit(GRACE):
                 stated = claims.verdicts(self._judged, self.names, self.withheld)
@@ -145,6 +148,7 @@ class Result(Packed):
 
     @cached_property
     def values(self) -> dict[str, Quantity]:
+        """The values that were asked, by name."""
         stated = (self._shown_claims if self.nearby else self.claims).get("values", {})
         return {name: self.quantity(stated[name], self._judged.value(name), self.proof.value(name)) for name in stated}
 
@@ -250,6 +254,7 @@ class Result(Packed):
         return assemble(self.proof, self.claims, self.distance, self.nearby) | {key: x for key, x in more.items() if x}
 
     def certificate(self) -> JSON:
+        """A copy of the certificate, as a dict."""
         return deepcopy(self._certificate)
 
     def save(self, path: str | os.PathLike[str]) -> None:
