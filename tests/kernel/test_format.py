@@ -15,6 +15,7 @@ from certify.kernel.noise.signal import Lassos
 from certify.kernel.partition.proof import Partition
 from certify.kernel.tolerance.partition import TolerantPartition
 from certify.kernel.tolerance.pursuit import TolerantPursuit
+from certify.kernel.tolerance.sparsity import TolerantSparsity
 from tests.support import ROOT
 
 NUMBERED = r"([A-Z]\d+) `([\w-]+)`"
@@ -45,7 +46,7 @@ def test_each_rule_has_one_number_one_row_and_one_argument():
             Lassos.rules | {name: rule for name, rule in NoisyPartition.rules.items() if name not in Partition.rules},
         ),
         ("L", {name: rule for name, rule in Class.rules.items() if rule is not Partition.rules.get(name)}),
-        ("T", TolerantPartition.rules | TolerantPursuit.rules),
+        ("T", TolerantPartition.rules | TolerantPursuit.rules | TolerantSparsity.rules),
     ],
 )
 def test_each_name_of_a_step_leads_to_the_function_with_that_name(letter, rules):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import certify
 from certify.kernel.sparsity.constants import CONSTANTS
-from certify.questions import sparsity
+from certify.search.sparsity.constants import ConstantSearch
 from tests import oracle
 from tests.support import assert_verifies, encloses, narrow, run, vectors
 
@@ -132,7 +132,13 @@ def test_a_statement_names_a_constant_at_any_size():
 def test_constants_out_of_reach_get_bounds(monkeypatch):
     atoms = np.random.default_rng(0).integers(-9, 10, (10, 16))
     exact = certify.sparsity(atoms, 4)
-    monkeypatch.setitem(sparsity.SECONDS, "unnamed", 0)
+    attempt = ConstantSearch._attempt
+
+    def exact_is_too_slow(self, name, size, swept, factor):
+        found = attempt(self, name, size, swept, factor)
+        return found._replace(seconds=1e9) if (swept, factor) == (size, 1) else found
+
+    monkeypatch.setattr(ConstantSearch, "_attempt", exact_is_too_slow)
     result = certify.sparsity(atoms, 4)
     assert result.decided and any("only bounds" in note for note in result.notes)
     for name in ("erc", "nsc", "ric"):

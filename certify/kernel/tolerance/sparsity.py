@@ -23,13 +23,13 @@ from certify.kernel.tolerance.members import Members
 from certify.kernel.tolerance.partition import TolerantPartition, coherence
 from certify.kernel.tolerance.proof import Tolerant, ends
 from certify.kernel.tolerance.sparsity_constants import Drift, widened
-from certify.kernel.tolerance.sparsity_sweeps import BlurredSweep, independent, pairs, threshold
+from certify.kernel.tolerance.sparsity_sweeps import BlurredSweep, blurred, independent, pairs, threshold
 
 
 class TolerantSparsity(Tolerant, Sparsity):
     """The centre may gain evidence while this proof is in use."""
 
-    rules: ClassVar[Rules] = {"babel": pairs, "sweep": sweep.sweep, "independent": independent}
+    rules: ClassVar[Rules] = {"babel": pairs, "sweep": blurred, "independent": independent}
     centre: Sparsity
 
     def __init__(self, centre: Sparsity, members: Members) -> None:

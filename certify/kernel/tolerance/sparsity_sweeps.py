@@ -22,7 +22,7 @@ from certify.kernel.sparsity.babel import last_size
 from certify.kernel.sparsity.conditions import Counterexample, Known
 from certify.kernel.sparsity.span import Span, span_of
 from certify.kernel.sparsity.spark import SPARK_AT_LEAST, Family, families, suspects
-from certify.kernel.sparsity.sweep import Sweep
+from certify.kernel.sparsity.sweep import Sweep, sweep
 from certify.kernel.tolerance.members import Members, doubles
 from certify.kernel.tolerance.sparsity_constants import stretch
 from certify.kernel.workers import each
@@ -71,7 +71,7 @@ def pairs(proof: TolerantSparsity, step: Node) -> list[Finding]:
 
 
 class BlurredSweep(Sweep):
-    """Rule T4 `sweep`. Lemma: a member's G_ij lies within (ε_i + ε_j)L of the centre's, and unit atoms stay so."""
+    """Lemma: a member's G_ij lies within (ε_i + ε_j)L of the centre's, and unit atoms stay so."""
 
     def __init__(self, dictionary: Dictionary, name: str, size: int, errors: Balls, length: Balls) -> None:
         super().__init__(dictionary, name, size)
@@ -88,6 +88,11 @@ class BlurredSweep(Sweep):
 
     def side(self, row: Rows) -> int:
         return -1 if ARBS.run(lambda t: self.margin(t, row[None])[0] < 0) else 1
+
+
+def blurred(proof: TolerantSparsity, step: Node) -> list[Finding]:
+    """Rule T4 `sweep`: rule S6, for which this proof supplies a `BlurredSweep`."""
+    return sweep(proof, step)
 
 
 def _eliminate(x: Doubles) -> Doubles:

@@ -41,7 +41,9 @@ def constants(report: Report) -> Panel:
                 axes.axhline(limit[0], color=_LOOKS[name]["color"], lw=0.7, ls="-.", label=limit[1])
         if any((rows[:, 2] > 1.01 * rows[:, 1]).any() for rows in table.values()):
             axes.plot([], [], color=GREY, lw=3, alpha=0.5, label="only bounds are proved")
-        axes.set(xlabel="M", ylim=(0, top))
+        if top > 8:  # `erc` soars where supports come near to being dependent
+            axes.set_yscale("symlog", linthresh=1, linscale=np.log10(top) / 1.5)
+        axes.set(xlabel="M", ylim=(0, 1.5 * top if top > 8 else top))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         legend(area, axes)
 

@@ -73,13 +73,19 @@ class ConstantSearch:
             if not self._settled(name, size):
                 progress.report(f"{name}: looking for a bad support of {size} atoms")
                 hopefully(self._witness, name, size)
-        for (name, size), seconds in goals.items():
-            if not self._settled(name, size):
-                self._try(name, size, [self._attempt(name, size, size, 1)], min(seconds, remaining()))
+        long: dict[tuple[str, int], Attempt] = {}
+        for name, size in (goal for goal in goals if not self._settled(*goal)):
+            if (attempt := self._attempt(name, size, size, 1)).seconds < 2 * MOMENT:
+                self._try(name, size, [attempt], remaining())
+            else:
+                long[name, size] = attempt
+        for name, size in (goal for goal in goals if not self._settled(*goal)):  # in case time ends a long sweep
+            self._try(name, size, self._looser(name, size), min(MOMENT, remaining()))
+        for goal in (goal for goal in long if not self._settled(*goal)):
+            self._try(*goal, [long[goal]], min(goals[goal], remaining()))
         left = [goal for goal in goals if not self._settled(*goal)]
-        for k, (name, size) in enumerate(left):
-            share = remaining() / (len(left) - k + 1)
-            self._try(name, size, self._looser(name, size), share if self.patient else min(MOMENT, share))
+        for k, (name, size) in enumerate(left if self.patient else ()):
+            self._try(name, size, self._looser(name, size), remaining() / (len(left) - k + 1))
         left = [goal for goal in left if not self._settled(*goal)]
         for name in dict.fromkeys(name for name, _ in left):
             sizes = ", ".join(str(size) for other, size in left if other == name)
