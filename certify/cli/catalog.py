@@ -17,7 +17,10 @@ from certify.report.typeset.plain import columns
 @click.option("-o", "--output", metavar="FILE", help="Save the dictionary as CSV.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 def command(words: tuple[str, ...], seed: int, output: str | None, as_json: bool) -> None:
-    """List the classical dictionaries, or print one."""
+    """List the classical dictionaries, or print one.
+
+    Example: certify catalog icosahedron -o icosahedron.csv
+    """
     found = catalog(" ".join(words) or None, seed=seed, output=output)
     if isinstance(found, list):
         rows = [(f"{family.name} {family.sizes}", family.summary) for family in found]

@@ -18,6 +18,13 @@ from certify.runtime import interruption
 _TYPES = {"N": int, "M": int, "K": int, "S": float, "GB": float}  # by metavar; any other value stays a text
 
 
+class Grouped(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from certify.cli.help import write_options
+
+        write_options(self, ctx, formatter)
+
+
 def _parameter(item: Field[Any]) -> click.Parameter:
     """A field of a class of options, as the command line takes it."""
     flag, about = "--" + item.name.rstrip("_").replace("_", "-"), item.metadata
@@ -27,7 +34,11 @@ def _parameter(item: Field[Any]) -> click.Parameter:
     if "metavar" not in about and "choices" not in about:
         switch = flag if item.default is False else f"{flag}/--no-{flag[2:]}"
         return click.Option([item.name, switch], is_flag=True, default=item.default, help=about["help"])
-    kind = click.Choice(about["choices"]) if "choices" in about else _TYPES.get(about["metavar"], str)
+    kind = (
+        click.Choice(about["choices"], case_sensitive=False)
+        if "choices" in about
+        else _TYPES.get(about["metavar"], str)
+    )
     names = [item.name, flag, *about.get("short", "").split()]
     return click.Option(names, type=kind, default=item.default, metavar=about.get("metavar"), help=about["help"])
 
@@ -56,7 +67,7 @@ def _command(name: str, command: Command) -> click.Command:
         return ask(command.function, kind(**given), as_json)
 
     as_json = click.Option(["as_json", "--json"], is_flag=True, help="Print one JSON object and nothing else.")
-    return click.Command(name, callback=callback, params=[*map(_parameter, declared(kind)), as_json], help=kind.__doc__)
+    return Grouped(name, callback=callback, params=[*map(_parameter, declared(kind)), as_json], help=kind.__doc__)
 
 
 class Commands(click.Group):
@@ -64,13 +75,27 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return _command(cmd_name, COMMANDS[cmd_name]()) if cmd_name in COMMANDS else None
+        if (name := cmd_name.lower()) not in COMMANDS:
+            from certify.logic.spelling import suggestion
+
+            advice = suggestion(name, COMMANDS) or f" The commands are {', '.join(COMMANDS)}."
+            raise click.UsageError(f"There is no command {ascii(cmd_name)[:40]}.{advice}")
+        return _command(name, COMMANDS[name]())
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(
+    cls=Commands,
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "max_content_width": 110,
+        "token_normalize_func": str.lower,
+    },
+)
 @click.version_option(package_name="subspace-certify")
 def certify() -> None:
     """Prove, in exact arithmetic, whether a dictionary meets the conditions for subspace-sparse recovery.
+
+    For a command's options and an example, run: certify COMMAND --help
 
     Exit status: 0 decided, or valid; 1 --require is false, or no example exists; 2 bad input; 3 undecided;
     4 certificate rejected.

@@ -13,6 +13,7 @@ from certify.exact.limits import MAX_BITS
 from certify.exact.real import Real
 from certify.kernel.proof import Proof, Value
 from certify.kernel.tolerance.kind import is_tolerant
+from certify.logic.spelling import suggestion
 
 if TYPE_CHECKING:
     from certify.kernel.cluster.classes import Class
@@ -85,7 +86,9 @@ def _count(count: int | None) -> Value:
 
 
 def _no_number(name: str, known: list[str]) -> InputError:
-    return InputError(f"{ascii(name)[:40]} is not a number here; the numbers are: {', '.join(known)}")
+    return InputError(
+        f"{ascii(name)[:40]} is not a number here; the numbers are: {', '.join(known)}.{suggestion(name, known)}"
+    )
 
 
 def _level(proof: Sparsity, condition: str | None) -> Value:

@@ -12,6 +12,7 @@ The argument is in proofs/soundness/statements.md.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -30,6 +31,7 @@ from certify.kernel.claims import equals
 from certify.kernel.conditions import CONDITIONS
 from certify.kernel.proof import ONE, ZERO, Proof, Standing, Value
 from certify.logic.quantities import quantity
+from certify.logic.spelling import suggestion
 
 RELATIONS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 CONNECTIVES = ("implies", "or", "and", "not")
@@ -38,6 +40,7 @@ ON_CONSTANTS = ("cbrt", "cos", "sin", "tan", "cot", "sec", "csc", "Abs")
 ARITHMETIC = ("+", "-", "*", "/", "**", "sqrt", "abs", *ON_CONSTANTS)
 MOST_CHARACTERS = 1000
 MOST_FACTORS = 32  # values multiplied together; exact powers of powers would fill the memory
+_NAME = re.compile(r"\b(inradius|\w+_coherence|rank|size)(\s*\([^)]*)|\b[a-z_]\w*", re.IGNORECASE | re.ASCII)
 DEFINITIONS: dict[str, tuple[Tree, Tree]] = {  # the verdicts that are comparisons, with their left and right sides
     **{name: (left, right) for name, (left, right) in CONDITIONS.items() if not callable(right)},
     "in_span": ("residual_norm", fmpq(0)),
@@ -160,6 +163,8 @@ def _check_number(tree: Tree) -> int:
 class Statement:
     """A parsed statement. It is never run as code."""
 
+    cased: tuple[str, ...] = ("GoldenRatio", "Abs")  # other names match in any case, but a class's label does not
+
     def __init__(self, text: str) -> None:
         if not isinstance(text, str):
             raise InputError(f'A statement is a text such as "drc and not prc", not {type(text).__name__}.')
@@ -167,12 +172,17 @@ class Statement:
         try:
             if len(text) > MOST_CHARACTERS:
                 raise InputError(f"it is longer than the limit of {MOST_CHARACTERS} characters")
-            self.tree = self.prepared(_Parser(text).parse())
+            self.tree = self.prepared(_Parser(_NAME.sub(self._folded, text)).parse())
             _check_condition(self.tree)
         except InputError as error:
             raise self._complaint(error) from None
         self.names = frozenset(words(self.tree))
         self.verdicts = frozenset(_verdicts(self.tree))
+
+    def _folded(self, name: re.Match[str]) -> str:
+        if name[2]:  # a label
+            return name[1].lower() + name[2]
+        return name[0] if name[0] in self.cased else name[0].lower()
 
     def prepared(self, tree: Tree) -> Tree:
         """A statement about a family gives names here to the parts that mention its parameter."""
@@ -180,6 +190,8 @@ class Statement:
 
     def _complaint(self, error: InputError) -> InputError:
         example = '"drc and not prc" or "omp implies inradius > 1/2"'
+        if str(error).endswith("?"):  # it has a better suggestion
+            return InputError(f"statement {quote(self.text)}: {error}")
         return InputError(f"statement {quote(self.text)}: {str(error).rstrip('.')}. Write it like {example}.")
 
     def decide(self, proof: Proof, withheld: Collection[str] = (), known: Known | None = None) -> bool | None:
@@ -221,7 +233,8 @@ class _Reading:
     def _verdict(self, name: str, tie: bool) -> bool | None:
         if name not in self.proof.verdict_names:
             known = ", ".join(self.proof.verdict_names) or "none"
-            raise InputError(f"{quote(name)} is not a verdict here; the verdicts are: {known}")
+            near = suggestion(name, self.proof.verdict_names)
+            raise InputError(f"{quote(name)} is not a verdict here; the verdicts are: {known}.{near}")
         if name in self.withheld:
             return None
         standing = self.proof.standing(name)

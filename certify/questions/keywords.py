@@ -8,6 +8,7 @@ from dataclasses import Field, fields
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
+from certify.exact.errors import InputError
 from certify.questions.options import Common
 from certify.runtime import interruption
 
@@ -48,9 +49,10 @@ def public(kind: Callable[P, Given]) -> Callable[[Callable[[Given], Answer]], Ca
     def decorate(question: Callable[[Given], Answer]) -> Callable[P, Answer]:
         @wraps(question)
         def asked(*arguments: P.args, **keywords: P.kwargs) -> Answer:
-            options = kind(*arguments, **keywords)
-            showing, answer = options.showing, None
+            answer = None
             try:
+                options = kind(*arguments, **keywords)
+                showing = options.showing
                 with interruption.deferring():
                     answer = question(options)
                     showing.choose(answer)
@@ -58,6 +60,11 @@ def public(kind: Callable[P, Given]) -> Callable[[Callable[[Given], Answer]], Ca
                 options.draw(answer)
             except KeyboardInterrupt:
                 raise interruption.interrupt_with(answer) from None
+            except InputError as error:
+                from certify.questions.spelling import in_python
+
+                error.args = (in_python(str(error), kind),)
+                raise
             return answer
 
         items, parameters = declared(kind), inspect.signature(kind).parameters

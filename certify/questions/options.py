@@ -20,13 +20,14 @@ from typing import Any, ClassVar, TypeAlias
 from certify.exact.entries import as_fraction
 from certify.exact.errors import InputError
 from certify.exact.grammar import quote
+from certify.logic.spelling import suggestion
 from certify.logic.statement import Statement
 from certify.questions.showing import Showing, ShowingOptions
 from certify.read import Layout
 from certify.read.layout import option
 
 DEFAULT_SECONDS = 60
-MOST_DIGITS = 50_000
+DIGITS, MOST_DIGITS = 30, 50_000
 INLIERS = "The inliers, such as 0-2,5, counting from 0."
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -71,13 +72,19 @@ class Common(ShowingOptions):
 class Certifying(Common):
     """Of a question that finds a certificate."""
 
-    digits: int = option("Significant digits of the enclosures.", 30, metavar="N")
+    digits: int = option(
+        f"Significant digits of the bounds on each value. By default {DIGITS} are proved, and a report shows 6.",
+        metavar="N",
+    )
     output: FilePath | None = option(
         "Write the certificate here; with --latex, a .tex file gets the LaTeX.", metavar="PATH", short="-o"
     )
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.digits is None:
+            _ = self.showing  # which notes that none were asked for
+            object.__setattr__(self, "digits", DIGITS)
         if not isinstance(self.digits, Integral) or not 1 <= self.digits <= MOST_DIGITS:
             raise InputError(f"--digits takes a whole number from 1 to {MOST_DIGITS:,}, not {self.digits!a}.")
         object.__setattr__(self, "digits", int(self.digits))
@@ -219,7 +226,8 @@ class Asking(Certifying, Options):
     def only_names(self) -> list[str] | None:
         if self.only is None:
             return None
-        return self.only.replace(",", " ").split() if isinstance(self.only, str) else list(self.only)
+        names = self.only.replace(",", " ").split() if isinstance(self.only, str) else self.only
+        return [str(name).lower() for name in names]
 
     @property
     def mentioned(self) -> set[str]:
@@ -233,5 +241,6 @@ class Asking(Certifying, Options):
             return None
         for name in names or [""]:
             if name not in known:
-                raise InputError(f"--only: {quote(str(name))} is not asked here. Choose from {', '.join(known)}.")
+                advice = f"Choose from {', '.join(known)}.{suggestion(name, known)}"
+                raise InputError(f"--only: {quote(name)} is not asked here. {advice}")
         return names

@@ -25,8 +25,8 @@ from certify.notation.checked import add_polynomials
 from certify.questions.files import check_writable, write_atomically
 from certify.questions.options import Asking, Certifying
 from certify.questions.run import GRACE, Run
-from certify.questions.showing import Page, Showing
-from certify.report import Report, atom_table, pictures, subject, summary, text
+from certify.questions.showing import Page, Showing, check_first
+from certify.report import Report, pictures, subject, summary, text
 from certify.report.common import Origin
 from certify.results.answers import Quantity, Verdict
 from certify.results.lengths import KEPT, Lengths
@@ -128,7 +128,7 @@ class Result(Packed):
     def write_output(self, options: Certifying) -> None:
         """Write what `output` names: the LaTeX if it is a .tex file, and otherwise the certificate."""
         if options.output is not None and options.output_is_latex:
-            write_atomically(options.output, f"{self.latex(options.standalone, options.explain)}\n")
+            write_atomically(options.output, f"{self.latex(options.standalone, options.explain, options.count_from)}\n")
         elif options.output is not None:
             self.save(options.output)
 
@@ -257,31 +257,48 @@ class Result(Packed):
         """A copy of the certificate, as a dict."""
         return deepcopy(self._certificate)
 
+    def _file(self) -> bytes:
+        lines = (f' "{key}": {json.dumps(part)}' for key, part in self._certificate.items())
+        return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+    @cached_property
+    def sha256(self) -> str:
+        """The hash of the certificate's file, which a proposition cites."""
+        import hashlib
+
+        return hashlib.sha256(self._file()).hexdigest()
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the certificate. A failure leaves any earlier file as it was."""
-        parts = self._certificate.items()
-        write_atomically(path, "{\n" + ",\n".join(f' "{key}": {json.dumps(part)}' for key, part in parts) + "\n}\n")
+        write_atomically(path, self._file())
 
     @property
     def report(self) -> Report:
         bare = Report(self.proof, self._shown_claims, self.origin, self.method, (), self.distance, self.atom_names)
         bare = replace(bare, nearby=self.nearby, lengths=self.lengths, radii=self.radius, conjecture=self.conjecture)
-        return replace(bare, notes=[*self.notes, *subject.notes(bare)])
+        return replace(bare, digits=self.showing.digits, notes=[*self.notes, *subject.notes(bare)])
 
     def _written(self, writer: Callable[[Report], T], at_least: float = 2 * GRACE) -> T:
         """Writing gets the time that is left, and a moment more if there is none."""
         report = self.report
         return self.run.do(lambda: writer(report), at_least)
 
-    def latex(self, standalone: bool = False, explain: bool = False) -> Page:
+    def latex(self, standalone: bool = False, explain: bool = False, count_from: int = 0) -> Page:
         """A proposition that states what is proved, to paste into a document that loads amsmath.
 
         `standalone` gives a whole document, and `explain` the worked example in place of the proposition.
+        `count_from` is the number of the proposition's first atom.
         """
         from certify.report import pages
+        from certify.report.proposition import proposition
         from certify.report.typeset import latex
 
-        body = latex.worked(self._written(pages.explanation)) if explain else pages.proposition(self.report)
+        check_first(count_from, explain)
+        if explain:
+            body = latex.worked(self._written(pages.explanation))
+        else:
+            required = self.statement.names if self.statement else ()
+            body = proposition(replace(self.report, first=count_from), self.sha256, required)
         return Page(latex.finished(body, standalone))
 
     def explain(self) -> Page:
@@ -305,21 +322,16 @@ class Result(Packed):
     def _page(self) -> Page | None:
         """What the options ask for in place of the plain report."""
         if self.showing.in_latex:
-            return self.latex(self.showing.standalone, self.showing.explain)
+            return self.latex(self.showing.standalone, self.showing.explain, self.showing.count_from)
         return self.explain() if self.showing.explain else None
 
     def _text(self) -> str:
         try:
-            written = self._written(text)
+            return self._written(text)
         except (OutOfTime, Undecided, KeyboardInterrupt) as error:
             if isinstance(error, KeyboardInterrupt):
                 self.run.interrupted(self)
-            written = summary(self.report)
-        # `verify` has no origin, and prints the dictionary first.
-        if self.nearby or not (self.distance and self.origin.words):
-            return written
-        table = atom_table(self.proof.dictionary)
-        return f"{written}\n\nThe dictionary answered, which --json and -o give in full:\n{table}"
+            return summary(self.report)
 
     def write(self, emit: Callable[[str], bool]) -> None:
         """Hand over the report in whole lines, as they are ready, for as long as `emit` returns True."""

@@ -12,6 +12,13 @@ from certify.read.layout import option
 from certify.report import pictures
 
 
+def check_first(count_from: object, explain: bool) -> None:
+    if count_from and explain:
+        raise InputError("--count-from numbers the atoms of a proposition, but --explain counts from 0. Drop one.")
+    if type(count_from) is not int or count_from not in (0, 1):
+        raise InputError(f"--count-from takes 0 or 1, not {count_from!a}.")
+
+
 class Page(str):
     """Text that shows as itself at a prompt and, given its Markdown, as typeset mathematics in a notebook."""
 
@@ -36,6 +43,7 @@ class ShowingOptions:
     explain: bool = option("Work the example through, as on a blackboard.", False)
     latex: bool = option("Print a proposition in LaTeX; with --explain, the worked example.", False)
     standalone: bool = option("Print the LaTeX as a whole document.", False)
+    count_from: int = option("Number the atoms of the proposition from this: 0, as by default, or 1.", 0, metavar="N")
     plot: str | os.PathLike[str] | None = option("Draw the result in a .png, .svg or .pdf file.", metavar="FILE")
     picture: str | None = option(f"Draw only one of: {', '.join(pictures.NAMES)}.", metavar="NAME")
 
@@ -45,13 +53,18 @@ class Showing(ShowingOptions):
     """`inputs` are the files that the question names, which no picture may overwrite."""
 
     inputs: tuple[str, ...] = ()
+    digits: int | None = None  # of the bounds in a report, if the user has asked for some
 
     @staticmethod
     def taken(given: dict[str, Any]) -> Showing:
         """Take these options out of a question's. Refuse, before any work, a picture that could not be saved."""
         own = {item.name: given.pop(item.name) for item in fields(ShowingOptions)}
         paths = (os.path.abspath(each) for each in given.values() if isinstance(each, str | os.PathLike))
-        showing = Showing(tuple(paths), **own)
+        own["picture"] = own["picture"] and str(own["picture"]).lower()
+        showing = Showing(tuple(paths), given.get("digits"), **own)
+        check_first(showing.count_from, showing.explain)
+        if showing.count_from and not showing.in_latex:
+            raise InputError("--count-from numbers the atoms of a proposition. Give --latex too.")
         if showing.plot is not None:
             pictures.check_request(showing.plot, showing.picture)
             check_writable(showing.plot, *showing.inputs)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import sys
 from collections.abc import Callable
@@ -110,8 +111,9 @@ def _load(path: str | os.PathLike[str]) -> bytes:
 def _check(name: str, own: Own | OwnFamily, options: VerifyOptions, document: Any) -> Verification:
     """Replay a certificate, or the bytes of its file, and compare it with the user's problem."""
     run = Run(options.time_limit)
+    file = document if isinstance(document, bytes) else None
     try:
-        document = certificate.parse(document) if isinstance(document, bytes) else document
+        document = document if file is None else certificate.parse(file)
     except InputError as error:
         raise _unreadable(name, error) from None
     with workers.spread(options.jobs, options.scheduler):
@@ -142,6 +144,8 @@ def _check(name: str, own: Own | OwnFamily, options: VerifyOptions, document: An
         result.conjecture = document.get("conjecture")
         result.claims, result.withheld = claims, claims.get("within_rounding", ())
         vars(result)["_certificate"] = document  # it stays as it was written, in its own version
+        if file is not None:
+            result.sha256 = hashlib.sha256(file).hexdigest()
         return Verification(name, True, result=result)
     result.withheld = left_open(certified.nearby, result.names)
     if lost := [each for each, claim in _decisions(claims).items() if _decisions(result.claims).get(each) != claim]:

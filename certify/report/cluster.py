@@ -9,44 +9,47 @@ from certify.kernel.cluster.proof import Cluster
 from certify.kernel.conditions import CONDITIONS, IMPLICATIONS
 from certify.kernel.node import JSON
 from certify.notation.formula import Math, math
-from certify.notation.tex import index_set
 from certify.notation.words import plural
 from certify.report import subject
 from certify.report.common import Report, remarks, stated, value_table
 from certify.report.terms import SUFFICIENT, TITLES
 from certify.report.typeset.document import Block, Heading, Items, Line, Tabular, Together, header, line, say
 
-_SYMBOLS = {  # of class i
-    "inradius": "r_{i}",
-    "dual_coherence": r"\mu(\Psi_{i}, \mathcal{D}_{i})",
-    "direction_coherence": r"\mu(\Psi_{i}, \mathcal{V}_{i})",
+SYMBOLS = {  # of one class
+    "inradius": math("r"),
+    "dual_coherence": math(r"\mu(\Psi, \mathcal{D})"),
+    "direction_coherence": math(r"\mu(\Psi, \mathcal{V})"),
 }
-_MEANINGS = {
-    "theorem15": "in every class each point lies in the span of the rest, and $@ < @$",
-    "dual_directions": "in every class each point lies in the span of the rest, and $@ < @$",
-    "ssc_bp": "SSC-BP represents each point, and every minimiser uses only that point's class",
-    "ssc_omp": "SSC-OMP represents each point, and selects only from its class, however ties are broken",
+_MET_IN = "in every class, each point lies in the span of the rest and $@ < @$"
+_UNMET_IN = r"some class has a point outside the span of the rest, or has $@ \ge @$"
+_MEANINGS = {  # if it holds, and if it fails
+    "theorem15": (_MET_IN, _UNMET_IN),
+    "dual_directions": (_MET_IN, _UNMET_IN),
+    "ssc_bp": (
+        "SSC-BP represents each point, and every minimiser uses only that point's class",
+        "some point has a minimiser of SSC-BP that uses another class, or cannot be represented by its class",
+    ),
+    "ssc_omp": (
+        "SSC-OMP represents each point, and selects only from its class, however ties are broken",
+        "for some point SSC-OMP can select from another class, or that point cannot be represented by its class",
+    ),
 }
+_SUBJECTS = {"theorem15": "The hypothesis of Theorem 15", "dual_directions": "Condition (24)"}
 MOST_POINTS = 40  # rows of the table of points
 _MET = {"holds": "met", "fails": "not met"}
 
 
-def _symbols(i: int | str) -> dict[str, Math]:
-    return {name: math(symbol.replace("{i}", f"{{{i}}}")) for name, symbol in _SYMBOLS.items()}
-
-
-def _meaning(name: str) -> Line:
+def _meaning(report: Report, name: str) -> Line:
+    """What a verdict says, which must be decided."""
+    holds, fails = _MEANINGS[name]
     sides = CONDITIONS[name].values if name in CONDITIONS else ()
-    return line(_MEANINGS[name], *(Math(_symbols("i")[side].tex, side) for side in sides))
+    return line(holds if report.verdict(name) == "holds" else fails, *(Math(SYMBOLS[x].tex, x) for x in sides))
 
 
 def _verdict(report: Report, name: str) -> list[Line]:
-    guaranteed = " and ".join(TITLES[link.weak] for link in IMPLICATIONS if link.strong == name)
-    return [
-        [TITLES[name]],
-        [report.word(name)],
-        line("@@", _meaning(name), guaranteed and f"; guarantees {guaranteed}"),
-    ]
+    verdict, guaranteed = report.verdict(name), [TITLES[link.weak] for link in IMPLICATIONS if link.strong == name]
+    more = f", which guarantees {' and '.join(guaranteed)}" if guaranteed and verdict == "holds" else ""
+    return [[TITLES[name]], [report.word(name)], line("@@", _meaning(report, name), more) if verdict in _MET else []]
 
 
 def tally(report: Report, name: str, points: dict[int, JSON], title: str, good: str, bad: str) -> Iterator[str]:
@@ -110,7 +113,7 @@ def _classes(report: Report) -> Iterator[Block]:
         which = f"{'point' if len(part.members) == 1 else 'points'} {report.named(*part.members)}"
         opening = say("Class @: @@.", label, which, f" of rank {claim['rank']}" if claim.get("rank") else "")
         sentences = _sentences(report, claim, {j: points[j] if points else {} for j in part.members})
-        yield Together([opening, value_table(claim.get("values", {}), _symbols("i")), remarks(sentences, 2)])
+        yield Together([opening, value_table(report, claim.get("values", {}), SYMBOLS), remarks(sentences, 2)])
 
 
 def _uses(report: Report, point: JSON, key: str, own: str) -> str:
@@ -176,46 +179,45 @@ def conclusions(report: Report) -> Iterator[str]:
         yield "no guarantee is proved here, and no failure of SSC either"
 
 
-def classes_given(report: Report) -> Iterator[Block]:
-    classes = enumerate(cast(Cluster, report.proof).classes.items(), 1)
-    yield say("These points fall into classes by their index $j$:")
-    yield Items(
-        [line("Class $@$, labelled @: $@$.", i, label, index_set(part.members)) for i, (label, part) in classes]
-    )
-
-
 def given(report: Report) -> Iterator[Block]:
-    yield from classes_given(report)
-    yield say(
-        r"For class $i$, let $r_i$ be the least leave-one-out inradius, $\mathcal{D}_i$ the leave-one-out dual points, "
-        r"$\mathcal{V}_i$ the dual directions, and $\Psi_i$ the points of the other classes."
-    )
+    classes = cast(Cluster, report.proof).classes.items()
+    yield say("These points fall into classes by their index $j$:")
+    yield Items([line("Class @: $@$.", label, report.index_set(part.members)) for label, part in classes])
 
 
-def _facts(i: int, claim: JSON) -> Line:
-    facts = line("Class $@$ has rank $@$. ", i, claim["rank"]) if claim.get("rank") else []
-    if claim.get("isolated"):
-        facts += line(r"Each point $j \in @$ lies outside the span of the rest of it. ", index_set(claim["isolated"]))
-    for name, value in claim.get("values", {}).items():
-        facts += line("@. ", stated(_symbols(i)[name], value))
-    return facts
+def _facts(report: Report, label: str, claim: JSON) -> Line:
+    facts = [line("rank $@$", claim["rank"])] if claim.get("rank") else []
+    facts += [stated(SYMBOLS[name], value) for name, value in claim.get("values", {}).items()]
+    said = line(f"Class @ has {', '.join('@' for _ in facts)}. ", label, *facts) if facts else []
+    if isolated := claim.get("isolated"):
+        outside = r"Each point $j \in @$ lies outside the span of the rest of class @."
+        said += line(outside, report.index_set(isolated), label)
+    return said
+
+
+def _stated(report: Report, name: str) -> Line:
+    if name in _SUBJECTS:
+        return line("@ is @: @.", _SUBJECTS[name], _MET[str(report.verdict(name))], _meaning(report, name))
+    clause = str(_meaning(report, name)[0])
+    return line("@.", clause[0].upper() + clause[1:])
 
 
 def statement(report: Report) -> Iterator[Block]:
-    facts = [_facts(i, claim) for i, claim in enumerate(report.claims.get("subspaces", ()), 1)]
-    verdicts = [
-        line("It is @ that @.", "true" if verdict == "holds" else "false", _meaning(name))
-        for name in _MEANINGS
-        if (verdict := report.verdict(name)) in ("holds", "fails")
-    ]
+    classes = zip(cast(Cluster, report.proof).classes, report.claims.get("subspaces", ()), strict=False)
+    facts = [_facts(report, label, claim) for label, claim in classes]
+    verdicts = [_stated(report, name) for name in _MEANINGS if report.verdict(name) in _MET]
     yield from (say("Then the following hold."), Items([*filter(None, facts), *verdicts]))
 
 
 def working(report: Report) -> Iterator[Block]:
+    from certify.report.worked import cluster
+
     yield Heading("Class by class")
     yield say(
-        r"Leave out each point of a class in turn. The least inradius of the rest is $r_i$, in equation (21), and all "
-        r"their dual points make $\mathcal{D}_i$, in (22). Theorem 15 compares the two in (23). Condition (24) keeps "
-        "only one direction for each point: the shortest solution of its dual problem (6)."
+        r"Leave out each point of a class in turn. The least inradius of the rest is $r$, in equation (21), and all "
+        r"their dual points make $\mathcal{D}$, in (22). Theorem 15 compares $r$ with the largest cosine "
+        r"$\mu(\Psi, \mathcal{D})$ between one of those and a point of another class, in (23). Condition (24) keeps "
+        r"only one direction for each point, in $\mathcal{V}$: the shortest solution of its dual problem (6)."
     )
     yield from _classes(report)
+    yield from cluster.faults(report)

@@ -11,9 +11,9 @@ from certify.exact.errors import OutOfTime, Undecided
 from certify.kernel.distance import Distance
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof
-from certify.notation.digits import shown
+from certify.notation.digits import approximate, shown
 from certify.notation.formula import Math
-from certify.notation.tex import equation, written
+from certify.notation.tex import equation, index_set, written
 from certify.notation.words import index_list, printable
 from certify.report.terms import SUFFICIENT, SYMBOLS
 from certify.report.typeset.document import Block, Line, Tabular, Together, line, say
@@ -46,6 +46,8 @@ class Report:
     lengths: Lengths = KEPT  # of the user's atoms
     radii: Mapping[str, Radius] = field(default_factory=dict)
     conjecture: JSON | None = None  # as a certificate holds it
+    digits: int | None = None  # of the bounds on a value, if the user has asked for some
+    first: int = 0  # the number of the first atom, in a proposition
 
     @property
     def values(self) -> JSON:
@@ -72,10 +74,13 @@ class Report:
         tie = " (tie)" if name in self.claims["ties"] else ""
         return ("not met" if name in SUFFICIENT and verdict == "fails" else verdict) + tie
 
+    def index_set(self, atoms: Sequence[int]) -> Math:
+        return index_set([j + self.first for j in atoms])
+
     def named(self, *atoms: int, most: int = 12) -> str:
         """Atoms as every sentence names them."""
-        if self.atom_names is None or len(atoms) > most:
-            return index_list(atoms, most)
+        if self.atom_names is None or len(atoms) > most or self.first:
+            return index_list([j + self.first for j in atoms], most)
         return ", ".join(f"{j} ({printable(name)})" if (name := self.atom_names[j][:40]) else str(j) for j in atoms)
 
 
@@ -86,16 +91,18 @@ def stated(symbol: Math, claim: JSON, digits: int = 6) -> Line:
     return [equation(symbol, claim, digits)]
 
 
-def value_table(values: JSON, symbols: Mapping[str, Math] = SYMBOLS) -> Block:
-    """Each value's closed form and digits. The terminal gets the whole enclosure."""
-    bounds = {name: f"[{claim['lower']}, {claim['upper']}]" for name, claim in values.items()}
-    width = min(max(map(len, bounds.values()), default=0), 80)
+def _figures(claim: JSON, digits: int | None) -> str:
+    """A few digits or, if some were asked for, both bounds in full. Then a closed form, if that says more."""
+    figures = approximate(claim) if digits is None else f"[{claim['lower']}, {claim['upper']}]"
+    if claim["exact"] not in (None, figures):
+        return f"{figures:11}  = {printable(claim['exact'])}"
+    return f"{figures}  at the centre {shown(claim['centre'], 15)}" if "centre" in claim and digits else figures
+
+
+def value_table(report: Report, values: JSON, symbols: Mapping[str, Math] = SYMBOLS) -> Block:
     rows: list[list[Line]] = []
     for name, claim in values.items():
-        exact = f"= {printable(claim['exact'])}" if claim["exact"] else ""
-        if "centre" in claim and not exact:
-            exact = f"at the centre {shown(claim['centre'], 15)}"
-        rows.append([[name], [Math(equation(symbols[name], claim).tex, f"{bounds[name]:{width}}  {exact}")]])
+        rows.append([[name], [Math(equation(symbols[name], claim).tex, _figures(claim, report.digits))]])
         if polynomial := claim.get("polynomial"):
             rows.append([[], line("a root of $@$", written(polynomial))])
     return Together([Tabular([], rows)], indent=2)

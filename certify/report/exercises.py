@@ -28,7 +28,7 @@ def _given(report: Report) -> Iterator[Block]:
     question = report.proof.question
     yield from subject.dictionary(report)
     if "inliers" in question:
-        yield subject.split(question["inliers"], report.proof.dictionary.count)
+        yield subject.split(0, question["inliers"], report.proof.dictionary.count)
     for label in dict.fromkeys(question.get("labels", ())):
         members = [j for j, own in enumerate(question["labels"]) if own == label]
         yield say(r"Class @ has the atoms with $j \in @$.", label, index_set(members))

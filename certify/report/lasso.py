@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from certify.kernel.noise.pursuit import NoisyPursuit
-from certify.notation.tex import index_set, written
+from certify.notation.tex import written
 from certify.notation.words import plural
 from certify.report import pursue
 from certify.report.common import Report, in_time, remarks, stated, value_table
@@ -14,6 +14,7 @@ from certify.report.terms import SYMBOLS
 from certify.report.typeset.document import Block, Heading, Items, Line, Together, line, say
 from certify.results.noise import LassoMinimiser, lasso_minimiser
 
+conclusions = pursue.conclusions
 OBJECTIVE = r"$\Vert \xi - \Pi x\Vert_2^2/2 + \lambda \Vert x\Vert_1$"
 _THRESHOLDS = {
     "lambda_safe": r"No minimiser uses an outlier if $\lambda$ is at least @",
@@ -61,18 +62,13 @@ def _outcomes(report: Report) -> Iterator[Block]:
         "lambda_safe": "From lambda_safe up, no minimiser uses an outlier.",
         "lambda_trivial": "From lambda_trivial up, the minimiser is 0.",
     }
-    yield Together([remarks([" ".join(meanings[name] for name in values)]), value_table(values)])
+    yield Together([remarks([" ".join(meanings[name] for name in values)]), value_table(report, values)])
     yield pursue.verdicts(report)
 
 
 def findings(report: Report) -> Iterator[Block]:
     yield Together([*pursue.opening(report), say("@", _settings(report))])
     yield from _outcomes(report)
-
-
-def conclusions(report: Report) -> Iterator[str]:
-    """The table of verdicts has them."""
-    return iter(())
 
 
 def given(report: Report) -> Iterator[Block]:
@@ -84,7 +80,9 @@ def _facts(report: Report) -> Iterator[Line]:
     claims = report.claims
     if "lasso_support" in claims and "lasso_unique" in claims:
         one, many = "a unique minimiser, with support", "many minimisers, whose supports make up"
-        yield line("The Lasso has @ $@$.", one if claims["lasso_unique"] else many, index_set(claims["lasso_support"]))
+        yield line(
+            "The Lasso has @ $@$.", one if claims["lasso_unique"] else many, report.index_set(claims["lasso_support"])
+        )
     for name, sentence in _THRESHOLDS.items():
         if name in report.values:
             least = ", and that is the least such bound" if name == "lambda_safe" else ""

@@ -19,7 +19,11 @@ from certify.results.noise import coefficients
 
 MOST_POINTS, MOST_TERMS = 20, 4  # rows of the table of points, and coefficients in each
 SECONDS = 3
-RIGHT = "every minimiser of every point is non-zero and uses only that point's class"
+_MEANINGS = {
+    "holds": "every minimiser of every point is non-zero and uses only that point's class",
+    "fails": "some point has a minimiser that is zero, or that uses another class",
+    "undecided": "",
+}
 _VALUES = {
     "preserving_share": "the share of the points at which Lasso-SSC is right",
     "preserving_error": "the mean share of a minimiser's l1 norm on other classes, which is 1 if it is zero",
@@ -110,10 +114,10 @@ def windows(report: Report) -> list[Math] | None:
 
 
 def _results(report: Report) -> Iterator[Block]:
-    if report.verdict("ssc_lasso"):
-        yield Tabular([], [[[TITLES["ssc_lasso"]], [report.word("ssc_lasso")], [RIGHT]]])
+    if verdict := report.verdict("ssc_lasso"):
+        yield Tabular([], [[[TITLES["ssc_lasso"]], [report.word("ssc_lasso")], [_MEANINGS[verdict]]]])
     values = {name: report.values[name] for name in _VALUES if name in report.values}
-    yield Together([value_table(values), remarks((f"{name} is {_VALUES[name]}." for name in values), 2)])
+    yield Together([value_table(report, values), remarks((f"{name} is {_VALUES[name]}." for name in values), 2)])
     yield from _classes(report)
     yield Together(list(in_time(_points(report), SECONDS)))
 
@@ -146,7 +150,7 @@ def conclusions(report: Report) -> Iterator[str]:
 
 
 def given(report: Report) -> Iterator[Block]:
-    yield from cluster.given(report) if _noiseless(report) else cluster.classes_given(report)
+    yield from cluster.given(report)
     yield say(r"Let $\phi_j$ be atom $j$ of $\Pi$.")
     yield _setting(report)
     yield say("Call it right at a point if every minimiser is non-zero and uses only that point's class.")

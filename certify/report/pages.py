@@ -1,4 +1,4 @@
-"""The pages of a result: its report, a proposition and a worked example. Each command words their parts once."""
+"""The pages of a result: its report and a worked example. Each command words their parts once."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Protocol
 
-from certify.report import radius, subject
+from certify.report import radius, subject, tolerance
 from certify.report.common import Report, in_time, remarks, value_table
 from certify.report.typeset import plain
 from certify.report.typeset.document import Block, Heading, Tabular, Together, say
@@ -33,7 +33,7 @@ class Wording(Protocol):
         """The steps of a worked example, to follow the Gram matrix."""
 
 
-def _wording(report: Report) -> Wording:
+def wording(report: Report) -> Wording:
     """Each module loads its command's part of the kernel, so only the one that is needed is imported."""
     lasso = {"lambda", "steps"} & report.proof.question.keys()
     match report.proof.command:
@@ -73,20 +73,23 @@ def _ending(report: Report) -> list[Block]:
         from certify.report import conjecture
 
         return [*_ending(replace(report, conjecture=None)), *conjecture.findings(report)]
-    question, own = report.proof.question, _wording(report)
+    question, own = report.proof.question, wording(report)
     if report.claims.get("verdicts") and len(question.get("inliers", ())) == report.proof.dictionary.count:
         return [remarks(report.notes), remarks([subject.NO_OUTLIER])]
-    return [remarks(report.notes), remarks(subject.conclusion(report, clause) for clause in own.conclusions(report))]
+    if not (clauses := "; ".join(own.conclusions(report))):
+        return [remarks(report.notes)]
+    repeated = report.nearby and tolerance.scope(report, report.nearby)  # the conclusion says it
+    return [remarks(note for note in report.notes if note != repeated), say("@", subject.conclusion(report, clauses))]
 
 
 def text(report: Report) -> str:
     """The report for the terminal. It is plain ASCII apart from users' own names."""
-    return plain.write([*_wording(report).findings(report), *radius.findings(report), *_ending(report)])
+    return plain.write([*wording(report).findings(report), *radius.findings(report), *_ending(report)])
 
 
 def display(report: Report) -> list[Block]:
     """The report for a notebook, which has no shorter one to fall back on."""
-    return [*in_time(_wording(report).findings(report), SECONDS), *radius.findings(report), *_ending(report)]
+    return [*in_time(wording(report).findings(report), SECONDS), *radius.findings(report), *_ending(report)]
 
 
 def summary(report: Report) -> str:
@@ -98,42 +101,23 @@ def summary(report: Report) -> str:
     table = Together([Tabular([], [[[name], [word]] for name, word in rows])], indent=2)
     short = "There was no time for the full report. --json and -o give all that is proved."
     heading = say("@.", subject.heading(report))
-    return plain.write([heading, Together([table, value_table(report.values)]), remarks([*report.notes, short])])
-
-
-def proposition(report: Report) -> str:
-    """LaTeX that states the dictionary and what is proved of it. Whatever is undecided is named after it."""
-    from certify.report import conjecture
-    from certify.report.typeset import latex
-
-    own = _wording(report)
-    after: list[Block] = [
-        say(
-            "The notation is that of You and Vidal, Geometric Conditions for Subspace-Sparse Recovery (ICML 2015). "
-            "The proof is a computation in exact arithmetic@.",
-            f" on the input ({report.origin.words})" if report.origin.words else "",
-        )
-    ]
-    if undecided := [name for name, verdict in report.claims.get("verdicts", {}).items() if verdict == "undecided"]:
-        names = [
-            f"{name} (withheld, as the data is rounded)" if name in report.withheld else name for name in undecided
-        ]
-        after.append(say("No verdict is stated on @.", ", ".join(names)))
-    stated = [*subject.dictionary(report), *own.given(report), *own.statement(report), *radius.statement(report)]
-    return latex.proposition([*stated, *conjecture.statement(report)], after)
+    return plain.write(
+        [heading, Together([table, value_table(report, report.values)]), remarks([*report.notes, short])]
+    )
 
 
 def _worked(report: Report) -> Iterator[Block]:
-    from certify.report.blackboard import gram_matrix
+    from certify.report.worked.atoms import gram_matrix, unit_atoms
 
     yield Heading("The dictionary")
     if report.nearby:
         yield say("The example is worked for the centre of the tolerance. Verdicts and enclosures are for all of it.")
     yield from subject.dictionary(centre := replace(report, nearby=None))
-    yield from _wording(report).given(centre)
+    yield from wording(report).given(centre)
+    yield from unit_atoms(report.proof.dictionary)
     yield Heading("The Gram matrix")
     yield from gram_matrix(report.proof.dictionary)
-    yield from _wording(report).working(report)
+    yield from wording(report).working(report)
     yield from radius.working(report)
 
 

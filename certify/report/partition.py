@@ -21,7 +21,7 @@ from certify.kernel.subspace import Subspace
 from certify.notation.claims import enclose, fraction_claim
 from certify.notation.digits import approximate, below, shown, telling_digits
 from certify.notation.formula import Math, math
-from certify.notation.tex import RELATIONS, brief, index_set
+from certify.notation.tex import RELATIONS, brief
 from certify.notation.words import plural
 from certify.report import subject
 from certify.report.common import Report, remarks, stated, value_table
@@ -126,10 +126,10 @@ def _opening(report: Report, proof: Partition) -> Iterator[str]:
 
 def _legend(names: list[str]) -> str:
     if len(names) == len(RUNGS):
-        return "Each condition implies the next. The first three are only sufficient; the last two are exact."
+        return "Each condition implies the next. The first three are only sufficient; the last two are also necessary."
     kinds = {
         "Only sufficient": [TITLES[name] for name in names if name in SUFFICIENT],
-        "Exact": [TITLES[name] for name in names if name not in SUFFICIENT],
+        "Necessary and sufficient": [TITLES[name] for name in names if name not in SUFFICIENT],
     }
     legend = " ".join(f"{kind}: {', '.join(titles)}." for kind, titles in kinds.items() if titles)
     return f"Each condition implies the next. {legend}" if len(names) > 1 else legend
@@ -164,7 +164,7 @@ def findings(report: Report) -> Iterator[Block]:
     yield remarks(_opening(report, proof))
     yield remarks([_legend(asked(report))])
     yield ladder(report, NAMES)
-    yield value_table(report.values)
+    yield value_table(report, report.values)
     yield remarks([_inside(report, proof)])
 
 
@@ -186,9 +186,9 @@ def conclusions(report: Report) -> Iterator[str]:
 def given(report: Report) -> Iterator[Block]:
     proof = cast(Partition, report.proof)
     if proof.command == "check":
-        yield subject.split(proof.inliers.tolist(), proof.dictionary.count)
+        yield subject.split(report.first, proof.inliers.tolist(), proof.dictionary.count)
     elif len(proof.inliers) < proof.dictionary.count:
-        yield say(r"Let $\Phi$ hold those with $j \in @$.", index_set(proof.inliers.tolist()))
+        yield say(r"Let $\Phi$ hold those with $j \in @$.", report.index_set(proof.inliers.tolist()))
     else:
         yield say(r"Let $\Phi = \Pi$.")
 
@@ -214,22 +214,17 @@ def statement(report: Report) -> Iterator[Block]:
         meaning = holds if report.verdict(name) == "holds" else fails
         items.append(line(meaning + ": $@$.", _condition(report, name, SYMBOLS)))
     yield Items(items)
-    if {*report.values, *(CONDITIONS[name].left for name in decided)} & {"omp_ratio", "bp_ratio"}:
-        points = r"the dual points $\mathcal{D}(\Phi)$"
-        if report.proof.dictionary.is_complex:
-            points = r"the vectors of $\mathcal{R}(\Phi)$ with $\Vert \Phi^\top \omega\Vert_\infty \le 1$"
-        yield say(rf"Here $\omega$ runs over {points}, and $\xi \ne 0$ over $\mathcal{{R}}(\Phi)$.")
 
 
 def working(report: Report) -> Iterator[Block]:
-    from certify.report import blackboard
+    from certify.report.worked.partition import steps
 
-    yield from blackboard.steps(report)
+    yield from steps(report)
     if asked(report):
         yield Heading("The comparisons")
         yield say(
             "Every condition is a strict inequality, so a tie fails. Theorem 14 is condition (4), the PRC is (10) and "
             "the DRC is (11); these are only sufficient. The conditions for OMP (Theorems 9 and 11) and BP (Theorem 6) "
-            "are exact."
+            "are necessary and sufficient."
         )
         yield ladder(report, SYMBOLS)

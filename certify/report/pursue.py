@@ -12,7 +12,7 @@ from certify.kernel.pursuit.omp import MOST_STATES
 from certify.kernel.pursuit.proof import Pursuit
 from certify.notation.digits import signed
 from certify.notation.formula import Math
-from certify.notation.tex import figures, index_set, value, vector, written
+from certify.notation.tex import figures, value, vector, written
 from certify.notation.words import plural
 from certify.report import subject, tolerance
 from certify.report.common import Report, in_time, remarks, stated
@@ -120,7 +120,8 @@ def _omp(report: Report, proof: Pursuit, branch: Branch) -> Iterator[Block]:
 def _bp(report: Report, found: Minimiser) -> Iterator[Block]:
     norm, normalised = report.values.get("l1_norm"), report.proof.dictionary.normalize
     many = "many minimisers. This one uses every atom that any of them does"
-    yield say("BP has @.", "a unique minimiser" if found.unique else many)
+    where = " at the centre" if report.nearby else ""
+    yield say("BP@ has @.", where, "a unique minimiser" if found.unique else many)
     yield labelled(
         {
             "l1 norm": [value(norm)] if norm else [],
@@ -141,12 +142,10 @@ def _stops(report: Report) -> bool:
 
 
 def _meaning(report: Report, name: str) -> str:
-    if report.verdict(name) == "undecided":
-        return ""
     if name == "bp" and cast(Pursuit, report.proof).in_span is False:
-        return subject.conclusion(report, "there is no representation at all")
+        return "BP has no solution at all"
     clause = MEANINGS[name][report.relation(name)]
-    return subject.conclusion(report, clause.replace("OMP", "stopped OMP") if _stops(report) else clause)
+    return clause.replace("OMP", "stopped OMP") if _stops(report) else clause
 
 
 def _outside(report: Report) -> Line:
@@ -176,7 +175,7 @@ def outcomes(report: Report, proof: Pursuit) -> Iterator[Block]:
 
 def verdicts(report: Report) -> Block:
     names = [name for name in MEANINGS if report.verdict(name)]
-    return Tabular([], [[[TITLES[name]], [report.word(name)], [_meaning(report, name)]] for name in names])
+    return Tabular([], [[[TITLES[name]], [report.word(name)]] for name in names])
 
 
 def opening(report: Report) -> list[Block]:
@@ -203,14 +202,13 @@ def _dense(report: Report) -> bool:
 
 
 def conclusions(report: Report) -> Iterator[str]:
-    """The table of verdicts has them."""
-    return iter(())
+    return (_meaning(report, name) for name in MEANINGS if report.verdict(name) in ("holds", "fails"))
 
 
 def given(report: Report) -> Iterator[Block]:
     proof = cast(Pursuit, report.proof)
     if "inliers" in proof.question:
-        yield subject.split(proof.inliers.tolist(), proof.dictionary.count)
+        yield subject.split(report.first, proof.inliers.tolist(), proof.dictionary.count)
     asked = proof.question["signal"]
     if report.nearby and (own := report.nearby.members.section.value.get("signal")):
         asked = {"coordinates": own["read"]}
@@ -221,7 +219,7 @@ def given(report: Report) -> Iterator[Block]:
         else r"Let the signal $\xi$ have the coordinates"
     )
     if "atoms" in asked:
-        atoms = ", ".join(map(str, asked["atoms"]))
+        atoms = ", ".join(str(j + report.first) for j in asked["atoms"])
         lead = line(r"Let the signal $\xi$ combine the $a_j$ for $j$ = @, with the coefficients", atoms)
     if (size := sum(map(len, texts))) > subject.MOST_CHARACTERS:
         yield say("@ that are stored in the certificate.", lead)
@@ -237,16 +235,16 @@ def facts(report: Report) -> Iterator[Line]:
         yield _outside(report)
     elif claims.get("in_span") and "support" in claims and "unique" in claims:
         which = "a unique minimiser, with support" if claims["unique"] else "many minimisers, whose supports make up"
-        yield line("BP has @ $@$.", which, index_set(claims["support"]))
+        yield line("BP has @ $@$.", which, report.index_set(claims["support"]))
         if norm := report.values.get("l1_norm"):
             yield line(r"The least $\ell_1$ norm is @.", stated(SYMBOLS["l1_norm"], norm))
     if "branch_count" in claims and "selected" in claims:
-        count, selected = claims["branch_count"], index_set(claims["selected"])
+        count, selected = claims["branch_count"], report.index_set(claims["selected"])
         if count == 1:
             yield line("OMP meets no tie, and selects the atoms $@$.", selected)
         else:
             yield line("Ties let OMP run in $@$ ways, which together select the atoms $@$.", count, selected)
-    yield from (line("@", meaning) for name in MEANINGS if report.verdict(name) and (meaning := _meaning(report, name)))
+    yield from (line("@.", clause[0].upper() + clause[1:]) for clause in conclusions(report))
 
 
 def statement(report: Report) -> Iterator[Block]:

@@ -29,8 +29,17 @@ MEANINGS = {
     "bp": "every vector with a support of $M$ atoms is the only BP solution for its signal",
     "unique": r"$2M < \operatorname{spark}(\Pi)$",
 }
+FAILURES = {
+    "theorem14": r"$\mu(\Pi) \ge 1/(2M-1)$",
+    "babel": r"$\mu_1(M-1) + \mu_1(M) \ge 1$",
+    "prc": "some $M$ atoms are dependent or do not meet the PRC",
+    "drc": "some $M$ atoms are dependent or do not meet the DRC",
+    "omp": "some $M$ atoms are dependent, or OMP can select another atom for a signal in their span",
+    "bp": "some vector with a support of $M$ atoms is not the only BP solution for its signal",
+    "unique": r"$2M \ge \operatorname{spark}(\Pi)$",
+}
 WIDTHS = 16, 14  # of the first columns, so that the spark lines up with the levels
-LONGEST = 200  # characters of a combination of atoms
+LONGEST = 74  # characters of a combination of atoms that is written exactly
 
 
 def level_range(report: Report, name: str) -> tuple[int, int]:
@@ -44,7 +53,9 @@ def level_range(report: Report, name: str) -> tuple[int, int]:
 
 def _signal(report: Report, signal: Signal) -> Line:
     text = report.lengths.sum(signal)
-    return ["the signal ", Code(text)] if len(text) <= LONGEST else ["a signal that --json prints"]
+    return (
+        ["the signal ", Code(text)] if len(text) <= LONGEST else [f"a signal near {report.lengths.rough_sum(signal)}"]
+    )
 
 
 def _dependence(report: Report, z: Signal) -> Line:
@@ -56,7 +67,7 @@ def _dependence(report: Report, z: Signal) -> Line:
     except Undecided:
         return line("Atoms @ are dependent.", atoms)
     if len(text) > LONGEST:
-        return line("Atoms @ are dependent, by a null vector that --json prints.", atoms)
+        return line("Atoms @ are dependent: about @ = 0.", atoms, report.lengths.rough_sum(z))
     return line("Atoms @ are dependent: @.", atoms, Code(f"{text} = 0"))
 
 
@@ -146,13 +157,13 @@ def _tables(report: Report) -> Iterator[Block]:
         yield say("A level is the largest M such that every support of up to M atoms meets the condition.")
         yield Tabular(header("Condition", "Level", "What breaks the next"), [_level(report, n) for n in levels], WIDTHS)
     yield Tabular([], list(_spark(report)), WIDTHS)
-    yield value_table(report.values, _symbols(report))
+    yield value_table(report, report.values, _symbols(report))
     yield from constants.supports(report)
     yield from constants.table(report)
     names, notes = {*(levels or ()), *(verdicts or ())}, []
     if names & terms.SUFFICIENT:
         notes.append(
-            "Theorems 13 and 14 and the Babel bound are only sufficient; the rows for OMP, BP and uniqueness are exact."
+            "Theorems 13 and 14 and the Babel bound are only sufficient; the other conditions are also necessary."
         )
     if report.lengths.rounded:
         notes.append("The atoms' lengths are not known exactly, so sums use unit(a0), which is a0 scaled to length 1.")
@@ -204,12 +215,20 @@ def statement(report: Report) -> Iterator[Block]:
         items.append(line(f"$@$ for the condition that {MEANINGS[name]}.", _between("L", *level_range(report, name))))
     for name, verdict in report.claims.get("verdicts", {}).items():
         if verdict != "undecided":
-            truth = "true" if verdict == "holds" else "false"
-            items.append(line(f"For $M = @$ it is {truth} that {MEANINGS[name]}.", size))
+            items.append(line(f"For $M = @$, {(MEANINGS if verdict == 'holds' else FAILURES)[name]}.", size))
     yield from (say("Then the following hold."), Items(items))
 
 
+def _failures(report: Report) -> dict[str, int]:
+    """The size at which each condition is shown to fail."""
+    sizes = {name: level_range(report, name)[1] + 1 for name in report.claims.get("levels", ())}
+    failed = [name for name in MEANINGS if report.verdict(name) == "fails"]
+    return sizes | dict.fromkeys(failed, cast(Sparsity, report.proof).size or 0)
+
+
 def working(report: Report) -> Iterator[Block]:
+    from certify.report.worked import sparsity
+
     yield Heading("The conditions")
     yield say(
         r"Theorem 14 needs only the coherence $\mu(\Pi)$, the largest size of an entry off the diagonal, in condition "
@@ -221,3 +240,4 @@ def working(report: Report) -> Iterator[Block]:
     yield Items([line(f"{TITLES[name]}: {meaning}.") for name, meaning in MEANINGS.items() if name in names])
     yield from constants.definitions(report)
     yield from _tables(report)
+    yield from sparsity.faults(report, _failures(report))

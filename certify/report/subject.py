@@ -19,7 +19,7 @@ from certify.report.common import Report
 from certify.report.typeset.document import Block, Listing, Matrix, say
 from certify.report.typeset.plain import WIDTH, columns
 
-MOST_ROWS, MOST_COLUMNS, WIDEST_ENTRY = 24, 64, 42  # of a typeset matrix
+MOST_ROWS, MOST_COLUMNS, WIDEST_ENTRY = 24, 64, 34  # of a typeset matrix
 MOST_CHARACTERS = 20_000  # of a dictionary that is written out
 MOST_COMPARED = 2**14  # entries of a dictionary whose atoms are tested for length 1
 WITHHELD = "Withheld: see below."
@@ -64,7 +64,7 @@ def _scaled(report: Report) -> bool:
 
 
 def conclusion(report: Report, clause: str) -> str:
-    """A concluding clause as a sentence that is true on its own: it says which dictionary it is about."""
+    """Concluding clauses as a sentence that is true on its own: it says which dictionary it is about."""
     scope = [f"for {REPLACEMENTS[report.distance.method].name}"] if report.distance else []
     if report.nearby:
         scope = [f"for {tolerance.members(report, report.nearby)}"]
@@ -145,36 +145,35 @@ def _typeset(atoms: list[list[str]]) -> list[list[Math]] | None:
     return rows if all(entry.width <= WIDEST_ENTRY and len(entry.tex) < 300 for row in rows for entry in row) else None
 
 
-def _entries(d: Dictionary) -> Iterator[Block]:
+def _entries(d: Dictionary, first: int) -> Iterator[Block]:
     atoms, over = _texts(d), math(r"\mathbf{C}" if d.is_complex else r"\mathbf{R}")
+    sizes = first, first + d.count - 1, over, d.dimension
     if d.is_gram:
-        template = r"Let $a_0, \dots, a_{@}$ be vectors in $@^{@}$ whose inner products are the entries of"
+        template = r"Let $a_{@}, \dots, a_{@}$ be vectors in $@^{@}$ whose inner products are the entries of"
     else:
-        template = r"Let $a_0, \dots, a_{@}$ in $@^{@}$ be the columns of"
+        template = r"Let $a_{@}, \dots, a_{@}$ in $@^{@}$ be the columns of"
     if sum(len(text) + 2 for row in atoms for text in row) > MOST_CHARACTERS:
         stored = r" the $@ \times @$ matrix that is stored in the certificate (it is too long to print here)."
-        yield say(template + stored, d.count - 1, over, d.dimension, len(atoms[0]), d.count)
+        yield say(template + stored, *sizes, len(atoms[0]), d.count)
     elif rows := _typeset(atoms):
-        yield say(template, d.count - 1, over, d.dimension)
-        yield Matrix(math("H" if d.is_gram else "A"), rows)
+        yield say(template, *sizes)
+        yield Matrix(math("H" if d.is_gram else "A"), rows, first)
     else:
-        yield say(template + " the matrix that is given here column by column:", d.count - 1, over, d.dimension)
-        yield Listing([f"{j}: ({', '.join(atom)})" for j, atom in enumerate(atoms)])
+        yield say(template + " the matrix that is given here column by column:", *sizes)
+        yield Listing([f"{j}: ({', '.join(atom)})" for j, atom in enumerate(atoms, first)])
 
 
 def dictionary(report: Report) -> Iterator[Block]:
     """The atoms exactly as they were answered, and how they differ from the data if they do."""
     d, distance = report.proof.dictionary, report.distance
-    yield from _entries(report.nearby.members.data if report.nearby else d)
+    yield from _entries(report.nearby.members.data if report.nearby else d, report.first)
     if report.nearby:
         subject = tolerance.members(report, report.nearby)
         yield say(r"That is the data. What follows is true of @, whose atoms are also called $a_j$.", subject)
     elif distance:
         yield say("(This is @. @ $@$.)", caption(distance), _how_far(distance), written(distance.bound))
     if any(report.lengths.squares):
-        yield say(
-            "(The lengths of the $a_j$ may differ from the data's. A sum such as a0 + a1 is of the data's atoms.)"
-        )
+        yield say("(The lengths of the $a_j$ may differ from the data's. A sum of atoms is of the data's own.)")
     atoms = r"$a_j/\Vert a_j\Vert$" if d.normalize else "$a_j$, which are not normalised"
     zeros = ", where a zero atom stays zero" if d.zeros and d.normalize else ""
     yield say(rf"Let $\Pi$ be the dictionary of the atoms {atoms}{zeros}.")
@@ -182,9 +181,10 @@ def dictionary(report: Report) -> Iterator[Block]:
         yield say(r"Signals and coefficients are complex, $I^2 = -1$, and $\top$ is the conjugate transpose.")
 
 
-def split(inliers: list[int], count: int) -> Block:
+def split(first: int, inliers: list[int], count: int) -> Block:
     if len(inliers) == count:
         return say(r"All of them are inliers, so $\Phi = \Pi$ and $\Psi$ is empty.")
     return say(
-        r"The inliers $\Phi$ are those with $j \in @$, and the outliers $\Psi$ are the rest.", index_set(inliers)
+        r"The inliers $\Phi$ are those with $j \in @$, and the outliers $\Psi$ are the rest.",
+        index_set([j + first for j in inliers]),
     )

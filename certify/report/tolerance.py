@@ -71,11 +71,13 @@ def centre(report: Report) -> str:
     return "the nearby dictionary that --rank made" if report.distance else "the data as read"
 
 
+def scope(report: Report, nearby: Tolerant) -> str:
+    return f"Verdicts and enclosures are proved for {members(report, nearby)}."
+
+
 def notes(report: Report, nearby: Tolerant) -> Iterator[str]:
-    yield (
-        f"Verdicts and enclosures are proved for {members(report, nearby)}. Any signals, points and steps that are "
-        f"shown belong to the centre of that set, which is {centre(report)}."
-    )
+    yield scope(report, nearby)
+    yield f"Any signals, points and steps that are shown belong to the centre of the tolerance: {centre(report)}."
     if "dual_points" in report.claims and report.claims["dual_points"] is None and nearby.centre.facts()["dual_points"]:
         yield (
             "The rounding may decide the number of dual points: it is not proved to be the same throughout the "

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from certify.exact.tiers import EXACT
+import numpy as np
+
+from certify.exact.tiers import ARBS, EXACT
+from certify.kernel.claims import read_closed_form
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.partition.signal_rules import Signal
 from certify.logic.identity import real_atoms
 from certify.notation.checked import checked_text, simplified
-from certify.notation.complex_text import entry_texts
+from certify.notation.complex_text import complex_text, entry_texts
 
 
 def squared_length(d: Dictionary, atom: int) -> str:
@@ -62,6 +65,21 @@ class Lengths:
             factor = {"1": "", "-1": "-"}.get(text, f"({text})*" if set(text[1:]) & set("+-") else f"{text}*")
             terms.append(f"{factor}unit(a{j})" if self.rounded else f"{factor}a{j}")
         return " + ".join(terms).replace("+ -", "- ")
+
+    def rough_sum(self, signal: Signal, most: int = 10) -> str:
+        """A multiple of the same whose largest coefficient is 1, in four digits. Only its largest terms are kept."""
+        d, atoms = signal.dictionary, signal.atoms.tolist()
+        lengths = unit_lengths(d) if self.rounded else self
+        factors = [read_closed_form(lengths.factor(d, j, inverse=True)) for j in atoms]
+        parts = ARBS.run(lambda t: t.lift(signal.coefficients.reshape(len(atoms), -1)) * t.lift(np.array([factors])).T)
+        values = (parts / max(abs(x).mid() for x in parts.flat)).astype(float) @ np.array([1, 1j])[: parts.shape[1]]
+        order = np.argsort(-np.abs(values), kind="stable")
+        terms = []
+        for k in sorted(order[:most].tolist()):
+            x, atom = values[k] / values[order[0]], f"unit(a{atoms[k]})" if self.rounded else f"a{atoms[k]}"
+            text = complex_text(f"{x.real:.4g}", f"{x.imag:.4g}" if abs(x.imag) > 1e-12 * abs(x) else "0")
+            terms.append(atom if text == "1" else f"({text})*{atom}" if "I" in text else f"{text}*{atom}")
+        return " + ".join(terms + ["..."] * (len(atoms) > most)).replace("+ -", "- ")
 
 
 def unit_lengths(d: Dictionary) -> Lengths:

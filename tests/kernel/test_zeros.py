@@ -77,7 +77,7 @@ def test_other_questions_refuse_a_zero_atom(tmp_path):
 
 def test_an_atom_that_may_have_been_rounded_to_zero_gets_a_question():
     rounded = [["0.70711", "0.00000", "0.31623"], ["0.70711", "0.00000", "0.94868"]]
-    with pytest.raises(InputError, match="--as-written"):
+    with pytest.raises(InputError, match="as_written=True"):
         certify.sparsity(rounded)
     assert certify.sparsity(rounded, as_written=True).spark == 1
 

@@ -76,7 +76,7 @@ def test_known_statements(result, text, expected):
         ("implies(prc)", "found 'implies'"),
         ("drc and or(prc)", "found 'or'"),
         ("inradius", "not a verdict"),
-        ("PRC", "the verdicts are: theorem14, prc"),
+        ("PRCC", "the verdicts are: theorem14, prc"),
         ("omp or inradious > 0", "not a number here"),
         ("prc > 0", "not a number here"),
         ("inradius + 1", "a number stands"),

@@ -230,7 +230,7 @@ def test_what_rests_on_a_polytope_is_refused_in_one_line(ask):
 def test_other_refusals():
     with pytest.raises(InputError, match="must be real"):
         family([["t", "I"], [1, 1]], [0], from_=0, to=1)
-    with pytest.raises(InputError, match="--rank is only for real"):
+    with pytest.raises(InputError, match="`rank` is only for real"):
         check(SMALL, [0, 1], rank=1)
     with pytest.raises(InputError, match="atom 1 is zero"):
         check([[1j, 0], [1, 0]], [0])

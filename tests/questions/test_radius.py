@@ -93,7 +93,7 @@ def test_a_dependence_that_any_move_breaks():
 
 
 def test_levels_have_no_radius():
-    with pytest.raises(InputError, match="Add --level"):
+    with pytest.raises(InputError, match="Add `level`"):
         certify.sparsity(EXAMPLE, radius=True)
 
 
@@ -186,7 +186,7 @@ def test_a_flip_never_replaces_the_input(tmp_path):
 
 
 def test_recognized_numbers_have_no_radius():
-    with pytest.raises(InputError, match="--recognize"):
+    with pytest.raises(InputError, match="recognize=True"):
         certify.check(EXAMPLE, [0, 1], radius=True, recognize=True)
 
 

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 import certify
 from certify.exact.errors import OutOfTime
 from certify.notation.tex import written
-from certify.report import blackboard
+from certify.report.worked import atoms
 from tests.report.support import KINDS, NAMES, THREE_LINES, example
 from tests.support import run
 
@@ -115,9 +115,9 @@ def test_a_worked_example_that_runs_out_of_time_says_so(monkeypatch):
     def slow(*_):
         raise OutOfTime
 
-    monkeypatch.setattr(blackboard, "worked", slow)
+    monkeypatch.setattr(atoms, "worked", slow)
     text = example("three lines").explain()
-    assert "The Gram matrix" in text and "too long to write out" in text
+    assert "The dictionary" in text and "too long to write out" in text
 
 
 @pytest.mark.parametrize("kind", KINDS)

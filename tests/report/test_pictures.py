@@ -89,7 +89,7 @@ def test_a_picture_never_replaces_an_input_or_the_certificate(tmp_path):
         ({"plot": "a.jpg"}, "must end in .png"),
         ({"plot": "no/such/folder.png"}, "folder does not exist"),
         ({"plot": "a.png", "picture": "pie"}, "Choose from geometry"),
-        ({"picture": "ladder"}, "Give --plot FILE too"),
+        ({"picture": "ladder"}, "Give plot=FILE too"),
     ],
 )
 def test_a_bad_request_is_refused_before_the_input_is_read(options, message):
@@ -100,7 +100,7 @@ def test_a_bad_request_is_refused_before_the_input_is_read(options, message):
 def test_a_picture_that_does_not_apply_says_why():
     with pytest.raises(certify.InputError, match="rank, at most 3"):
         example("geometry").plot(picture="geometry")
-    with pytest.raises(certify.InputError, match="Choose from levels, gram"):
+    with pytest.raises(certify.InputError, match="Choose from levels, constants, gram"):
         example("levels").plot(picture="ladder")
 
 

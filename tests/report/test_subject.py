@@ -31,7 +31,7 @@ def test_atoms_that_are_not_scaled_get_no_such_words():
     [
         ("three lines", f"{SCALED}BP is guaranteed"),
         ("names", f"{SCALED}SSC-BP does not keep"),
-        ("pursuit", f"{SCALED}every minimiser of BP"),
+        ("pursuit", f"{SCALED}some branches of OMP"),
         ("recognised", "For the exact Gram matrix that --recognize found, BP is"),
         ("moved", "For the nearby dictionary that --rank made, with the atoms scaled to length 1, OMP"),
     ],

@@ -59,7 +59,9 @@ def test_a_dual_point_beyond_doubles_is_rounded_rightly():
 
 
 def test_the_legend_names_the_rungs_that_are_shown():
-    assert "Only sufficient: PRC, DRC. Exact: OMP, BP." in str(certify.check(THREE_LINES, "0-2", normalize=False))
+    assert "Only sufficient: PRC, DRC. Necessary and sufficient: OMP, BP." in str(
+        certify.check(THREE_LINES, "0-2", normalize=False)
+    )
     assert "sufficient" not in str(certify.check(THREE_LINES, "0-2", only="omp"))
 
 
@@ -98,7 +100,10 @@ def test_the_margins_include_the_outlier_that_breaks_each_condition():
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
 def test_a_certificate_without_evidence_is_shown_and_promises_nothing(path):
-    checked = certify.verify(json.loads(path.read_text("utf-8")) | {"evidence": [], "claims": {}})
+    bare = json.loads(path.read_text("utf-8")) | {"evidence": [], "claims": {}}
+    bare.pop("radius", None)
+    bare.get("tolerance", {})["evidence"] = []
+    checked = certify.verify(bare)
     for page in (repr(checked), checked.latex(), checked.explain(), checked._repr_markdown_()):
         assert not any(word in page for word in ("None", "holds", "is met", "guaranteed", "recovers"))
 

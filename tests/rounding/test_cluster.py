@@ -67,7 +67,7 @@ def test_noisy_classes_get_the_suggestion():
 def test_noise_that_reaches_the_precision_is_not_taken_for_a_rank():
     mixes = np.linalg.qr(np.random.default_rng(0).normal(size=(26, 26)))[0]
     points = rotated(0.5 ** np.arange(26)[:, None] * mixes, 0, 30).astype("float32")
-    with pytest.raises(InputError, match="--rank S with the dimension that is meant"):
+    with pytest.raises(InputError, match="rank=S with the dimension that is meant"):
         certify.cluster(points, [0] * 26)
 
 

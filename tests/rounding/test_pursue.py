@@ -22,7 +22,7 @@ def test_short_signals_are_exact(signal):
 
 def test_rank_moves_the_inliers():
     atoms = union(0, 9, 2, 2, 5)
-    with pytest.raises(InputError, match=r"--rank 2 .*--as-written"):
+    with pytest.raises(InputError, match=r"rank=2 .*as_written=True"):
         certify.pursue(atoms, "a0 + 2*a1", "0-4")
     result = certify.pursue(atoms, "a0 + 2*a1", "0-4", rank=2)
     assert (result.omp, result.bp) == ("holds", "holds")
@@ -32,7 +32,7 @@ def test_rank_moves_the_inliers():
 def test_recognize_restores_the_ties():
     atoms = rotated([[1, 0, 0.5**0.5], [0, 1, 0.5**0.5]], 0)
     assert certify.pursue(atoms, "2*a0 + a1", [0, 1], recognize=True).branch_count == 2
-    with pytest.raises(InputError, match="--recognize"):
+    with pytest.raises(InputError, match="recognize=True"):
         certify.pursue(atoms, [1, 2], recognize=True)
 
 

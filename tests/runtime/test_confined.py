@@ -299,7 +299,7 @@ def test_bad_input_is_refused_as_in_this_process(tmp_path):
     with pytest.raises(InputError, match="not valid JSON"):
         certify.verify(tmp_path / "cut.json")
     for bad in (-1, float("nan"), "1"):
-        with pytest.raises(InputError, match="--memory-limit takes"):
+        with pytest.raises(InputError, match="`memory_limit` takes"):
             certify.verify(STORED[0], memory_limit=bad)
     deep = []
     for _ in range(10**5):

@@ -81,6 +81,7 @@ class Bound(Statement):
         self.comparisons: list[Tree] = []  # the other ones
         if (name := family.parameter.name) in (*family.verdict_names, DEFINED, *self.numbers):
             raise InputError(f"In a statement, {name} would be both the parameter and a result. Rename the parameter.")
+        self.cased = (*self.cased, name)
         super().__init__(text)
         for kind, used, known in (
             ("verdict", self.verdicts - self.thresholds.keys(), (*family.verdict_names, DEFINED)),

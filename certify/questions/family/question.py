@@ -53,7 +53,7 @@ class FamilyOptions(Deciding, Certifying, Layout):
         super().__post_init__()
         _ = self.layout  # which checks itself
         if self.from_ is None or self.to is None:
-            raise InputError("Give the range of the parameter, such as --from 0 --to pi/2. In Python: from_ and to.")
+            raise InputError("Give the range of the parameter, such as --from 0 --to pi/2.")
         if (self.inliers is None) == (self.level is None):
             raise InputError(
                 "Give either the inliers, as in --inliers 0-2,5, or --level M for all supports of M atoms."

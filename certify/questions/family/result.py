@@ -21,7 +21,7 @@ from certify.notation.family.points import plain_point, point_claim, point_polyn
 from certify.questions.family.reading import spelled
 from certify.questions.result import Result
 from certify.questions.run import GRACE
-from certify.questions.showing import Page
+from certify.questions.showing import Page, check_first
 from certify.report.family import pages
 from certify.report.family.sets import FamilyReport, Wording
 from certify.report.typeset import plain
@@ -181,11 +181,15 @@ class FamilyResult(Result):
     def _page_of(self, writer: Callable[[FamilyReport], Any]) -> Any:
         return self.run.do(lambda: writer(self.report), WRITING)
 
-    def latex(self, standalone: bool = False, explain: bool = False) -> Page:
+    def latex(self, standalone: bool = False, explain: bool = False, count_from: int = 0) -> Page:
         """The lemma, to paste into a document that loads amsmath; with `explain`, the worked example."""
         from certify.report.typeset import latex
 
-        body = latex.worked(self._page_of(pages.explanation)) if explain else self._page_of(pages.proposition)
+        check_first(count_from, explain)
+        if explain:
+            body = latex.worked(self._page_of(pages.explanation))
+        else:
+            body = self._page_of(partial(pages.proposition, digest=self.sha256, first=count_from))
         return Page(latex.finished(body, standalone))
 
     def explain(self) -> Page:

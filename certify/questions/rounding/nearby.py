@@ -14,6 +14,8 @@ from certify.questions.run import GRACE, Run
 if TYPE_CHECKING:
     from certify.kernel.tolerance.proof import Tolerant
 
+WIDENING = 10.0  # seconds for setting up the tolerance, without which nothing can be reported
+
 
 def widened(centre: Proof, problem: Problem, signal: JSON | None = None) -> Tolerant:
     """The proof about the members, with no evidence of its own yet. `signal` is the signal's part of the tolerance."""
@@ -61,7 +63,7 @@ def carried_over(
         return None
 
     def attempt() -> Tolerant:
-        nearby = run.do(partial(widened, centre, problem, signal), at_least=10 * GRACE)
+        nearby = run.do(partial(widened, centre, problem, signal), at_least=WIDENING)
         run.search(partial(work_out, nearby), at_least=3 * GRACE)
         return nearby
 

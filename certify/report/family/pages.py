@@ -114,37 +114,39 @@ def findings(report: FamilyReport) -> list[Block]:
     ]
 
 
-def entries(report: FamilyReport) -> list[Block]:
+def entries(report: FamilyReport, first: int = 0) -> list[Block]:
     """The matrix as it is written, with one atom a column."""
     d = report.proof.family
     small = d.count <= subject.MOST_COLUMNS and len(d.texts[0]) <= subject.MOST_ROWS
     if small and all(len(text) <= 2 * subject.WIDEST_ENTRY for atom in d.texts for text in atom):
         rows = [[written(text) for text in row] for row in zip(*d.texts, strict=True)]
         if all(entry.width <= subject.WIDEST_ENTRY and len(entry.tex) < 300 for row in rows for entry in row):
-            return [Matrix(math("H" if d.is_gram else "A"), rows)]
-    return [Listing([f"column {j}: ({', '.join(atom)})" for j, atom in enumerate(d.texts)])]
+            return [Matrix(math("H" if d.is_gram else "A"), rows, first)]
+    return [Listing([f"column {j}: ({', '.join(atom)})" for j, atom in enumerate(d.texts, first)])]
 
 
 def introduction(name: str, report: FamilyReport) -> list[Block]:
     return [say("@: VALID. It is about this family:", name), *entries(report)]
 
 
-def _given(report: FamilyReport, wording: Wording) -> Iterator[Block]:
+def _given(report: FamilyReport, wording: Wording, first: int = 0) -> Iterator[Block]:
     d, question = report.proof.family, report.proof.question
     if d.is_gram:
         yield say(
-            r"Let $@$, and let $a_0, \dots, a_{@}$ be vectors whose inner products are the entries of",
+            r"Let $@$, and let $a_{@}, \dots, a_{@}$ be vectors whose inner products are the entries of",
             wording.range,
-            d.count - 1,
+            first,
+            first + d.count - 1,
         )
     else:
         yield say(
-            r"Let $@$, and let $a_0, \dots, a_{@}$ in $\mathbf{R}^{@}$ be the columns of",
+            r"Let $@$, and let $a_{@}, \dots, a_{@}$ in $\mathbf{R}^{@}$ be the columns of",
             wording.range,
-            d.count - 1,
+            first,
+            first + d.count - 1,
             len(d.texts[0]),
         )
-    yield from entries(report)
+    yield from entries(report, first)
     atoms = r"$a_j/\Vert a_j\Vert$" if d.normalize else "$a_j$, which are not normalised"
     yield say(rf"Let $\Pi$ be the dictionary of the atoms {atoms}.")
     if "level" in question:
@@ -152,7 +154,7 @@ def _given(report: FamilyReport, wording: Wording) -> Iterator[Block]:
             r"A condition is said to hold if every $\Phi$ of $@$ atoms is independent and meets it.", question["level"]
         )
     else:
-        yield subject.split(sorted(question["inliers"]), d.count)
+        yield subject.split(first, sorted(question["inliers"]), d.count)
     yield from _undefined(report, wording)
 
 
@@ -163,21 +165,18 @@ def _formulas(report: FamilyReport, wording: Wording) -> Iterator[Line]:
             yield line("$@$ is @.", SYMBOLS[name], joined(cases, ", and "))
 
 
-def proposition(report: FamilyReport) -> str:
+def proposition(report: FamilyReport, digest: str, first: int) -> str:
+    from certify.report.definitions import defining
+    from certify.report.proposition import source
     from certify.report.typeset import latex
 
     wording = Wording(report)
     said = {name: wording.verdict(name, gaps=False) for name in report.claims["verdicts"]}
     verdicts = [line("@ @.", _SUBJECTS[name], words) for name, words in said.items() if words]
     thresholds = [line("@.", each) for each in wording.thresholds()]
-    body = [*_given(report, wording), say("Then:"), Items([*verdicts, *_formulas(report, wording)])]
-    after: list[Block] = [
-        say(
-            "The notation is that of You and Vidal, Geometric Conditions for Subspace-Sparse Recovery (ICML 2015). "
-            "The proof is a computation in exact arithmetic@, which covers the whole range.",
-            f" on the input ({report.origin.words})" if report.origin.words else "",
-        )
-    ]
+    defined = defining({*said, *wording.pieces}, "check")
+    body = [*_given(report, wording, first), *defined, say("Then:"), Items([*verdicts, *_formulas(report, wording)])]
+    after = [source(report.origin.words, digest)]
     for name in said:
         if gaps := wording.where(name, None):
             after.append(say("No verdict is stated on @ if @.", name, gaps))

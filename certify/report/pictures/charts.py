@@ -154,7 +154,10 @@ def levels(report: Report) -> Panel:
         spark = f" (spark {report.claims['spark']})" if report.claims.get("spark") else ""
         axes, places = chart(area, f"Up to which M each condition holds{spark}"), np.arange(len(ranges))
         lower, upper = np.array(list(ranges.values())).T
-        for kind, text, colour in ((True, "a sufficient condition", "#9CCBE8"), (False, "an exact condition", BLUE)):
+        for kind, text, colour in (
+            (True, "a sufficient condition", "#9CCBE8"),
+            (False, "a necessary and sufficient one", BLUE),
+        ):
             if (own := np.array([(name in SUFFICIENT) == kind for name in ranges])).any():
                 axes.barh(places[own], lower[own], color=colour, ec="black", lw=0.6, label=text)
         if (open_ := upper > lower).any():

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from certify.exact.errors import InputError
 from certify.exact.grammar import quote
+from certify.logic.spelling import suggestion
 from certify.report.common import Report
 
 if TYPE_CHECKING:
@@ -31,7 +32,8 @@ def check_request(path: Any, picture: str | None) -> None:
     if path is not None and file_format(path) not in FORMATS:
         raise InputError(f"--plot: {quote(str(path))} must end in .png, .svg or .pdf, which chooses the format.")
     if picture is not None and picture not in NAMES:
-        raise InputError(f"--picture: there is no {quote(str(picture))}. Choose from {', '.join(NAMES)}.")
+        advice = f"Choose from {', '.join(NAMES)}.{suggestion(str(picture), NAMES)}"
+        raise InputError(f"--picture: there is no {quote(str(picture))}. {advice}")
     if find_spec("matplotlib") is None:
         raise InputError('Pictures need matplotlib. Install the extra: pip install ".[plot]" in the project\'s folder.')
 

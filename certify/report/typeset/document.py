@@ -48,6 +48,7 @@ class Ladder(Tabular):
 class Matrix(NamedTuple):
     name: Math
     rows: Sequence[Sequence[Math]]
+    first: int = 0  # the number of the first column
 
 
 class Listing(NamedTuple):

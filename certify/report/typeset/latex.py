@@ -1,4 +1,4 @@
-"""A page as LaTeX. It is plain ASCII, needs amsmath alone, and keeps within the text width of `article`."""
+"""A page as LaTeX. It is plain ASCII, needs amsmath alone, and keeps within one column of two."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from certify.report.typeset.document import (
     flattened,
 )
 
-TEXT_WIDTH = 62  # digits
+TEXT_WIDTH = 42  # digits
 MOST_ROWS = 24  # of a table, which cannot be broken across pages
 _SYMBOLS = {
     **{c: f"\\{c}" for c in "#%&_"},
@@ -59,7 +59,7 @@ def escaped(text: str) -> str:
     """
 
     def word(found: re.Match[str]) -> str:
-        return r"\allowbreak{}".join("".join(map(_character, piece)) for piece in re.findall(".{1,20}", found[0]))
+        return r"\allowbreak{}".join("".join(map(_character, piece)) for piece in re.findall(".{1,16}", found[0]))
 
     return re.sub("-(?=-)", r"-\\kern0pt", re.sub(r"\S+", word, unicodedata.normalize("NFC", printable(text))))
 
@@ -116,17 +116,18 @@ def _bands(rows: Sequence[Sequence[Math]], most: int) -> Iterator[range]:
 
 
 def _matrix(block: Matrix) -> Iterator[str]:
-    """`array` has no limit of ten columns, as `pmatrix` has."""
-    bands = list(_bands(block.rows, TEXT_WIDTH - 4))
-    if len(bands) > 1:  # each needs room to say which columns it holds
-        bands = list(_bands(block.rows, TEXT_WIDTH - 16))
+    """A wide one is cut into bands, each named on a line of its own. `array` has no limit of ten columns."""
+    bands = list(_bands(block.rows, TEXT_WIDTH - 5))
     tall = any(r"\frac" in entry.tex for row in block.rows for entry in row)
+    if len(bands) > 1:
+        yield f"${block.name.tex}$, which is shown in {len(bands)} parts."
     for band in bands:
-        columns = (
-            rf"_{{\text{{columns {band[0]}--{band[-1]}}}}}" if len(band) > 1 else rf"_{{\text{{column {band[0]}}}}}"
-        )
-        name = block.name.tex if len(bands) == 1 else f"{{{block.name.tex}}}{columns}"
-        yield rf"\[ {name} = \left(\begin{{array}}{{{'r' * len(band)}}}"
+        first, last = band[0] + block.first, band[-1] + block.first
+        if len(bands) > 1:
+            which = f"Columns {first}--{last}" if last > first else f"Column {first}"
+            yield rf"\par\noindent {which} of ${block.name.tex}$:"
+        name = f"{block.name.tex} = " if len(bands) == 1 else ""
+        yield rf"\[ {name}\left(\begin{{array}}{{{'r' * len(band)}}}"
         yield (r" \\" + "[3pt]" * tall + "\n").join("  " + " & ".join(row[j].tex for j in band) for row in block.rows)
         yield r"\end{array}\right) \]"
 

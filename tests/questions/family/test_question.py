@@ -195,7 +195,7 @@ def test_decimals_are_taken_as_written_and_that_is_said():
         ("2", {}, "No entry"),
         ("0.5±0.1", {}, "no tolerance"),
         ("t", {"from_": 2}, "Exchange them"),
-        ("t", {"to": "pi"}, "--to: cannot read"),
+        ("t", {"to": "pi"}, "`to`: cannot read"),
         ("cos(t)", {"to": "1e9"}, "past the limit"),
         ("t", {"to": None}, "Give the range"),
         ("t", {"level": 1}, "either the inliers"),
