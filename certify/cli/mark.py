@@ -17,6 +17,8 @@ def command(folder: str, answers: str | None, as_json: bool) -> int:
     """Mark answers to the exercises that hunt wrote in FOLDER.
 
     ANSWERS is a table such as FOLDER/answers.csv, which is the default.
+
+    Example: certify mark exercises answers.csv
     """
     marks = mark(folder, answers)
     say(json.dumps(marks.to_json(), indent=1) if as_json else repr(marks))

@@ -123,7 +123,10 @@ def _check(name: str, own: Own | OwnFamily, options: VerifyOptions, document: An
 
         if isinstance(own, Own) and own.noise:
             raise Rejected("question: the certificate is of family, so it is about no noise, lambda or steps")
-        return checked(name, own, options, proof, document, run)
+        answer = checked(name, own, options, proof, document, run)
+        if answer.result and file is not None:
+            answer.result.sha256 = hashlib.sha256(file).hexdigest()
+        return answer
     if "conjecture" in document:
         run.do(lambda: confirm_conjecture(proof, Node(document["conjecture"], "certificate.conjecture")), GRACE)
     nearby = proof if isinstance(proof, Tolerant) else None

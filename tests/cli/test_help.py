@@ -51,7 +51,7 @@ def test_names_match_in_any_case():
 
 
 def test_a_label_keeps_its_case():
-    result = certify.cluster([[1, 2, 0, 0, 0], [0, 0, 1, 2, 3]], ["A", "A", "a", "a", "a"])
+    result = certify.cluster([[1, 2, 0, 0, 0], [0, 0, 1, 2, 3]], list("AAaaa"), exact_labels=True)
     assert result.satisfies("SIZE(A) == 2 and size(a) == 3")
 
 

@@ -148,7 +148,7 @@ def test_an_entry_can_state_its_own_tolerance():
 
 @pytest.mark.parametrize("options", [{"tolerance": -1}, {"tolerance": "wide"}, {"tolerance": 1, "as_written": True}])
 def test_a_bad_tolerance_is_refused(options):
-    with pytest.raises(certify.InputError, match="--tolerance"):
+    with pytest.raises(certify.InputError, match="`tolerance`"):
         certify.check([[1, 0], [0, 1]], [0], **options)
 
 

@@ -45,7 +45,7 @@ def test_recognize_checks_an_exact_gram_matrix_in_every_command():
 def test_hidden_ranks_are_refused_and_ranks_follow_the_sorted_labels():
     points, labels = np.hstack([union(0, 8, 3, 1, 6), union(1, 8, 2, 1, 6)]), [10] * 6 + [9] * 6
     with pytest.raises(
-        InputError, match=r"class 9 have rank 6 as written, but rank 2.* \| .*--rank 2,3 .*--as-written"
+        InputError, match=r"class 9 have rank 6 as written, but rank 2.* \| .*rank='2,3' .*as_written=True"
     ):
         certify.cluster(points, labels)
     result = certify.cluster(points, labels, rank="2,3")

@@ -103,9 +103,9 @@ def planes():
 
 
 def test_a_hidden_rank_is_refused_only_where_a_verdict_rests_on_it(planes):
-    with pytest.raises(InputError, match=r"`rank`.*`lambda_`"):
+    with pytest.raises(InputError, match=r"rank=2.*`lambda_`"):
         certify.cluster(*planes)
-    with pytest.raises(InputError, match="`rank`"):
+    with pytest.raises(InputError, match="rank=2"):
         certify.cluster(*planes, lambda_=0.1, require="ssc_bp")
     result = certify.cluster(*planes, lambda_=0.1)
     assert result.decided and result.tolerance is None and result.verdicts.keys() == {"ssc_lasso"}
@@ -120,7 +120,7 @@ def test_a_referee_gets_the_same_reading(planes):
     own = {"against": points, "labels": labels, "lambda_": "1/10"}
     assert certify.verify(result, **own, require="preserving_share > 0").required == "holds"
     assert not certify.verify(result, **own, tolerance="1e-9")
-    with pytest.raises(InputError, match="`rank`"):
+    with pytest.raises(InputError, match="rank=2"):
         certify.verify(result, **own, require="ssc_bp")
 
 

@@ -65,7 +65,7 @@ def test_a_wide_gap_is_a_hidden_rank_whatever_the_type(disguise):
         lambda: certify.pursue(atoms, "a0 + a1", "0-11"),
         lambda: certify.cluster(atoms, labels=[0] * 12 + [1] * 12),
     ):
-        with pytest.raises(certify.InputError, match=r"rank 12 as written, but rank 3 at .* Give --rank 3 to"):
+        with pytest.raises(certify.InputError, match=r"rank 12 as written, but rank 3 at .* Give rank=3 to"):
             ask()
     assert certify.check(atoms, "0-11", rank=3, as_written=True, only="omp").omp == "holds"
     assert certify.check(atoms, "0-11", as_written=True, only="omp").rank == 12

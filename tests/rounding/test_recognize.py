@@ -79,7 +79,7 @@ def test_random_data_is_refused(shape, form, tmp_path, seed=0):
 
 def test_a_rounded_matrix_that_is_no_gram_matrix_is_sent_to_recognize(tmp_path):
     atoms = named("dodecahedron")
-    with pytest.raises(certify.InputError, match="try --recognize"):
+    with pytest.raises(certify.InputError, match="try recognize=True"):
         certify.geometry(saved(atoms.T @ atoms, "%.8f", tmp_path), gram=True)
 
 
