@@ -8,6 +8,7 @@ from typing import Any, cast
 
 import numpy as np
 from flint import arb, fmpq, fmpz_mat
+from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from certify.exact import linalg
 from certify.exact.balls import EPS, GROW, TINY, Balls, Doubles
@@ -32,7 +33,7 @@ MOST_KEPT = 2**17  # exact products
 _balls = np.frompyfunc(arb, 1, 1)
 
 
-class LazyRows:
+class LazyRows(NDArrayOperatorsMixin):
     """It serves as an array of exact numbers. A row is made when it is first indexed, and all for any other use."""
 
     def __init__(self, shape: tuple[int, ...], row: Callable[[int], list[fmpq]]) -> None:
@@ -58,6 +59,9 @@ class LazyRows:
 
     def __array__(self, *_: object, **__: object) -> Objects:
         return np.asarray(self[:])
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        return getattr(ufunc, method)(*(x[:] if isinstance(x, LazyRows) else x for x in inputs), **options)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):

@@ -121,6 +121,12 @@ def test_the_matrix_is_indexed_as_an_array_is(index):
     assert np.all(found == wanted)
 
 
+def test_the_matrix_computes_and_compares_as_an_array_does():
+    large, plain = Large(some_parts(0)).matrix, Dictionary(written_out(some_parts(0))).matrix
+    assert (large * fmpq(2) - plain == large).all()
+    assert not (large != Large(some_parts(0)).matrix).any()
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_the_gaps_bound_the_true_ones(seed):
     centre = Large(some_parts(seed))
