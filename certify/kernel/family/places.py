@@ -17,7 +17,6 @@ from certify.kernel.family.terms import Term, Terms
 
 MOST_CELLS = 32  # in doubt at once; with more, halving them does not pay
 CHEAP = 256  # a cost of exact cuts that is not worth one halving; it doubles with each
-DEAR = 2**18  # a cost that is worth many
 HALVINGS, FURTHER = 12, 40  # before exact cuts are sought; and more, if those are dear or out of reach
 
 
@@ -130,12 +129,18 @@ class Interval(Place):
                     cells += [(half, term) for half in cell.halves]
         return sorted(found, key=lambda pair: abs(pair[0].ends[0] - self.sample.bounds()[0]))
 
+    def _beside_gap(self, cell: Cell) -> bool:
+        """Whether the interval ends near the cell at a long fraction, as it does short of a root that is dear."""
+        low, high = cell.ends
+        ends = (end.rational for end in (self.low, self.high) if end.rational is not None)
+        return any(x.q > 2**HALVINGS and abs(x - low) <= MOST_CELLS * (high - low) for x in ends)
+
     def exact_cuts(self, cell: Cell, term: Term) -> list[Root]:
         return [point for branch in self.line.branches(term) for point in self.line.cuts(branch, *cell.ends)]
 
     def _cuts(self, cell: Cell, term: Term) -> list[Root]:
         """The points of the cell at which the term may begin or cease to be zero."""
-        if not self._meets(cell) or (self.line.cost(term) > DEAR and not self._doubts([(cell, term)], FURTHER, 0)):
+        if not self._meets(cell) or (self._beside_gap(cell) and not self._doubts([(cell, term)], FURTHER, 0)):
             return []
         try:
             return [point for point in self.exact_cuts(cell, term) if self.low < point < self.high]

@@ -36,7 +36,7 @@ class Enclosure:
 
     def _root(self, k: int) -> arb:
         if k not in self._roots:
-            self._roots[k] = self.of(self.ring.parts(self.ring.radicands[k])).nonnegative_part().sqrt()
+            self._roots[k] = self._total(self.ring.enclosed[k](self.bits)).nonnegative_part().sqrt()
         return self._roots[k]
 
     def _total(self, balls: Balls) -> arb:

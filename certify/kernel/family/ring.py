@@ -7,7 +7,9 @@ independent, so a polynomial may be zero without looking so.
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from copy import copy
+from functools import cache, partial
 from typing import NamedTuple, TypeAlias
 
 from flint import arb_poly, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz
@@ -39,6 +41,7 @@ class Ring:
         *roots, self.theta, self.u = self.context.gens()
         self.roots: list[Polynomial] = roots[::-1]
         self.radicands: list[Polynomial] = []
+        self.enclosed: list[Callable[[int], Balls]] = []  # each radicand, at a precision
         self.one = self.context.constant(1)
         self.modulus = self._in_theta(constants.modulus)
         self._relations = [(room, constants.degree, self.modulus)]  # a variable, its degree, and a polynomial that is 0
@@ -166,7 +169,9 @@ class Ring:
             if (k := len(self.radicands)) + spare >= self.room:
                 raise Undecided("there are too many different square roots")
             relation = self.room - 1 - k, 2, self.roots[k] ** 2 - radicand
-            self.radicands, self._relations = [*self.radicands, radicand], [*self._relations, relation]
+            enclosed = cache(partial(self.in_balls, self.parts(radicand)))
+            longer = [*self.radicands, radicand], [*self.enclosed, enclosed], [*self._relations, relation]
+            self.radicands, self.enclosed, self._relations = longer
         return self.roots[self.radicands.index(radicand)]
 
     def split(self, f: Polynomial) -> tuple[Polynomial, Polynomial, Polynomial] | None:

@@ -26,7 +26,7 @@ from certify.read import Layout, Source, indices
 from certify.read.layout import option
 from certify.search.family.order import FamilySearch
 
-FORMULAS_SHARE = 6  # formulas that were not asked for by name get this part of the time limit
+FORMULAS_SHARE = 10  # formulas that were not asked for by name get this part of the time limit
 
 
 @dataclass(frozen=True, eq=False, repr=False)

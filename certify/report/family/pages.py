@@ -80,7 +80,7 @@ def _values(report: FamilyReport, wording: Wording) -> Block:
         if len(own) > MOST_CASES:
             own = [[[f"{len(own)} formulas"], ["which --json gives"]]]
         if any(piece.label is None for piece in wording.pieces[name]):
-            own.append([["no short formula"], ["elsewhere" if own else ""]])
+            own.append([["no formula found"], ["elsewhere" if own else ""]])
         rows += [[[name if k == 0 else ""], *row] for k, row in enumerate(own)]
     return Together([Tabular([], rows)], indent=2)
 

@@ -7,12 +7,13 @@ from typing import TypeVar
 
 from certify.exact.clock import remaining, tick, time_limit
 from certify.exact.errors import OutOfTime, Undecided
-from certify.kernel.family.places import DEAR, Cell, Line
+from certify.kernel.family.places import Cell, Line
 from certify.kernel.family.roots import Root
 from certify.kernel.family.terms import Term
 from certify.logic.family.shrinking import Shrinking
 
 T = TypeVar("T")
+DEAR = 2**18  # a cost of exact cuts from which they may be put off
 SHARE = 16  # one piece of exact work gets this part of the time that is left
 
 
