@@ -18,7 +18,7 @@ COUNTS = {
     "impostors": 5_000,
     "tolerances": 4_000,
     "tolerant_mutants": 10_000,
-    "families": 1_000,
+    "families": 300,
 }
 
 

@@ -102,6 +102,18 @@ def test_all_supports():
     assert_verifies(result)
 
 
+def test_all_supports_where_only_basis_pursuit_succeeds():
+    atoms = [*sympy.eye(6).tolist(), [1] * 6, [1, -1, 1, -1, "t", 1]]
+    result = ask(atoms, None, 0, 1, level=2, only="omp,bp")
+    assert (repr(result.omp), repr(result.bp)) == (
+        "holds for no t in the range",
+        "holds if and only if t < (35 - 12*sqrt(6))/19",
+    )
+    atoms[-1][4] = result.bp[0].to.exact
+    assert certify.sparsity(atoms, rows=True, level=2, jobs=1).satisfies("tie(bp)")
+    assert_verifies(result)
+
+
 def test_lengths_count_without_normalising():
     result = ask([*PLANE, ["t", 0, 1]], [0, 1], 0, 2, normalize=False)
     assert (repr(result.omp), "theorem14" in result.verdicts) == ("holds if and only if t < 1", False)
