@@ -169,7 +169,7 @@ class Ring:
             if (k := len(self.radicands)) + spare >= self.room:
                 raise Undecided("there are too many different square roots")
             relation = self.room - 1 - k, 2, self.roots[k] ** 2 - radicand
-            enclosed = cache(partial(self.in_balls, self.parts(radicand)))
+            enclosed: Callable[[int], Balls] = cache(partial(self.in_balls, self.parts(radicand)))
             longer = [*self.radicands, radicand], [*self.enclosed, enclosed], [*self._relations, relation]
             self.radicands, self.enclosed, self._relations = longer
         return self.roots[self.radicands.index(radicand)]
