@@ -10,6 +10,8 @@ import certify
 from certify import kernel
 from certify.kernel.certificate import proof_class
 from certify.kernel.cluster.classes import Class
+from certify.kernel.complex.partition import ComplexPartition
+from certify.kernel.complex.sparsity import ComplexSparsity
 from certify.kernel.noise.gain import NoisyPartition
 from certify.kernel.noise.signal import Lassos
 from certify.kernel.partition.proof import Partition
@@ -56,6 +58,13 @@ def test_each_name_of_a_step_leads_to_the_function_with_that_name(letter, rules)
     for name, rule in rules.items():
         functions = [rule] if rule.__doc__ else [function for key, function in on_demand if key == name]
         assert any(function.__doc__.startswith(f"Rule {numbers[name]} `{name}`") for function in functions)
+
+
+def test_the_rules_that_complex_atoms_have_of_their_own_are_in_their_tables():
+    tables = [*ComplexPartition.rules.items(), *ComplexSparsity.rules.items()]
+    own = [(name, rule.__doc__) for name, rule in tables if rule.__doc__.startswith("Rule Z")]
+    found = sorted((text.split()[1], name) for name, text in own if text.split()[2].startswith(f"`{name}`"))
+    assert found == [pair for pair in FUNCTIONS if pair[0][0] == "Z"]
 
 
 def accepted(atoms, step=None, value=None):
