@@ -12,6 +12,7 @@ from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError
 from certify.exact.grammar import quote
 from certify.kernel.node import JSON
+from certify.logic.statement import value_of
 from certify.notation.words import printable
 from certify.questions.files import destination
 from certify.questions.hunt.numbers import parsed_number
@@ -45,23 +46,25 @@ class Marked(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Marks:
-    """One of the `rows` for each row of answers."""
+    """One of the `rows` for each row of answers. The `unmarked` columns name no verdict or number."""
 
     rows: list[Marked]
+    unmarked: list[str]
 
     @property
     def decided(self) -> bool:
         return all("undecided" not in row.marks.values() for row in self.rows)
 
     def to_json(self) -> JSON:
-        return {"rows": [row._asdict() | {"score": row.score} for row in self.rows]}
+        return {"rows": [row._asdict() | {"score": row.score} for row in self.rows], "unmarked": self.unmarked}
 
     def __repr__(self) -> str:
         table = [["student", "exercise", *self.rows[0].marks, "score"]]
         table += [
             [row.student, str(row.exercise), *row.marks.values(), f"{row.score}/{len(row.marks)}"] for row in self.rows
         ]
-        return "\n".join(columns([list(map(printable, cells)) for cells in table]))
+        notes = [f"The column {quote(name)} names no verdict or number, so it is not marked." for name in self.unmarked]
+        return "\n".join([*columns([list(map(printable, cells)) for cells in table]), *notes])
 
 
 def _as_statement(name: str, answer: str, is_verdict: bool) -> str | None:
@@ -77,20 +80,19 @@ def _as_statement(name: str, answer: str, is_verdict: bool) -> str | None:
     return None
 
 
+def _is_asked(result: Result, name: str) -> bool:
+    with suppress(InputError):
+        if name not in result.proof.verdict_names:
+            value_of(parsed_number(name, "a column"), result.proof)
+        return True
+    return False
+
+
 def _mark(result: Result, name: str, answer: str) -> str:
-    is_verdict = name in result.proof.verdict_names
-    if not is_verdict:
-        try:
-            parsed_number(name, "a column")
-            result.satisfies(f"({name}) > 0")
-        except InputError:
-            raise InputError(
-                f"The column {quote(name)} is no verdict or number of the exercises. Rename or remove it."
-            ) from None
     if not answer:
         return "blank"
     with suppress(InputError):  # an answer may pass the limits on a statement
-        if statement := _as_statement(name, answer, is_verdict):
+        if statement := _as_statement(name, answer.removesuffix("."), name in result.proof.verdict_names):
             return {"holds": "right", "fails": "wrong"}.get(str(result.satisfies(statement)), "undecided")
     return "unreadable"
 
@@ -114,5 +116,9 @@ def mark(folder: FilePath, answers: FilePath | None = None) -> Marks:
     """
     rows = read_answers(os.path.join(destination(folder), "answers.csv") if answers is None else answers)
     results = {number: _verified(folder, row) for number, row in {row.exercise: row for row in rows}.items()}
-    marks = ({name: _mark(results[row.exercise], name, text) for name, text in row.answers.items()} for row in rows)
-    return Marks([Marked(row.student, row.exercise, each) for row, each in zip(rows, marks, strict=True)])
+    names = [name for name in rows[0].answers if all(_is_asked(result, name) for result in results.values())]
+    if not names:
+        raise InputError("No column is named after a verdict or a number of the exercises, such as prc or inradius.")
+    marks = ({name: _mark(results[row.exercise], name, row.answers[name]) for name in names} for row in rows)
+    marked = [Marked(row.student, row.exercise, each) for row, each in zip(rows, marks, strict=True)]
+    return Marks(marked, [name for name in rows[0].answers if name not in names])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from certify.exact.errors import InputError
@@ -19,6 +19,13 @@ class Row(NamedTuple):
     answers: dict[str, str]
 
 
+def _whole(text: str, place: str) -> int:
+    with suppress(ValueError):
+        if (number := float(text)).is_integer() and 0 < number < 10**6:
+            return int(number)
+    raise InputError(f"{place}: expected the number of an exercise, found {quote(text)}.")
+
+
 def read_answers(path: str | os.PathLike[str]) -> list[Row]:
     """The header is the first row that has the word exercise. Rows with nothing but that number are left out."""
     table = file_table(path, Layout())
@@ -26,7 +33,7 @@ def read_answers(path: str | os.PathLike[str]) -> list[Row]:
     first = next((i for i, row in enumerate(cells) if "exercise" in map(str.lower, row)), None)
     if first is None:
         raise InputError(f"{table.name} has no column called exercise. Fill in the answers.csv that hunt wrote.")
-    header, rows = [name.lower() for name in cells[first]], []
+    header, rows = ["_".join(name.lower().split()) for name in cells[first]], []
     if repeated := [name for name in header if name and header.count(name) > 1]:
         raise InputError(f"{table.place(first)}: two columns are called {quote(repeated[0])}. Remove one.")
     for i in range(first + 1, len(cells)):
@@ -34,11 +41,9 @@ def read_answers(path: str | os.PathLike[str]) -> list[Row]:
             raise InputError(f"{table.place(i)}: an entry stands in a column with no name. Is a comma out of place?")
         answers = {name: cell for name, cell in zip(header, cells[i], strict=True) if name}
         student, number = answers.pop("student", ""), answers.pop("exercise")
-        if not (student or any(answers.values())):
+        if student.lower() in ("", "total") and not any(answers.values()):
             continue
-        if not (whole := re.fullmatch(r"([0-9]{1,6})(\.0*)?", number)):
-            raise InputError(f"{table.place(i)}: expected the number of an exercise, found {quote(number)}.")
-        rows.append(Row(table.place(i), student, int(whole[1]), answers))
+        rows.append(Row(table.place(i), student, _whole(number, table.place(i)), answers))
     if not rows:
         raise InputError(f"{table.name} has no answers yet. Fill in a row for each exercise that was done.")
     return rows

@@ -44,6 +44,12 @@ def test_levels(folder):
     assert marks(folder, "exercise,level(omp),spark\n2,1,4\n")[0].marks == {"level(omp)": "right", "spark": "wrong"}
 
 
+def test_other_columns_and_a_total_are_not_marked(folder):
+    text = "student,exercise,OMP ratio,drc,remarks\nAnn,1.0,4/5,Holds.,late\nTotal,1,,,\n"
+    assert marks(folder, text) == [("Ann", 1, {"omp_ratio": "right", "drc": "right"})]
+    assert "'remarks' names no verdict or number" in repr(certify.mark(folder))
+
+
 def test_a_table_as_a_spreadsheet_saves_it(folder):
     text = "Week 3;;;\r\nStudent;Exercise;PRC;Inradius\r\nZoë;1;not met;0,71\r\n;2;;\r\n;;;\r\n"
     assert marks(folder, text, "utf-8-sig") == [("Zoë", 1, {"prc": "right", "inradius": "right"})]
@@ -56,7 +62,7 @@ def test_a_table_as_a_spreadsheet_saves_it(folder):
         ("student,exercise,prc\n,1,\n", "no answers yet"),
         ("exercise,prc\n7,no\n", "line 2: there is no exercise 7"),
         ("exercise,prc\nfirst,no\n", "number of an exercise"),
-        ("exercise,prx\n1,no\n", "'prx' is no verdict or number"),
+        ("exercise,prx\n1,no\n", "No column is named after"),
         ("exercise,prc,prc\n1,no,yes\n", "two columns"),
         ("student,exercise,inradius\nAnn,1,0,71\n", "column with no name"),
     ],
