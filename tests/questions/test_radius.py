@@ -86,6 +86,23 @@ def test_supports_of_one_size(level, normalize):
     assert all(radius.flip for name, radius in result.radius.items() if result.verdicts[name])
 
 
+@pytest.mark.parametrize("gram", [False, True])
+def test_two_lines_fail_only_when_they_meet(gram):
+    points = np.array([[1, 2, 0, 0], [0, 0, 1, 3]])
+    result = certify.cluster(points.T @ points if gram else points, list("aabb"), gram=gram, radius=True)
+    assert all(radius.flip for radius in result.radius.values())
+
+
+def test_atoms_whose_lengths_no_double_can_compare():
+    assert_verifies(certify.check([["1e200", 0, 4], [0, "1e-200", 0], [0, 0, 3]], [0, 1], only="prc", radius=True))
+
+
+def test_a_dictionary_that_is_held_in_parts():
+    atoms = np.random.default_rng(0).normal(size=(100, 700))
+    radius = certify.check(atoms, [0, 1], only="theorem14", radius=True, time_limit=0).radius["theorem14"]
+    assert 0 < float(radius.lower) < float(radius.upper)
+
+
 def test_a_dependence_that_any_move_breaks():
     radius = certify.sparsity([[1, 0, 1], [0, 1, 0]], level=1, only="unique", radius=True).radius["unique"]
     assert radius.lower == "0"
@@ -93,7 +110,7 @@ def test_a_dependence_that_any_move_breaks():
 
 
 def test_levels_have_no_radius():
-    with pytest.raises(InputError, match="Add `level`"):
+    with pytest.raises(InputError, match="Add level=M"):
         certify.sparsity(EXAMPLE, radius=True)
 
 

@@ -16,10 +16,15 @@ from certify.search.radius.excess import Group, likely_supports
 Collapse = tuple[Doubles, list[Group]]
 
 
-def _meeting(groups: list[Group], atoms: Doubles) -> Collapse:
-    for _ in range(1 if len(groups) == 1 else 200):
-        atoms = with_ranks(atoms, groups)
-    return atoms, groups
+def _flattened(atoms: Doubles, group: Group) -> Collapse:
+    return with_ranks(atoms, [group]), [group]
+
+
+def _through(line: Doubles, points: Doubles, rank: int) -> Doubles:
+    """The points in the subspace of this rank that holds the line and fits them best."""
+    along = np.outer(points @ line, line)
+    frame = np.linalg.svd(points - along, full_matrices=False)[2][: rank - 1]
+    return along + (points - along) @ frame.T @ frame
 
 
 def twins(box: Box) -> Iterator[Collapse]:
@@ -32,11 +37,15 @@ def twins(box: Box) -> Iterator[Collapse]:
     allowed = (home[:, None] != home) & ((home[:, None] >= 0) | (not box.groups))
     if allowed.any():
         i, j = np.unravel_index(np.where(allowed, apart, np.inf).argmin(), apart.shape)
+        pair = np.array([i, j])
         if not box.normalize:
             atoms[j] = np.copysign(1.1, cosines[i, j]) * atoms[i]
-        elif abs(cosines[i, j]) < 0.1:  # the best line for orthogonal atoms would make one of them zero
-            atoms[j] += np.copysign(lengths(atoms[j]), cosines[i, j]) * unit(atoms[i])
-        yield _meeting([Group(np.array([i, j]), 1), *box.groups], atoms)
+        line = unit(atoms[i] + np.copysign(1, cosines[i, j]) * atoms[j])
+        atoms[pair] = _through(line, atoms[pair], 1)
+        for rows, rank in box.groups:
+            if rank < len(rows) and np.isin(pair, rows).any():
+                atoms[rows] = _through(line, atoms[rows], rank)
+        yield atoms, [Group(pair, 1), *box.groups]
 
 
 def intruder(box: Box) -> Iterator[Collapse]:
@@ -45,7 +54,7 @@ def intruder(box: Box) -> Iterator[Collapse]:
     if len(outliers := np.delete(np.arange(len(atoms)), inliers)):
         frame = np.linalg.svd(atoms[inliers], full_matrices=False)[2][:rank]
         nearest = outliers[lengths(atoms[outliers] - atoms[outliers] @ frame.T @ frame).argmin()]
-        yield _meeting([Group(np.append(inliers, nearest), rank)], atoms)
+        yield _flattened(atoms, Group(np.append(inliers, nearest), rank))
 
 
 def dependence(box: Box, size: int) -> Iterator[Collapse]:
@@ -54,4 +63,4 @@ def dependence(box: Box, size: int) -> Iterator[Collapse]:
     if 1 < size <= min(atoms.shape):
         supports = likely_supports(unit(atoms), size, 2**21 // (size * atoms.shape[1]))
         least = np.linalg.svd(atoms[supports], compute_uv=False)[:, -1]
-        yield _meeting([Group(supports[least.argmin()], size - 1)], atoms)
+        yield _flattened(atoms, Group(supports[least.argmin()], size - 1))

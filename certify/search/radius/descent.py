@@ -74,7 +74,8 @@ class Descent:
     def __init__(self, box: Box, excess: Excess, holds: bool) -> None:
         self.box, self.excess, self.sense = box, excess, -1 if holds else 1
         self.longest = float(lengths(box.data).max())
-        self.typical = float(np.median(lengths(box.data)) / np.sqrt(box.data.shape[1]))  # of an entry
+        middle = max(float(np.median(lengths(box.data))), FINEST * self.longest)
+        self.typical = middle / np.sqrt(box.data.shape[1])  # the size of an entry
 
     def _left(self, atoms: Doubles, softness: float) -> tuple[float, Doubles]:
         """How much of the way to a flip is left, and its gradient in the entries as written."""

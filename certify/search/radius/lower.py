@@ -9,6 +9,7 @@ from flint import arb, fmpq
 
 from certify.exact.clock import tick
 from certify.exact.errors import Rejected, Undecided
+from certify.exact.tiers import ARBS
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.proof import Proof
@@ -19,7 +20,7 @@ from certify.rounding.allowance import SPARE, TIER, widest_gap
 from certify.search.tolerance import complete
 
 DECADE = 90  # the decimals of two digits are numbered in order, and there are so many from 1 to 9.9
-DROPS = (1, 2, 3, 4, 8, 16, 32, 64, 128, 256)  # decades below the largest entry at which a first proof is tried
+DROPS = (1, 2, 3, 4, 8, 16, 32, 64, 128, 256)  # decades below the longest atom at which a first proof is tried
 
 
 def _text(place: int) -> str:
@@ -45,7 +46,7 @@ class Bisection:
     def __init__(self, centre: Proof, data: Dictionary, verdicts: Mapping[str, str]) -> None:
         self.centre, self.data, self.verdicts = centre, data, verdicts
         self._proofs: dict[str, Tolerant] = {}
-        self._top = _place_above(TIER.run(widest_gap, data.matrix.ravel(), 0 * data.matrix.ravel()) * 2)
+        self._top = _place_above(ARBS.run(lambda t: t.maximum(data.norms(t))) * 2)
         # A tolerance must hold the centre.
         self._floor = None if data is centre.dictionary else _place_above(distance(centre.dictionary, data) * SPARE)
 

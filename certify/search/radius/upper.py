@@ -11,7 +11,7 @@ import numpy as np
 from flint import fmpq
 
 from certify.exact import linalg
-from certify.exact.clock import remaining, time_limit
+from certify.exact.clock import afford, remaining, time_limit
 from certify.exact.entries import as_fraction
 from certify.exact.errors import OutOfTime, Rejected, Undecided
 from certify.exact.linalg import Objects
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 Decide = Callable[[Proof, str], None]  # search for evidence on one verdict
 ROUNDINGS = (3e-2, 3e-3, 1e-4, 1e-6)  # of the distance moved; the first that keeps a flip gives the shortest fractions
+ENTRY_COST = 20_000  # products: the time that one entry of a flip takes to be made exact, written and read
 MOST_TRIED = 4  # of the dictionaries that one descent offers
 
 
@@ -47,7 +48,7 @@ def scale_of(d: Dictionary) -> fmpq:
 
 def coordinates(d: Dictionary, scale: fmpq) -> Doubles:
     """The atoms in doubles, divided by `scale`. Those of a Gram matrix are the rows of its square root."""
-    entries = DOUBLES.of(lambda t: t.lift(d.matrix * (1 / scale ** (2 if d.is_gram else 1))))
+    entries = DOUBLES.of(lambda t: t.lift(d.matrix[:] * (1 / scale ** (2 if d.is_gram else 1))))
     if not d.is_gram:
         return entries
     values, vectors = np.linalg.eigh(entries)
@@ -59,6 +60,7 @@ class Flips:
 
     def __init__(self, centre: Proof, data: Dictionary, verdicts: Mapping[str, str], decide: Decide) -> None:
         self.centre, self.data, self.decide, d = centre, data, decide, centre.dictionary
+        afford(ENTRY_COST * d.matrix.size, 64)
         groups = [Group(atoms, d.rank(atoms)) for atoms in ranked_groups(centre)]
         self.verdicts, self.scale = verdicts, scale_of(data)
         self.box = Box(coordinates(data, self.scale), coordinates(d, self.scale), groups, d.normalize)
@@ -82,6 +84,7 @@ class Flips:
         return self.certified(name, {"gram" if d.is_gram else "atoms": texts, "normalize": d.normalize})
 
     def _rounded(self, atoms: Doubles, groups: Sequence[Group], share: float) -> Objects:
+        afford(ENTRY_COST * atoms.size, 64)
         return rational(atoms, groups, share * max(self.box.distance(atoms), FINEST * lengths(atoms).max()))
 
     def _excess(self, name: str) -> Excess | None:
