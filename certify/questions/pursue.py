@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, partial
 from itertools import islice
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.kernel.node import JSON, Node
@@ -100,10 +100,10 @@ class PursuitResult(Result):
         self._follow_path()
         return lasso_path(cast("NoisyPursuit", self.proof))
 
-    def plot(self, path: FilePath | None = None, picture: str | None = None) -> Picture:
+    def plot(self, path: FilePath | None = None, picture: str | None = None, ax: Any = None) -> Picture:
         if picture in (None, "path"):
             self._follow_path()
-        return super().plot(path, picture)
+        return super().plot(path, picture, ax)
 
     @property
     def decided(self) -> bool:

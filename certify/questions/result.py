@@ -13,7 +13,7 @@ from inspect import get_annotations
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from certify.exact.clock import tick, time_limit
-from certify.exact.errors import OutOfTime, Rejected, Undecided
+from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
 from certify.kernel.claims import confirm
 from certify.kernel.distance import Distance
 from certify.kernel.node import JSON, Node
@@ -309,11 +309,16 @@ class Result(Packed):
         blocks = self._written(pages.explanation)
         return Page(plain.write(blocks), markdown.write(blocks))
 
-    def plot(self, path: str | os.PathLike[str] | None = None, picture: str | None = None) -> Picture:
-        """A matplotlib figure with every picture that applies, or the one named. `path` saves it as PNG, SVG or PDF."""
-        pictures.check_request(path, picture)
+    def plot(self, path: str | os.PathLike[str] | None = None, picture: str | None = None, ax: Any = None) -> Picture:
+        """A matplotlib figure with every picture that applies, or the one named. `path` saves it as PNG, SVG or PDF.
+
+        With `ax`, one picture is drawn in those axes of your own, and their figure is returned for you to save.
+        """
+        if path is not None and ax is not None:
+            raise InputError("Give either a path or ax. A figure of your own is saved with its savefig.")
+        pictures.check_request(path, picture := picture and picture.lower())
         check_writable(path, *self.showing.inputs)
-        figure = self._written(partial(pictures.draw, picture=picture), 5 * GRACE)
+        figure = self._written(partial(pictures.draw, picture=picture, ax=ax), 5 * GRACE)
         if path is not None:
             write_atomically(path, figure.encoded(pictures.file_format(path)))
         return figure

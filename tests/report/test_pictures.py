@@ -121,3 +121,29 @@ def test_verify_draws_what_it_has_checked(tmp_path):
     assert run("verify", "c.json", "c.json", "--plot", "a.png", cwd=tmp_path).returncode == 2
     done = run("verify", "c.json", "--plot", "a.png", "--picture", "ladder", cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, "") and (tmp_path / "a.png").stat().st_size > 10_000
+
+
+def test_a_shadow_at_rank_3_says_whether_it_is_inside():
+    """The first outlier lies along the usual line of sight, so it would seem to be at the centre."""
+    result = certify.check([[1, 0, 0, 8, 1, 4], [0, 1, 0, 4, 0, 0], [0, 0, 1, 4, 0, 0], [0, 0, 0, 1, 9, 3]], [0, 1, 2])
+    marks = {line.get_label(): line.get_xydata() for line in result.plot(picture="geometry").axes[0].lines}
+    outside, between, inside = (
+        next(marks[k] for k in marks if word in k) for word in ("outside", "but not", "e the in")
+    )
+    assert (len(outside), len(between), len(inside)) == (1, 1, 1)
+    assert (outside**2).sum() == pytest.approx(96 / 97, rel=1e-3)
+
+
+def test_a_cube_has_one_polygon_for_each_face_that_is_seen():
+    faces = certify.geometry([[1, 0, 0], [0, 1, 0], [0, 0, 1]]).plot(picture="geometry").axes[1].collections[0]
+    assert [len(path.vertices) - 1 for path in faces.get_paths()] == [4, 4, 4]
+
+
+def test_a_picture_can_be_drawn_in_given_axes():
+    from matplotlib.figure import Figure
+
+    figure = Figure()
+    left, right = figure.subplots(1, 2)
+    assert certify.check([[1, 0, 4], [0, 1, 0], [0, 0, 3]], [0, 1]).plot(ax=left) is figure
+    certify.geometry("icosahedron").plot(ax=right)
+    assert r"\dfrac{\sqrt{2}}{2}" in left.get_title() and left.lines and len(right.child_axes) == 2

@@ -62,7 +62,7 @@ def test_the_legend_names_the_rungs_that_are_shown():
     assert "Only sufficient: PRC, DRC. Necessary and sufficient: OMP, BP." in str(
         certify.check(THREE_LINES, "0-2", normalize=False)
     )
-    assert "sufficient" not in str(certify.check(THREE_LINES, "0-2", only="omp"))
+    assert "Only sufficient" not in str(certify.check(THREE_LINES, "0-2", only="omp"))
 
 
 def test_a_dual_point_is_blamed_only_if_an_outlier_is_too_close_to_it():

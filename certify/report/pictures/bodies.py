@@ -9,18 +9,19 @@ from typing import cast
 import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgb
-from matplotlib.patheffects import withStroke
 
 from certify.kernel.partition.proof import Partition
 from certify.kernel.partition.split import SUBSPACE
 from certify.report.common import Report
 from certify.report.pictures import polytopes
+from certify.report.pictures.labels import Labels
 from certify.report.pictures.polytopes import Polytope, hull
 from certify.report.pictures.style import (
     BLUE,
     GREEN,
     GREY,
     MOST_LABELS,
+    ORANGE,
     PALE_BLUE,
     PALE_GREEN,
     RED,
@@ -35,6 +36,7 @@ from certify.report.pictures.style import (
 
 BODY, POLAR = r"$\mathcal{K}(\pm\Phi)$", r"polar $\mathcal{K}^o(\pm\Phi)$"
 THIN = 3.5  # a polar that reaches this much further than the atoms gets axes of its own
+ON_BOUNDARY = 1e-9  # a shadow this near to a boundary is drawn as a tie
 _TURN = np.linspace(0, 2 * np.pi, 241)
 CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 # Right, up and towards the reader, for a view along no axis of symmetry.
@@ -72,44 +74,38 @@ class Scene:
         parts = [f"rank {self.shadows.shape[1]}"]
         parts += [f"{claims['dual_points']:,} dual points"] if claims.get("dual_points") else []
         inradius = claims.get("values", {}).get("inradius")
-        return "The inliers' span: " + ", ".join(parts + ([f"r {caption(inradius)}"] if inradius else []))
+        return "The inliers' span: " + ", ".join(parts + ([caption("r", inradius)] if inradius else []))
 
 
-def _name(axes: Axes, points: Floats, atoms: list[int], letter: str, turn: float = 0) -> None:
-    """Label atoms on their outer side, or turned from it. Those that would overlap share a label."""
-    if len(atoms) > MOST_LABELS:
-        return
-    size = np.array([axes.get_xlim()[1], axes.get_ylim()[1]])
-    halo = withStroke(linewidth=2.5, foreground="white")
-    groups: list[list[int]] = []
-    for j in atoms:
-        near = next((group for group in groups if np.linalg.norm((points[group[0]] - points[j]) / size) < 0.07), None)
-        if near:
-            near.append(j)
-        else:
-            groups.append([j])
-    for group in groups:
-        x, y = points[group[0]] / size
-        angle = np.arctan2(y, x) + turn
-        index = ",".join(map(str, group[:3])) + r",\ldots" * (len(group) > 3)
-        offset = (6 + len(letter) + 3 * len(index[:7])) * np.cos(angle), 12 * np.sin(angle)
-        options = {"textcoords": "offset points", "ha": "center", "va": "center", "zorder": 9}
-        axes.annotate(f"${letter}_{{{index}}}$", points[group[0]], offset, path_effects=[halo], **options)
+def _shadow_kinds(scene: Scene) -> list[tuple[Floats, str, str, str]]:
+    """Which outliers get each mark, colour and text. A solid's picture cannot show what lies inside it."""
+    shadows = scene.shadows[scene.outliers]
+    if shadows.shape[1] < 3:
+        return [(np.ones(len(shadows), bool), "X", RED, r"outliers' shadows $P\psi$")]
+    in_sphere = np.linalg.norm(shadows, axis=1) * scene.radius < 1 - ON_BOUNDARY
+    in_body = np.abs(shadows @ scene.body.poles.T).max(1) < 1 - ON_BOUNDARY
+    return [
+        (in_sphere, "P", "white", r"shadows $P\psi$ inside the insphere"),
+        (in_body & ~in_sphere, "s", ORANGE, r"shadows $P\psi$ inside $\mathcal{K}$, but not the insphere"),
+        (~in_body, "X", RED, r"shadows $P\psi$ outside $\mathcal{K}$, or on it"),
+    ]
 
 
 def _atoms(axes: Axes, scene: Scene, points: Floats) -> None:
     """The inliers and the outliers' shadows, at these places on the page. The axes' limits are already set."""
-    inliers, small = points[scene.inliers], len(points) > MOST_LABELS
+    inliers, shadows, small = points[scene.inliers], points[scene.outliers], len(points) > MOST_LABELS
     axes.plot(*-inliers.T, "o", ms=3 if small else 5, mfc="white", mec="black", zorder=6)
     axes.plot(*inliers.T, "o", ms=3 if small else 5, color="black", zorder=7, label=r"inliers $\phi$ (open: $-\phi$)")
-    _name(axes, points, scene.inliers, r"\phi")
-    if scene.outliers:
-        outside = int((np.abs(points[scene.outliers]) > [axes.get_xlim()[1], axes.get_ylim()[1]]).any(1).sum())
-        text = r"outliers' shadows $P\psi$" + f" ({outside} out of frame)" * (outside > 0)
-        axes.plot(
-            *points[scene.outliers].T, "X", ms=5 if small else 9, mfc=RED, mec="black", mew=0.6, zorder=8, label=text
-        )
-        _name(axes, points, scene.outliers, r"P\psi", np.pi if scene.shadows.shape[1] > 1 else np.pi / 2)
+    for own, mark, colour, text in _shadow_kinds(scene):
+        if own.any():
+            outside = int((np.abs(shadows[own]) > [axes.get_xlim()[1], axes.get_ylim()[1]]).any(1).sum())
+            text += f" ({outside} out of frame)" if outside else ""
+            axes.plot(
+                *shadows[own].T, mark, ms=5 if small else 8, mfc=colour, mec="black", mew=0.6, zorder=8, label=text
+            )
+    labels = Labels(axes, np.vstack([shadows, inliers, -inliers]))
+    labels.name(points, scene.inliers, r"\phi")
+    labels.name(points, scene.outliers, r"P\psi", np.pi if scene.shadows.shape[1] > 1 else np.pi / 2)
 
 
 def _frame(axes: Axes, x: float, y: float | None = None) -> None:
@@ -131,7 +127,7 @@ def _regions(axes: Axes, scene: Scene) -> None:
         directions = scene.body.poles / np.linalg.norm(scene.body.poles, axis=1, keepdims=True)
         region = r * hull(hull(directions).poles).vertices
         axes.fill(*region.T, fc="#62BFA3", ec="#00513B", lw=0.8, hatch="////", zorder=3, label="DRC holds inside")
-    text = "incircle: PRC holds inside" if judged else "incircle, radius r"
+    text = "incircle: PRC holds inside" if judged else "incircle, radius $r$"
     axes.fill(*r * CIRCLE.T, fc="white", ec="#00513B", lw=1.2, zorder=4, label=text)
 
 
@@ -139,7 +135,7 @@ def _polar(axes: Axes, scene: Scene) -> None:
     axes.fill(*scene.polar.vertices.T, fc=PALE_BLUE, ec=BLUE, lw=1.3, ls="--", zorder=1, label=POLAR)
     if not scene.report.proof.dictionary.normalize:  # then K may cover its polar
         axes.fill(*scene.polar.vertices.T, fill=False, ec=BLUE, lw=1.3, ls="--", zorder=5)
-    axes.plot(*scene.radius * CIRCLE.T, color=BLUE, lw=1, ls=":", zorder=5, label="circumcircle, radius R = 1/r")
+    axes.plot(*scene.radius * CIRCLE.T, color=BLUE, lw=1, ls=":", zorder=5, label="circumcircle, radius $R = 1/r$")
     _dual_points(axes, scene.body.poles)
 
 
@@ -173,12 +169,32 @@ def _stretched(scene: Scene, area: Area) -> None:
     area.legend(loc="outside lower center", ncols=2, frameon=False)
 
 
-def _solid(axes: Axes, body: Polytope, colour: str, text: str) -> None:
+def _view(scene: Scene) -> Floats:
+    """The usual view, turned about its vertical until the longest shadow has its true length on the page."""
+    if not scene.outliers:
+        return _VIEW
+    shadows = scene.shadows[scene.outliers]
+    right, _, near = _VIEW @ shadows[np.linalg.norm(shadows, axis=1).argmax()]
+    angle = np.arctan2(near, right)
+    view: Floats = np.array([[np.cos(angle), 0, np.sin(angle)], [0, 1, 0], [-np.sin(angle), 0, np.cos(angle)]]) @ _VIEW
+    return view
+
+
+def _face(body: Polytope, facet: int, flat: Floats) -> Floats:
+    """A facet's corners on the page, in order. One polygon has no seams, as its triangles would."""
+    corners = flat[np.unique(body.simplices[body.facets == facet])]
+    x, y = (corners - corners.mean(0)).T
+    ordered: Floats = corners[np.argsort(np.arctan2(y, x))]
+    return ordered
+
+
+def _solid(axes: Axes, body: Polytope, view: Floats, colour: str, text: str) -> None:
     """Seen from afar, with its front faces shaded and its hidden edges dotted."""
-    flat, normals = body.points @ _VIEW[:2].T, body.poles[body.facets] @ _VIEW.T
-    front, light = normals[:, 2] > 0, normals @ [-0.4, 0.6, 0.7] / np.linalg.norm(normals, axis=1)
-    shades = [(*to_rgb(colour), 0.33 - 0.24 * max(each, 0)) for each in light[front]]
-    axes.add_collection(PolyCollection(list(flat[body.simplices[front]]), facecolors=shades, lw=0, antialiased=False))
+    flat, normals = body.points @ view[:2].T, body.poles @ view.T
+    light, facing = normals @ [-0.4, 0.6, 0.7] / np.linalg.norm(normals, axis=1), np.flatnonzero(normals[:, 2] > 0)
+    shades = [(*to_rgb(colour), 0.33 - 0.24 * max(each, 0)) for each in light[facing]]
+    axes.add_collection(PolyCollection([_face(body, k, flat) for k in facing], facecolors=shades, lw=0))
+    front = normals[body.facets, 2] > 0
     i, k = np.nonzero(body.facets[:, None] < body.facets[body.neighbours])
     edges = flat[body.simplices[i[:, None], np.array([[1, 2], [0, 2], [0, 1]])[k]]]
     seen, width = front[i] | front[body.neighbours[i, k]], 1.2 if len(i) < 100 else 0.5
@@ -190,16 +206,16 @@ def _solid(axes: Axes, body: Polytope, colour: str, text: str) -> None:
 
 
 def _solids(scene: Scene, area: Area) -> None:
-    left, right = area.subplots(1, 2)
+    (left, right), view = area.subplots(1, 2), _view(scene)
     area.suptitle(scene.title, fontsize=10)
     _frame(left, 1.2 * float(np.linalg.norm(scene.shadows[scene.inliers + scene.outliers], axis=1).max()))
     _frame(right, 1.05 * scene.radius)
-    _solid(left, scene.body, GREEN, BODY)
-    _solid(right, scene.polar, BLUE, POLAR)
-    left.fill(*CIRCLE.T / scene.radius, fc="white", ec="#00513B", alpha=0.7, zorder=2, label="insphere, radius r")
-    _atoms(left, scene, scene.shadows @ _VIEW[:2].T)
-    right.plot(*scene.radius * CIRCLE.T, color=BLUE, lw=1, ls="--", label="circumsphere, radius R = 1/r")
-    _dual_points(right, scene.body.poles @ _VIEW[:2].T)
+    _solid(left, scene.body, view, GREEN, BODY)
+    _solid(right, scene.polar, view, BLUE, POLAR)
+    left.fill(*CIRCLE.T / scene.radius, fc="white", ec="#00513B", alpha=0.7, zorder=2, label="insphere, radius $r$")
+    _atoms(left, scene, scene.shadows @ view[:2].T)
+    right.plot(*scene.radius * CIRCLE.T, color=BLUE, lw=1, ls="--", label="circumsphere, radius $R = 1/r$")
+    _dual_points(right, scene.body.poles @ view[:2].T)
     area.legend(loc="outside lower center", ncols=2, frameon=False)
 
 

@@ -127,7 +127,9 @@ def lengths(report: Report) -> Panel:
         counts, edges = np.histogram(norms, 44, (0, top))
         axes.stairs(2 * counts, edges, fill=True, color=BLUE, alpha=0.6)
         inradius = report.claims.get("values", {}).get("inradius")
-        axes.axvline(top, color="black", ls="--", label="R = 1/r" + (f", r {caption(inradius)}" if inradius else ""))
+        axes.axvline(
+            top, color="black", ls="--", label="$R = 1/r$" + (f", {caption('r', inradius)}" if inradius else "")
+        )
         axes.set(xlabel=r"$\Vert\omega\Vert$", ylabel="dual points", xlim=(0, 1.09 * top))
         axes.yaxis.set_major_locator(MaxNLocator(integer=True))
         legend(area, axes)
@@ -183,7 +185,11 @@ def gram(report: Report) -> Panel:
     def draw(area: Area) -> None:
         axes, coherence = area.subplots(), report.claims.get("values", {}).get("coherence")
         title = "Sizes of the inner products" + f", first {len(atoms)} atoms" * (len(atoms) < d.count)
-        axes.set(title=title + (f"\ncoherence {caption(coherence)}" if coherence else ""), xlabel="atom", ylabel="atom")
+        axes.set(
+            title=title + ("\ncoherence " + caption(r"\mu", coherence) if coherence else ""),
+            xlabel="atom",
+            ylabel="atom",
+        )
         area.colorbar(axes.imshow(sizes, cmap="Blues", vmin=0, interpolation="nearest"), ax=axes, shrink=0.8)
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))

@@ -31,10 +31,10 @@ from certify.report.terms import TITLES
 _LOOKS = tuple(zip("osD^vP", ("#9CCBE8", ORANGE, "white", "#62BFA3", "#E3B5CE", "#F0E442"), strict=True))
 _PURSUITS = {"support": "bp", "selected": "omp", "lasso_support": "lasso"}
 _VALUES: dict[str, tuple[str, dict[str, Any]]] = {
-    "inradius": ("inradius $r_i$", {"marker": "|", "color": "black", "ms": 16, "mew": 2.5}),
-    "dual_coherence": (r"$\mu(\Psi_i, \mathcal{D}_i)$, Theorem 15", {"marker": "s", "color": GREEN}),
+    "inradius": ("inradius $r$", {"marker": "|", "color": "black", "ms": 16, "mew": 2.5}),
+    "dual_coherence": (r"$\mu(\Psi, \mathcal{D})$, Theorem 15", {"marker": "s", "color": GREEN}),
     "direction_coherence": (
-        r"$\mu(\Psi_i, \mathcal{V}_i)$, condition (24)",
+        r"$\mu(\Psi, \mathcal{V})$, condition (24)",
         {"marker": "o", "color": BLUE, "mfc": "white"},
     ),
 }
@@ -107,7 +107,7 @@ def classes(report: Report) -> Panel:
         for k in (k for k, own in enumerate(values) if not own):
             axes.text(0.03, k, "no values", color=GREY, va="center", transform=axes.get_yaxis_transform())
         axes.set_yticks(range(len(values)), map(label, labels[: len(values)]))
-        axes.set(ylim=(len(values) - 0.4, -0.6), xlabel="met if left of $r_i$; a line shows bounds")
+        axes.set(ylim=(len(values) - 0.4, -0.6), xlabel="met if left of $r$; a line shows bounds")
         axes.set_xlim(0, 1 if report.proof.dictionary.normalize else None)
         legend(area, axes, 1)
 

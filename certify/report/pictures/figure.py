@@ -14,7 +14,8 @@ from certify.exact.clock import time_limit
 from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.report.common import Report
 from certify.report.pictures import bodies, charts, clusters, constants, ladder, lassos, phases, pursuits
-from certify.report.pictures.style import GREY, NoPicture, Panel
+from certify.report.pictures.style import GREY, Axes, NoPicture, Panel
+from certify.report.pictures.within import Within
 from certify.report.subject import caption
 
 SECONDS = 10  # for the numbers of one panel
@@ -73,6 +74,12 @@ def _panels(report: Report, names: Sequence[str]) -> list[Panel]:
     return panels
 
 
+def _subject(report: Report) -> str | None:
+    if report.nearby:
+        return "Drawn for the centre of the tolerance; verdicts are for all of it"
+    return f"For {caption(report.distance)}" if report.distance else None
+
+
 def compose(report: Report, names: Sequence[str]) -> Picture:
     """Those of the named panels that can be drawn, in rows."""
     rows: list[list[Panel]] = []
@@ -90,8 +97,13 @@ def compose(report: Report, names: Sequence[str]) -> Picture:
             areas = strip.subfigures(1, len(row), squeeze=False, width_ratios=[panel.width for panel in row])
             for panel, area in zip(row, areas.flat, strict=True):
                 panel.draw(area)
-        if report.nearby:
-            figure.suptitle("Drawn for the centre of the tolerance; verdicts are for all of it", color=GREY)
-        elif report.distance:
-            figure.suptitle(f"For {caption(report.distance)}", color=GREY)
+        if subject := _subject(report):
+            figure.suptitle(subject, color=GREY)
     return figure
+
+
+def draw_in(axes: Axes, report: Report, names: Sequence[str]) -> None:
+    """The first of the named panels that can be drawn, in the user's own axes."""
+    _panels(report, names)[0].draw(Within(axes))
+    if subject := _subject(report):
+        axes.set_title(f"{axes.get_title()}\n({subject})")

@@ -37,15 +37,19 @@ _BOXES = {  # the verdict, the box's centre and width, and its statement
     ),
     "omp": ("omp", 3.35, -1.15, 3.4, rf"OMP selects only inliers for every $\xi$ in ${_SPAN}$"),
 }
-_ARROWS = (  # from, to, the style, and the paper's name for the step
-    ((2.0, 0), (2.4, 0), "-|>", ""),
-    ((4.3, 0), (4.7, 0), "-|>", ""),
-    ((6.6, 0), (7.0, 0), "-|>", ""),
-    ((7.95, 0.38), (7.95, 0.77), "-|>", "Theorem 8"),
-    ((7.95, -0.38), (7.95, -0.77), "<|-|>", "Theorem 11"),
-    ((6.0, 1.15), (5.05, 1.15), "<|-|>", "Theorem 6"),
-    ((6.0, -1.15), (5.05, -1.15), "<|-|>", "Theorem 9"),
+_ARROWS = (  # from, to, and the paper's result that proves the step; there is none for a dashed one
+    ((2.0, 0), (2.4, 0), "Thm 14"),
+    ((4.3, 0), (4.7, 0), ""),
+    ((6.6, 0), (7.0, 0), "Lem 1"),
+    ((7.95, 0.38), (7.95, 0.77), "Theorem 8"),
+    ((7.95, -0.38), (7.95, -0.77), "Theorem 11"),
+    ((7.7, -0.77), (7.7, -0.38), ""),
+    ((6.0, 1.2), (5.05, 1.2), "Theorem 6"),
+    ((5.05, 1.05), (6.0, 1.05), " "),
+    ((6.0, -1.1), (5.05, -1.1), "Theorem 9"),
+    ((5.05, -1.25), (6.0, -1.25), ""),
 )
+_TITLE = "Solid arrows are the paper's; dashed ones hold too, but it does not prove them. Every inequality is strict."
 _LOOKS: dict[str | None, tuple[str, dict[str, Any]]] = {
     "holds": ("✓ ", {"fc": "#BFDFF2", "ec": BLUE, "lw": 2.2}),
     "fails": ("✗ ", {"fc": "white", "ec": RED, "lw": 1.2, "ls": "--"}),
@@ -79,17 +83,18 @@ def _box(axes: Axes, report: Report, key: str, numbers: dict[str, str]) -> None:
 
 def _draw(report: Report, numbers: dict[str, str], area: Area) -> None:
     axes = area.subplots()
-    axes.set(xlim=(0, 9), ylim=(-1.6, 1.6), title="Arrows are implications; every inequality is strict")
+    axes.set(xlim=(0, 9), ylim=(-1.6, 1.6), title=_TITLE)
     axes.set_axis_off()
     for key in _BOXES:
         _box(axes, report, key, numbers)
-    for start, end, style, text in _ARROWS:
-        axes.annotate("", end, start, arrowprops={"arrowstyle": style, "color": "black"})
+    for start, end, text in _ARROWS:
+        look = {"arrowstyle": "-|>", "color": "black", "ls": "-" if text else (0, (2, 1.5)), "shrinkA": 0, "shrinkB": 0}
+        axes.annotate("", end, start, arrowprops=look)
         x, y = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
-        upright = start[0] == end[0]
-        axes.text(
-            x + 0.1 * upright, y + 0.14 * (not upright), text, size=8, ha="left" if upright else "center", va="center"
-        )
+        if start[0] == end[0]:
+            axes.text(x + 0.1, y, text, size=8, ha="left", va="center")
+        else:
+            axes.text(x, y + 0.14, text, size=8 if y else 6, ha="center", va="center")
 
 
 def ladder(report: Report) -> Panel:

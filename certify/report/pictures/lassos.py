@@ -58,7 +58,7 @@ def noise(report: Report) -> Panel:
     top = 1.2 * (most or 1) * ends[1]
 
     def draw(area: Area) -> None:
-        axes = chart(area, rf"Safe if $\lambda \geq \kappa E$; $\kappa$ {caption(claim)}")
+        axes = chart(area, r"Safe if $\lambda \geq \kappa E$; " + caption(r"\kappa", claim))
         axes.fill_between(ends, most * ends, top, fc=PALE_GREEN, label="only inliers, for every signal")
         axes.fill_between(ends, 0, least * ends, fc=PALE_RED, ec=RED, lw=0, hatch="//", label="an outlier, for some")
         axes.plot(ends, most * ends, color="black", lw=1)

@@ -42,11 +42,16 @@ def file_format(path: Any) -> str:
     return PurePath(path).suffix[1:].lower()
 
 
-def draw(report: Report, picture: str | None = None) -> Picture:
-    """The named picture, or all that apply in one figure."""
-    from certify.report.pictures.figure import compose
+def draw(report: Report, picture: str | None = None, ax: Any = None) -> Picture:
+    """The named picture, or all that apply in one figure. With `ax`, one picture, and those axes' figure."""
+    from certify.report.pictures.figure import compose, draw_in
 
     own = PICTURES[report.proof.command]
     if picture is not None and picture not in own:
         raise InputError(f"--picture: {report.proof.command} has no {picture}. Choose from {', '.join(own)}.")
-    return compose(report, own if picture is None else (picture,))
+    names = own if picture is None else (picture,)
+    if ax is None:
+        return compose(report, names)
+    draw_in(ax, report, names)
+    figure: Picture = ax.figure
+    return figure

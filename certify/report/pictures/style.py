@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
@@ -12,6 +13,7 @@ from certify.exact.tiers import FLOATS, Array, Constant, Tier
 from certify.kernel.node import JSON
 from certify.notation.closed_forms import FINE
 from certify.notation.digits import approximate, decimals
+from certify.notation.tex import figures, written
 from certify.notation.words import printable
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -48,10 +50,15 @@ def span(claim: JSON) -> tuple[float, float]:
     return max(lower, 0.0), upper
 
 
-def caption(claim: JSON) -> str:
-    """A value after its symbol."""
-    figures = claim["exact"] if claim["exact"] and len(claim["exact"]) <= 16 else approximate(claim, 4)
-    return f"in {figures}" if figures.startswith("[") else f"= {figures}"
+def caption(symbol: str, claim: JSON) -> str:
+    """A symbol and its value, typeset. Matplotlib knows the TeX of square roots, fractions and cosines."""
+    exact = claim["exact"] or ""
+    short = len(exact) <= 28 and re.fullmatch(r"(?:[-+*/() 0-9]|sqrt|cos|sin|pi)+", exact)
+    value = written(exact) if short else figures(approximate(claim, 4))
+    relation = r"\in" if value.plain.startswith("[") else "="
+    return f"${symbol} {relation} {value.tex}$".replace(
+        r"\frac", r"\dfrac" if value.tex.count("frac") == 1 else r"\frac"
+    )
 
 
 def label(text: str) -> str:
