@@ -7,7 +7,7 @@ From Coq Require Export Rbase Rfunctions R_sqrt List.
 Export ListNotations.
 Open Scope R_scope.
 
-(** ** Vectors.  Of a vector of R^n, only the entries 0, ..., n - 1 are ever read. *)
+(** ** Vectors.  Of a vector of R^n, only the entries 0, ..., n - 1 matter. *)
 
 Definition vector := nat -> R.
 
@@ -23,7 +23,9 @@ Definition dot n (u v : vector) := sum n (fun i => u i * v i).
 Definition norm n (u : vector) := sqrt (dot n u u).
 Definition combination n (a : nat -> vector) (x : vector) : vector := fun i => sum n (fun j => x j * a j i).
 
-(** ** A dictionary Pi: [size] atoms of R^[dimension].  The marked atoms are Phi, and the others Psi. *)
+(** ** A dictionary Pi: [size] atoms of R^[dimension].  The marked atoms are Phi, and the others Psi.
+    Here N counts all the atoms; the paper's N counts the outliers.  The paper also asks for unit atoms, and for
+    outliers outside R(Phi).  These definitions ask for neither. *)
 
 Record dictionary := { dimension : nat; size : nat; atom : nat -> vector; marked : nat -> bool }.
 
@@ -41,7 +43,7 @@ Section Conditions.
   Definition subspace_sparse (x : vector) := forall k, outlier k -> x k = 0.
   Definition in_span (xi : vector) := exists x, subspace_sparse x /\ represents x xi.
 
-  (** The infinity norms of Phi^T v and Psi^T v. *)
+  (** The infinity norms of Phi^T v and Psi^T v.  With no outliers, the second is 0. *)
   Definition correlation (v : vector) j := Rabs (dot D (atom Pi j) v).
   Definition inlier_max v := maximum N (marked Pi) (correlation v).
   Definition outlier_max v := maximum N (fun j => negb (marked Pi j)) (correlation v).
@@ -54,7 +56,7 @@ Section Conditions.
 
   (** *** OMP (Section 2.1) succeeds: for each signal of R(Phi), however it breaks ties, it selects only inliers.
       An outlier that is selected counts as a failure even if its final coefficient is 0, as in the proof of
-      Theorem 9. *)
+      Theorem 9.  This asks more than Section 1.1, which looks only at the final coefficients. *)
 
   (** eta is the component of xi orthogonal to the atoms [chosen]. *)
   Definition residual (xi : vector) (chosen : list nat) (eta : vector) :=
@@ -90,7 +92,8 @@ Section Conditions.
     forall lambda eta1 eta2, 0 < lambda < 1 -> in_polar eta1 -> in_polar eta2 ->
       equal D eta (fun i => (1 - lambda) * eta1 i + lambda * eta2 i) -> equal D eta1 eta2.
 
-  (** *** The PRC (10) and the DRC (11).  In (8) and (9), mu(Psi, X) is taken as a least upper bound. *)
+  (** *** The PRC (10) and the DRC (11).  In (8) and (9), mu(Psi, X) is taken as a least upper bound.
+      Both r and mu exist if some inlier is not zero.  Otherwise neither does, and both conditions are false. *)
 
   Definition is_coherence_with (X : vector -> Prop) (mu : R) :=
     is_lub (fun t => exists eta, X eta /\ nonzero eta /\ t = outlier_max eta / norm D eta) mu.
@@ -108,7 +111,9 @@ Section Conditions.
   Definition Theorem14 := coherence < 1 / (2 * inlier_count - 1).
 End Conditions.
 
-(** ** From a matrix, given row by row, to a dictionary.  Each column is an atom; columns count from 0. *)
+(** ** From a matrix, given row by row, to a dictionary.  Each column is an atom; columns count from 0.
+    The first row sets the number of atoms.  A shorter row is padded with zeros and a longer one is cut, an index
+    past the last column marks nothing, and [normalised] leaves a zero atom zero. *)
 
 Definition columns (matrix : list (list R)) (inliers : list nat) : dictionary :=
   {| dimension := length matrix;
