@@ -33,8 +33,13 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 
 UNIT = r"(?:im|[ijIJ])(?![A-Za-z_\d])"
 _DIGITS = r"(?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?"
-CARTESIAN = re.compile(
-    rf"(?:(?P<real>[-+]?{_DIGITS}) *(?=[-+]))?(?P<sign>[-+]-?)? *(?:(?P<imaginary>{_DIGITS}) *\*? *)?{UNIT}"
+_REAL_FIRST = rf"(?:(?P<real>[-+]?{_DIGITS}) *(?=[-+]))?"
+_SIGN = r"(?P<sign>[-+](?: *-)?)? *"
+_MULTIPLE = rf"(?:(?P<imaginary>{_DIGITS}) *\*? *)?{UNIT}"
+CARTESIAN = re.compile(f"{_REAL_FIRST}{_SIGN}{_MULTIPLE}")  # a + bi
+REORDERED = (  # a + i*b, and bi + a
+    re.compile(rf"{_REAL_FIRST}{_SIGN}{UNIT} *\* *(?P<imaginary>{_DIGITS})"),
+    re.compile(rf"{_SIGN}{_MULTIPLE} *(?P<real>[-+] *{_DIGITS})"),
 )
 _COMPLEX_SIGN = re.compile(rf"(?<![A-Za-z_]){UNIT}|(?<![A-Za-z_])E\(\d|\(-1\) *(?:\*\*|\^) *\(-?\d+/")
 _COMPLEX_EXPRESSION = re.compile(rf"(?:{_EXPRESSION.pattern}|{UNIT}|[eE](?=[(^*]))++")

@@ -7,13 +7,15 @@ from functools import cache
 
 from certify.exact.errors import InputError
 from certify.exact.grammar import IMAGINARY_UNITS
-from certify.read.cells import CARTESIAN, PLAIN, STATED, UNIT, is_complex, is_word, is_zero
+from certify.read.cells import CARTESIAN, PLAIN, REORDERED, STATED, UNIT, is_complex, is_word, is_zero
 from certify.read.layout import Layout
 from certify.read.table import Cell, ComplexFloat, Table, quote
 
 _SUFFIX = re.compile(rf"(?<=[\d.]) *(?={UNIT})")
-_DIVISOR = re.compile(rf"(?:/|\^|\*\*) *[\d.]+(?:[eE][-+]?\d+)? *{UNIT}")
-_LOOSE = re.compile(rf"[-+][\d.]+(?:[eE][-+]?\d+)?{UNIT}")  # it may have lost its real part to a blank
+_DECIMAL = r"[\d.]+(?:[eE][-+]?\d+)?"
+_DIVISOR = re.compile(rf"(?:/|\^|\*\*)[-+ ]*{_DECIMAL} *{UNIT}")
+_BASE = re.compile(rf"[\d.]{UNIT} *(?:\^|\*\*)")  # Python and MATLAB raise all of 2j to the power, and Julia only im
+_LOOSE = re.compile(rf"[-+](?:{_DECIMAL}\*?)?{UNIT}")  # it may have lost its real part to a blank
 _BARE = re.compile(UNIT)
 
 
@@ -25,11 +27,14 @@ def _pair(text: str) -> tuple[str, str]:
         return f"{real}±{stated[2]}", f"{imaginary}±{stated[2]}"
     if not is_complex(text):
         return text, "0"
-    if plain := CARTESIAN.fullmatch(text[1:-1].strip() if text[0] + text[-1] == "()" else text):
-        sign = "-" if (plain["sign"] or "").count("-") % 2 else ""
-        return plain["real"] or "0", sign + (plain["imaginary"] or "1")
+    for form in (CARTESIAN, *REORDERED):
+        if plain := form.fullmatch(text[1:-1].strip() if text[0] + text[-1] == "()" else text):
+            sign = "-" if (plain["sign"] or "").count("-") % 2 else ""
+            return (plain["real"] or "0").replace(" ", ""), sign + (plain["imaginary"] or "1")
     if _DIVISOR.search(text):
         raise InputError("it can be read in two ways. Write I/2 or 1/(2*I), for example")
+    if _BASE.search(text):
+        raise InputError("it can be read in two ways. Write 2*I^3 or (2*I)^3, for example")
     from certify.read.polar import parts
 
     return parts(_SUFFIX.sub("*", text))

@@ -165,6 +165,10 @@ def test_a_header_of_index_letters_stays_a_header(text):
     ("content", "options", "message"),
     [
         ("1,1/2i\n0,1", {}, "two ways"),
+        ("1,1/-2i\n0,1", {}, "two ways"),
+        ("1,2j**2\n0,1", {}, "two ways"),
+        ("1 +2i 3 -4i\n1 +i 3 -i", {}, "one complex number or two"),
+        ("1 +2*I 3 -4*I\n1 +2*I 3 -1*I", {}, "one complex number or two"),
         ("1,exp(I)\n0,1", {}, "rational multiple of pi"),
         ("1,exp(I*pi+1)\n0,1", {}, "rational multiple of pi"),
         ("1,sqrt(I)\n0,1", {}, "argument of sqrt is complex"),
@@ -189,3 +193,12 @@ def test_the_advice_settles_each_doubt(text):
     assert (matrix(text("I,1\nI,-1", index=False)) == np.array([[1j, 1], [1j, -1]])).all()
     assert (matrix(text("a,b\nI,I\n1,-1")) == np.array([[1j, 1j], [1, -1]])).all()
     assert matrix(text("1 +2j\n1 -2j", delimiter="blank")).shape == (2, 2)
+
+
+@pytest.mark.parametrize(
+    "entry", ["0.5000-i*0.8660", "0.5000 - I*0.8660", "0.5000 + -0.8660i", "-0.8660j+0.5000", "-0.8660*I + 0.5000"]
+)
+def test_rounded_parts_keep_their_tolerance_in_any_order(entry, text):
+    source, usual = text(f"1,0,{entry}\n0,1,1"), text("1,0,0.5000-0.8660i\n0,1,1")
+    assert (matrix(source) == matrix(usual)).all()
+    assert source.tolerances == usual.tolerances == ("0.00005",) * 3
