@@ -252,3 +252,11 @@ def test_every_page_says_that_the_atoms_are_complex(ask):
     assert "complex coefficients" in result._repr_markdown_()
     assert "*I" in repr(verify(result))
     assert result.plot().axes
+
+
+def test_a_rank_that_is_owed_to_rounding_is_refused():
+    atoms = [["1", "0", "0.7071", "0.1234"], ["0", "0.7071i", "0.5000i", "0.3000"], ["0", "0.7071", "0.5001", "0.9111"]]
+    with pytest.raises(InputError, match="lower rank at the data's precision"):
+        check(atoms, [0, 1, 2], require="rank == 3")
+    assert check(atoms, [0, 1, 2], as_written=True).rank == 3
+    assert check(atoms, [0, 1]).rank == 2

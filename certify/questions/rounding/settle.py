@@ -141,13 +141,22 @@ def stand_in(d: Dictionary) -> Dictionary:
     return Dictionary([["1"]] * d.count, normalize=d.normalize) if isinstance(d, Reading) else d
 
 
-def _by_real_atoms(problem: Problem, groups: Mapping[str, Sequence[int]], options: Options) -> Problem:
+def _by_real_atoms(
+    problem: Problem, groups: Mapping[str, Sequence[int]], options: Options, rank_matters: bool
+) -> Problem:
     """A complex dictionary has the singular values of its real atoms, so those tell how it was rounded."""
     source, real = problem.source, real_atoms(problem.dictionary)
     atoms = [atom for atom in source.atoms for _ in range(2)]  # i·a has the same digits and stated errors
     twice = replace(source, atoms=atoms, tolerances=tuple(np.repeat(source.tolerances, 2).tolist()), is_complex=False)
     sets = {name: [2 * j + k for j in group for k in range(2)] for name, group in groups.items()}
     found = settle(Problem(twice, real), sets, options, rank_matters=False)
+    for name, group in sets.items():
+        if rank_matters and found.rounded and found.rounded.nearly_dependent(np.array(group, np.intp)):
+            raise InputError(
+                f"{printable(source.name)}: {name} have a lower rank at the data's precision "
+                f"({found.source.exactness}) than as written. Give exact entries, name only independent atoms, "
+                "or give --as-written to take the numbers literally."
+            )
     source = replace(found.source, atoms=source.atoms, tolerances=found.source.tolerances[::2], is_complex=True)
     return replace(problem, source=source, tolerances=found.tolerances[::2])
 
@@ -166,7 +175,7 @@ def settle(
     if options.recognize:
         return _recognized(problem)
     if problem.source.is_complex:
-        return _by_real_atoms(problem, groups, options)
+        return _by_real_atoms(problem, groups, options, rank_matters)
     if options.as_written and not options.ranks:
         return problem
     d, sets = problem.dictionary, {name: np.array(atoms, np.intp) for name, atoms in groups.items()}
