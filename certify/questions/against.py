@@ -11,8 +11,11 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from certify.exact.entries import as_fraction
 from certify.exact.errors import InputError, Rejected
+from certify.exact.grammar import Operation, Tree
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof
@@ -56,13 +59,34 @@ def _confirm_dimension(answered: Dictionary, given: Dictionary) -> None:
 def _confirm_method(certified: Certified, options: Options) -> None:
     """What the options say of the dictionary holds even without a file."""
     distance, nearby, wanted = certified.distance, certified.nearby, options.stated_tolerance
-    if distance and options.as_written and not options.ranks:
+    if certified.centre.dictionary.normalize and not options.normalize:
+        raise Rejected("dictionary.normalize: the certificate was made without --no-normalize; give the same here")
+    if distance and options.as_written and not (options.ranks and distance.method == "rank"):
         raise Rejected(
             f"rounding: the certificate was made with --{distance.method}, so it is not about the numbers as written"
         )
     if wanted and (min(nearby.members.tolerances) if nearby else 0) < as_fraction(wanted):
         own = "is narrower than" if nearby else "is missing, so nothing is proved within"
         raise Rejected(f"tolerance: the certificate's {own} the {wanted} that you gave")
+
+
+def _confirm_stated_ranks(proof: Proof, ranks: list[int]) -> None:
+    """With no file to settle, --rank is compared with the certificate's own atoms. One value spares small classes."""
+    groups = groups_of(proof.question)
+    if len(ranks) == 1 < len(groups):
+        ranks = [min(ranks[0], len(atoms)) for atoms in groups.values()]
+    if len(ranks) != len(groups):
+        raise Rejected("question: the certificate does not have inliers, or a class, for each value of --rank")
+    for (name, atoms), wanted in zip(groups.items(), ranks, strict=True):
+        if (stated := proof.dictionary.rank(np.array(atoms, np.intp))) != wanted:
+            raise Rejected(f"dictionary: {name} have rank {stated} in the certificate, but you gave --rank {wanted}")
+
+
+def _without_argument(tree: Tree, name: str) -> bool:
+    """Whether a name occurs with no brackets after it, as `ric` does and `ric(2)` does not."""
+    if isinstance(tree, Operation):
+        return any(_without_argument(operand, name) for operand in tree.operands)
+    return isinstance(tree, str) and tree == name
 
 
 def _parts_used(statement: Statement, certified: Certified, options: Options) -> list[str]:
@@ -74,7 +98,8 @@ def _parts_used(statement: Statement, certified: Certified, options: Options) ->
     if statement.names <= OF_THE_DICTIONARY and not options.ranks:
         return []
     if proof.command == "sparsity":
-        return ["level"] if statement.verdicts else []
+        at_the_level = any(_without_argument(statement.tree, name) for name in proof.value_names if name != "coherence")
+        return ["level"] if statement.verdicts or at_the_level else []
     if proof.command == "pursue" and not (statement.names & OF_THE_INLIERS or options.ranks or certified.nearby):
         return ["signal"]
     if proof.command == "geometry" and len(proof.question["inliers"]) == proof.dictionary.count:
@@ -189,6 +214,8 @@ class Own:
         if self.labels is None and "labels" in centre.question and self.problem and self.problem.source.labels:
             return replace(self, labels=self.problem.source.labels).confirm(certified, options)
         _confirm_method(certified, options)
+        if options.ranks and not self.problem:
+            _confirm_stated_ranks(centre, options.ranks)
         confirmed = self._confirm_question(centre)
         self._confirm_statement(certified, options)
         if self.signal and not isinstance(centre, Pursuit):

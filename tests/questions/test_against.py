@@ -130,3 +130,32 @@ def test_a_hypothesis_on_the_signal_is_the_referees_too():
     assert certify.verify(certificate, signal=sparse).valid
     for other in (dense, sparse + 1e-9 * dense, "1.5*a1 + 0.8*a4"):
         assert certify.verify(certificate, atoms, [1, 4], signal=other, require="omp").valid is False
+
+
+@pytest.mark.parametrize("name", ["babel_function", "erc", "nsc", "ric", "ric_lower", "ric_upper"])
+def test_a_constant_with_no_size_rests_on_the_level(name):
+    atoms = [[1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1]]
+    result = certify.sparsity(atoms, level=1, only=name)
+    assert "name it with --level" in certify.verify(result, atoms, require=f"2*{name} < 2").reason
+    assert certify.verify(result, atoms, level=1, require=f"2*{name} < 2").required
+    assert certify.verify(result, atoms, require=f"{name}(1) < 1 and coherence <= 1").required
+
+
+def test_a_rank_is_confirmed_with_no_file():
+    result = certify.check(CORNER, [0, 1])
+    assert certify.verify(result, rank=2).valid
+    assert "have rank 2 in the certificate" in certify.verify(result, rank=1).reason
+    assert certify.verify(certify.sparsity(CORNER), rank=2).valid is False
+    classes = certify.cluster([[1, 0, 1, 0], [0, 1, 1, 0], [0, 0, 0, 1]], labels=[0, 0, 0, 1])
+    found = [certify.verify(classes, rank=rank).valid for rank in (2, [2, 1], 1, [1, 2], [2, 1, 1])]
+    assert found == [True, True, False, False, False]
+
+
+def test_the_atoms_own_lengths_are_confirmed_with_no_file():
+    assert certify.verify(certify.check(CORNER, [0, 1]), normalize=False).valid is False
+    assert certify.verify(certify.check(CORNER, [0, 1], normalize=False), normalize=False).valid
+
+
+def test_recognised_numbers_are_not_as_written_even_with_a_rank():
+    result = certify.check([["1.0000", "0.0000", "0.5000"], ["0.0000", "1.0000", "0.8660"]], [0, 1], recognize=True)
+    assert "made with --recognize" in certify.verify(result, rank=2, as_written=True).reason
