@@ -18,6 +18,9 @@ COUNTS = {
     "impostors": 5_000,
     "tolerances": 4_000,
     "tolerant_mutants": 10_000,
+    "variant_answers": 1_400,
+    "variant_mutants": 20_000,
+    "corners": 600,
     "families": 300,
 }
 

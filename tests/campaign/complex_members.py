@@ -34,13 +34,13 @@ class ComplexMembers:
         self.shape = (*self.centre.shape, 2)
 
     def near(self, pushes):
-        """The atoms for each push, in doubles. For a Gram matrix they may lie outside the box."""
+        """The atoms for each push, in doubles, and no signals. For a Gram matrix they may lie outside the box."""
         way = INSIDE * self.widths * (pushes @ [1, 1j])
-        return self.centre + (way / np.linalg.norm(self.centre, axis=1).max() if self.gram else way)
+        return self.centre + (way / np.linalg.norm(self.centre, axis=1).max() if self.gram else way), None
 
     def exactly(self, push):
         """The `dictionary` of a member in the direction of this push, or None."""
-        way = self.near(push) - self.centre
+        way = self.near(push)[0] - self.centre
         for step in 0.8 ** np.arange(12 if self.gram else 1):
             atoms = _pairs(self.centre + step * way)
             atoms = [a if self.gram or w else d for a, d, [w] in zip(atoms, self.data, self.widths, strict=True)]

@@ -4,6 +4,8 @@ from contextlib import suppress
 from copy import deepcopy
 from fractions import Fraction
 
+from tests.campaign.parts import fractions
+
 WORDS = (
     ("holds", "fails", "undecided"),
     ("theorem14", "babel", "prc", "drc", "omp", "bp", "unique"),
@@ -105,6 +107,8 @@ def change(rng, node, count, rank, junk=0.03):
         container[key] = not value
     elif isinstance(value, int):
         container[key] = rng.choice([value + 1, value - 1, rng.randrange(count), rng.randrange(count)])
+        if name in ("cell", "pivot"):  # the code of a signed atom
+            container[key] = rng.choice([value ^ 1, rng.randrange(2 * count)])
         if name in ("factor", "signs"):
             container[key] = rng.choice([-value, 2 * value, value + 1, 0])
     elif isinstance(value, str):
@@ -125,16 +129,22 @@ def _keep_in_step(rng, step, name):
     partners = {"atoms": "coefficients", "extra": "coefficients", "pins": "levels", "active": "signs"}
     if isinstance(step, dict) and isinstance(other := step.get(partners.get(name)), list):
         more = [rng.choice([1, -1] if name == "active" else ["1", "-1", "1/2"]) for _ in step[name]]
+        if other and isinstance(other[0], list):  # complex coefficients
+            more = [[x, rng.choice(["0", "1"])] for x in more]
         other[:] = (other + more)[: len(more)]
 
 
 def change_dictionary(rng, dictionary):
     """Change an entry, an atom or the meaning of all. A Gram matrix mostly stays symmetric."""
+    if "parts" in dictionary:
+        return _change_part(rng, rng.choice(dictionary["parts"]))
     kind = "gram" if "gram" in dictionary else "atoms"
     rows, way = dictionary[kind], rng.randrange(12)
     i, j, k = rng.randrange(len(rows)), rng.randrange(len(rows)), rng.randrange(len(rows[0]))
     if way == 0:
         dictionary["normalize"] = not dictionary["normalize"]
+    elif "complex" in dictionary:
+        _change_complex(rng, rows, i, k, kind == "gram" and way > 1)
     elif way < 7:
         rows[i][k] = _number(rng, rows[i][k])
         if kind == "gram" and way > 1:
@@ -146,6 +156,31 @@ def change_dictionary(rng, dictionary):
         if kind == "gram":
             rows[:] = map(list, zip(*rows, strict=True))
             _combine(rows, i, j, a, b, new)
+
+
+def _change_part(rng, part):
+    if rng.random() < 0.2:
+        rng.shuffle(part["atoms"])
+        return
+    key = rng.choice([key for key in ("rows", "weights") if key in part])
+    with suppress(ValueError):  # an earlier edit has left a root there
+        part[key] = [list(map(str, row)) for row in fractions(part[key])]
+    row = rng.choice(part[key])
+    k = rng.randrange(len(row))
+    row[k] = _number(rng, row[k])
+
+
+def _change_complex(rng, rows, i, k, hermitian):
+    """Change one part of an entry, conjugate an atom, or make it i times another."""
+    way, part = 0 if hermitian else rng.randrange(4), rng.randrange(2)
+    if way < 2:
+        rows[i][k][part] = _number(rng, rows[i][k][part])
+    elif way == 2:
+        rows[i] = [[x, f"-({y})"] for x, y in rows[i]]
+    else:
+        rows[i] = [[f"-({y})", x] for x, y in rng.choice(rows)]
+    if hermitian and i != k:
+        rows[k][i] = [rows[i][k][0], f"-({rows[i][k][1]})"]
 
 
 def _combine(rows, i, j, a, b, new):

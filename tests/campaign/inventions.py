@@ -105,19 +105,70 @@ def _for_cluster(rng, proof):
     )
 
 
+def _for_complex(rng, proof):
+    """The steps for real atoms, with complex coefficients. A span counts the real atoms."""
+    step = MAKERS.get(proof.command, _for_partition)(rng, proof)
+    if proof.command == "check" and rng.random() < 0.4:
+        atoms = _some(rng, proof.dictionary.atoms.tolist())
+        step = {"rule": "null-vector", "atoms": atoms, "coefficients": rng.choices(NUMBERS, k=len(atoms))}
+    for each in (step, *step.get("evidence", ())):
+        if "coefficients" in each:
+            each["coefficients"] = [rng.sample([x, rng.choice(["0", "0", "1"])], 2) for x in each["coefficients"]]
+    if step["rule"] == "span":
+        step["basis"] = [2 * j + k for j in step["basis"] for k in (0, 1)]
+    return step
+
+
+def _codes(rng, atoms, most):
+    return [2 * j + rng.randrange(2) for j in _some(rng, atoms, most)]
+
+
+def _of_lasso(rng, atoms):
+    cell, extra = _codes(rng, atoms, rng.choice([1, 2, 3])), _codes(rng, atoms, 1)
+    ties = {"extra": extra, "coefficients": rng.choices(NUMBERS, k=len(extra))}
+    ties |= {"zero": [code // 2 for code in cell], "pins": _codes(rng, atoms, 2)}
+    knot = {"rule": "lasso-knot", "cell": cell, "pivot": _codes(rng, atoms, 1)}
+    plain = [{"rule": "lasso", "cell": cell}, {"rule": "lasso-inliers", "cell": cell}, {"rule": "lasso-zero"}, knot]
+    return rng.choice([*plain, plain[0] | {"ties": ties}, knot | {"ties": ties, "between": ties}])
+
+
+def _for_noise(rng, proof):
+    atoms = proof.dictionary.atoms.tolist()
+    if rng.random() < 0.3:
+        return MAKERS.get(proof.command, _for_partition)(rng, proof)
+    if proof.command == "pursue":
+        return _of_lasso(rng, atoms)
+    if proof.command == "cluster":
+        return {"rule": "lasso", "point": rng.choice(atoms), "evidence": [_of_lasso(rng, atoms)]}
+    rank, outliers = proof.dictionary.rank(proof.inliers), proof.outliers.tolist()
+    cells = [2 * j + rng.randrange(2) for _ in outliers for j in rng.sample(proof.inliers.tolist(), rank)]
+    return {"rule": "noise-gain", "cells": bytes(cells).hex(), "worst": rng.sample(outliers, min(1, len(outliers)))}
+
+
+def _maker(proof):
+    if proof.dictionary.is_complex:
+        return _for_complex
+    if proof.question.keys() & {"noise", "lambda", "steps"}:
+        return _for_noise
+    return MAKERS.get(proof.command, _for_partition)
+
+
 MAKERS = {"sparsity": _for_sparsity, "cluster": _for_cluster, "pursue": _for_pursue}
+
+
+def _grouped(step):
+    return step["rule"] != "support" and "evidence" in step
 
 
 def _singly(evidence):
     """The steps, with each of a cluster's groups split into groups of one."""
     for step in evidence:
-        grouped = step["rule"] in ("class", "without", "pursuit")
-        yield from (step | {"evidence": [inner]} for inner in step["evidence"]) if grouped else [step]
+        yield from (step | {"evidence": [inner]} for inner in step["evidence"]) if _grouped(step) else [step]
 
 
 def evidence(rng, proof, valid):
     """Invented steps for a proof's problem, and some of the `valid` ones, in any order. Any kind may be missing."""
-    invent, steps = MAKERS.get(proof.command, _for_partition), deepcopy(list(_singly(valid)))
+    invent, steps = _maker(proof), deepcopy(list(_singly(valid)))
     steps += [invent(rng, proof) for _ in range(rng.choice([4, 12, 40]))]
     if rng.random() < 0.3:
         rng.shuffle(steps)
@@ -126,4 +177,4 @@ def evidence(rng, proof, valid):
 
 
 def _kind(step):
-    return (step["evidence"][0] if step["rule"] in ("class", "without", "pursuit") else step)["rule"]
+    return (step["evidence"][0] if _grouped(step) else step)["rule"]

@@ -122,6 +122,9 @@ class Members:
             inside &= gaps <= float(oracle.number(self.noise["entries"]))
         return atoms, signals, inside
 
+    def near(self, pushes):
+        return self.of(pushes)[:2]
+
     def at_centre(self):
         """The centre's atoms and any signal, as a batch of one."""
         atoms = self.centre[None]

@@ -30,7 +30,9 @@ def _original(seed, number):
 def _size(mutant):
     """The number of atoms, and the likely width of a cell."""
     bases = (holder[key] for holder, key, _ in edits.sites(mutant["evidence"]) if key in ("atoms", "basis"))
-    return len(mutant["dictionary"].get("atoms") or mutant["dictionary"]["gram"]), len(next(bases, [0]))
+    dictionary = mutant["dictionary"]
+    lists = [part["atoms"] for part in dictionary.get("parts", ())] or [dictionary.get("atoms") or dictionary["gram"]]
+    return sum(map(len, lists)), len(next(bases, [0]))
 
 
 def _thin(rng, evidence):
@@ -70,7 +72,7 @@ def _mutate(trial, mutant, parts):
 
 def _bare(mutant):
     """The proof of the mutant's problem, with no evidence yet."""
-    centre = {key: part for key, part in mutant.items() if key != "tolerance"}
+    centre = {key: part for key, part in mutant.items() if key not in ("tolerance", "radius")}
     return kernel.replay(centre | {"evidence": [], "claims": {}})[0]
 
 
@@ -87,13 +89,17 @@ def _sifted(proof, holder):
 
 
 def restate(mutant):
-    """Keep the steps that the kernel accepts, and claim all that it derives. Return whether it accepts every step."""
-    proof = _bare(mutant)
+    """Keep the steps and radii that the kernel accepts, and claim all that it derives. Return if no step is lost."""
+    proof, radii = _bare(mutant), mutant.pop("radius", {})
     whole = _sifted(proof, mutant)
     if "tolerance" in mutant:
         proof = kernel.replay(mutant | {"tolerance": mutant["tolerance"] | {"evidence": []}, "claims": {}})[0]
         whole &= _sifted(proof, mutant["tolerance"])
     mutant["claims"] = stated(proof)
+    for name, radius in radii.items():
+        with suppress(Rejected):
+            kernel.replay(mutant | {"radius": {name: radius}})
+            mutant.setdefault("radius", {})[name] = radius
     return whole
 
 
@@ -150,6 +156,7 @@ def _edited(trial, text, restated):
             _thin(rng, mutant["evidence"])
         weights = {"problem": 3, "evidence": 6, "claims": 0 if restated else 2}
         weights |= {"tolerance": 4} if "tolerance" in mutant else {}
+        weights |= {"radius": 12} if "radius" in mutant else {}
         _mutate(trial, mutant, rng.choices(list(weights), weights.values(), k=rng.choice([1, 1, 1, 2, 3])))
     return mutant
 

@@ -22,7 +22,7 @@ COMMANDS = ("check", "pursue", "check", "cluster", "pursue", "geometry", "check"
 LEAST = -7  # the power of ten of the least tolerance; the screen would not resolve a smaller one
 HALVINGS = 9  # of the range of powers, which leaves the tolerance within 4% of the largest
 GAUGES = 8  # searched in one trial
-COUNTS = ("dual_points", "isolated", "selected", "support", "in_span")
+COUNTS = ("dual_points", "isolated", "selected", "support", "in_span", "lasso_support")
 
 
 def _bent(rng, atoms, options, size):
@@ -72,7 +72,7 @@ class Box:
         self.centre, d, way = centre, centre.dictionary, rng.random()
         shares = [1] if way < 0.55 or d.is_gram else [1, Fraction(1, 10)] if way < 0.7 else [1, 0, 0]
         self.widths = [scale * rng.choice(shares) for scale in scales]
-        offsets = (0,) if d.is_gram or rng.random() < 0.7 else (Fraction(-9, 10), 0, Fraction(9, 10))
+        offsets = (0,) if d.is_gram or d.is_complex or rng.random() < 0.7 else (Fraction(-9, 10), 0, Fraction(9, 10))
         self.offsets = [[rng.choice(offsets) for _ in atom] for atom in d.texts]
         noisy = centre.command == "pursue" and not d.is_gram and rng.random() < 0.5
         self.noise = scales[0] * rng.choice([1, 3, 30]) if noisy else None
@@ -98,6 +98,7 @@ def _decided(nearby):
     """The names of the verdicts, counts and lists that are proved, also of single classes and points."""
     facts = nearby.facts()
     found = {name for name in nearby.verdict_names if nearby.standing(name).verdict != "undecided"}
+    found |= {f"{name}={bounds}" for name, bounds in facts.get("bounds", {}).items()}
     for k, part in enumerate([facts, *facts.get("subspaces", ()), *facts.get("points", ())]):
         counts = [name for name in COUNTS if part.get(name) is not None]
         found |= {f"{k} {name}" for name in (*counts, *part.get("verdicts", ()))}

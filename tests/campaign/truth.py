@@ -6,6 +6,7 @@ from tests.campaign.brackets import Bracket, Spread
 from tests.campaign.complex_members import ComplexMembers
 from tests.campaign.facts import answer, oracle_for
 from tests.campaign.members import Members, within
+from tests.campaign.parts import written_out
 
 
 def _ends(truth):
@@ -126,6 +127,7 @@ def _ranks(truth):
 
 def false_claims(certificate):
     """A line on each claim that is not true. A problem or claim that has no meaning raises an exception."""
+    certificate = written_out(certificate)
     wrong = _false_of(certificate, certificate["claims"])
     if "rounding" in certificate:
         o = oracle_for(json.dumps(certificate["dictionary"]))
