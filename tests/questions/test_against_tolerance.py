@@ -64,7 +64,7 @@ def test_a_computed_signal_is_confirmed_without_the_file_too():
 
 
 @pytest.mark.parametrize(
-    ("coefficients", "words"), [(["1", "0"], "lies in the span of atom 0."), (["0", "0"], "for the zero signal.")]
+    ("coefficients", "words"), [(["1", "0"], "lies in the span of atom 0,"), (["0", "0"], "For the zero signal,")]
 )
 def test_an_atom_with_the_coefficient_0_is_not_said_to_span_the_signals(coefficients, words):
     assert words in " ".join(repr(certify.verify(about_signals(coefficients, ["0", "1", "5"], "6"))).split())
