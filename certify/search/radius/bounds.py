@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 
@@ -63,10 +64,18 @@ class RadiusSearch:
             claim["upper"] = "0"
         if self.centre.standing(name).tie:
             return
-        for found in bisection.bounds(name):
-            claim |= found
-        if self.stated and as_fraction(self.stated) > as_fraction(claim["lower"]):
-            claim |= bisection.claim(name, self.stated) or {}
+        known = [self.section[other]["lower"] for other in self._related(name)]
+        likely = (bisection.claim(name, each) for each in (*known, self.stated or "0") if as_fraction(each) > 0)
+        for found in chain(filter(None, likely), bisection.bounds(name)):
+            if as_fraction(found["lower"]) > as_fraction(claim["lower"]):
+                claim |= found
+
+    def _related(self, name: str) -> list[str]:
+        """The other verdicts that bring this one with them."""
+        alike = [other for other, verdict in self.verdicts.items() if verdict == self.verdicts[name] and other != name]
+        if self.verdicts[name] == "holds":
+            return [other for other in alike if follows_from(name, other)]
+        return [other for other in alike if follows_from(other, name)]
 
     def _nearer(self, flip: JSON, name: str) -> bool:
         known = self.section[name].get("flip")
@@ -82,10 +91,7 @@ class RadiusSearch:
             self._keep(name, flip)
 
     def _borrow(self, flips: Flips, name: str) -> None:
-        """Where a condition fails, so does each that implies it. Where it holds, so does each that it implies."""
-        verdict = self.verdicts[name]
-        for other in self.verdicts:
-            related = follows_from(other, name) if verdict == "holds" else follows_from(name, other)
-            flip = self.section[other].get("flip")
-            if related and flip and self.verdicts[other] == verdict and self._nearer(flip, name):
-                self._keep(name, flips.certified(name, flip["dictionary"]))
+        """A flip of one verdict is a flip of each that brings it."""
+        for other, claim in self.section.items():
+            if name in self._related(other) and "flip" in claim and self._nearer(claim["flip"], name):
+                self._keep(name, flips.certified(name, claim["flip"]["dictionary"]))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from flint import arb, fmpq
 
@@ -50,29 +51,27 @@ class Bisection:
         # A tolerance must hold the centre.
         self._floor = None if data is centre.dictionary else _place_above(distance(centre.dictionary, data) * SPARE)
 
-    def _widened(self, name: str, tolerance: str) -> Tolerant | None:
-        if tolerance in self._proofs:
-            return self._proofs[tolerance]
-        try:
+    def _proof(self, name: str, tolerance: str) -> Tolerant:
+        """Evidence that costs time is offered only for the verdict that needs it."""
+        nearby = self._proofs.get(tolerance)
+        if nearby is None:
             nearby = widen(self.centre, self.data, Node({"entries": tolerance, "evidence": []}, "radius"))
-            if nearby.command == "sparsity":
-                from certify.search.radius.sparsity import offer_sweeps
+        if nearby.command == "sparsity":
+            from certify.search.radius.sparsity import offer_sweeps
 
-                offer_sweeps(nearby, name, self.verdicts[name])
-            else:
-                complete(nearby)
-                self._proofs[tolerance] = nearby
-        except (Rejected, Undecided):
-            return None
-        return nearby
+            offer_sweeps(nearby, name, self.verdicts[name])
+            return nearby
+        if name == "bp" and nearby.standing(name).verdict == "undecided":
+            complete(nearby)
+        return self._proofs.setdefault(tolerance, nearby)
 
     def claim(self, name: str, tolerance: str) -> JSON | None:
         """The lower bound with its evidence, if the verdict is proved at this tolerance."""
         tick()
-        nearby = self._widened(name, tolerance)
-        if nearby is None or nearby.standing(name).verdict != self.verdicts[name]:
-            return None
-        return {"lower": tolerance, "evidence": nearby.evidence}
+        with suppress(Rejected, Undecided):
+            if (nearby := self._proof(name, tolerance)).standing(name).verdict == self.verdicts[name]:
+                return {"lower": tolerance, "evidence": nearby.evidence}
+        return None
 
     def bounds(self, name: str) -> Iterator[JSON]:
         """Ever larger proved bounds."""
