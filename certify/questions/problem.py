@@ -25,7 +25,6 @@ from certify.questions.options import Options
 from certify.read import Source, class_called, indices, load
 from certify.read.limits import is_large
 from certify.results.lengths import KEPT, Lengths, squared_length
-from certify.rounding.rounded import Rounded
 
 DIVIDED = "atoms divided by their irrational common factors"
 
@@ -44,7 +43,6 @@ class Problem:
     lengths: Lengths = KEPT  # of the user's atoms
     written: Texts | None = None  # the user's atoms, before any were divided by a common factor
     distance: Distance | None = None
-    rounded: Rounded | None = None
     tolerances: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 

@@ -187,16 +187,11 @@ class Result(Packed):
         settled = "undecided" not in self.claims.get("verdicts", {}).values()
         return settled and all(self.values[name].narrow(self.digits) for name in self.wanted)
 
-    @cached_property
-    def _firm(self) -> tuple[Proof, Collection[str]]:
-        """What a statement is decided from, and the names that it must leave open."""
-        return self._judged, () if self.nearby else self.withheld
-
     def satisfies(self, statement: str | Statement) -> Verdict:
         """Whether a statement such as "drc and not prc" is proved, refuted or undecided."""
         parsed = Statement(statement) if isinstance(statement, str) else statement
-        proof, withheld = self._firm
-        truth = self.run.do(lambda: parsed.decide(proof, withheld), at_least=GRACE)
+        withheld = () if self.nearby else self.withheld  # a certificate of version 1 may withhold what it proves
+        truth = self.run.do(lambda: parsed.decide(self._judged, withheld), at_least=GRACE)
         return Verdict({True: "holds", False: "fails", None: "undecided"}[truth])
 
     @cached_property

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from flint import arb
@@ -15,22 +14,13 @@ from flint import arb
 from certify.exact.balls import Doubles
 from certify.exact.clock import tick
 from certify.exact.decide import Rows
-from certify.exact.real import ROUGH, precision
+from certify.exact.real import precision
 from certify.exact.tiers import ARBS, FLOATS, Array, Tier
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.large.kind import is_large
-from certify.kernel.proof import Value
 
 DOUBLE = 4 * sys.float_info.epsilon  # what work in doubles can resolve
 CLEAR_GAP = 4  # in noisy data, a smaller ratio of singular values is no sign of a dependence
-SAFETY = 2  # the estimates of how far a value can move are of first order
-
-
-def margin(left: Value, right: Value, unit: Any = 1) -> float:
-    """The proved gap between two values, in either order, in multiples of `unit`; 0 if their bounds overlap."""
-    differences = [high.lower - low.upper for low, high in ((left, right), (right, left)) if low.upper]
-    gaps = [gap if (gap := x.at(ROUGH)).rel_accuracy_bits() > 20 else x.at(precision(768)) for x in differences]
-    return max((float((gap / unit).lower()) for gap in gaps if gap > 0), default=0.0)
 
 
 @dataclass(frozen=True)
@@ -67,25 +57,6 @@ class Rounded:
     def cosines(self) -> Doubles:
         """The inner products of the unit atoms."""
         return self.units if self.dictionary.is_gram else self.units @ self.units.T
-
-    @cached_property
-    def frame(self) -> tuple[Doubles, Doubles]:
-        """The unit atoms in orthonormal coordinates, and their errors there."""
-        if not self.dictionary.is_gram:
-            return self.units, self.errors
-        values, vectors = np.linalg.eigh(self.cosines)
-        kept = self.rank(self.dictionary.atoms)
-        return vectors[:, -kept:] * np.sqrt(abs(values[-kept:])), self.errors / math.sqrt(abs(values[-kept]))
-
-    @cached_property
-    def sizes(self) -> Array:
-        """Each ‖φ_j‖ in Arb, since it may not fit a double."""
-        return self.dictionary.norms(ARBS) / self.dictionary.lengths(ARBS)
-
-    def lengths(self, unit: arb | int) -> Doubles:
-        """Each ‖φ_j‖ in multiples of `unit`."""
-        lengths: Doubles = np.clip((self.sizes / unit).astype(float), 1e-100, 1e100)
-        return lengths
 
     def singular_values(self, atoms: Rows) -> Doubles:
         tick()

@@ -60,5 +60,5 @@ def verdict_claims(verdicts):
 
 
 def make(folder, *targets):
-    command = ["make", "-s", "-C", str(folder), *targets]
+    command = ["make", "-s", "-C", str(folder), *(targets or ["check"])]
     return subprocess.run(command, capture_output=True, text=True, timeout=600, check=False)

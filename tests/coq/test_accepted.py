@@ -1,4 +1,4 @@
-"""Coq accepts what is exported. `make Proof.vo` checks the proof, and `make` its assumptions too."""
+"""Coq accepts what is exported. `make Proof.vo` checks the proof, and `make check` its assumptions too."""
 
 import numpy as np
 import pytest

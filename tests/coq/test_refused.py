@@ -1,5 +1,6 @@
 """Coq refuses false claims, altered matrices and proofs that assume something."""
 
+import os
 import re
 
 import pytest
@@ -107,3 +108,10 @@ def test_a_proof_of_another_claim(built):
     )
     done = make(built)
     assert done.returncode != 0 and "Audit.v" in done.stderr
+
+
+def test_an_altered_claim_that_is_older_than_its_compiled_file(built):
+    edit(built, ["Statement.v"], "~ PRC Pi", "PRC Pi")
+    os.utime(built / "Statement.v", (0, 0))
+    done = make(built, "afresh")
+    assert done.returncode != 0 and "Coq has checked" not in done.stdout

@@ -191,5 +191,4 @@ def settle(
     if problem.source.tolerances and rank_matters:
         refuse_hidden_ranks(problem, data, sets, above_gaps)
         problem = replace(problem, notes=_noise_hint(data, sets))
-    rounded = data if problem.source.tolerances else None
-    return replace(problem, rounded=rounded, tolerances=evened(_tolerances(problem, options)))
+    return replace(problem, tolerances=evened(_tolerances(problem, options)))

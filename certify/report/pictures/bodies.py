@@ -9,6 +9,7 @@ from typing import cast
 import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgb
+from numpy.typing import NDArray
 
 from certify.kernel.partition.proof import Partition
 from certify.kernel.partition.split import SUBSPACE
@@ -77,7 +78,7 @@ class Scene:
         return "The inliers' span: " + ", ".join(parts + ([caption("r", inradius)] if inradius else []))
 
 
-def _shadow_kinds(scene: Scene) -> list[tuple[Floats, str, str, str]]:
+def _shadow_kinds(scene: Scene) -> list[tuple[NDArray[np.bool_], str, str, str]]:
     """Which outliers get each mark, colour and text. A solid's picture cannot show what lies inside it."""
     shadows = scene.shadows[scene.outliers]
     if shadows.shape[1] < 3:

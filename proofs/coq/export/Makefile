@@ -2,7 +2,12 @@
 COQC = coqc
 COMPILE = $(COQC) -q -noglob -Q . ""
 
-.PHONY: check library clean
+.PHONY: afresh check library clean
+
+# A compiled file that came with the folder may have been made from another statement. `make check` reuses them.
+afresh:
+	@$(MAKE) -s clean
+	@$(MAKE) -s check
 
 # Audit.v prints every assumption. Those of Coq's standard library are the ones without a dot in their names.
 check: Proof.vo
