@@ -150,8 +150,8 @@ def _by_real_atoms(
     twice = replace(source, atoms=atoms, tolerances=tuple(np.repeat(source.tolerances, 2).tolist()), is_complex=False)
     sets = {name: [2 * j + k for j in group for k in range(2)] for name, group in groups.items()}
     found = settle(Problem(twice, real), sets, options, rank_matters=False)
-    for name, group in sets.items():
-        if rank_matters and found.rounded and found.rounded.nearly_dependent(np.array(group, np.intp)):
+    for name, group in sets.items() if rank_matters and found.source.tolerances and not options.as_written else ():
+        if Rounded.within(real, found.source.tolerances).nearly_dependent(np.array(group, np.intp)):
             raise InputError(
                 f"{printable(source.name)}: {name} have a lower rank at the data's precision "
                 f"({found.source.exactness}) than as written. Give exact entries, name only independent atoms, "

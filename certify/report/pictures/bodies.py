@@ -194,7 +194,7 @@ def _solid(axes: Axes, body: Polytope, view: Floats, colour: str, text: str) -> 
     flat, normals = body.points @ view[:2].T, body.poles @ view.T
     light, facing = normals @ [-0.4, 0.6, 0.7] / np.linalg.norm(normals, axis=1), np.flatnonzero(normals[:, 2] > 0)
     shades = [(*to_rgb(colour), 0.33 - 0.24 * max(each, 0)) for each in light[facing]]
-    axes.add_collection(PolyCollection([_face(body, k, flat) for k in facing], facecolors=shades, lw=0))
+    axes.add_collection(PolyCollection([_face(body, k, flat) for k in facing.tolist()], facecolors=shades, lw=0))
     front = normals[body.facets, 2] > 0
     i, k = np.nonzero(body.facets[:, None] < body.facets[body.neighbours])
     edges = flat[body.simplices[i[:, None], np.array([[1, 2], [0, 2], [0, 1]])[k]]]
