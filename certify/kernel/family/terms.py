@@ -12,7 +12,7 @@ from functools import cache, reduce
 from itertools import product
 from typing import NamedTuple
 
-from flint import fmpq, fmpz_poly
+from flint import fmpq, fmpq_poly, fmpz_poly
 
 from certify.exact.clock import afford, tick
 from certify.exact.errors import Undecided
@@ -51,6 +51,10 @@ class Size(NamedTuple):
     branches: int
     degree: int
     roots: int
+
+
+class _NoSide(Exception):
+    """The sign of one more square root must be chosen."""
 
 
 def _worked_out(ring: Ring, operator: str, operands: list[Quotient]) -> Quotient:
@@ -151,20 +155,41 @@ class Terms:
 
         return flat(branch)
 
+    def _critical(self, branch: Term, sides: tuple[int, ...] = ()) -> list[fmpq_poly]:
+        """`Ring.critical` for each choice of the signs of the branch's roots that begins with `sides`.
+
+        Lemma: √x is plus or minus the ring's root of x, and which of the two may change with u, as for √(u²). A new
+        variable stands for both. Any other root is tried with each sign.
+        """
+        ring, unused = self.ring.extended(), [*sides]
+
+        def root(x: Quotient) -> Quotient:
+            before, either = len(ring.radicands), ring.square_root(x)
+            if len(ring.radicands) > before:
+                return either
+            if not unused:
+                raise _NoSide
+            return Quotient(either.top * unused.pop(0), either.bottom)
+
+        try:
+            return ring.critical(self.flattened(branch, ring, root).top)[0]
+        except _NoSide:
+            return self._critical(branch, (*sides, 1)) + self._critical(branch, (*sides, -1))
+        except ZeroDivisionError:  # with these signs, the branch is defined nowhere
+            return []
+
     def _critical_factors(self, branch: Term) -> list[str] | Undecided:
         """Irreducible polynomials, by their keys in `_known`."""
-        ring, factors = self.ring.extended(), []
+        factors = []
         try:
-            for f in ring.critical(self.flattened(branch, ring, ring.square_root).top)[0]:
+            for f in self._critical(branch):
                 afford(30 * f.degree() ** 2, f.numer().height_bits() + 64)
                 for factor, _ in f.numer().factor()[1]:
                     factors.append(key := str(factor))
                     self._known.setdefault(key, (factor, []))
-        except ZeroDivisionError:  # the branch is defined nowhere
-            return []
         except Undecided as error:  # which is kept, so that the work is not done again
             return error
-        return factors
+        return [*dict.fromkeys(factors)]
 
     def cuts(self, branch: Term, low: fmpq, high: fmpq) -> list[Root]:
         """Points of [low, high]. Near any other, the branch is either 0 or not small, wherever it is defined."""

@@ -79,7 +79,7 @@ class Bound(Statement):
         self.thresholds: dict[str, tuple[Point, set[int]]] = {}  # and the signs of t less it that make the name true
         self.functions: dict[str, Tree] = {}
         self.comparisons: list[Tree] = []  # the other ones
-        if (name := family.parameter.name) in (*family.verdict_names, DEFINED, *self.numbers):
+        if (name := family.parameter.name).lower() in (*family.verdict_names, DEFINED, *self.numbers):
             raise InputError(f"In a statement, {name} would be both the parameter and a result. Rename the parameter.")
         self.cased = (*self.cased, name)
         super().__init__(text)

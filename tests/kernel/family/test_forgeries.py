@@ -37,6 +37,13 @@ INTERVALS = {
         ("2.1973", "9"),
     ),
     "a root that only the field has": ([*PLANE, [1, 0, "t-2**(1/3)"]], BASIS, OMP, ("0", "1.2599"), ("0", "1.26")),
+    "a root on the negative side of a square": (
+        [[int(i == j) for i in range(5)] for j in range(4)] + [["1-t*t", 0, 0, 0, "2*t"]],
+        [{"rule": "basis", "atoms": [0, 1, 2, 3]}, {"rule": "lemma2"}],
+        PRC | {"inliers": [0, 1, 2, 3]},
+        ("0.5774", "1"),
+        ("0.5773", "1"),
+    ),
     "a pole": ([*PLANE, [1, 0, "1/(3*t-1)"]], BASIS, OMP, ("0", "1/3"), ("0", "1")),
     "a pole that cancels": ([*PLANE, [1, 0, "(3*t-1)/(3*t-1)"]], BASIS, OMP, ("0", "1/3"), ("0", "1")),
     "a pole that is multiplied by zero": ([*PLANE, [1, 0, "1+0/(t*t-2)"]], BASIS, OMP, ("0", "1"), ("0", "2")),

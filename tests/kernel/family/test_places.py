@@ -75,6 +75,13 @@ def test_no_sign_is_given_where_it_changes(text, exactly):
         sign(text, "0", "5", exactly)
 
 
+@pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.parametrize("text", ["sqrt(t**2)-21/20", "sqrt(t**2*(1+t**2))-21/20*sqrt(1+t**2)", "1/sqrt(t**2)-20/21"])
+def test_the_root_of_a_square_has_either_sign(text, side):
+    with pytest.raises(Undecided):
+        sign(text, *sorted([f"{side}/2", f"{3 * side}"], key=read_closed_form), exactly=False)
+
+
 @given(st.lists(st.tuples(st.integers(-3, 3), st.integers(-3, 3)), min_size=1, max_size=4))
 def test_a_maximum_is_cut_only_where_its_sign_changes(lines):
     family = Parametric([["t"]], False, True, "t")

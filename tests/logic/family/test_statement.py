@@ -63,3 +63,13 @@ def test_what_cannot_be_decided_is_refused(statement):
 def test_a_counterexample_in_a_narrow_interval_is_exact():
     found = ask(TILT, [0, 1], 0, 1, only="prc", require="t > 0.785398163397 implies prc").counterexample
     assert found.exact is not None and 0.785398163397 < float(found) <= 0.7853981633974484
+
+
+def test_the_root_of_a_square_is_not_negative():
+    result = ask([[1, 0], ["t", 1]], [0], -3, "-1/2", only="omp", require="sqrt(t**2) != 21/20")
+    assert (result.required, result.counterexample.exact) == ("fails", "-21/20")
+
+
+def test_a_parameter_does_not_take_the_name_of_a_result_in_any_case():
+    with pytest.raises(certify.InputError, match="both the parameter and a result"):
+        ask([[1, 0], ["Coherence", 1]], [0], 2, 3, parameter="Coherence", require="Coherence > 1")

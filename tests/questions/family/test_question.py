@@ -257,3 +257,8 @@ def test_the_command_line():
         "verdict": "holds",
     }
     assert run(*words, "--tolerance", "0.1").returncode == 2
+
+
+def test_a_threshold_where_a_length_is_the_root_of_a_square():
+    atoms = [[int(i == j) for i in range(5)] for j in range(4)] + [["cos(t)", 0, 0, 0, "sin(t)"]]
+    assert shape(ask(atoms, [0, 1, 2, 3], 0, "pi").prc) == "[0, pi/3] fails; (pi/3, 2*pi/3) holds; [2*pi/3, pi] fails"
