@@ -1,4 +1,4 @@
-"""How close the two bounds on a radius come, on the random unions of tolerance.py and on Gaussian dictionaries.
+"""How close the two bounds on a radius come, on the random unions of tolerance.py and on random tight frames.
 
 usage: python benchmarks/radius.py [COUNT [COMMAND ...]]
 """
