@@ -1,4 +1,4 @@
-"""Certificates written by version 0.1.0 verify in every later version, and state what they stated.
+"""Stored certificates verify in every later version, and state what they stated.
 
 Never regenerate or edit a file in tests/certificates. A new rule or format gets a new file.
 """
@@ -9,8 +9,11 @@ import json
 import pytest
 
 import certify
+from certify.kernel.complex.partition import ComplexPartition
+from certify.kernel.complex.sparsity import ComplexSparsity
 from certify.kernel.tolerance.partition import TolerantPartition
 from certify.kernel.tolerance.pursuit import TolerantPursuit
+from certify.kernel.tolerance.sparsity import TolerantSparsity
 from tests.campaign.originals import every_rule, rules_in
 from tests.campaign.truth import false_claims
 from tests.support import ROOT
@@ -42,6 +45,17 @@ STORED = {  # the start of each file's SHA-256, and what it proves
     "pursue": ("28b26b77", "tie(omp) and tie(bp) and not unique and branch_count == 3 and l1_norm == 2"),
     "pursue-gram": ("e74b1868", "omp and bp and unique and l1_norm == 3"),
     "pursue-tolerance": ("45d99caa", "omp and bp and unique and selected == 2 and support == 2"),
+    "check-complex": ("dc98bfbf", "not omp and not bp and omp_ratio == 4/3 and coherence == 2/3 and rank == 2"),
+    "check-complex-tolerance": ("26068dfd", "omp and bp and not theorem14 and 0.75 < omp_ratio < 0.77"),
+    "hunt/conjecture": ("ecb24ff8", "drc and tie(prc)"),
+    "check-parts": ("68094d29", "prc and rank == 2 and 0.23 < omp_ratio < 0.24"),
+    "sparsity-complex": ("a5338903", "coherence == sqrt(2)/3 and spark == 4 and level(omp) == 1"),
+    "sparsity-complex-constants": ("686515e1", "ric == sqrt(19/45)"),
+    "sparsity-complex-gram": ("153593c7", "unique and not bp and erc == (3 + sqrt(19))/5"),
+    "sparsity-complex-sweep": ("8a222557", "omp"),
+    "sparsity-complex-tolerance": ("ee05522e", "spark == 6 and level(omp) == 2 and level(babel) == 1"),
+    "sparsity-radius": ("fcb1aaaa", "omp"),
+    "cluster-radius": ("8d1ae797", "ssc_omp"),
 }
 
 
@@ -57,13 +71,26 @@ def test_it_verifies_and_states_what_it_stated(name):
     assert false_claims(stored) == []
 
 
+def steps_of(pattern):
+    return [step for path in FOLDER.glob(pattern) for step in json.loads(path.read_bytes())["evidence"]]
+
+
 def test_together_they_use_every_rule():
-    assert sorted(path.stem for path in FOLDER.glob("*.json")) == sorted(STORED)
-    steps = [step for path in FOLDER.glob("*.json") for step in json.loads(path.read_bytes())["evidence"]]
-    assert rules_in(steps) == every_rule()
+    assert sorted(path.stem for path in FOLDER.glob("*.json")) == sorted(name for name in STORED if "/" not in name)
+    assert rules_in(steps_of("*.json") + steps_of("noise/*.json")) == every_rule()
+
+
+@pytest.mark.parametrize("kind", [ComplexPartition, ComplexSparsity])
+def test_those_about_complex_atoms_use_each_of_their_rules(kind):
+    assert rules_in(steps_of(f"{kind.command}-complex*.json")) >= kind.rules.keys()
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("noise/*.json")), ids=lambda path: path.stem)
+def test_those_about_noise_are_true(path):
+    assert false_claims(json.loads(path.read_bytes())) == []
 
 
 def test_those_with_a_tolerance_use_its_rules():
     sections = [json.loads(path.read_bytes())["tolerance"] for path in FOLDER.glob("*-tolerance.json")]
     used = rules_in([step for section in sections for step in section["evidence"]])
-    assert used >= {*TolerantPartition.rules, *TolerantPursuit.rules}
+    assert used >= {*TolerantPartition.rules, *TolerantPursuit.rules, *TolerantSparsity.rules}

@@ -21,6 +21,7 @@ COUNTS = {
     "variant_answers": 1_400,
     "variant_mutants": 20_000,
     "corners": 600,
+    "asymmetries": 600,
     "families": 300,
 }
 

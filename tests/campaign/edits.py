@@ -16,7 +16,7 @@ WORDS = (
     ("span", "omp-bound"),
     ("rank", "recognize"),
 )
-HEXADECIMAL = ("cell", "cells", "patterns", "patches")
+HEXADECIMAL = ("cell", "cells", "patterns", "patches", "symmetries")
 JUNK = (None, True, -1, 0, 2**31, 2**64, 0.5, "", "x", "0", "1/0", "-1", "sqrt(-1)", [], [[]], [0], ["1"], {})
 
 
@@ -77,7 +77,21 @@ def _cells(rng, text, count, rank):
     return bytes(code for cell in cells for code in cell).hex()
 
 
+def _symmetries(rng, text):
+    """Exchange two neighbouring images, or change the sign of one, so that most stay permutations."""
+    codes = bytearray.fromhex(text)
+    k = rng.randrange(len(codes))
+    if rng.random() < 0.7:
+        codes[k - 1], codes[k] = codes[k], codes[k - 1]
+    else:
+        codes[k] ^= 1
+    return codes.hex()
+
+
 def _text(rng, text, name, siblings, count, rank):
+    if name == "symmetries" and rng.random() < 0.7:
+        with suppress(ValueError, IndexError):
+            return _symmetries(rng, text)
     if name in HEXADECIMAL:
         with suppress(ValueError):
             return _cells(rng, text, count, rank)

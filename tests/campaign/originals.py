@@ -8,6 +8,10 @@ import numpy as np
 
 from certify.exact.errors import Rejected
 from certify.kernel.cluster.classes import Class
+from certify.kernel.complex.partition import ComplexPartition
+from certify.kernel.complex.sparsity import ComplexSparsity
+from certify.kernel.noise.gain import NoisyPartition
+from certify.kernel.noise.signal import Lassos
 from certify.kernel.pursuit.proof import Pursuits
 from certify.kernel.sparsity import Sparsity
 from certify.notation import claims
@@ -109,4 +113,5 @@ def rules_in(evidence):
 
 
 def every_rule():
-    return {*Class.rules, *Sparsity.rules, *Pursuits.rules, "class", "without", "pursuit"}
+    kinds = (Class, Sparsity, Pursuits, NoisyPartition, Lassos, ComplexPartition, ComplexSparsity)
+    return {"class", "without", "pursuit"}.union(*(kind.rules for kind in kinds))

@@ -23,10 +23,14 @@ class Steered(Problem):
 
     thresholds: tuple = ()
 
+    def steering(self):
+        stack = ExitStack()
+        for name, value in self.thresholds:
+            stack.enter_context(patch(name, value))
+        return stack
+
     def ask(self, **options):
-        with ExitStack() as stack:
-            for name, value in self.thresholds:
-                stack.enter_context(patch(name, value))
+        with self.steering():
             return super().ask(**options)
 
 
