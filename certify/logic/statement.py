@@ -40,7 +40,7 @@ ON_CONSTANTS = ("cbrt", "cos", "sin", "tan", "cot", "sec", "csc", "Abs")
 ARITHMETIC = ("+", "-", "*", "/", "**", "sqrt", "abs", *ON_CONSTANTS)
 MOST_CHARACTERS = 1000
 MOST_FACTORS = 32  # values multiplied together; exact powers of powers would fill the memory
-_NAME = re.compile(r"\b(inradius|\w+_coherence|rank|size)(\s*\([^)]*)|\b[a-z_]\w*", re.IGNORECASE | re.ASCII)
+_NAME = re.compile(r"\b(inradius|\w+_coherence|rank|size)((?u:\s)*\([^)]*)|\b[a-z_]\w*", re.IGNORECASE | re.ASCII)
 DEFINITIONS: dict[str, tuple[Tree, Tree]] = {  # the verdicts that are comparisons, with their left and right sides
     **{name: (left, right) for name, (left, right) in CONDITIONS.items() if not callable(right)},
     "in_span": ("residual_norm", fmpq(0)),

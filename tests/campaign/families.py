@@ -123,6 +123,8 @@ def random_problem(rng):
         for j in rng.sample(range(count), rng.randint(1, 2)):
             for _ in range(rng.randint(1, 2)):
                 atoms[j][rng.randrange(rank if j < size and rng.random() < 0.8 else dimension)] = _varying(rng, kind)
+        if kind == "angle" and rng.random() < 0.5:  # a length of 1 leaves values that are roots of squares
+            atoms[-1] = ["cos(t)", *["0"] * (dimension - 2), "sin(t)"]
     ranges = (
         [("0", "pi/2"), ("0", "pi"), ("-pi/3", "2")] if kind == "angle" else [("-1", "1"), ("0", "3"), ("-2", "1/2")]
     )

@@ -344,3 +344,8 @@ def test_definitions_are_withheld_for_classes_and_signals():
         assert (statement.decide(proof), statement.decide(proof, [verdict])) == (True, None)
     proof, statement = certify.pursue([[1], [0]], [2, 0]).proof, Statement("residual_norm == 0")
     assert (statement.decide(proof), statement.decide(proof, ["in_span"])) == (True, None)
+
+
+@pytest.mark.parametrize("blank", ["", " ", "\N{NO-BREAK SPACE}"])
+def test_a_label_keeps_its_case_after_any_blank(blank):
+    assert Statement(f"Rank{blank}(A) == 2").names == {"rank", "A"}
