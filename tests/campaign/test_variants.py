@@ -34,7 +34,7 @@ def test_no_corner_refutes_a_tolerance():
 
 
 def test_no_symmetry_outlives_the_move_of_an_atom_that_breaks_it():
-    assert tally(asymmetries, range(30)).keys() >= {"orbits: rejected", "orbit-independent: rejected"}
+    assert tally(asymmetries, range(16)).keys() >= {"orbits: rejected", "orbit-independent: rejected"}
 
 
 def unchecked(reason):

@@ -46,7 +46,7 @@ def _gaussian_atoms(rng):
         dimension = rng.randint(2, 5)
         sizes = rng.choice([UNITS, UNITS, (1 + 1j, 1 - 1j, 2, -1j)])
         flat = [rng.choices(sizes, k=dimension) for _ in range(rng.choice([1, 1, 2]))]
-        return np.r_[np.eye(dimension), flat][-6:]
+        return np.r_[np.eye(dimension, dtype=complex), flat][-6:]
     dimension = rng.randint(1, 4)
     atoms = [_gaussian(rng, dimension) for _ in range(rng.randint(2, dimension + 1))]
     if rng.random() < 0.5:
@@ -129,6 +129,7 @@ def symmetric(rng, command):
     options = {} if command == "sparsity" else {"inliers": [j for j, (_, inside) in enumerate(rows) if inside]}
     zero = [f"{sweeps.__name__}.{name}" for name in ("WORTH", "CHEAP", "SECONDS_A_BRANCH")]
     thresholds = tuple((name, 0) for name in (*zero, f"{costs.__name__}.AT_ONCE"))
+    thresholds += ((f"{sweeps.__name__}.looks_symmetric", lambda *_: True),)
     return Steered(command, [list(map(str, atom)) for atom in atoms], options, kinds, thresholds)
 
 
