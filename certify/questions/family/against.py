@@ -120,6 +120,8 @@ def checked(
         if own.problem or own.signal or _for_data(options):
             raise Rejected("command: the certificate is about a family, but your problem is about one dictionary")
         own = OwnFamily(inliers=own.inliers, level=own.level)
+    if proof.family.normalize and not options.normalize:  # which holds even without a file
+        raise Rejected("dictionary.normalize: the certificate was made without --no-normalize; give the same here")
     try:
         notes = run.do(lambda: own.confirm(proof, options.require is not None), GRACE)
     except Undecided as error:

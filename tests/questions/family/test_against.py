@@ -52,7 +52,7 @@ def test_a_file_with_a_symbol_is_a_family_without_more_ado():
         ({"from_": "-1e-50"}, "another range"),
         ({"against": None, "parameter": "s"}, "parameter"),
         ({"against": [*TILT[:2], ["cos(s)", 0, "sin(s)"]]}, "parameter"),
-        ({"normalize": False}, "normalised"),
+        ({"normalize": False}, "without --no-normalize"),
         ({"against": [*TILT, [1, 1, 1]]}, "another size"),
         ({"against": [*TILT[:2], ["cos(t)", "1e-60*sin(t)", "sin(t)"]]}, "atom 2 differs"),
         ({"against": [*TILT[:2], ["cos(t)", 0, "tan(t)*cos(t)"]]}, "has none"),
@@ -106,3 +106,16 @@ def test_stored_certificates_verify_in_every_later_version(name, digest, stateme
     checked = verified_here(path, require=statement, **question)
     assert hashlib.sha256(path.read_bytes()).hexdigest().startswith(digest)
     assert (checked.valid, checked.required, checked.claims) == (True, "holds", stored["claims"])
+
+
+@pytest.mark.parametrize("normalize", [True, False])
+def test_no_normalize_is_confirmed_without_a_file(normalize):
+    result = ask([[1, 0], ["t", 1]], [0], 2, 3, only="omp", normalize=normalize)
+    checked = certify.verify(result, inliers=[0], from_=2, to=3, normalize=False, require="omp")
+    assert checked.valid is not normalize
+    assert "--no-normalize" in checked.reason if normalize else checked.required == "fails"
+
+
+def test_a_certificate_that_is_not_normalised_is_not_about_normalised_atoms():
+    result = ask(TILT, [0, 1], 0, "pi/2", only="omp", normalize=False)
+    assert "normalised in only one" in verified_here(reread(result), **OWN).reason
