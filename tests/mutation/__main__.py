@@ -201,11 +201,21 @@ def main():
     parser.add_argument("--quick", action="store_true", help="give the other mutants no more than that either")
     parser.add_argument("--state", type=Path, help="a file of results; a further run gives survivors untried tests")
     parser.add_argument("--ignore", action="append", default=LEFT_OUT, help="a test file to leave out")
+    parser.add_argument("--tests", action="append", help="a test file or folder to use; by default all")
     options = parser.parse_args()
     os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     subprocess.run = _without_python(subprocess.run)
     campaign = Campaign(options)
-    words = ["tests", "-p", "no:cacheprovider", "-p", "no:faulthandler", "-qq", "--tb=no", "--capture=sys"]
+    words = [
+        *(options.tests or ["tests"]),
+        "-p",
+        "no:cacheprovider",
+        "-p",
+        "no:faulthandler",
+        "-qq",
+        "--tb=no",
+        "--capture=sys",
+    ]
     words += ["-m", "not confined"]  # their child processes would not have the mutant
     status = pytest.main([*words, *(f"--ignore={path}" for path in options.ignore)], [campaign, campaign.trial])
     return status or int(campaign.unexplained > 0)
