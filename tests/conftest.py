@@ -1,5 +1,6 @@
 """Property tests draw the same examples on every run, and no test depends on the clock."""
 
+import signal
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +13,7 @@ settings.register_profile(
     "repeatable", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("repeatable")
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell ignores it in a job that runs in the background
 
 
 @pytest.fixture(autouse=True)

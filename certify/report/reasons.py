@@ -57,6 +57,8 @@ def signal_phrase(report: Report, signal: Signal) -> Code | str:
     forms = [combination] if d.is_gram else [f"({', '.join(coordinates(signal))})", combination]
     if short := [form for form in forms if len(form) <= LONGEST]:
         return Code(" = ".join(short))
+    if len(shortest := min(forms, key=len)) <= 2 * LONGEST:
+        return Code(shortest)
     replay = "" if d.is_complex else " (pursue --from runs it exactly)"
     return f"that is about {report.lengths.rough_sum(signal)}{replay}"
 

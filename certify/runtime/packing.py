@@ -14,7 +14,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 import cloudpickle
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpq_poly, fmpz_poly
 
 from certify.exact.clock import tick
 from certify.exact.tiers import Constant, Floats, Tier
@@ -66,6 +66,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         **cloudpickle.Pickler.dispatch_table,
         arb: _ball,
         fmpq: lambda x: (_fraction, (int(x.p), int(x.q))),
+        fmpz_poly: lambda x: (fmpz_poly, (x.coeffs(),)),
+        fmpq_poly: lambda x: (fmpq_poly, (x.coeffs(),)),
         Constant: _constant,
         Fact: _fact,
         Branches: _branches,

@@ -32,7 +32,7 @@ def test_an_entry_keeps_its_form(text, coq):
 
 @pytest.mark.parametrize("text", ["cos(pi/7)", "cos(pi/12)", "cbrt(2)", "2**(1/3)", "tan(pi/3)", "1e2000", "2^1001"])
 def test_an_entry_that_coq_is_not_given_is_named(text, tmp_path):
-    with pytest.raises(InputError, match=r"--coq cannot state .* \(atom 1, entry 0\)"):
+    with pytest.raises(InputError, match=r"`coq` cannot state .* \(atom 1, entry 0\)"):
         certify.check([["1", text], ["0", "1"]], [0], as_written=True, coq=tmp_path / "proof")
     assert list(tmp_path.iterdir()) == []
 

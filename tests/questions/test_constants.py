@@ -166,3 +166,9 @@ def test_a_zero_atom_has_no_constants():
     assert certify.sparsity([[1, 0, 0], [0, 1, 0]], 1).values == {}
     with pytest.raises(certify.InputError, match="nsc is not defined"):
         certify.sparsity([[1, 0, 0], [0, 1, 0]], only="nsc")
+
+
+def test_a_result_with_an_eigenvalues_polynomial_can_be_pickled():
+    result = certify.sparsity([[1, 0, 0, 1, 2], [0, 1, 0, 3, 1], [0, 0, 1, 1, 5]], level=3, jobs=1)
+    assert "a root of" in repr(result)
+    assert repr(pickle.loads(pickle.dumps(result))) == repr(result)

@@ -164,7 +164,7 @@ def test_the_command_line(tmp_path):
     ("statement", "options", "message"),
     [
         ("drc and not prx", {}, "not a verdict"),
-        ("babel", {}, "needs `level`"),
+        ("babel", {}, "needs level=M"),
         ("nsc < 1/2", {}, "needs `level`"),
         ("nsc(99) < 1/2", {}, "a size from 1 to 64"),
         ("theorem14", {"normalize": False}, "not a verdict"),

@@ -74,8 +74,8 @@ def test_a_value_asked_to_one_digit_is_still_a_float():
 
 
 def test_an_estimate_of_the_dual_points_is_not_stated_as_their_number():
-    cube = np.array([(1, *signs) for signs in product((1, -1), repeat=9)]).T  # it has 20
-    (note,) = certify.geometry(cube, only="inradius").notes
+    cube = np.array([(1, *signs) for signs in product((1, -1), repeat=9)]).T
+    (note,) = certify.geometry(cube + np.arange(cube.size).reshape(cube.shape) % 7 * 3, only="inradius").notes
     assert note.startswith("Inliers in general position would have about")
 
 

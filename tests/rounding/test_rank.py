@@ -103,7 +103,7 @@ def test_typed_numbers_are_not_questioned(seed):
         [[f"{k} + {j}/10**9" for j in range(shape[1])] for k in range(1, shape[0] + 1)],
     ):
         problem = settle(read_problem(atoms, options), {"the inliers": range(shape[1])}, options)
-        assert (problem.source.exactness, problem.rounded) == ("exact", None)
+        assert (problem.source.exactness, problem.tolerances) == ("exact", ())
 
 
 def test_typed_numbers_still_tie():

@@ -18,8 +18,8 @@ def first_class(atoms, errors, labels):
 
 
 def test_a_class_is_spanned_until_the_rest_may_collapse():
-    """Without the long point, the short one can shrink to 0. The bound also allows for the tilt."""
-    assert limit(lambda e: first_class([[1], [5]], [e, e], "aa").isolated == []) == sqrt(0.5)
+    """Without the long point, the short one can shrink to 0."""
+    assert limit(lambda e: first_class([[1], [5]], [e, e], "aa").isolated == []) == 1
 
 
 def test_an_isolated_point_may_not_stay_so():

@@ -73,11 +73,11 @@ def test_a_folder_holds_what_a_class_needs_and_is_never_overwritten(tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"exercises": 0}, "--exercises takes"),
+        ({"exercises": 0}, "`exercises` takes"),
         ({"exercises": 2, "exhaustive": True}, "about one example"),
         ({"exercises": 2, "output": "proof.json"}, "about one example"),
         ({"exercises": 2, "maximize": "inradius"}, "different hunts"),
-        ({"folder": "week"}, "Add --exercises"),
+        ({"folder": "week"}, "Add exercises=N"),
     ],
 )
 def test_bad_input(options, message):
