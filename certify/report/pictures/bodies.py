@@ -146,7 +146,7 @@ def _dual_points(axes: Axes, points: Floats) -> None:
 
 def _plane(scene: Scene, area: Area) -> None:
     axes = area.subplots()
-    axes.set_title(scene.title)
+    axes.set_title(scene.title, pad=12)
     _frame(
         axes,
         1.2 * max(scene.radius, float(np.linalg.norm(scene.shadows[scene.inliers + scene.outliers], axis=1).max())),
@@ -222,7 +222,7 @@ def _solids(scene: Scene, area: Area) -> None:
 
 def _segments(scene: Scene, area: Area) -> None:
     axes, places = area.subplots(), np.column_stack([scene.shadows, np.zeros(len(scene.shadows))])
-    axes.set_title(scene.title)
+    axes.set_title(scene.title, pad=12)
     _frame(axes, 1.35 * max(scene.radius, float(np.abs(places).max())), 1)
     axes.set_yticks([])
     text = f"{BODY}: PRC, DRC and OMP hold inside" if scene.report.proof.command == "check" else BODY

@@ -43,7 +43,7 @@ class Labels:
             half = np.array([len(letter) + 2 * len(index[:9]), 6.0])
             angles = np.arctan2(place[1], place[0]) + turn + TURNS
             sides = np.column_stack([np.cos(angles), np.sin(angles)])
-            offsets = np.vstack([sides * (half + gap) for gap in (7, 13)])
+            offsets = np.vstack([sides * (half + gap) for gap in (9, 15)])
             offset = offsets[np.argmax([self._room(place + each, half) for each in offsets])]
             self._taken.append((place + offset, half))
             look = {"textcoords": "offset points", "ha": "center", "va": "center", "zorder": 9}
