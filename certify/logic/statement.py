@@ -27,6 +27,7 @@ from certify.exact.field import Algebraic, Number
 from certify.exact.grammar import Operation, Parser, Tree, quote
 from certify.exact.real import Real, largest, smallest
 from certify.exact.tiers import EXACT, Tier
+from certify.exact.trees import written
 from certify.kernel.claims import equals
 from certify.kernel.conditions import CONDITIONS
 from certify.kernel.proof import ONE, ZERO, Proof, Standing, Value
@@ -106,19 +107,10 @@ def _verdicts(condition: Tree) -> Iterator[str]:
             yield from _verdicts(operand)
 
 
-def _written(tree: Tree) -> str:
-    if not isinstance(tree, Operation):
-        return f"({tree})"
-    parts = [_written(operand) for operand in tree.operands]
-    if len(parts) > 1:
-        return f"({tree.operator.join(parts)})"
-    return f"({'1/' if tree.operator == '/' else tree.operator}({parts[0]}))"
-
-
 @lru_cache(256)
 def constant(tree: Tree) -> Number:
     """A tree without names, in a field of its own."""
-    return tree if isinstance(tree, fmpq) else read_numbers([_written(tree)], lambda _: "in a constant")[1][0]
+    return tree if isinstance(tree, fmpq) else read_numbers([written(tree)], lambda _: "in a constant")[1][0]
 
 
 def _check_condition(tree: Tree) -> None:

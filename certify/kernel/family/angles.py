@@ -6,7 +6,7 @@ from flint import fmpq
 
 from certify.exact.bounded import bounded, integer_power, reciprocal
 from certify.exact.errors import InputError
-from certify.exact.grammar import Operation, Tree
+from certify.exact.grammar import Tree
 
 ONE = fmpq(1)
 INVERSES = ("acos", "asin", "atan")
@@ -38,19 +38,3 @@ def linear(tree: Tree) -> dict[Tree, fmpq]:
     else:
         raise InputError("an angle is not a sum of rational multiples. Write it like 2*t + pi/3")
     return {key: c for key, c in found.items() if c}
-
-
-def mentions(tree: Tree, name: str) -> bool:
-    if isinstance(tree, Operation):
-        return any(mentions(operand, name) for operand in tree.operands)
-    return isinstance(tree, str) and tree == name
-
-
-def written(tree: Tree) -> str:
-    """A text with the same value, and the same roots and angles in it."""
-    if not isinstance(tree, Operation):
-        return f"({tree})"
-    parts = [written(operand) for operand in tree.operands]
-    if len(parts) > 1:
-        return f"({tree.operator.join(parts)})"
-    return f"({'1/' if tree.operator == '/' else tree.operator}{parts[0]})"

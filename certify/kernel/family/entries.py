@@ -12,7 +12,8 @@ from flint import fmpq
 from certify.exact.entries import HALF, TRIGONOMETRIC, Entries
 from certify.exact.errors import InputError
 from certify.exact.grammar import Operation, Parser, Tree, quote
-from certify.kernel.family.angles import linear, mentions, written
+from certify.exact.trees import mentions, written
+from certify.kernel.family.angles import linear
 from certify.kernel.family.functions import Function
 from certify.kernel.family.parameter import Parameter
 from certify.kernel.family.places import Place

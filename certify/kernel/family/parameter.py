@@ -14,8 +14,9 @@ from certify.exact.clock import afford, tick
 from certify.exact.errors import InputError
 from certify.exact.field import sign
 from certify.exact.grammar import Operation, Parser, Tree, quote
+from certify.exact.trees import written
 from certify.kernel.claims import read_closed_form
-from certify.kernel.family.angles import ONE, linear, written
+from certify.kernel.family.angles import ONE, linear
 from certify.kernel.family.ring import MOST_DEGREE
 from certify.kernel.family.roots import Root, real_roots
 from certify.kernel.node import Node

@@ -14,7 +14,8 @@ from certify.exact.entries import TRIGONOMETRIC
 from certify.exact.errors import InputError, Undecided
 from certify.exact.grammar import Operation, Tree, quote
 from certify.exact.real import Real
-from certify.kernel.family.angles import INVERSES, mentions
+from certify.exact.trees import mentions
+from certify.kernel.family.angles import INVERSES
 from certify.kernel.family.diagram import Span, labelled_spans, spans
 from certify.kernel.family.dictionary import Undefined
 from certify.kernel.family.entries import NoValue, Reader

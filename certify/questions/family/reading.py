@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from certify.exact.errors import InputError
-from certify.kernel.family.angles import mentions
+from certify.exact.trees import mentions
 from certify.kernel.family.dictionary import Parametric, check_name
 from certify.read import Layout, Source, load
 from certify.read.symbols import HasSymbol, as_number
