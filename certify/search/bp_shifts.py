@@ -17,8 +17,8 @@ from certify.exact.decide import Rows, in_parts
 from certify.kernel.cells import Cells
 from certify.kernel.large.arrays import Binary
 from certify.kernel.node import JSON
-from certify.kernel.partition.bp_shifts import residual_products
 from certify.kernel.partition.points import Points
+from certify.kernel.partition.residuals import residual_products
 from certify.kernel.partition.split import Split
 from certify.runtime import progress
 from certify.search.precision import DOUBLES, Stuck

@@ -18,7 +18,7 @@ from certify.kernel.node import JSON, Node
 from certify.kernel.noise.lasso import Pair, Piece, Solution, in_use
 from certify.kernel.noise.path import Knot, atoms_of, solution_at_knot
 from certify.kernel.proof import ZERO, Bound, Fact, Finding, Proof, Rules, Standing, exactly
-from certify.kernel.pursuit.proof import FAILS, HOLDS, STRICTLY_FAILS
+from certify.kernel.pursuit.proof import FAILS, HOLDS, STRICTLY_FAILS, TIE
 from certify.kernel.pursuit.target import Target, signs_at
 
 NO_PIVOT = np.zeros(0, np.intp)
@@ -67,8 +67,8 @@ def lasso(proof: Lassos, step: Node) -> list[Finding]:
     found = Minimisers(solution, atoms_of(in_use(proof.dictionary, solution.support, solution.tight, step, "ties")))
     if proof.outliers.isdisjoint(found.used.tolist()):
         standing = HOLDS
-    elif proof.outliers.isdisjoint(atoms_of(solution.support).tolist()):
-        standing = Standing(0, 0)
+    elif proof.keeps_in(solution.support):
+        standing = TIE
     else:
         standing = STRICTLY_FAILS if found.unique else FAILS
     return [MINIMISERS.proved(found), LASSO.proved(standing)]

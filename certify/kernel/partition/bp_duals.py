@@ -9,6 +9,7 @@ from certify.exact.real import Maximum, largest
 from certify.exact.tiers import Array, Constant, Tier
 from certify.kernel.cells import read_cells, signs_of
 from certify.kernel.node import Node
+from certify.kernel.partition.residuals import residual_products
 from certify.kernel.partition.split import LEADERS, Split
 from certify.kernel.proof import Bound, Finding, Rules
 from certify.kernel.subspace import LARGE, Subspace
@@ -18,14 +19,9 @@ class Complement:
     """Coordinates y for vectors v ⊥ S, along the residuals of some outliers: ψ_j·v = W_j·y."""
 
     def __init__(self, subspace: Subspace, outliers: Rows, chosen: Rows) -> None:
-        d = subspace.dictionary
-
         def residuals(t: Tier) -> Array:
-            def products(atoms: Rows) -> Array:
-                shadows = t.dot(subspace.coordinates(t)[atoms], d.gram(t, subspace.basis, chosen))
-                return d.gram(t, atoms, chosen) - shadows
-
-            return t.solve(products(chosen), products(outliers).mT).mT
+            own, others = (residual_products(t, subspace, atoms, chosen) for atoms in (chosen, outliers))
+            return t.solve(own, others.mT).mT
 
         def least_squares(t: Tier) -> Array:
             w, x = self.residuals(t), subspace.coordinates(t)[outliers]

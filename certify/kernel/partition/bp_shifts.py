@@ -11,17 +11,9 @@ from certify.exact.real import Real
 from certify.exact.tiers import FLOATS, Tier
 from certify.kernel.large.arrays import read_matrix
 from certify.kernel.node import Node
+from certify.kernel.partition.residuals import residual_products
 from certify.kernel.partition.split import Split
 from certify.kernel.proof import Bound, Finding, Rules
-from certify.kernel.subspace import Subspace
-
-
-def residual_products(t: Tier, space: Subspace, outliers: Rows, chosen: Rows) -> Balls:
-    """ψ_j·(I − P)ψ_k, for each outlier j and each chosen k."""
-    d = space.dictionary
-    shadows = t.dot(space.coordinates(t)[outliers], d.gram(t, space.basis, chosen))
-    products: Balls = d.gram(t, outliers, chosen) - shadows
-    return products
 
 
 def _matrix(node: Node, shape: tuple[int, int]) -> Balls:

@@ -43,12 +43,10 @@ def span(proof: Pursuits, step: Node) -> list[Finding]:
         step.reject("these atoms are not a basis of the span of all")
     if target.spanned_by(basis):
         return [IN_SPAN.proved(True), exactly("residual_norm", ZERO)]
-    findings, shadow = (
-        [IN_SPAN.proved(False), BP.proved(STRICTLY_FAILS)],
-        target.projection(basis),
-    )
+    findings = [IN_SPAN.proved(False), BP.proved(STRICTLY_FAILS)]
     if d.is_gram or len(basis) == 0 or target.table is not d.matrix:  # only in `cluster`, which states no distance
         return findings
+    shadow = target.projection(basis)
     distance = Real(lambda t: t.sqrt((t.lift(target.row) ** 2).sum() - shadow.square(t)[0]))
     return [*findings, exactly("residual_norm", distance)]
 

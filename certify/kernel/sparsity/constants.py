@@ -106,8 +106,10 @@ def _dependent(proof: Sparsity, size: int) -> bool:
 def _nsc(proof: Sparsity, size: int) -> list[Bound]:
     """Lemma: for unit atoms, |z_j| ≤ μ(‖z‖₁ − |z_j|) in every null vector z."""
     d = proof.dictionary
-    if _dependent(proof, size) or proof.spark_bounds()[0] > d.count:
-        return [exactly("nsc", ONE if _dependent(proof, size) else ZERO)]
+    if _dependent(proof, size):
+        return [exactly("nsc", ONE)]
+    if proof.spark_bounds()[0] > d.count:
+        return [exactly("nsc", ZERO)]
     bounds = [Bound("nsc", upper=ONE), *(Bound("nsc", heavy_share(z, size), None, z) for z in proof.null_vectors)]
     failing = [known.witness for known in proof.known if known.name == "bp" and known.witness and known.size <= size]
     bounds += [Bound("nsc", support_share(partition), None, partition) for partition in failing]

@@ -13,6 +13,7 @@ from certify.exact.tiers import Array, Tier
 from certify.kernel.node import Node
 from certify.kernel.partition.bp_duals import Complement
 from certify.kernel.partition.proof import Partition
+from certify.kernel.partition.residuals import residual_products
 from certify.kernel.proof import Bound, Fact, Finding
 from certify.kernel.tolerance.members import UNKNOWN, positive
 from certify.kernel.tolerance.proof import between, ends
@@ -39,8 +40,7 @@ class Beyond:
         self.whole = self.rank == d.rank(np.concatenate([space.basis, outliers]))  # V holds every outlier's part
 
         def inverse_sum(t: Tier, _: Rows) -> Array:
-            shadows = t.dot(space.coordinates(t)[chosen], d.gram(t, space.basis, chosen))
-            inverse = t.solve(d.gram(t, chosen, chosen) - shadows, t.lift(np.eye(len(chosen), dtype=int)))
+            inverse = t.solve(residual_products(t, space, chosen, chosen), t.lift(np.eye(len(chosen), dtype=int)))
             return t.abs(inverse).sum(-1)[None].sum(-1)
 
         self.m = Maximum(inverse_sum, 1, len(chosen) ** 2).sqrt().at(ROUGH).upper() if len(chosen) else arb(0)

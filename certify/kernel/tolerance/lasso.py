@@ -87,12 +87,11 @@ def _carry(_: Tier, centre: Lassos, signals: Signals, unit: arb) -> Carried:
     top = between("lambda_trivial", to_arb(least) * unit, to_arb(most) * unit)
     if centre.lassos is None:
         return Carried(Standing(), {}, top)
-    if above_zero(_level(centre, unit) - most):
+    level = _level(centre, unit)
+    if above_zero(level - most):
         return Carried(HOLDS, {"lasso_support": [], "lasso_unique": True}, top)
-    found, holds = (
-        _Minimiser(centre.lassos.solution, signals, _level(centre, unit), unit),
-        centre.lasso_standing() == HOLDS,
-    )
+    found = _Minimiser(centre.lassos.solution, signals, level, unit)
+    holds = centre.lasso_standing() == HOLDS
     if len(found.atoms) and found.firm():
         return Carried(HOLDS if holds else STRICTLY_FAILS, centre.lasso_facts(), top)
     outside = np.isin(signals.atoms, list(centre.outliers))

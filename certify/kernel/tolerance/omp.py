@@ -70,8 +70,9 @@ class Runs:
 
     def _step(self, chosen: Rows) -> Choices:
         signals = self.signals
-        rest = signals.atoms[~signals.spanned(chosen)[signals.atoms]]
-        if len(rest) == 0 or (signals.home is not None and signals.spanned(chosen)[signals.home].all()):
+        spanned = signals.spanned(chosen)
+        rest = signals.atoms[~spanned[signals.atoms]]
+        if len(rest) == 0 or (signals.home is not None and spanned[signals.home].all()):
             return Choices([], True)
         found = _choices(signals, chosen, rest)
         if found.may_stop and signals.lie_in(chosen):
