@@ -22,15 +22,19 @@ CLIENT = """if True:
     from certify.exact.errors import InputError, OutOfTime
     from certify.kernel.workers import each
     from certify.runtime import cluster, workers
-    address, pid, name, step, cluster.ANSWER_SECONDS, seconds = *sys.argv[1:4], *map(float, sys.argv[4:])
+    address, pid, name, step, patience, seconds = *sys.argv[1:4], *map(float, sys.argv[4:])
+    cluster.ANSWER_SECONDS = 999  # a busy machine may be slow to connect
+    def lose():
+        cluster.ANSWER_SECONDS = patience
+        os.kill(int(pid), getattr(signal, name))
     def parts():
         for part in range(12):
             if part == step:
-                os.kill(int(pid), getattr(signal, name))
+                lose()
             yield -part
     try:
         if step < 0:
-            os.kill(int(pid), getattr(signal, name))
+            lose()
         with workers.spread(None, address, seconds), time_limit(seconds):
             print(sum(each(abs, parts())))
     except (InputError, OutOfTime) as error:
