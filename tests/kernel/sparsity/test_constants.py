@@ -93,6 +93,12 @@ def test_a_dependent_support_must_be_listed():
         proof_of([[1, 0], [2, 0], [1, 1]]).accept({"rule": "erc", "size": 2, "bound": "9", "supports": []})
 
 
+def test_too_many_dependent_supports_are_rejected_without_a_list():
+    atoms = [[k, 0] for k in range(1, 50)] + [[0, 1]]
+    with pytest.raises(Rejected, match="too many supports are dependent"):
+        proof_of(atoms).accept({"rule": "erc", "size": 2, "bound": "9", "supports": []})
+
+
 def test_only_lists_with_one_gram_matrix_are_of_one_kind():
     atoms = np.random.default_rng(2).integers(-1, 2, (9, 4)) + np.eye(9, 4, dtype=int) * 2
     kinds, rows = Kinds(proof_of(atoms).dictionary), np.array(list(combinations(range(9), 3)))

@@ -22,6 +22,7 @@ QUESTIONS = {
     "cluster": ("cluster", ATOMS, {"labels": list("aaabb")}),
     "pursue": ("pursue", ATOMS, {"inliers": [0, 1, 2], "signal": [2, 1, 0]}),
     "zeros": ("pursue", [[1, 0], [0, 0]], {"inliers": [0], "signal": "a0", "tolerance": "0"}),
+    "sparse zeros": ("sparsity", [[1, 0], [0, 0]], {"tolerance": "0"}),
 }
 SIGNAL = {"read": ["2", "1", "0"], "entries": "0.1"}
 
@@ -98,6 +99,7 @@ FORGERIES = {
     "the centre's count": ("repeats", {"claims.dual_points": 4}, "proves None, not 4"),
     "the centre's closed form": ("check", {"claims.values.inradius.exact": "sqrt(2)/2"}, "this closed form"),
     "a false count of the centre": ("repeats", {"claims.centre.dual_points": 6}, "proves 4, not 6"),
+    "a rule beside a zero atom": ("sparse zeros", {"tolerance.evidence": [{"rule": "babel"}]}, "an atom is zero"),
     "a verdict on the centre": ("tie", {"claims.centre.verdicts": {"omp": "fails"}}, "unknown key 'verdicts'"),
 }
 
