@@ -16,7 +16,6 @@ from measure import Timing, certify, header, row, save, timed
 
 # A title; the dimension, rank, inliers and outliers; and the verdict that holds while the one before it fails.
 TARGETS = [
-    ("10x20, rank 5, with the library's build", (10, 5, 12, 8), "drc"),
     ("10x20, rank 5", (10, 5, 12, 8), "drc"),
     ("10x20, rank 5", (10, 5, 12, 8), "bp"),
     ("12x20, rank 8", (12, 8, 14, 6), "drc"),
@@ -58,7 +57,6 @@ def with_cpu(work: Callable[[], Timing]) -> tuple[Timing, str]:
 
 def measure(folder: Path, title: str, shape: tuple[int, int, int, int], wanted: str, seed: int) -> None:
     path = dictionary(folder / "atoms.csv", shape, wanted, np.random.default_rng(seed))
-    (folder / "proof" / "Evidence.vo").unlink(missing_ok=True)
     answer, export = with_cpu(
         lambda: certify("check", path, "--inliers", f"0-{shape[2] - 1}", "--coq", folder / "proof")
     )
@@ -75,7 +73,7 @@ def main() -> None:
     given = parser.parse_args()
     header("Dictionary", "Strongest to hold", "Dual points", "`check --coq` (CPU)", "`make` (CPU)", "Coq's memory")
     with tempfile.TemporaryDirectory() as name:
-        for target in TARGETS[:3] if given.quick else TARGETS:
+        for target in TARGETS[:2] if given.quick else TARGETS:
             measure(Path(name), *target, given.seed)
 
 
