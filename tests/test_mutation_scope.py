@@ -8,7 +8,7 @@ from tests.mutation.scope import SOURCE, TRUSTED, equivalent
 
 
 def test_every_listed_mutant_exists():
-    """After moving or editing a trusted function, move or remove its keys in tests/mutation/survivors.toml."""
+    """After moving or editing a trusted function, move or remove its keys in tests/mutation/survivors."""
     modules = {Path(path).relative_to(SOURCE).as_posix() for path in TRUSTED} & {key.split()[0] for key in equivalent()}
     found = {m.key for module in modules for m in mutants(module, ast.parse((SOURCE / module).read_text("utf-8")))}
     assert sorted(equivalent() - found) == []

@@ -13,5 +13,11 @@ TRUSTED = sorted(str(path) for package in _PACKAGES for path in ROOT.joinpath(*p
 
 def equivalent():
     """The keys of the mutants that are listed as equivalent."""
-    listed = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text("utf-8"))
-    return {f"{module} {key}" for module, groups in listed.items() for group in groups for key in group["mutants"]}
+    lists = (tomllib.loads(path.read_text("utf-8")) for path in Path(__file__).with_name("survivors").glob("*.toml"))
+    return {
+        f"{module} {key}"
+        for listed in lists
+        for module, groups in listed.items()
+        for group in groups
+        for key in group["mutants"]
+    }
