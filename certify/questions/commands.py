@@ -19,13 +19,15 @@ class Command(NamedTuple):
 
 
 def _check() -> Command:
-    from certify.questions.partition import CheckOptions, PartitionResult, check
+    from certify.questions.partition import CheckOptions, check
+    from certify.questions.partition_result import PartitionResult
 
     return Command(check, CheckOptions, PartitionResult)
 
 
 def _geometry() -> Command:
-    from certify.questions.partition import GeometryOptions, PartitionResult, geometry
+    from certify.questions.partition import GeometryOptions, geometry
+    from certify.questions.partition_result import PartitionResult
 
     return Command(geometry, GeometryOptions, PartitionResult)
 
@@ -38,13 +40,15 @@ def _sparsity() -> Command:
 
 
 def _cluster() -> Command:
-    from certify.questions.cluster import ClusterOptions, ClusterResult, cluster
+    from certify.questions.cluster import ClusterOptions, cluster
+    from certify.questions.cluster_result import ClusterResult
 
     return Command(cluster, ClusterOptions, ClusterResult)
 
 
 def _pursue() -> Command:
-    from certify.questions.pursue import PursueOptions, PursuitResult, pursue
+    from certify.questions.pursue import PursueOptions, pursue
+    from certify.questions.pursue_result import PursuitResult
 
     return Command(pursue, PursueOptions, PursuitResult)
 

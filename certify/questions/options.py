@@ -151,9 +151,22 @@ class Deciding:
     verdicts_only: bool = option("Stop when the verdicts are proved.", False)
 
 
+@dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
+class Loading(Common, Layout):
+    """Of a question that reads a matrix."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _ = self.layout  # which checks itself
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(**{item.name: getattr(self, item.name) for item in fields(Layout)})
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Options(Common, Layout):
-    """Of a question that reads a dictionary: how to read it, what rounded numbers stand for, and what must be true."""
+class Options(Loading):
+    """Of a question about one dictionary: what rounded numbers stand for, and what must be true."""
 
     takes_zeros: ClassVar[bool] = False  # whether the question has an answer if an atom is zero
     takes_complex: ClassVar[bool] = False
@@ -172,7 +185,6 @@ class Options(Common, Layout):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _ = self.layout  # which checks itself
         if (self.ranks or self.as_written) and self.recognize:
             raise InputError("--recognize replaces the numbers, so it goes with neither --rank nor --as-written.")
         if self.stated_tolerance is not None and (self.as_written or self.recognize):
@@ -195,10 +207,6 @@ class Options(Common, Layout):
         return self.tolerance is not None
 
     @cached_property
-    def layout(self) -> Layout:
-        return Layout(**{item.name: getattr(self, item.name) for item in fields(Layout)})
-
-    @cached_property
     def ranks(self) -> list[int]:
         """The values of `rank`: none, one, or one for each class."""
         if self.rank is None:
@@ -215,8 +223,8 @@ class Options(Common, Layout):
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
-class Asking(Certifying, Options):
-    """Of a question about the user's dictionary."""
+class Choosing(Certifying, Loading):
+    """Of a question about the user's dictionary or family, whose results can be asked for by name."""
 
     dictionary: Matrix = field(metadata={"help": "A path or a matrix, with one atom a column.", "argument": "FILE"})
     _: KW_ONLY
@@ -229,12 +237,6 @@ class Asking(Certifying, Options):
         names = self.only.replace(",", " ").split() if isinstance(self.only, str) else self.only
         return [str(name).lower() for name in names]
 
-    @property
-    def mentioned(self) -> set[str]:
-        """The names in `only` and in `require`."""
-        statement = self.statement
-        return {*map(str, self.only_names or ()), *(statement.names if statement else ())}
-
     def named(self, known: Collection[str]) -> list[str] | None:
         """The names in `only`, which must be among those known."""
         if (names := self.only_names) is None:
@@ -244,3 +246,14 @@ class Asking(Certifying, Options):
                 advice = f"Choose from {', '.join(known)}.{suggestion(name, known)}"
                 raise InputError(f"--only: {quote(name)} is not asked here. {advice}")
         return names
+
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
+class Asking(Choosing, Options):
+    """Of a question about the user's dictionary."""
+
+    @property
+    def mentioned(self) -> set[str]:
+        """The names in `only` and in `require`."""
+        statement = self.statement
+        return {*(self.only_names or ()), *(statement.names if statement else ())}

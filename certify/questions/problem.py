@@ -90,7 +90,8 @@ def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Pro
         raise InputError(f"{source.where(j, 0)}: atom {j} is zero, so it has no direction. Remove it.")
     if dictionary.zeros:
         source = _noting_zeros(source, dictionary.zeros, options)
-    squares = [_square(old) if old != new else "" for old, new in zip(written, source.atoms, strict=True)]
+    pairs = zip(written, source.atoms, strict=True)
+    squares = [squared_length(Dictionary([old]), 0) if old != new else "" for old, new in pairs]
     if not options.distinct or len(kept := _first_of_each(dictionary, source.labels)) == dictionary.count:
         return Problem(source, dictionary, extra, Lengths(tuple(squares)), written)
     alike = "phase" if source.is_complex else "sign"
@@ -99,10 +100,6 @@ def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Pro
     lengths = Lengths(tuple(squares[j] for j in kept))
     dictionary = kind(merged.atoms, source.gram, options.normalize, extra=extra)
     return Problem(merged, dictionary, extra, lengths, None if source.gram else [written[j] for j in kept])
-
-
-def _square(atom: list[str]) -> str:
-    return squared_length(Dictionary([atom]), 0)
 
 
 def _noting_zeros(source: Source, zeros: list[int], options: Options) -> Source:
@@ -179,9 +176,8 @@ def read_partition(
         problem = read_problem(given, options, labels, label_column, extra)
     source = problem.source
     if class_ is None:
-        return problem, None if inliers is None else sorted(
-            indices(inliers, len(source.atoms), "--inliers", source.names)
-        )
+        chosen = None if inliers is None else sorted(indices(inliers, len(source.atoms), "--inliers", source.names))
+        return problem, chosen
     if source.labels is None:
         raise InputError(unpaired)
     wanted = class_called(class_, source.labels, "--class")

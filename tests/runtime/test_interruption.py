@@ -32,7 +32,7 @@ def test_an_interrupted_verify_concludes_nothing(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "where", ["notation.closed_forms.guesses", "questions.result.add_polynomials", "questions.partition.tick"]
+    "where", ["notation.closed_forms.guesses", "questions.result.add_polynomials", "questions.partition_result.tick"]
 )
 def test_ctrl_c_while_a_result_is_written_raises_and_spoils_nothing(monkeypatch, where):
     result = certify.geometry(ROWS, list=True)

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Integral
 from typing import Any
 
 from certify.exact.clock import time_limit
 from certify.exact.errors import InputError, OutOfTime, Rejected
-from certify.exact.grammar import quote
 from certify.kernel.family.dictionary import Parametric
 from certify.kernel.family.proof import Family
 from certify.kernel.node import JSON, Node
@@ -19,10 +17,10 @@ from certify.questions.family.reading import notes_on, read_family, spelled
 from certify.questions.family.result import FamilyResult
 from certify.questions.files import check_writable
 from certify.questions.keywords import public
-from certify.questions.options import INLIERS, Certifying, Deciding, Indices, Matrix, seconds
+from certify.questions.options import INLIERS, Choosing, Deciding, Indices, seconds
 from certify.questions.origin import origin
 from certify.questions.run import Run
-from certify.read import Layout, Source, indices
+from certify.read import Source, indices
 from certify.read.layout import option
 from certify.search.family.order import FamilySearch
 
@@ -30,20 +28,18 @@ FORMULAS_SHARE = 10  # formulas that were not asked for by name get this part of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FamilyOptions(Deciding, Certifying, Layout):
+class FamilyOptions(Deciding, Choosing):
     """Find exactly where in the range of a parameter each verdict holds.
 
     FILE has one atom a column. Its entries are rational functions of one symbol, or of its cosine and sine.
     """
 
-    dictionary: Matrix = field(metadata={"help": "A path or a matrix, with one atom a column.", "argument": "FILE"})
     inliers: Indices | None = option(INLIERS, metavar="LIST")
     _: KW_ONLY
     parameter: Any = option("The symbol in the entries; by default, the one that they have.", metavar="NAME")
     from_: Any = option("The least value of the parameter, such as 0, -1/5 or pi/6.", metavar="A")
     to: Any = option("Its greatest value.", metavar="B")
     level: int | None = option("In place of --inliers: the verdicts on all supports of M atoms.", metavar="M")
-    only: str | Iterable[str] | None = option("Ask only these verdicts or values, such as prc,drc.", metavar="NAMES")
     require: str | None = option(
         'A statement to decide for the whole range, such as "t > pi/4 implies prc". Exit 1 if it is false.',
         metavar="STATEMENT",
@@ -51,26 +47,12 @@ class FamilyOptions(Deciding, Certifying, Layout):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _ = self.layout  # which checks itself
         if self.from_ is None or self.to is None:
             raise InputError("Give the range of the parameter, such as --from 0 --to pi/2.")
         if (self.inliers is None) == (self.level is None):
             raise InputError(
                 "Give either the inliers, as in --inliers 0-2,5, or --level M for all supports of M atoms."
             )
-
-    @property
-    def layout(self) -> Layout:
-        return Layout(**{item.name: getattr(self, item.name) for item in fields(Layout)})
-
-    def named(self, known: tuple[str, ...]) -> list[str] | None:
-        if self.only is None:
-            return None
-        names = self.only.replace(",", " ").split() if isinstance(self.only, str) else list(self.only)
-        for name in names or [""]:
-            if name not in known:
-                raise InputError(f"--only: {quote(str(name))} is not asked here. Choose from {', '.join(known)}.")
-        return names
 
 
 def _proof(options: FamilyOptions, matrix: Parametric, source: Source) -> Family:
