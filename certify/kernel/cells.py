@@ -51,7 +51,7 @@ def read_cells(node: Node, count: int, width: int, atoms: Rows, length: int | No
         node.expected(f"cells of {width} atoms, each as {2 * kind.itemsize} hexadecimal digits")
     if length is not None and len(cells) != length:
         node.reject(f"expected {length} cells, found {len(cells)}")
-    allowed = np.isin(cells >> 1, atoms)
+    allowed = np.bincount(atoms, minlength=count + 1).astype(bool)[np.minimum(cells >> 1, count)]
     if not allowed.all():
         i, k = np.argwhere(~allowed)[0]
         node.reject(f"cell {i} uses atom {cells[i, k] >> 1}, which is not allowed here")

@@ -28,7 +28,7 @@ class Subspace:
         self.rank = len(self.basis)
         if self.rank == 0 or dictionary.rank(self.basis) < self.rank:
             basis.reject("these atoms are not independent")
-        rest = inliers[~np.isin(inliers, self.basis)]
+        rest = inliers[(inliers[:, None] != self.basis).all(1)]
         if len(rest) and dictionary.rank(np.concatenate([self.basis, rest])) > self.rank:
             basis.reject("these atoms do not span the inliers")
         self.independent = len(rest) == 0

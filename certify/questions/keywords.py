@@ -10,7 +10,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from certify.exact.errors import InputError
 from certify.questions.options import Common
-from certify.runtime import interruption
+from certify.runtime import blas, interruption
 
 P = ParamSpec("P")
 Given = TypeVar("Given", bound=Common)
@@ -53,7 +53,7 @@ def public(kind: Callable[P, Given]) -> Callable[[Callable[[Given], Answer]], Ca
             try:
                 options = kind(*arguments, **keywords)
                 showing = options.showing
-                with interruption.deferring():
+                with interruption.deferring(), blas.one_thread():
                     answer = question(options)
                     showing.choose(answer)
                     interruption.stop_if_deferred()

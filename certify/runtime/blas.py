@@ -14,7 +14,7 @@ from typing import Any
 def _libraries() -> Any:
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController()
+    return ThreadpoolController().lib_controllers
 
 
 class _Limit:
@@ -27,7 +27,9 @@ class _Limit:
     def held(self) -> Iterator[None]:
         with self._lock:
             if self._calls == 0 and os.environ.get("OPENBLAS_NUM_THREADS") != "1":
-                self._restore.enter_context(_libraries().limit(limits=1))
+                for library in _libraries():  # `limit` would also describe each, which slows a small question
+                    self._restore.callback(library.set_num_threads, library.num_threads)
+                    library.set_num_threads(1)
             self._calls += 1
         try:
             yield

@@ -9,12 +9,14 @@ from certify.exact import linalg
 from certify.exact.clock import tick
 from certify.exact.decide import Rows
 from certify.exact.linalg import Objects
+from certify.exact.tiers import Array
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.partition.repeats import same_line
 from certify.kernel.subspace import Subspace
 from certify.search.precision import DOUBLES, Arithmetic, Stuck, refine, scatter
 
+FEW = 64  # atoms, whose whole Gram matrix costs no more than a few of its rows
 _NONE = np.zeros(0, np.intp)
 
 
@@ -30,18 +32,22 @@ def extend(dictionary: Dictionary, candidates: Rows, known: Rows = _NONE) -> Row
         return candidates[: rank - len(known)]
     picks: list[int] = []
 
+    def products(p: Arithmetic, pick: int) -> Array:
+        return p.of(lambda t: dictionary.gram(t, atoms[[pick]], atoms))[0]
+
     def attempt(p: Arithmetic) -> bool:
         picks.clear()
         lengths = p.array(np.ones(len(atoms))) if dictionary.normalize else p.of(dictionary.norms)[atoms]
         left = lengths * lengths
         floor = left.max() * p.tolerance
         columns, scaled = p.array(np.zeros((2, rank, len(atoms))))
+        whole = p.of(lambda t: dictionary.gram(t, atoms, atoms)) if p.doubles and len(atoms) <= FEW else None
         for k in range(rank):
             tick()
             pick = k if k < len(known) else int(left.argmax())
             if not left[pick] > floor:
                 raise Stuck
-            row = p.of(lambda t, pick=pick: dictionary.gram(t, atoms[[pick]], atoms))[0]  # type: ignore[misc]
+            row = products(p, pick) if whole is None else whole[pick]
             columns[k] = row - scaled[:k, pick] @ columns[:k]
             scaled[k] = columns[k] / left[pick]
             left = left - columns[k] * scaled[k]
