@@ -144,6 +144,7 @@ def _sheet(given: HuntOptions, conjecture: Conjecture, box: Box, wanted: int) ->
         setter.run()
     if short := len(setter.chosen) < wanted:
         notes.append(f"Only {len(setter.chosen)} of the {wanted} exercises were found.")
+        notes += [] if given.degenerate else ["Degenerate examples are left out unless you give --degenerate."]
     command = None if conjecture.function else command_line(given.text, _flags(given, conjecture, box))
     sheet = Sheet(setter.chosen, asked(conjecture)[1], None if short else True, notes, command)
     if given.folder is not None and sheet.exercises:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from certify.logic.box import Example
 from certify.search.hunt.target import Shape
 
 # The sizes of an atom's entries, and how often they are drawn. The first two rows have whole lengths.
@@ -40,13 +42,34 @@ def tidy_batch(shape: Shape, rng: np.random.Generator, entry: int) -> Any:
     return batch[abs(batch).max((1, 2)) <= min(entry, MOST_ENTRY)]
 
 
+def _nudged(batch: Any, rng: np.random.Generator) -> Any:
+    """One atom of each is lengthened, and then one or two of its entries change a little, mostly non-zero ones."""
+    rows, atoms = np.arange(len(batch)), rng.integers(batch.shape[1], size=len(batch))
+    moved = batch[rows, atoms] * rng.integers(1, 7, (len(batch), 1))
+    for chance in (1, 0.5):
+        entries = (rng.random(moved.shape) + 0.5 * (moved != 0)).argmax(1)
+        moved[rows, entries] += rng.choice((-2, -1, -1, 1, 1, 2), len(batch)) * (rng.random(len(batch)) < chance)
+    batch[rows, atoms] = moved
+    return batch
+
+
 def varied(known: Any, shape: Shape, rng: np.random.Generator, entry: int) -> Any:
-    """Known examples, each with one atom drawn afresh, or with some coordinates of all its atoms stretched."""
-    batch, rows = known[rng.integers(len(known), size=4 * BATCH)], np.arange(BATCH)
+    """Known examples, each with one atom drawn afresh or nudged, or with some coordinates of all atoms stretched."""
+    redrawn, nudged, stretched = (known[rng.integers(len(known), size=n * BATCH)] for n in (1, 2, 2))
     if len(fresh := tidy_batch(shape, rng, entry)):
-        atoms = rng.integers(batch.shape[1], size=BATCH)
-        batch[rows, atoms] = fresh[rows % len(fresh), atoms]
-    scales = rng.integers(1, 5, (3 * BATCH, 2))
-    batch[BATCH:] *= np.where(rng.random((3 * BATCH, shape.dimension)) < 0.3, scales[:, :1], scales[:, 1:])[:, None]
+        rows, atoms = np.arange(BATCH), rng.integers(redrawn.shape[1], size=BATCH)
+        redrawn[rows, atoms] = fresh[rows % len(fresh), atoms]
+    scales = rng.integers(1, 5, (len(stretched), 2))
+    stretched *= np.where(rng.random((len(stretched), shape.dimension)) < 0.3, scales[:, :1], scales[:, 1:])[:, None]
+    batch = np.concatenate([redrawn, _nudged(nudged, rng), stretched])
+    batch = batch[abs(batch).max(2).min(1) > 0]
     batch //= np.gcd.reduce(batch, 2, keepdims=True)
-    return batch[abs(batch).max((1, 2)) <= entry]
+    return rng.permutation(batch[abs(batch).max((1, 2)) <= entry])
+
+
+def grown(example: Example, copies: int) -> Iterator[Example]:
+    """The example with a further coordinate, whose axis joins each group in turn. That leaves more room to vary it."""
+    padded = [tuple((*atom, 0) for atom in group) for group in example]
+    axes = ((*[0] * len(example[0][0]), 1),) * copies
+    for k in range(len(padded)):
+        yield tuple(group + axes * (i == k) for i, group in enumerate(padded))

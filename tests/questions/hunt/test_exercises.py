@@ -25,6 +25,14 @@ def test_thirty_exercises_differ_and_are_tidy_and_the_oracle_agrees_with_their_a
             assert oracle.tied(oracle.number(answers[name]["exact"]), truth["values"][name])
 
 
+def test_a_rare_statement_gets_examples_derived_from_the_first():
+    exercises = sheet("level(babel) > level(prc)", 12).exercises
+    assert len({each.result.matrix.tobytes() for each in exercises}) == 12
+    for each in exercises:
+        assert abs(each.result.matrix).max() <= 12
+        assert certify.verify(each.result, each.result.matrix, require="level(babel) > level(prc)").required
+
+
 def test_seeds_give_different_exercises_and_one_seed_the_same():
     found = [json.dumps(sheet("drc and not prc", 1, seed=seed).to_json()["exercises"]) for seed in (*range(8), 0)]
     assert len(set(found)) >= 7
@@ -39,6 +47,7 @@ def test_without_a_statement_the_verdicts_vary():
     ("statement", "options", "asked"),
     [
         ("level(omp) >= 1 and atoms == 4", {}, ["coherence", "level(omp)"]),
+        ("ssc_bp", {}, ["inradius", "ssc_bp"]),
         ("nsc < 1", {"level": 2}, ["coherence", "nsc"]),
         (None, {"question": "cluster"}, ["dual_coherence", "inradius", "theorem15"]),
     ],
