@@ -61,6 +61,8 @@ def requirement(result: Result) -> tuple[str, int]:
     word, status = {"holds": ("true", DECIDED), "fails": ("false", FALSE)}.get(
         str(result.required), ("undecided", UNDECIDED)
     )
+    if getattr(result, "counterexample", None):  # the report of a family says where it is false
+        return "", status
     comment = "% " * result.showing.in_latex
     return f'{comment}The required statement "{printable(result.statement.text)}" is {word}.', status
 

@@ -16,7 +16,8 @@ class Math(NamedTuple):
     @property
     def width(self) -> int:
         """Roughly, in digits, once it is typeset."""
-        return len(re.sub(r"qrt|[*() ]", "", self.plain)) + len(re.findall("[-+=<>~]|(?<=[-+=<>]) ", self.plain))
+        glyphs = re.sub(r"sqrt|omega|[Pp][hs]i|inf|\|\|", "x", self.plain)
+        return len(re.sub(r"[*()^_ ]", "", glyphs)) + len(re.findall("[-+=<>~]|(?<=[-+=<>]) ", self.plain))
 
 
 _SPELLED = {

@@ -114,19 +114,21 @@ def figures(text: str) -> Math:
     return math("[@, @]", written(lower), written(upper))
 
 
-def _related(left: Math, right: Math) -> Math:
-    return math(r"@ \in @" if right.plain.startswith("[") else "@ = @", left, right)
+def related(left: Math, right: Math) -> Math:
+    """A symbol and a number, which may be an interval or be rounded."""
+    template = {"[": r"@ \in @", "~": "@ @"}.get(right.plain[0], "@ = @")
+    return math(template, left, right)
 
 
 def value(claim: JSON, digits: int = 6) -> Math:
     """A closed form with its digits; or the digits that both bounds share; or an interval."""
     number = figures(approximate(claim, digits))
-    return number if claim["exact"] in (None, number.plain) else _related(written(claim["exact"]), number)
+    return number if claim["exact"] in (None, number.plain) else related(written(claim["exact"]), number)
 
 
 def equation(symbol: Math, claim: JSON, digits: int = 6) -> Math:
     """What is proved of a symbol's value, and no more."""
-    return _related(symbol, value(claim, digits))
+    return related(symbol, value(claim, digits))
 
 
 def brief(claim: JSON, digits: int = 6) -> Math:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from dataclasses import Field, fields
+from dataclasses import Field, fields, replace
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -52,7 +52,7 @@ def public(kind: Callable[P, Given]) -> Callable[[Callable[[Given], Answer]], Ca
             answer = None
             try:
                 options = kind(*arguments, **keywords)
-                showing = options.showing
+                showing = replace(options.showing, keywords=type(options))
                 with interruption.deferring(), blas.one_thread():
                     answer = question(options)
                     showing.choose(answer)

@@ -67,8 +67,8 @@ class PartitionResult(Result):
                 self._cut = None  # in Python this raises, and the list may be asked for again
                 self.run.interrupted(self)
             cause = {OutOfTime: "--time-limit allows more", KeyboardInterrupt: "it was interrupted"}
-            total = self.proof.facts()["dual_points"]
-            self._cut = f"The list is cut short at {count:,} of {total:,} dual points: {cause.get(type(error), error)}."
+            total, why = self.proof.facts()["dual_points"], self.showing.spelled(str(cause.get(type(error), error)))
+            self._cut = f"The list is cut short at {count:,} of {total:,} dual points: {why}."
 
     @cached_property
     def _listed(self) -> list[ListedPoint]:

@@ -1,19 +1,19 @@
-"""What every question returns, and how it is saved and shown."""
+"""What every question returns: its claims, as attributes and as JSON, and its certificate."""
 
 from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from inspect import get_annotations
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from certify.exact.clock import tick, time_limit
-from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
+from certify.exact.errors import OutOfTime, Rejected, Undecided
 from certify.kernel.claims import confirm
 from certify.kernel.distance import Distance
 from certify.kernel.node import JSON, Node
@@ -22,11 +22,12 @@ from certify.logic.statement import Statement
 from certify.notation import claims, closed_forms
 from certify.notation.certificate import assemble, widest_tolerance
 from certify.notation.checked import add_polynomials
-from certify.questions.files import check_writable, write_atomically
+from certify.questions.files import write_atomically
 from certify.questions.options import Asking, Certifying
 from certify.questions.run import GRACE, Run
-from certify.questions.showing import Page, Showing, check_first
-from certify.report import Report, pictures, subject, summary, text
+from certify.questions.showing import Showing
+from certify.questions.shown import Shown
+from certify.report import Report, subject
 from certify.report.common import Origin
 from certify.results.answers import Quantity, Verdict
 from certify.results.lengths import KEPT, Lengths
@@ -35,13 +36,10 @@ from certify.results.radius import Radius
 
 if TYPE_CHECKING:
     from certify.kernel.tolerance.proof import Tolerant
-    from certify.report.pictures.figure import Picture
-
-T = TypeVar("T")
 
 
 @dataclass(repr=False, eq=False)
-class Result(Packed):
+class Result(Shown, Packed):
     """Proved verdicts and values. Each is an attribute: `result.prc`, `result.inradius`, `result.rank`.
 
     Printing a result gives its report.
@@ -272,78 +270,3 @@ class Result(Packed):
         bare = Report(self.proof, self._shown_claims, self.origin, self.method, (), self.distance, self.atom_names)
         bare = replace(bare, nearby=self.nearby, lengths=self.lengths, radii=self.radius, conjecture=self.conjecture)
         return replace(bare, digits=self.showing.digits, notes=[*self.notes, *subject.notes(bare)])
-
-    def _written(self, writer: Callable[[Report], T], at_least: float = 2 * GRACE) -> T:
-        """Writing gets the time that is left, and a moment more if there is none."""
-        report = self.report
-        return self.run.do(lambda: writer(report), at_least)
-
-    def latex(self, standalone: bool = False, explain: bool = False, count_from: int = 0) -> Page:
-        """A proposition that states what is proved, to paste into a document that loads amsmath.
-
-        `standalone` gives a whole document, and `explain` the worked example in place of the proposition.
-        `count_from` is the number of the proposition's first atom.
-        """
-        from certify.report import pages
-        from certify.report.proposition import proposition
-        from certify.report.typeset import latex
-
-        check_first(count_from, explain)
-        if explain:
-            body = latex.worked(self._written(pages.explanation))
-        else:
-            required = self.statement.names if self.statement else ()
-            body = proposition(replace(self.report, first=count_from), self.sha256, required)
-        return Page(latex.finished(body, standalone))
-
-    def explain(self) -> Page:
-        """The example worked through in exact numbers, as text that a notebook typesets."""
-        from certify.report import pages
-        from certify.report.typeset import markdown, plain
-
-        blocks = self._written(pages.explanation)
-        return Page(plain.write(blocks), markdown.write(blocks))
-
-    def plot(self, path: str | os.PathLike[str] | None = None, picture: str | None = None, ax: Any = None) -> Picture:
-        """A matplotlib figure with every picture that applies, or the one named. `path` saves it as PNG, SVG or PDF.
-
-        With `ax`, one picture is drawn in those axes of your own, and their figure is returned for you to save.
-        """
-        if path is not None and ax is not None:
-            raise InputError("Give either a path or ax. A figure of your own is saved with its savefig.")
-        pictures.check_request(path, picture := picture and picture.lower())
-        check_writable(path, *self.showing.inputs)
-        figure = self._written(partial(pictures.draw, picture=picture, ax=ax), 5 * GRACE)
-        if path is not None:
-            write_atomically(path, figure.encoded(pictures.file_format(path)))
-        return figure
-
-    @property
-    def _page(self) -> Page | None:
-        """What the options ask for in place of the plain report."""
-        if self.showing.in_latex:
-            return self.latex(self.showing.standalone, self.showing.explain, self.showing.count_from)
-        return self.explain() if self.showing.explain else None
-
-    def _text(self) -> str:
-        try:
-            return self._written(text)
-        except (OutOfTime, Undecided, KeyboardInterrupt) as error:
-            if isinstance(error, KeyboardInterrupt):
-                self.run.interrupted(self)
-            return summary(self.report)
-
-    def write(self, emit: Callable[[str], bool]) -> None:
-        """Hand over the report in whole lines, as they are ready, for as long as `emit` returns True."""
-        emit(repr(self))
-
-    def __repr__(self) -> str:
-        return str(self._page or self._text())
-
-    def _repr_markdown_(self) -> str | None:
-        from certify.report import pages
-        from certify.report.typeset import markdown
-
-        if page := self._page:
-            return page.markdown
-        return f"{markdown.write(self._written(pages.display))}\n\n{markdown.folded('The full report', repr(self))}"

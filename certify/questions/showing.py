@@ -10,6 +10,7 @@ from certify.exact.errors import InputError
 from certify.questions.files import check_writable, destination
 from certify.read.layout import option
 from certify.report import pictures
+from certify.report.typeset.document import Block, reworded
 
 
 def check_first(count_from: object, explain: bool) -> None:
@@ -54,6 +55,7 @@ class Showing(ShowingOptions):
 
     inputs: tuple[str, ...] = ()
     digits: int | None = None  # of the bounds in a report, if the user has asked for some
+    keywords: type | None = None  # the question's class of options, if it was asked from Python
 
     @staticmethod
     def taken(given: dict[str, Any]) -> Showing:
@@ -79,10 +81,23 @@ class Showing(ShowingOptions):
     def in_latex(self) -> bool:
         return self.latex or self.standalone
 
+    def spelled(self, text: str) -> str:
+        """A message with its options as the user writes them."""
+        if self.keywords is None or not ("--" in text or " -o" in f" {text}"):
+            return text
+        from certify.questions.spelling import in_python
+
+        return in_python(text, self.keywords)
+
+    def respelled(self, blocks: list[Block]) -> list[Block]:
+        return reworded(blocks, self.spelled) if self.keywords else blocks
+
     def choose(self, answer: Any) -> None:
         """Set how an answer prints. That of `hunt` or `verify` holds a result, or None."""
-        if (result := vars(answer).get("result", answer)) is not None:
-            result.showing = self
+        for part in (answer, vars(answer).get("result")):
+            if "showing" in getattr(part, "__dict__", ()):
+                part.showing = self
+                part.notes[:] = map(self.spelled, part.notes)
 
     def draw(self, answer: Any) -> None:
         if self.plot is not None and (result := vars(answer).get("result", answer)) is not None:

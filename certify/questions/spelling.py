@@ -7,7 +7,9 @@ import re
 from dataclasses import fields
 from typing import Any
 
-_VALUE = r"-?[0-9][^\s;:]*(?<![.,)])|[A-Z][A-Zx]*\b"  # a number or a list, or a word that stands for one
+# A number or a list, a word that stands for one, or the names that follow --only.
+_VALUE = r"-?[0-9][^\s;:]*(?<![.,)])|[A-Z][A-Zx]*\b|(?<=--only )[a-z_]+(?:,[a-z_]+)*"
+_ELSEWHERE = {"json", "from_", "lambda_", "rank", "rows", "gram", "against", "output", "level", "labels", "time_limit"}
 
 
 def in_python(message: str, kind: Any) -> str:
@@ -22,10 +24,12 @@ def in_python(message: str, kind: Any) -> str:
     def spelled(match: re.Match[str]) -> str:
         if match["flag"] is None:  # the user's own text
             return match[0]
-        name = (
-            "output" if match["flag"] == "o" else match["flag"].removeprefix("-").removeprefix("no-").replace("-", "_")
-        )
+        name = "output" if match["flag"] == "o" else match["flag"][1:].removeprefix("no-").replace("-", "_")
         name, value = name + "_" if keyword.iskeyword(name) else name, match["value"]
+        if name not in about and name not in _ELSEWHERE:  # such as a label
+            return match[0]
+        if name == "json":
+            return "to_json()"
         joint = ", " if match["more"] else ""
         if name in about and not {"metavar", "choices", "argument"} & about[name].keys():
             return f"{name}={not match['flag'].startswith('-no-')}{f' {value}' if value else ''}{joint}"

@@ -1,7 +1,6 @@
 """Results for people: text, Markdown, LaTeX and pictures. Nothing here decides anything."""
 
 from certify.report.common import Report
-from certify.report.pages import summary, text
 from certify.report.subject import atom_table
 
-__all__ = ["Report", "atom_table", "summary", "text"]
+__all__ = ["Report", "atom_table"]

@@ -9,7 +9,7 @@ from certify.kernel.node import JSON
 from certify.kernel.sparsity import Sparsity
 from certify.notation.digits import approximate
 from certify.notation.formula import Math, math
-from certify.notation.tex import equation
+from certify.notation.tex import figures, written
 from certify.report.common import Report, stated
 from certify.report.typeset.document import Block, Line, Tabular, Together, header, line, say
 from certify.results.attained import attained
@@ -66,8 +66,8 @@ def supports(report: Report) -> Iterator[Block]:
 def _cell(claim: JSON | None) -> Line:
     if claim is None:
         return []
-    exact = claim["exact"] if claim["exact"] and len(claim["exact"]) <= SHORT else None
-    return [Math(equation(math(""), claim).tex.strip().removeprefix("="), exact or approximate(claim, 6))]
+    exact = claim["exact"]
+    return [written(exact) if exact and len(exact) <= SHORT else figures(approximate(claim, 6))]
 
 
 def table(report: Report) -> Iterator[Block]:

@@ -98,4 +98,6 @@ def definitions(report: Report) -> Iterator[Block]:
     of_classes = [name for part in claims.get("subspaces", ()) for name in part.get("values", ())]
     facts = [name for name in ("dual_points", "selected", "support") if claims.get(name) is not None]
     names = {*decided, *report.values, *claims.get("levels", ()), *claims.get("bounds", ()), *of_classes, *facts}
+    if "babel_function" in report.values or "babel_function" in claims.get("constants", ()):
+        names.discard("babel")  # it is defined with the constants
     yield from defining(names | ({"spark"} & claims.keys()), report.proof.command)

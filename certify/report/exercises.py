@@ -66,4 +66,4 @@ def solution(number: int, answers: JSON) -> list[Block]:
         line("@: @", Code(name), answer if isinstance(answer, str) else [value(answer)])
         for name, answer in answers.items()
     ]
-    return [Heading(f"Solution {number}"), Items(lines)]
+    return [Heading(f"Solution {number}", major=True), Items(lines)]

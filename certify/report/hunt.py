@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from certify.kernel.node import JSON
 from certify.notation.tex import value
 from certify.notation.words import index_list, plural, printable
@@ -76,13 +78,13 @@ def _outcome(hunt: JSON) -> str:
     return f"{found} It is PROVED SMALLEST: no {rivals} is smaller {order}.{swept}"
 
 
-def text(hunt: JSON, atoms: str, result: str) -> str:
+def text(hunt: JSON, atoms: str, result: str, spelled: Callable[[str], str]) -> str:
     """`hunt` is the JSON of the hunt itself; `atoms` and `result` are the example's table and report, if any."""
     sought = _sought(hunt)
     sought += f' It must also meet "{printable(hunt["where"])}".' if hunt["where"] else ""
     sought += f" Verdicts are on all supports of size {hunt['level']}." if hunt["level"] else ""
     sought += "".join(f" The {part} is {printable(hunt[part])}." for part in ("noise", "lambda") if part in hunt)
-    parts = [plain.write([say("@", sought), say("@", _outcome(hunt))]), atoms]
+    parts = [plain.write([say("@", sought), say("@", spelled(_outcome(hunt)))]), atoms]
     if "inliers" in hunt:
         parts.append(f"  inliers: {index_list(hunt['inliers'])}")
     elif atoms and "labels" in hunt:

@@ -59,7 +59,8 @@ def _sharpness(report: Report) -> Iterator[Block]:
 def findings(report: Report) -> Iterator[Block]:
     yield from partition.findings(report)
     if blocks := list(in_time(_sharpness(report), SECONDS)):
-        yield Together([*blocks, say("To run the Lasso on the first, use -o, then pursue --from with --lambda.")])
+        advice = "To run the Lasso on the first, save the certificate and give it to pursue with --from and --lambda."
+        yield Together([*blocks, say(advice)])
 
 
 def _threshold(safe: JSON, noise: str) -> str:
@@ -106,9 +107,14 @@ def _theorem(report: Report) -> Block:
 
 
 def statement(report: Report) -> Iterator[Block]:
+    noisy = {"noise_gain", "lambda_safe"} & report.values.keys()
+    if noisy:
+        yield _definition()
+    if "lambda_safe" in noisy:
+        yield say(r"Let $@ = \kappa E$, where $E = @$.", SYMBOLS["lambda_safe"], written(str(_noise(report))))
     yield from partition.statement(report)
-    if {"noise_gain", "lambda_safe"} & report.values.keys():
-        yield from (_definition(), _theorem(report))
+    if noisy:
+        yield _theorem(report)
 
 
 def working(report: Report) -> Iterator[Block]:

@@ -8,7 +8,6 @@ from typing import Protocol
 
 from certify.report import radius, subject, tolerance
 from certify.report.common import Report, in_time, remarks, value_table
-from certify.report.typeset import plain
 from certify.report.typeset.document import Block, Heading, Tabular, Together, say
 
 SECONDS = 10  # for the numbers of one page
@@ -82,9 +81,9 @@ def _ending(report: Report) -> list[Block]:
     return [remarks(note for note in report.notes if note != repeated), say("@", subject.conclusion(report, clauses))]
 
 
-def text(report: Report) -> str:
-    """The report for the terminal. It is plain ASCII apart from users' own names."""
-    return plain.write([*wording(report).findings(report), *radius.findings(report), *_ending(report)])
+def findings(report: Report) -> list[Block]:
+    """The report for the terminal."""
+    return [*wording(report).findings(report), *radius.findings(report), *_ending(report)]
 
 
 def display(report: Report) -> list[Block]:
@@ -92,7 +91,7 @@ def display(report: Report) -> list[Block]:
     return [*in_time(wording(report).findings(report), SECONDS), *radius.findings(report), *_ending(report)]
 
 
-def summary(report: Report) -> str:
+def summary(report: Report) -> list[Block]:
     """The claims alone, which take no time to write."""
     claims = report.claims
     rows = [(name, report.word(name)) for name in claims.get("verdicts", ())]
@@ -101,9 +100,7 @@ def summary(report: Report) -> str:
     table = Together([Tabular([], [[[name], [word]] for name, word in rows])], indent=2)
     short = "There was no time for the full report. --json and -o give all that is proved."
     heading = say("@.", subject.heading(report))
-    return plain.write(
-        [heading, Together([table, value_table(report, report.values)]), remarks([*report.notes, short])]
-    )
+    return [heading, Together([table, value_table(report, report.values)]), remarks([*report.notes, short])]
 
 
 def _worked(report: Report) -> Iterator[Block]:

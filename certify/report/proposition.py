@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from importlib.metadata import version
 
@@ -18,11 +18,11 @@ def source(origin: str, digest: str) -> Block:
     """`digest` is the SHA-256 of the certificate's file."""
     return say(
         "The notation is that of You and Vidal, Geometric Conditions for Subspace-Sparse Recovery (ICML 2015). "
-        "The proof is a computation in exact arithmetic by the program @, version @@. Its certificate has the "
+        "The proof is a computation in exact arithmetic by the program @, version @. @The certificate has the "
         "SHA-256 hash @.",
         Code("certify"),
         version("subspace-certify"),
-        f", on the input ({origin})" if origin else "",
+        f"The numbers are {origin}. " if origin else "",
         Code(digest),
     )
 
@@ -51,12 +51,6 @@ def proposition(report: Report, digest: str, required: Collection[str] = ()) -> 
             f"{name} (withheld, as the data is rounded)" if name in report.withheld else name for name in undecided
         ]
         after.append(say("No verdict is stated on @.", ", ".join(names)))
-    parts: list[Iterable[Block]] = [
-        subject.dictionary(report),
-        own.given(report),
-        definitions(report),
-        own.statement(report),
-        radius.statement(report),
-        conjecture.statement(report),
-    ]
-    return latex.proposition([block for part in parts for block in part], after)
+    given = [*subject.dictionary(report), *own.given(report)]
+    proved = [*own.statement(report), *radius.statement(report), *conjecture.statement(report)]
+    return latex.proposition([given, definitions(report), proved], after)

@@ -59,7 +59,7 @@ def signal_phrase(report: Report, signal: Signal) -> Code | str:
         return Code(" = ".join(short))
     if len(shortest := min(forms, key=len)) <= 2 * LONGEST:
         return Code(shortest)
-    replay = "" if d.is_complex else " (pursue --from runs it exactly)"
+    replay = "" if d.is_complex else " (pursue runs it exactly, with --from)"
     return f"that is about {report.lengths.rough_sum(signal)}{replay}"
 
 

@@ -86,13 +86,14 @@ def _why(report: Report, name: str, found: Break) -> Line:
         return line("Support @. The support @ also gives @.", support, others, signal)
     follows = along_the_ladder(found.cause, holds=False) if found.cause not in ("", name) else ""
     if not (found.partition and found.own):
-        return line("Support @. @", support, follows)
+        return line("Support @.@", support, follows and f" {follows}")
     support += " (a tie)" if found.partition.standing(name).tie else ""
     if found.signal and name == "omp":
         return line("Support @. OMP can select another atom first on @.", support, _signal(report, found.signal))
     if found.signal:
         return line("Support @. Other atoms give @ at no greater l1 cost.", support, _signal(report, found.signal))
-    return line("Support @. @", support, reason(report, found.partition, name) or follows)
+    why = reason(report, found.partition, name) or follows
+    return line("Support @.@", support, why and line(" @", why))
 
 
 def _broken(report: Report, name: str, size: int, is_level: bool) -> Line:
@@ -177,14 +178,30 @@ def findings(report: Report) -> Iterator[Block]:
     yield from _tables(report)
 
 
+def _recovered(report: Report, name: str) -> str:
+    """The vectors for which a condition is proved to hold, if any."""
+    size = cast(Sparsity, report.proof).size
+    if size and report.verdict(name) == "holds":
+        return f"every vector with a support of {plural(size, 'atom')}"
+    level = level_range(report, name)[0] if name in report.claims.get("levels", ()) else 0
+    return f"every {level}-sparse vector" if level else ""
+
+
 def conclusions(report: Report) -> Iterator[str]:
-    claims, size = report.claims, cast(Sparsity, report.proof).size
+    """What is proved of OMP and BP, or else what the sufficient conditions give."""
+    failures, clauses = _failures(report), []
     for name in ("omp", "bp"):
-        level = claims.get("levels", {}).get(name) or claims.get("bounds", {}).get(name, {}).get("lower", 0)
-        if size and report.verdict(name) == "holds":
-            yield f"{TITLES[name]} recovers every vector with a support of {plural(size, 'atom')}"
-        elif level > 0:
-            yield f"{TITLES[name]} recovers every {level}-sparse vector"
+        if vectors := _recovered(report, name):
+            clauses.append(f"{TITLES[name]} recovers {vectors}")
+        elif name in failures and failures[name] <= (cast(Sparsity, report.proof).size or 1):
+            atoms = plural(failures[name], "atom")
+            clauses.append(f"the condition for {TITLES[name]} fails on some support of {atoms}")
+    if clauses:
+        yield from clauses
+    elif vectors := next(filter(None, (_recovered(report, name) for name in ("drc", "prc", "babel", "theorem14"))), ""):
+        yield f"OMP and BP both recover {vectors}"
+    elif report.claims.get("levels") or report.claims.get("verdicts"):
+        yield "no guarantee for OMP or BP is proved here"
 
 
 def given(report: Report) -> Iterator[Block]:
@@ -238,6 +255,5 @@ def working(report: Report) -> Iterator[Block]:
     )
     names = {*report.claims.get("levels", ()), *report.claims.get("verdicts", ())}
     yield Items([line(f"{TITLES[name]}: {meaning}.") for name, meaning in MEANINGS.items() if name in names])
-    yield from constants.definitions(report)
     yield from _tables(report)
     yield from sparsity.faults(report, _failures(report))

@@ -38,10 +38,8 @@ class Replacement(NamedTuple):
 
 
 REPLACEMENTS = {
-    "rank": Replacement("moved by --rank", "the nearby dictionary that --rank made", "atom moved"),
-    "recognize": Replacement(
-        "made exact by --recognize", "the exact Gram matrix that --recognize found", "inner product changed"
-    ),
+    "rank": Replacement("moved to the given rank", "the nearby dictionary of the given rank", "atom moved"),
+    "recognize": Replacement("made exact", "the exact Gram matrix that was recognised", "inner product changed"),
 }
 
 

@@ -68,7 +68,7 @@ def members(report: Report, nearby: Tolerant) -> str:
 
 
 def centre(report: Report) -> str:
-    return "the nearby dictionary that --rank made" if report.distance else "the data as read"
+    return "the nearby dictionary of the given rank" if report.distance else "the data as read"
 
 
 def scope(report: Report, nearby: Tolerant) -> str:

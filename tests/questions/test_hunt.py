@@ -72,7 +72,7 @@ def test_sizes_are_kept():
 
 def test_examples_and_counterexamples_are_told_apart():
     example, counterexample = (hunt("omp implies drc", counterexample=c, exhaustive=True) for c in (False, True))
-    assert example.drc and "an EXAMPLE" in repr(example) and "add --counterexample" in repr(example)
+    assert example.drc and "an EXAMPLE" in repr(example) and "add counterexample=True" in repr(example)
     assert counterexample.omp and not counterexample.drc and "a COUNTEREXAMPLE" in repr(counterexample)
     assert hunt("drc implies omp", counterexample=True).found is False
 

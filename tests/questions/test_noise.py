@@ -123,9 +123,9 @@ def test_a_part_must_be_named_only_where_the_statement_depends_on_it(result, own
 
 
 def test_noisy_results_lead_to_the_options():
-    assert "--lambda" in repr(pursue())
+    assert "`lambda_`" in repr(pursue())
     text = " ".join(repr(certify.cluster(POINTS, LABELS)).split())
-    assert "--rank" in text and "--lambda" in text
+    assert "`rank`" in text and "`lambda_`" in text
 
 
 @pytest.mark.parametrize(

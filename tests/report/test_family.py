@@ -7,12 +7,40 @@ import subprocess
 import pytest
 
 from tests.kernel.family.support import CIRCLING, EQUICORRELATED, TILT, ask
+from tests.support import ROOT, run
 
 
 def test_the_lemma():
     text = ask(TILT, [0, 1], 0, "pi/2").latex()
-    assert r"The PRC holds if and only if $t > \frac{\pi }{4}$." in text
+    assert r"\mathcal{R}(\Phi)) < r(\mathcal{K}(\pm\Phi))$, holds if and only if $t > \frac{\pi }{4}$." in text
     assert r"$t > \arccos\left(\frac{1}{3}\right)$" in text
+
+
+@pytest.mark.parametrize(
+    ("statement", "said"), [("t > pi/4 implies prc", "is true for every $t$"), ("prc", "is false at")]
+)
+def test_the_lemma_states_what_was_required(statement, said):
+    text = ask(TILT, [0, 1], 0, "pi/2", only="prc", require=statement).latex()
+    assert said in " ".join(text.split(r"\end{proposition}")[0].split())
+
+
+@pytest.mark.parametrize(
+    ("family", "only", "clauses"),
+    [
+        (TILT, "omp,bp", "subspace-sparse recovery by each of OMP and BP holds if and only if t > 0"),
+        (TILT, "theorem14,PRC", "the PRC holds if and only if t > pi/4"),
+        (CIRCLING, "prc,bp", "subspace-sparse recovery by BP holds for every t in the range"),
+    ],
+)
+def test_the_report_ends_with_its_conclusion(family, only, clauses):
+    last = " ".join(repr(ask(family, [0, 1], 0, "pi/2", only=only)).split("\n\n")[-1].split())
+    assert last == f"For 0 <= t <= pi/2, with the atoms scaled to length 1, {clauses}."
+
+
+def test_a_false_statement_is_reported_once():
+    words = "--inliers", "0,1", "--from", "0", "--to", "1", "--only", "prc", "--require", "t > 0 implies prc"
+    done = run("family", ROOT / "examples" / "tilt.csv", *words)
+    assert (done.returncode, done.stdout.count("is false")) == (1, 1)
 
 
 def test_the_worked_example_puts_in_the_formulas():

@@ -84,11 +84,11 @@ def test_a_proposition_states_nothing_that_is_undecided_withheld_or_unasked():
     assert "uses an outlier" not in stated("outside the span")
 
 
-@pytest.mark.parametrize(("kind", "option"), [("moved", "-rank"), ("recognised", "-recognize")])
-def test_a_proposition_says_that_the_data_were_replaced(kind, option):
+@pytest.mark.parametrize(("kind", "how"), [("moved", "given rank"), ("recognised", "recognised")])
+def test_a_proposition_says_that_the_data_were_replaced(kind, how):
     for result in (example(kind), certify.verify(example(kind))):
         text = " ".join(result.latex().split(r"\end{proposition}")[0].split())
-        assert "not the data as read" in text and option in text
+        assert "not the data as read" in text and how in text
     assert "not the data as read" not in stated("withheld")
 
 

@@ -21,6 +21,26 @@ def test_a_level_that_needs_the_scaling_says_so():
     assert as_written.levels["bp"] == 0 and "recovers" not in repr(as_written)
 
 
+@pytest.mark.parametrize(
+    ("options", "clause"),
+    [
+        ({"level": 2, "only": "bp"}, "the condition for BP fails on some support of 2 atoms"),
+        ({"only": "theorem14"}, "OMP and BP both recover every 1-sparse vector"),
+        ({"level": 2, "only": "prc"}, "no guarantee for OMP or BP is proved here"),
+    ],
+)
+def test_sparsity_concludes_even_without_a_guarantee(options, clause):
+    assert last_sentence(certify.sparsity(UNEQUAL, **options, jobs=1)) == f"{SCALED}{clause}."
+
+
+def test_python_is_told_of_keywords_and_users_names_stay_as_they_are():
+    result = certify.cluster([[1, 0, 1], [0, 1, 1]], ["--mine", "--mine", "b"])
+    for text in (repr(result), result._repr_markdown_()):
+        assert "--rank" not in text and "Class --mine" in text
+    assert "with `rank`" in " ".join(repr(result).split())
+    assert "exhaustive=True can prove" in " ".join(repr(certify.hunt("drc", shrink=0, jobs=1)).split())
+
+
 def test_atoms_that_are_not_scaled_get_no_such_words():
     assert last_sentence(certify.check([[1, 0, "3/5"], [0, 1, 0], [0, 0, "4/5"]], [0, 1])).startswith("OMP and BP are")
     assert "scaled" not in repr(example("not normalised"))
@@ -32,8 +52,8 @@ def test_atoms_that_are_not_scaled_get_no_such_words():
         ("three lines", f"{SCALED}BP is guaranteed"),
         ("names", f"{SCALED}SSC-BP does not keep"),
         ("pursuit", f"{SCALED}some branches of OMP"),
-        ("recognised", "For the exact Gram matrix that --recognize found, BP is"),
-        ("moved", "For the nearby dictionary that --rank made, with the atoms scaled to length 1, OMP"),
+        ("recognised", "For the exact Gram matrix that was recognised, BP is"),
+        ("moved", "For the nearby dictionary of the given rank, with the atoms scaled to length 1, OMP"),
     ],
 )
 def test_every_page_names_the_dictionary_in_its_conclusion(kind, words):
@@ -45,7 +65,7 @@ def test_every_page_names_the_dictionary_in_its_conclusion(kind, words):
 
 def test_with_no_outlier_there_is_nothing_to_decide():
     for result in (certify.check([[1, 0], [0, 1]], [0, 1]), certify.pursue([[1, 0], [0, 1]], [1, 2], [0, 1])):
-        assert "nothing to decide" in last_sentence(result) and "--rows" in last_sentence(result)
+        assert "nothing to decide" in last_sentence(result) and "rows=True" in last_sentence(result)
         assert "guaranteed" not in repr(result)
     assert "nothing to decide" not in repr(certify.geometry(THREE_LINES))
 

@@ -155,7 +155,7 @@ def test_a_bad_tolerance_is_refused(options):
 def test_a_count_that_the_rounding_decides_is_not_stated():
     result = certify.geometry(rotated(named("d", 4), 0))
     assert (result.dual_points, result.decided) == (None, True)
-    assert "--recognize" in repr(result)
+    assert "recognize=True" in repr(result)
     assert abs(float(result.inradius.lower) - 0.5**0.5) < 1e-12
     assert certify.geometry(union(0, 3, 3, 1, 6)).dual_points == 20
     assert_verifies(result)

@@ -80,12 +80,12 @@ def test_rounding_does_not_pass_for_independence_in_sparsity(disguise):
 def test_rounded_integers_stay_exact_and_are_told_of_rank():
     result = certify.cluster((100 * union(0, 8, 2, 2, 5)).round(), labels=[0] * 5 + [1] * 5)
     assert result.decided
-    assert "give --rank 2." in " ".join(repr(result).split())
+    assert "give rank=2." in " ".join(repr(result).split())
 
 
 def test_noise_is_never_mistaken_for_a_lack_of_points():
     result = certify.cluster((100 * union(0, 8, 2, 2, 5, 0.1)).round(), labels=[0] * 5 + [1] * 5)
-    assert "dimension of the subspace with --rank" in " ".join(repr(result).split())
+    assert "dimension of the subspace with `rank`" in " ".join(repr(result).split())
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -147,13 +147,13 @@ def test_rank_moves_the_inliers_no_further_than_it_says(noise, normalize):
     assert max(len(x) for atom in stated["dictionary"]["atoms"][:8] for x in atom) <= 40
     assert result.rank == 3
     assert result.decided
-    assert "--rank" in repr(result)
+    assert "moved to the given rank" in repr(result)
     assert_verifies(result)
     assert certify.check(atoms, "0-7", rank=3, normalize=normalize).certificate() == result.certificate()
 
 
 def test_noisy_points_get_the_suggestion():
-    assert "--rank" in repr(certify.check(union(0, 12, 2, 2, 5, 0.05), "0-4", verdicts_only=True))
+    assert "`rank`" in repr(certify.check(union(0, 12, 2, 2, 5, 0.05), "0-4", verdicts_only=True))
 
 
 @pytest.mark.parametrize(

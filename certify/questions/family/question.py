@@ -123,7 +123,7 @@ def family(given: FamilyOptions) -> FamilyResult:
             with time_limit(seconds(given.time_limit) / (1 if only else FORMULAS_SHARE)):
                 search.describe()
         except OutOfTime:
-            notes.append("Time ran out for the formulas. --only with the name of a value gives them all of it.")
+            notes.append("Time ran out for the formulas. A value that is named, as in --only inradius, gets all of it.")
 
     if values and not run.notes:
         run.search(describe)

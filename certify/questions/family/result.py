@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
 from functools import cache, cached_property, partial
@@ -21,7 +20,6 @@ from certify.notation.family.points import plain_point, point_claim, point_polyn
 from certify.questions.family.reading import spelled
 from certify.questions.result import Result
 from certify.questions.run import GRACE
-from certify.questions.showing import Page, check_first
 from certify.report.family import pages
 from certify.report.family.sets import FamilyReport, Wording
 from certify.report.typeset import plain
@@ -36,6 +34,7 @@ class FamilyResult(Result):
 
     proof: Family
     statement: Any  # a `ForAll`, or None
+    _writing = WRITING
 
     def _sections(self) -> list[tuple[str, tuple[str, ...], str]]:
         return [("verdicts", self.proof.verdict_names, "verdict"), ("values", self.proof.value_names, "formula")]
@@ -161,15 +160,15 @@ class FamilyResult(Result):
 
     @property
     def report(self) -> FamilyReport:
-        undefined = bool(self._required and self._required.undefined)
         return FamilyReport(
             self.proof,
             self._shown_claims,
             self.origin,
             notes=self.notes,
             atom_names=self.atom_names,
+            statement=self.statement and self.statement.text,
+            answer=self._required,
             counterexample=self._counterexample,
-            for_want_of_atoms=undefined,
             margins=self._margins,
         )
 
@@ -178,33 +177,15 @@ class FamilyResult(Result):
 
         return margins(self.proof, list(self.claims["verdicts"]))
 
-    def _page_of(self, writer: Callable[[FamilyReport], Any]) -> Any:
-        return self.run.do(lambda: writer(self.report), WRITING)
+    @property
+    def _pages(self) -> Any:
+        return pages
 
-    def latex(self, standalone: bool = False, explain: bool = False, count_from: int = 0) -> Page:
-        """The lemma, to paste into a document that loads amsmath; with `explain`, the worked example."""
-        from certify.report.typeset import latex
-
-        check_first(count_from, explain)
-        if explain:
-            body = latex.worked(self._page_of(pages.explanation))
-        else:
-            body = self._page_of(partial(pages.proposition, digest=self.sha256, first=count_from))
-        return Page(latex.finished(body, standalone))
-
-    def explain(self) -> Page:
-        from certify.report.typeset import markdown
-
-        blocks = self._page_of(pages.explanation)
-        return Page(plain.write(blocks), markdown.write(blocks))
+    def _proposition(self, first: int) -> str:
+        return self._written(partial(pages.proposition, digest=self.sha256, first=first))
 
     def _text(self) -> str:
-        return plain.write(self._page_of(pages.findings))
-
-    def _repr_markdown_(self) -> str | None:
-        from certify.report.typeset import markdown
-
-        return page.markdown if (page := self._page) else markdown.write(self._page_of(pages.findings))
+        return plain.write(self._blocks(pages.findings))
 
 
 def _verdict(answer: Answer) -> Verdict:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from copy import deepcopy
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, cast
 
 from certify.exact.errors import Undecided
 from certify.kernel.node import JSON
 from certify.questions.result import Result
+from certify.questions.showing import Showing
 from certify.report import atom_table
 from certify.report.hunt import text
 
@@ -22,6 +23,11 @@ class HuntResult:
 
     facts: JSON
     result: Result | None
+    showing: Showing = field(default_factory=Showing)
+
+    @property
+    def notes(self) -> list[str]:
+        return cast("list[str]", self.facts["notes"])
 
     @property
     def found(self) -> bool | None:
@@ -47,14 +53,17 @@ class HuntResult:
         own = self.result.to_json() if self.result else {}
         return own | deepcopy(self.facts) | {"found": self.found, "notes": own.get("notes", []) + self.facts["notes"]}
 
+    def _text(self, atoms: str = "", result: str = "") -> str:
+        return text(self.facts, atoms, result, self.showing.spelled)
+
     def _repr_markdown_(self) -> str | None:
         from certify.report.pages import introduced
 
         if self.result is None:
             return None
-        return introduced(text(self.facts, "", ""), self.result.report, self.result._repr_markdown_())
+        return introduced(self._text(), self.result.report, self.result._repr_markdown_())
 
     def __repr__(self) -> str:
         if self.result is None:
-            return text(self.facts, "", "")
-        return text(self.facts, atom_table(self.result.proof.dictionary, most=64), repr(self.result))
+            return self._text()
+        return self._text(atom_table(self.result.proof.dictionary, most=64), repr(self.result))

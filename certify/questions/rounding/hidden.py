@@ -54,7 +54,7 @@ def with_gaps(problem: Problem, data: Rounded, groups: Groups) -> tuple[Problem,
             note = (
                 f"Integers are taken as exact, but {name} lie within rounding of {plural(gap.rank, 'dimension')}. "
                 f"If they were rounded, as pixels are, give --rank {gap.rank}. "
-                "Or run the Lasso on them as they are, with cluster --lambda or pursue --lambda."
+                "Or run the Lasso on them as they are, with --lambda in cluster or pursue."
             )
             return replace(problem, notes=(note,)), {}
         if gaps:

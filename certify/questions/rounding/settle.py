@@ -36,7 +36,7 @@ def _noise_hint(data: Rounded, groups: Groups) -> tuple[str, ...]:
             full = "as many dimensions as points" if most == len(atoms) else "all the dimensions of the space"
             advice = (
                 "If they are noisy samples of a smaller subspace, give its dimension with --rank, or run the Lasso on "
-                "them with cluster --lambda or pursue --lambda."
+                "them with --lambda in cluster or pursue."
             )
             return (f"{name[0].upper()}{name[1:]} span {full}. {advice}",)
     return ()

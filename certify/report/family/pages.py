@@ -13,9 +13,10 @@ from certify.notation.words import plural
 from certify.report import subject
 from certify.report.common import remarks
 from certify.report.family.sets import FamilyReport, Wording, described, joined
-from certify.report.terms import SYMBOLS, TITLES
+from certify.report.terms import SUFFICIENT, SYMBOLS, TITLES
 from certify.report.typeset.document import (
     Block,
+    Code,
     Heading,
     Items,
     Line,
@@ -85,17 +86,40 @@ def _values(report: FamilyReport, wording: Wording) -> Block:
     return Together([Tabular([], rows)], indent=2)
 
 
-def _ending(report: FamilyReport, wording: Wording) -> Iterator[Block]:
-    family, notes = report.proof, list(report.notes)
-    if any(piece.label is None for name in report.claims["verdicts"] for piece in wording.pieces[name]):
-        notes.append("Where a verdict is undecided, it was past the limits of degree or time.")
-    if len(family.question.get("inliers", ())) == family.family.count:
-        notes.append(subject.NO_OUTLIER)
-    yield remarks(notes)
+def _conclusion(report: FamilyReport, wording: Wording) -> Iterator[Block]:
+    """What is proved of OMP and BP or, if neither is asked, of the weakest condition that is."""
+    asked, level = list(report.claims["verdicts"]), report.proof.question.get("level")
+    said = {name: wording.verdict(name) for name in [name for name in asked if name not in SUFFICIENT] or asked[-1:]}
+    lead = "the condition for" if level else "subspace-sparse recovery by"
+    if len(said) == 2 and said["omp"] == said["bp"]:
+        clauses = [line("@ each of OMP and BP @", lead, said["omp"])]
+    else:
+        subjects = {name: _SUBJECTS[name].replace("The", "the", 1) for name in said if name in SUFFICIENT}
+        clauses = [line("@ @", subjects.get(name, f"{lead} {TITLES[name]}"), words) for name, words in said.items()]
+    scope = " and the rounded numbers exactly as they are written" * report.origin.rounded
+    scope += ", with the atoms scaled to length 1" * report.proof.family.normalize
+    scope += f", on all supports of {plural(level, 'atom')}" if level else ""
+    if clauses:
+        yield say("For $@$@, @.", wording.range, scope, joined(clauses, "; "))
+
+
+def _refutation(report: FamilyReport, wording: Wording) -> Iterator[Block]:
     if report.counterexample:
-        yield say("The required statement is false at @.", described(wording.t, report.counterexample))
-        if report.for_want_of_atoms:
+        place = described(wording.t, report.counterexample)
+        yield say('The required statement "@" is false at @.', str(report.statement), place)
+        if report.answer and report.answer.undefined:
             yield say('There is no dictionary there. To leave such values out, begin it with "defined implies".')
+
+
+def _ending(report: FamilyReport, wording: Wording) -> Iterator[Block]:
+    yield remarks(report.notes)
+    if any(piece.label is None for name in report.claims["verdicts"] for piece in wording.pieces[name]):
+        yield say("Where a verdict is undecided, it was past the limits of degree or time.")
+    if len(report.proof.question.get("inliers", ())) == report.proof.family.count:
+        yield say("@", subject.NO_OUTLIER)
+    else:
+        yield from _conclusion(report, wording)
+    yield from _refutation(report, wording)
 
 
 def _verdict_table(report: FamilyReport, wording: Wording) -> Block:
@@ -112,6 +136,9 @@ def findings(report: FamilyReport) -> list[Block]:
         Together([say("@.", each) for each in wording.thresholds()]),
         *_ending(report, wording),
     ]
+
+
+display = findings
 
 
 def entries(report: FamilyReport, first: int = 0) -> list[Block]:
@@ -131,21 +158,9 @@ def introduction(name: str, report: FamilyReport) -> list[Block]:
 
 def _given(report: FamilyReport, wording: Wording, first: int = 0) -> Iterator[Block]:
     d, question = report.proof.family, report.proof.question
-    if d.is_gram:
-        yield say(
-            r"Let $@$, and let $a_{@}, \dots, a_{@}$ be vectors whose inner products are the entries of",
-            wording.range,
-            first,
-            first + d.count - 1,
-        )
-    else:
-        yield say(
-            r"Let $@$, and let $a_{@}, \dots, a_{@}$ in $\mathbf{R}^{@}$ be the columns of",
-            wording.range,
-            first,
-            first + d.count - 1,
-            len(d.texts[0]),
-        )
+    columns = line(r"in $\mathbf{R}^{@}$ be the columns of", len(d.texts[0]))
+    which = "be vectors whose inner products are the entries of" if d.is_gram else columns
+    yield say(r"Let $@$, and let $a_{@}, \dots, a_{@}$ @", wording.range, first, first + d.count - 1, which)
     yield from entries(report, first)
     atoms = r"$a_j/\Vert a_j\Vert$" if d.normalize else "$a_j$, which are not normalised"
     yield say(rf"Let $\Pi$ be the dictionary of the atoms {atoms}.")
@@ -165,6 +180,16 @@ def _formulas(report: FamilyReport, wording: Wording) -> Iterator[Line]:
             yield line("$@$ is @.", SYMBOLS[name], joined(cases, ", and "))
 
 
+def _needs(report: FamilyReport, name: str) -> Math:
+    size = report.proof.question.get("level") or len(report.proof.question["inliers"])
+    return math("@ < @", *CONDITIONS[name].sides(SYMBOLS.__getitem__, lambda x: written(str(x)), size))
+
+
+def _named(report: FamilyReport, name: str) -> Line:
+    """A sufficient condition comes with its definition."""
+    return line("@, $@$,", _SUBJECTS[name], _needs(report, name)) if name in SUFFICIENT else [_SUBJECTS[name]]
+
+
 def proposition(report: FamilyReport, digest: str, first: int) -> str:
     from certify.report.definitions import defining
     from certify.report.proposition import source
@@ -172,19 +197,22 @@ def proposition(report: FamilyReport, digest: str, first: int) -> str:
 
     wording = Wording(report)
     said = {name: wording.verdict(name, gaps=False) for name in report.claims["verdicts"]}
-    verdicts = [line("@ @.", _SUBJECTS[name], words) for name, words in said.items() if words]
+    verdicts = [line("@ @.", _named(report, name), words) for name, words in said.items() if words]
     thresholds = [line("@.", each) for each in wording.thresholds()]
     defined = defining({*said, *wording.pieces}, "check")
-    body = [*_given(report, wording, first), *defined, say("Then:"), Items([*verdicts, *_formulas(report, wording)])]
+    body: list[Block] = [say("Then the following hold."), Items([*verdicts, *_formulas(report, wording)])]
+    if report.answer and report.answer.truth:
+        body.append(say("The statement @ is true for every $@$ in the range.", Code(str(report.statement)), wording.t))
     after = [source(report.origin.words, digest)]
     for name in said:
         if gaps := wording.where(name, None):
             after.append(say("No verdict is stated on @ if @.", name, gaps))
     if report.counterexample:
-        after.append(say("The required statement is false at @.", described(wording.t, report.counterexample)))
+        place = described(wording.t, report.counterexample)
+        body.append(say("The statement @ is false at @.", Code(str(report.statement)), place))
     if thresholds:
         body += [say("Here:"), Items(thresholds)]
-    return latex.proposition(body, after)
+    return latex.proposition([_given(report, wording, first), defined, body], after)
 
 
 def _overlap(a: Piece, b: Piece) -> Piece | None:
@@ -203,8 +231,7 @@ def _inequality(report: FamilyReport, wording: Wording, name: str) -> Iterator[B
         yield say("@ is put to every support in turn. It @.", _SUBJECTS[name], wording.verdict(name))
         return
     size = family.question.get("level") or len(family.question["inliers"])
-    left, right = condition.sides(SYMBOLS.__getitem__, lambda x: written(str(x)), size)
-    yield say("@ needs $@ < @$.", _SUBJECTS[name], left, right)
+    yield say("@ needs $@$.", _SUBJECTS[name], _needs(report, name))
     whole = Piece(family.first, family.last, (True, True), None)
     sides = condition.sides(lambda value: wording.pieces.get(value, []), lambda x: [whole._replace(label=str(x))], size)
     cases = [

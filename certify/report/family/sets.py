@@ -10,6 +10,7 @@ from certify.kernel.family.diagram import Piece
 from certify.kernel.family.parameter import Point
 from certify.kernel.family.proof import UNDEFINED, Family
 from certify.kernel.node import JSON
+from certify.logic.family.statement import Answer
 from certify.notation.family.points import figures
 from certify.notation.formula import Math, math
 from certify.notation.tex import figures as typeset_figures
@@ -27,8 +28,9 @@ class FamilyReport(Report):
     """`margins` works out the curves of the picture: for each verdict, the values of t and the margins there."""
 
     proof: Family
+    statement: str | None = None  # that is required
+    answer: Answer | None = None
     counterexample: JSON | None = None
-    for_want_of_atoms: bool = False  # whether there is no dictionary at the counterexample
     margins: Callable[[], dict[str, Any]] = dict
 
 

@@ -17,7 +17,7 @@ _LOOKS = {
     "ric_lower": {"color": RED, "marker": "v", "ls": ":", "mfc": "white"},
     "ric_upper": {"color": RED, "marker": "^", "ls": "--", "mfc": "white"},
 }
-_LIMITS = {"erc": (1, "OMP recovers below 1"), "nsc": (0.5, "BP recovers below 1/2")}
+_LIMITS = {"erc": (1, "OMP recovers if erc < 1"), "nsc": (0.5, "BP recovers if nsc < 1/2")}
 
 
 def constants(report: Report) -> Panel:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
+from certify.notation.tex import written
 from certify.report.common import Report
-from certify.report.pictures.style import BLUE, GREEN, GREY, ORANGE, RED, Area, Axes, NoPicture, Panel, label
+from certify.report.pictures.style import BLUE, GREEN, GREY, ORANGE, RED, Area, Axes, NoPicture, Panel
 from certify.report.terms import TITLES
 
 if TYPE_CHECKING:
@@ -66,13 +67,13 @@ def phases(given: Report) -> Panel:
                 axes.axvline(x, color=GREY, lw=0.5, zorder=0)
             if x - shown > (last - first) / 40:  # or the labels would overlap
                 exact, shown = wording.ends[point]["exact"], x
-                text = exact if exact and len(exact) <= 18 else f"{x:.5g}..."
-                top.text(x, 1.01, label(text), transform=top.get_xaxis_transform(), rotation=45, fontsize=8)
+                text = f"${written(exact).tex}$" if exact and len(exact) <= 18 else f"$\\approx {x:.5g}$"
+                top.text(x, 1.01, text, transform=top.get_xaxis_transform(), rotation=45, fontsize=8)
         for row, name in enumerate(names):
             for piece in wording.pieces[name]:
                 _bar(bottom, row, piece)
         bottom.set_yticks(range(len(names)), [TITLES[name] for name in names])
-        bottom.set(xlabel=label(family.parameter.name), ylim=(len(names) - 0.4, -0.6))
+        bottom.set(xlabel=f"${wording.t.tex}$", ylim=(len(names) - 0.4, -0.6))
         handles = dict(zip(*bottom.get_legend_handles_labels()[::-1], strict=True))
         bottom.legend(handles.values(), handles.keys(), loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False)
 

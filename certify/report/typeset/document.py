@@ -5,10 +5,12 @@ A `str` is always text and is escaped by every writer, so a user's name or label
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias, TypeVar, cast
 
 from certify.notation.formula import Math, math
+
+T = TypeVar("T")
 
 
 class Code(NamedTuple):
@@ -23,6 +25,7 @@ Part: TypeAlias = str | Math | Code | int | Line
 
 class Heading(NamedTuple):
     text: str
+    major: bool = False  # whether other headings come under it
 
 
 class Paragraph(NamedTuple):
@@ -101,3 +104,13 @@ def say(template: str, *parts: Part) -> Paragraph:
 
 def header(*templates: str) -> list[Line]:
     return [line(template) for template in templates]
+
+
+def reworded(page: T, change: Callable[[str], str]) -> T:
+    """Blocks, or any part of one, with each text changed. Formulas, code and listings stay as they are."""
+    if isinstance(page, str):
+        return cast(T, change(page))
+    if isinstance(page, Math | Code | Listing) or not isinstance(page, list | tuple):
+        return page
+    parts = [reworded(part, change) for part in page]
+    return cast(T, type(page)(*parts) if hasattr(page, "_fields") else parts)

@@ -9,12 +9,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from certify.notation.formula import Math
+from certify.notation.tex import related
 from certify.notation.words import printable
 from certify.report.typeset.document import (
     Block,
     Code,
     Heading,
     Items,
+    Ladder,
     Line,
     Matrix,
     Paragraph,
@@ -84,10 +86,20 @@ def _items(lines: Iterable[Line]) -> Iterator[str]:
     yield r"\end{itemize}"
 
 
+def _titled(title: Line, cell: Line) -> Line:
+    if not title:
+        return cell
+    if len(title) == len(cell) == 1 and isinstance(title[0], Math) and isinstance(cell[0], Math):
+        return [related(title[0], cell[0])]
+    return [*title, ": ", *cell]
+
+
 def _sentence(header: Sequence[Line], row: Sequence[Line]) -> Line:
     """A row as running text, with each cell after its column's title."""
-    cells = [[*title, ": ", *cell] if title else cell for cell, title in zip_longest(row, header) if cell]
-    return [part for cell in cells for part in (*cell, " " if str(cell[-1]).endswith((".", ":")) else ". ")]
+    cells = [_titled(title, cell) for cell, title in zip_longest(row, header) if cell]
+    ends = [": " if len(cells) > 1 and not (header and header[0]) else "; ", *["; "] * len(cells)][: len(cells) - 1]
+    ended = zip(cells, [*ends, "."], strict=False)
+    return [part for cell, end in ended for part in (*cell, " " if str(cell[-1]).endswith((".", ":")) else end)]
 
 
 def _table(block: Tabular) -> Iterator[str]:
@@ -95,7 +107,7 @@ def _table(block: Tabular) -> Iterator[str]:
     rows = [block.header, *block.rows] if block.header else block.rows
     width = sum(2 + max(map(_width, column)) for column in zip(*rows, strict=True))
     if len(rows) > MOST_ROWS or width > TEXT_WIDTH + 4:
-        yield from _items(_sentence(block.header, row) for row in block.rows)
+        yield from _items(_sentence(() if isinstance(block, Ladder) else block.header, row) for row in block.rows)
         return
     yield r"\begin{center}\upshape\renewcommand{\arraystretch}{1.4}"
     yield rf"\begin{{tabular}}{{{'l' * len(rows[0])}}}"
@@ -134,7 +146,7 @@ def _matrix(block: Matrix) -> Iterator[str]:
 
 def _lines(block: Simple) -> Iterator[str]:
     if isinstance(block, Heading):
-        yield rf"\subsection*{{{escaped(block.text)}}}"
+        yield rf"\{'section' if block.major else 'subsection'}*{{{escaped(block.text)}}}"
     elif isinstance(block, Paragraph):
         yield from textwrap.wrap(_text(block.line), 110, break_long_words=False, break_on_hyphens=False)
     elif isinstance(block, Items):
@@ -150,15 +162,17 @@ def _lines(block: Simple) -> Iterator[str]:
 
 
 def write(blocks: Iterable[Block], between: str = "\n") -> str:
-    return between.join("\n".join(_lines(block)).strip() for block in flattened(blocks))
+    """A matrix belongs to the paragraph before it."""
+    texts = (("\n" if isinstance(b, Matrix) else between) + "\n".join(_lines(b)).strip() for b in flattened(blocks))
+    return "".join(texts).lstrip()
 
 
-def proposition(statement: Iterable[Block], remarks: Sequence[Block]) -> str:
+def proposition(paragraphs: Iterable[Iterable[Block]], remarks: Sequence[Block]) -> str:
     """The manuscript's own `proposition` environment is used, if it has one."""
     lines = [
         r"\ifdefined\proposition\else\newtheorem{proposition}{Proposition}\fi",
         r"\begin{proposition}\sloppy",
-        write(statement),
+        "\n\n".join(filter(None, map(write, paragraphs))),
         r"\end{proposition}",
     ]
     return "\n".join(lines + ([r"\begin{sloppypar}\noindent", write(remarks), r"\end{sloppypar}"] if remarks else []))
@@ -174,4 +188,4 @@ def finished(body: str, standalone: bool) -> str:
         return "\n".join(
             [r"\documentclass{article}", r"\usepackage{amsmath}", r"\begin{document}", body, r"\end{document}"]
         )
-    return f"% Paste this into a document that loads amsmath. For a whole document, add --standalone.\n{body}"
+    return f"% Paste this into a document that loads amsmath. The option standalone gives a whole document.\n{body}"

@@ -84,7 +84,7 @@ def _lines(block: Block, margin: int) -> Iterator[str]:
     if isinstance(block, Together):
         yield from (" " * block.indent + each for part in block.blocks for each in _lines(part, margin + block.indent))
     elif isinstance(block, Heading):
-        yield from (printable(block.text), "-" * len(block.text))
+        yield from (printable(block.text), ("=" if block.major else "-") * len(block.text))
     elif isinstance(block, Paragraph):
         yield from _wrapped(block.line, margin)
     elif isinstance(block, Items):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -42,7 +43,7 @@ def _entry(number: Real, d: Dictionary, seconds: float) -> Math:
     tick()
     ball = number.at(ARBS)
     text = _closed_form(-number if ball < 0 else number, d, seconds) if seconds > 0 else None
-    if text is None:
+    if text is None or re.search(r"sqrt\([^)]*[0-9]{5}", text):  # such a root says less than its digits
         return figures(f"~{rough(ball, 6)}")
     return written(times(text, "-1") if ball < 0 else text)
 

@@ -15,6 +15,7 @@ from certify.kernel.partition.proof import Partition
 from certify.kernel.partition.signal_rules import Signal
 from certify.kernel.sparsity import Sparsity
 from certify.notation.formula import joined, math
+from certify.notation.tex import related
 from certify.report.common import Report
 from certify.report.terms import SYMBOLS, TITLES
 from certify.report.typeset.document import Block, Heading, say
@@ -95,12 +96,10 @@ def _sides(report: Report, name: str, partition: Partition) -> Block:
     left, right = (worked_value(partition.dictionary, side) for side in partition.sides(name))
     symbols = [SYMBOLS[value] for value in CONDITIONS[name].values]
     return say(
-        r"With the atoms @ as $\Phi$ and the rest as $\Psi$, $@$ is $@$, which is not below $@$, as that is $@$.",
+        r"With the atoms @ as $\Phi$ and the rest as $\Psi$, $@$ is not below $@$: $@$ and $@$.",
         report.named(*partition.inliers.tolist()),
-        symbols[0],
-        left,
-        symbols[1],
-        right,
+        *symbols,
+        *map(related, symbols, (left, right)),
     )
 
 
