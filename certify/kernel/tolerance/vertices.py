@@ -36,7 +36,7 @@ class Survey(NamedTuple):
     near: NDArray[np.bool_]
 
 
-def _outward(x: Balls, side: int) -> Doubles:
+def outward(x: Balls, side: int) -> Doubles:
     """The end of each ball on this side, which is infinite where nothing is known."""
     end = np.nextafter(x.mid + side * x.rad, side * np.inf)
     return np.where(np.isfinite(end), end, side * np.inf)
@@ -68,7 +68,7 @@ class Vertices:
         near = (t.signs(slack - self.small_slack) != 1) & counted
         nearness = space.reach(t, point, self.outliers) / length if len(self.outliers) else length * 0
         turn = self.outlier_size * (kappa + kappa * kappa * kappa) + self.outlier_error
-        return Survey(_outward(nearness - turn, -1), _outward(nearness + turn, 1), firm, near)
+        return Survey(outward(nearness - turn, -1), outward(nearness + turn, 1), firm, near)
 
     def examine(self, cells: Cells, left_out: Rows) -> Survey:
         """Cells, of which there is at least one. Each has its own inlier that is left out of the polar, or NONE."""

@@ -13,8 +13,10 @@ import certify
 from certify.exact.real import ROUGH
 from certify.exact.tiers import FLOATS
 from certify.kernel.node import Node
+from certify.kernel.partition.proof import Partition
 from certify.kernel.tolerance.section import widen
 from certify.search.tolerance import complete
+from tests.kernel.support import assume, begin, between
 
 TURN = np.array([[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]]) * Fraction(1, 2)
 
@@ -46,6 +48,16 @@ def moving(command, atoms, errors, noise=None, **question):
     *entries, own = (str(Fraction(str(error)) / 2) for error in [*errors, noise or 0])
     signal = {"signal": {"read": list(map(str, centre.target.row)), "entries": own}} if noise else {}
     return around(centre, entries, **signal)
+
+
+def sketched(atoms, inliers, *steps, **bounds):
+    """A centre of which only these steps, and these pairs of bounds on its values, are known."""
+    centre = begin(Partition, atoms, {"inliers": inliers}, *steps, normalize=False)
+    return assume(centre, *(between(name, *pair) for name, pair in bounds.items()))
+
+
+def basis(*atoms):
+    return {"rule": "basis", "atoms": list(atoms)}
 
 
 def ends(value):

@@ -4,7 +4,14 @@ from math import sqrt
 
 import numpy as np
 import pytest
+from flint import arb, fmpq
 
+from certify.exact.errors import Rejected
+from certify.kernel.large.arrays import Written
+from certify.kernel.large.dictionary import Large
+from certify.kernel.large.parts import Part, Parts
+from certify.kernel.node import Node
+from certify.kernel.tolerance.members import Members, positive
 from tests import oracle
 from tests.kernel.support import dictionary
 from tests.kernel.tolerance.support import around, assert_nearly_attained, close, ends, moving, solved, turned
@@ -82,3 +89,46 @@ def test_no_scale_makes_a_tie_decided(power, normalize):
     pursuit = around(solved("pursue", atoms, signal="a1", inliers=[0, 1, 2, 3], **options), size)
     assert pursuit.standing("omp").verdict == pursuit.standing("bp").verdict == "undecided"
     assert pursuit.facts() == {"in_span": True}
+
+
+def large(atoms):
+    rows = Written([list(map(str, atom)) for atom in atoms])
+    return Large(Parts([Part(np.arange(len(atoms)), rows)]), normalize=False)
+
+
+def written_out(atoms):
+    return dictionary(atoms, normalize=False)
+
+
+@pytest.mark.parametrize("data", [large, written_out])
+@pytest.mark.parametrize("centre", [large, written_out])
+def test_the_centre_may_lie_on_the_edge_of_the_box_but_not_beyond(centre, data):
+    def members(entries):
+        pair = centre([[3, 4], [1, 0]]), data([["3.5", 4], ["1.25", 0]])
+        return Members(*pair, Node({"entries": entries}, "tolerance"))
+
+    assert list(map(float, members("0.5").errors)) == pytest.approx([sqrt(1.25), sqrt(0.75**2 + 0.25)], rel=1e-5)
+    with pytest.raises(Rejected, match="not proved to lie within"):
+        members("0.4999999999")
+
+
+def test_an_irrational_atom_that_is_written_as_in_the_data_needs_no_tolerance():
+    centre = solved("geometry", [["sqrt(2)", 1], [1, 0]])
+    data = dictionary([centre.dictionary.texts[0], ["1.05", 0]])
+    assert around(centre, ["0", "0.1"], data).members.fixed(np.array([0]))
+
+
+def test_the_finest_tolerance_sets_the_precision():
+    coherence = around(solved("geometry", [[1], ["1/3"]]), ["0", "1e-200"]).value("coherence")
+    assert (coherence.upper - coherence.lower).compare(fmpq(5, 10**200)) < 0
+
+
+@pytest.mark.parametrize("errors", [[0.1, 11], [11, 0.1]])
+def test_one_atom_with_every_direction_leaves_the_error_of_a_set_unknown(errors):
+    members = moving("geometry", [[10], [0, 10]], errors, normalize=True).members
+    assert not members.error(np.array([0, 1])).is_finite()
+    assert members.error(np.array([], int)) == 0
+
+
+def test_zero_is_not_positive():
+    assert [positive(x).is_finite() for x in (arb(1), arb(0), arb(1, 2))] == [True, False, False]

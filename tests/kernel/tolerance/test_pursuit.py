@@ -5,8 +5,11 @@ from math import sqrt
 import numpy as np
 import pytest
 
+from certify.exact.balls import Balls
 from certify.exact.clock import time_limit
 from certify.exact.tiers import FLOATS
+from certify.kernel.tolerance import omp
+from certify.kernel.tolerance.pursuit import to_arb
 from certify.kernel.tolerance.signal import Projection
 from tests import oracle
 from tests.kernel.tolerance.support import (
@@ -116,10 +119,10 @@ def test_a_signal_that_moves_changes_both_correlations():
 
 
 def test_a_run_that_may_stop_before_an_outlier_does_not_fail():
-    def omp(e):
+    def within(e):
         return verdict(moving("pursue", [[1], [0, 1]], [0, 0], e, signal=[1, 0.1], inliers=[0]), "omp")
 
-    assert (omp(0.099), omp(0.1)) == ("fails", "undecided")
+    assert (within(0.099), within(0.1)) == ("fails", "undecided")
 
 
 def test_atoms_that_may_be_dependent_may_be_followed_by_any():
@@ -136,9 +139,10 @@ def test_with_no_time_anything_may_follow():
     assert runs.standing(frozenset([3]), 100).verdict == "holds"
 
 
-def test_runs_that_are_too_many_to_follow_prove_nothing():
+def test_runs_prove_nothing_once_they_are_too_many_to_follow():
+    """There are 15 sets of selected atoms, of which one run has 4."""
     runs = moving("pursue", AXES, [0.001] * 4, signal="a0 + a1 + a2 + a3").outcomes.runs
-    assert [runs.standing(frozenset(), most).verdict for most in (5, 50)] == ["undecided", "holds"]
+    assert [runs.standing(frozenset(), most).verdict for most in (10, 11)] == ["undecided", "holds"]
 
 
 @pytest.mark.parametrize(("outlier", "proved"), [([0, 0.5, 1], "holds"), ([0, 1, 1], "undecided")])
@@ -248,3 +252,87 @@ def test_a_support_whose_signs_may_change_does_not_keep_to_the_inliers():
     atoms = [[1], [0, 1], [0.9, -0.9]]
     assert 2 in minimisers(atoms, [1, -0.05])["used"]
     assert verdict(moving("pursue", atoms, [0] * 3, 0.1, signal="a0 + a1/20", inliers=[0, 1]), "bp") == "undecided"
+
+
+def test_coefficients_of_either_sign_add_to_what_the_atoms_miss():
+    signals = moving("pursue", AXES[:2], [0.01, 0.01], signal=[3, -4]).outcomes.signals
+    assert 5 * in_doubles(Projection, signals, np.array([0, 1])).miss.mid[0] == close(0.01 * 7)
+
+
+def test_an_atom_may_tie_with_the_opposite_sign():
+    nearby = around(solved("pursue", [[2], [-1]], signal=[3]), "0.5")
+    assert "support" not in nearby.facts()
+
+
+def test_the_likeliest_atom_comes_first():
+    assert following(moving("pursue", AXES[:3], [0.1] * 3, signal=[0.99, 0.98, 1])) == [2, 0, 1]
+
+
+def test_a_run_ends_where_atoms_that_do_not_move_span_the_signal():
+    assert moving("pursue", PLANE, [0, 0, 0, 0.001], signal="a2").outcomes.runs.after(frozenset([0, 1])) == ([], True)
+
+
+@pytest.mark.parametrize("own", [0, 1])
+def test_one_run_that_ends_well_keeps_omp_from_failing(own):
+    """The inliers tie at first. After the signal's own, OMP stops; after the other, it selects the outlier."""
+    atoms = [*[[1], [1, 1]][:: 1 - 2 * own], [0.9, -0.9]]
+    assert {2 in branch for branch in branches(atoms, [1])} == {True, False}
+    assert verdict(moving("pursue", atoms, [0.001] * 3, signal=f"a{own}", inliers=[0, 1]), "omp") == "undecided"
+
+
+def test_a_little_time_is_enough_to_look(monkeypatch):
+    monkeypatch.setattr(omp, "remaining", lambda: 0.5)
+    assert following(moving("pursue", PLANE, [0.001] * 4, signal="a0")) == [0]
+
+
+@pytest.mark.parametrize(("signal", "proved"), [("a0 + a1", "holds"), ("2*a0 - a1", "fails")])
+def test_a_firm_support_decides_basis_pursuit(signal, proved):
+    """The support does not span the inliers, and omp_ratio is 1.8."""
+    nearby = moving("pursue", [*AXES[:3], [0.9, -0.9]], [0, 0, 0.001, 0], 0.001, signal=signal, inliers=[0, 1, 2])
+    assert verdict(nearby, "bp") == proved
+
+
+def test_a_signal_outside_every_members_span_fails_basis_pursuit():
+    nearby = moving("pursue", [[1]], [0.001], signal=[1, 1], inliers=[0])
+    assert nearby.facts().items() >= {"in_span": False, "support": [], "unique": False}.items()
+    assert [verdict(nearby, name) for name in ("bp", "in_span", "unique")] == ["fails"] * 3
+
+
+def test_a_basis_of_the_whole_space_spans_a_signal_that_has_many_minimisers():
+    nearby = around(solved("pursue", [[1], [1]], signal=[1]), "0.1")
+    assert nearby.outcomes.minimiser is None
+    assert [verdict(nearby, name) for name in ("in_span", "unique")] == ["holds", "undecided"]
+
+
+def test_omp_is_not_followed_unless_it_was_in_the_centre():
+    nearby = moving("pursue", AXES[:2], [0.001] * 2, signal="a0 + a1/2", inliers=[0], only="bp")
+    assert (verdict(nearby, "omp"), verdict(nearby, "bp")) == ("undecided", "fails")
+    assert "selected" not in nearby.facts()
+
+
+def test_a_ratio_below_1_settles_residuals_that_are_too_small_to_follow():
+    atoms, signal = [*AXES[:3], [0.1, 0.1, 0.1, 1]], "a0 + a1/10**6 + a2/10**6"
+    nearby = moving("pursue", atoms, [0.001] * 4, signal=signal, inliers=[0, 1, 2])
+    assert nearby.outcomes.omp.verdict == nearby.outcomes.bp.verdict == "undecided"
+    assert verdict(nearby, "omp") == verdict(nearby, "bp") == "holds"
+
+
+def test_the_norms_of_a_zero_signal_are_within_its_tolerance():
+    assert ends(moving("pursue", AXES[:2], [0.1] * 2, signal=[0]).value("l1_norm")) == (0, 0)
+    assert ends(moving("pursue", AXES[:2], [0] * 2, 0.001, signal=[0]).value("residual_norm")) == close(0, 0.001)
+
+
+@pytest.mark.parametrize("power", [-400, 400])
+def test_the_scale_of_the_signal_does_not_matter(power):
+    facts = moving("pursue", AXES[:2], [0.001] * 2, signal=f"2*10**({power})*a0 + 10**({power})*a1").facts()
+    assert facts["selected"] == facts["support"] == [0, 1]
+
+
+def test_a_gram_matrix_gives_the_length_of_a_sum():
+    signals = around(solved("pursue", [[4, 1], [1, 9]], gram=True, signal="2*a0 - 3*a1"), "0.001").outcomes.signals
+    assert (*signals.square.mid, *signals.products.mid) == close(1, 5 / sqrt(85), -25 / sqrt(85))
+
+
+@pytest.mark.parametrize(("mid", "rad"), [(1, np.nan), (1, np.inf), (np.inf, 0), (np.nan, 0)])
+def test_doubles_that_are_not_finite_claim_nothing_in_arb(mid, rad):
+    assert not to_arb(Balls(np.array([mid], float), np.array([rad], float))).is_finite()

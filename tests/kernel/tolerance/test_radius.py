@@ -106,6 +106,26 @@ def test_a_flip_whose_inliers_have_another_rank():
     rejected(claiming(flat, "omp", upper="0.02", flip=flip_of(lifted, "0.02")), "another rank")
 
 
+def test_a_flip_whose_inliers_have_a_lower_rank():
+    lifted = certify.check([*PLANE[:2], [6, 6, "1/100"], PLANE[3]], [0, 1, 2], rows=True)
+    flat = certify.check(PLANE, [0, 1, 2], rows=True)
+    rejected(claiming(lifted, "omp", upper="0.02", flip=flip_of(flat, "0.02")), "another rank")
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_flip_may_lie_at_exactly_its_distance_on_either_side(step):
+    centre, flipped = (certify.check([[2, 0], [2 + x, 1]], [0], rows=True, normalize=False) for x in (-step, step))
+    replay(claiming(centre, "omp", upper="2", flip=flip_of(flipped, "2")))
+    rejected(claiming(centre, "omp", upper="2", flip=flip_of(flipped, "1.999")), "not proved to lie this close")
+
+
+def test_a_flip_that_is_very_near_is_measured_as_finely():
+    options = {"rows": True, "normalize": False, "as_written": True}
+    centre, flipped = (certify.check([["1/3"], [x]], [0], **options) for x in ("1/3", "1/3 - 1e-150"))
+    document = claiming(centre, "omp", upper="2e-150", flip=flip_of(flipped, "2e-150"))
+    assert certify.verify(document).valid
+
+
 def test_a_flip_whose_last_class_has_another_rank():
     lines = [[9, 0, 0], [8, 0, 0], [0, 9, 0], [0, 8, 0]]
     split = certify.cluster([*lines[:3], [0, 8, "1/100"]], list("aabb"), rows=True)
@@ -131,6 +151,8 @@ def test_a_radius_of_a_signal():
         ({"lower": "Infinity"}, "lower"),
         ({"lower": "0", "evidence": [{"rule": "anything"}]}, "takes no evidence"),
         ({"exact": "1"}, "unknown key"),
+        ({"upper": "unbounded"}, "upper"),
+        ({"flip": {"exact": "1"}}, "unknown key 'exact'"),
     ],
 )
 def test_malformed_bounds(document, change, reason):

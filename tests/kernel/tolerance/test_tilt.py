@@ -3,7 +3,18 @@
 from math import sqrt
 
 from tests import oracle
-from tests.kernel.tolerance.support import around, assert_nearly_attained, close, ends, moving, solved, turned
+from tests.kernel.support import THIRDS
+from tests.kernel.tolerance.support import (
+    around,
+    assert_nearly_attained,
+    basis,
+    close,
+    ends,
+    moving,
+    sketched,
+    solved,
+    turned,
+)
 
 
 def value(name, atoms, inliers=(0,)):
@@ -54,3 +65,24 @@ def test_inliers_that_may_collapse_bound_no_ratio():
     nearby = around(solved("check", [[2], [1]], inliers=[0]), ["2", "0"])
     assert ends(nearby.value("omp_ratio"))[1] == float("inf")
     assert nearby.standing("omp").verdict == "undecided"
+
+
+def test_each_bound_on_a_member_starts_from_the_same_side_of_the_centres():
+    nearby = around(solved("check", [[2], [1]], inliers=[0]), ["0.5", "0.1"])
+    assert ends(nearby.tilt.subspace_coherence(THIRDS)) == close(1 / 3 - 0.1, 2 / 3 + 0.1)
+    assert ends(nearby.tilt.omp_ratio(THIRDS)) == close((2 / 3 - 0.1) / 2.5, (4 / 3 + 0.1) / 1.5)
+
+
+def test_without_a_basis_only_the_coherence_carries_over():
+    nearby = around(sketched([[2], [1]], [0], coherence=("1", "3")), "0.1")
+    found = {name: ends(nearby.value(name)) for name in nearby.value_names}
+    assert found.pop("coherence") == close(1 - 0.2 * 2.1, 3 + 0.2 * 2.1)
+    assert set(found.values()) == {(0, float("inf"))}
+    assert nearby.facts() == {"rank": None, "dual_points": None}
+
+
+def test_with_no_outliers_omp_holds_however_far_the_inliers_move():
+    nearby = around(sketched([[2], [1]], [0, 1], basis(0)), "9")
+    names = ("subspace_coherence", "dual_coherence", "omp_ratio", "bp_ratio")
+    assert {ends(nearby.value(name)) for name in names} == {(0, 0)}
+    assert nearby.standing("omp").verdict == "holds"

@@ -1,14 +1,31 @@
 """Lemmas E4 and E5: dual points turn, appear and vanish."""
 
+from fractions import Fraction
 from math import sqrt
 
 import numpy as np
 
+from certify.exact.balls import Balls
 from certify.exact.clock import time_limit
+from certify.kernel.claims import confirm
+from certify.kernel.node import Node
+from certify.kernel.partition.split import COUNT, DUAL_POINTS
 from certify.kernel.tolerance import vertices
-from certify.kernel.tolerance.vertices import NONE, Vertices
+from certify.kernel.tolerance.vertices import NONE, Vertices, outward
 from tests import oracle
-from tests.kernel.tolerance.support import assert_nearly_attained, close, ends, limit, moving, turned
+from tests.kernel.support import assume
+from tests.kernel.tolerance.support import (
+    around,
+    assert_nearly_attained,
+    basis,
+    close,
+    ends,
+    limit,
+    moving,
+    sketched,
+    solved,
+    turned,
+)
 
 CORNER = np.array([[0, 2]])  # the cell +0 +1, whose point is (1, 1) if those atoms are the axes
 INSIDE = [[1], [0, 1], [0.45, 0.45]]  # the last atom has a slack of 0.1 at that point
@@ -69,9 +86,9 @@ def test_the_count_is_constant_only_while_no_atom_is_near():
     assert truth([[1], [0, 1], [0.501, 0.501]], [0, 1, 2])["dual_points"] == 6
 
 
-def test_the_count_is_constant_only_while_every_cell_is_firm():
+def test_the_count_is_constant_only_while_all_the_cells_are_firm():
     """The long atom makes the cell of the two others less firm, but brings no atom nearer."""
-    counts = [moving("geometry", [*INSIDE, [20, -20]], [e] * 4).facts()["dual_points"] for e in (0.0002, 0.002)]
+    counts = [moving("geometry", [*INSIDE, [20, -20]], [e] * 4).facts()["dual_points"] for e in (0.0008, 0.001)]
     assert counts == [6, None]
 
 
@@ -107,13 +124,13 @@ def test_some_of_the_dual_points_give_no_upper_bound():
     assert ends(nearby.value("dual_coherence"))[1] > truth(atoms, inliers)["values"]["dual_coherence"] > 1
 
 
-def test_neighbours_that_are_too_many_to_examine_give_no_upper_bound(monkeypatch):
-    def upper():
-        return ends(moving("check", [*INSIDE, [1, 0, 2]], [0.02] * 4, inliers=[0, 1, 2]).found("dual_coherence")[1])[1]
+def test_neighbours_give_no_upper_bound_once_they_are_too_many_to_examine(monkeypatch):
+    def upper(e, most):
+        monkeypatch.setattr(vertices, "MOST_NEIGHBOURS", most)
+        return ends(moving("check", [*INSIDE, [1, 0, 2]], [e] * 4, inliers=[0, 1, 2]).found("dual_coherence")[1])[1]
 
-    assert upper() < 2
-    monkeypatch.setattr(vertices, "MOST_NEIGHBOURS", 2)
-    assert upper() == np.inf
+    assert upper(0.001, 0) < upper(0.02, 3) < 2
+    assert upper(0.02, 2) == np.inf
 
 
 def test_cells_that_there_is_no_time_for_are_unknown():
@@ -122,3 +139,60 @@ def test_cells_that_there_is_no_time_for_are_unknown():
     with time_limit(-1):
         found = cells.survey(CORNER, np.array([NONE]))
     assert (found.lower[0], found.upper[0], found.firm[0]) == (0, np.inf, False)
+
+
+def test_the_ends_of_a_ball_are_rounded_outwards():
+    ball = Balls(np.array([1.0, 1.0, np.nan]), np.array([0.5, 2.0**-60, 1.0]))
+    (*lower, least), (*upper, most) = outward(ball, -1), outward(ball, 1)
+    assert (*lower, *upper) == close(0.5, 1, 1.5, 1)
+    assert Fraction(lower[1]) < 1 < Fraction(upper[1])
+    assert (least, most) == (-np.inf, np.inf)
+
+
+def test_with_no_tolerance_the_tight_atoms_are_near():
+    alone, tied = (examined(moving("geometry", atoms, [0] * 3)) for atoms in (INSIDE, [[1], [0, 1], [-0.5, -0.5]]))
+    assert (alone.firm[0], np.flatnonzero(alone.near).tolist()) == (True, [0, 2])
+    assert (tied.firm[0], np.flatnonzero(tied.near).tolist()) == (False, [0, 2, 5])
+    assert alone.upper[0] == close(0)
+
+
+def test_a_cell_that_may_be_dependent_is_not_firm_even_if_as_many_atoms_cut_it_off():
+    assert not examined(moving("geometry", [[1], [0, 1], [90, 90], [80, 80]], [2] * 4)).firm[0]
+
+
+def test_independent_inliers_need_no_list_of_their_dual_points():
+    centre = sketched([[2, 0], [1, 1]], [0], basis(0), dual_coherence=("1/2", "1"))
+    turn = 0.1 * sqrt(2)
+    assert ends(around(centre, ["0", "0.1"]).found("dual_coherence")[1]) == close(0.5 - turn, 1 + turn)
+    kappa = 0.01 * sqrt(2)  # half of it is the tilt
+    turn = sqrt(2) * (kappa + kappa**3)
+    assert ends(around(centre, ["0.01", "0"]).found("dual_coherence")[1]) == close(0.5 - turn, 1 + turn)
+
+
+def test_a_count_that_is_constant_need_not_be_claimed():
+    nearby = moving("geometry", [[1], [0, 1]], [9, 9])
+    assert nearby.facts()["dual_points"] == 4
+    confirm(nearby, Node({"dual_points": None}, "claims"))
+
+
+ASKEW = turned([*INSIDE, [1, -0.5, 1]])  # the outlier is nearer to the dual point (1, −1) than to (1, 1)
+ONE_POINT = basis(0, 1), {"rule": "point", "cell": "0002"}
+
+
+def test_one_firm_dual_point_gives_a_lower_bound():
+    nearby = around(sketched(ASKEW, [0, 1, 2], *ONE_POINT), ["0.0001"] * 3 + ["0.005"])
+    lower = ends(nearby.found("dual_coherence")[1])[0]
+    assert lower == close(examined(nearby).lower[0])
+    assert sqrt(1 / 8) - 0.012 < lower < sqrt(1 / 8) - 0.01
+
+
+def test_a_list_of_all_the_dual_points_counts_though_no_bound_names_it():
+    centre = sketched(ASKEW, [0, 1, 2], *ONE_POINT)
+    assume(centre, DUAL_POINTS.proved(solved("check", ASKEW, inliers=[0, 1, 2]).dual_points))
+    lower, upper = ends(around(centre, "0.0001").value("dual_coherence"))
+    assert 1.05 < lower < 1.5 / sqrt(2) < upper < 1.07
+
+
+def test_a_count_with_no_list_of_all_the_dual_points_does_not_carry_over():
+    centre = assume(sketched(ASKEW, [0, 1, 2], *ONE_POINT), COUNT.proved(4))
+    assert (centre.facts()["dual_points"], around(centre, "0.0001").facts()["dual_points"]) == (4, None)
