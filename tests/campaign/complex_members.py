@@ -1,13 +1,12 @@
 """The members of a complex dictionary's tolerance, built from its JSON alone. Nothing here comes from `certify`."""
 
-from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
 
 from tests import oracle
 from tests.campaign import complex_truth
-from tests.campaign.members import INSIDE, within
+from tests.campaign.members import INSIDE, Pushed, within
 
 
 def _pairs(matrix):
@@ -20,7 +19,7 @@ def _gram(pairs):
     return np.stack([x @ x.T + y @ y.T, y @ x.T - x @ y.T], -1)
 
 
-class ComplexMembers:
+class ComplexMembers(Pushed):
     """A push has an entry from −1 to 1 for each real part and each imaginary part."""
 
     def __init__(self, certificate):
@@ -53,11 +52,3 @@ class ComplexMembers:
         moved, inliers = complex_truth.numbers(oracle, atoms), self.question.get("inliers", ())
         ranks = {complex_truth.rank(oracle, [vs[j] for j in inliers]) for vs in (moved, self.exact)}
         return len(ranks) == 1 and all(within(np.ravel(a).tolist(), np.ravel(b).tolist(), e) for a, b, e in rows)
-
-    def corners(self, seed, count):
-        return np.random.default_rng(seed).choice([1.0, -1.0], (count, *self.shape))
-
-    def some(self):
-        with np.errstate(all="ignore"), suppress(ValueError, OverflowError):
-            return self.exactly(self.corners(0, 1)[0])
-        return None

@@ -34,7 +34,21 @@ def fit(atoms, vectors):
     return vectors @ np.linalg.pinv(atoms / lengths, 1e-11) / lengths.mT
 
 
-class Members:
+class Pushed:
+    """A subclass has the `shape` of a push, and `exactly`, which gives the member for one."""
+
+    def corners(self, seed, count):
+        """Pushes to random corners of the box."""
+        return np.random.default_rng(seed).choice([1.0, -1.0], (count, *self.shape))
+
+    def some(self):
+        """The member at one corner, as `exactly` gives it; None also if its numbers do not suit doubles."""
+        with np.errstate(all="ignore"), suppress(ValueError, OverflowError):
+            return self.exactly(self.corners(0, 1)[0])
+        return None
+
+
+class Members(Pushed):
     """`ranks` pairs each group of atoms with its rank, and `sums` a basis with the atoms that stay in its span."""
 
     def __init__(self, certificate):
@@ -158,16 +172,6 @@ class Members:
         return all(within(*row) for row in rows) and all(
             oracle.rank([units[j] for j in group]) == rank for group, rank in self.ranks
         )
-
-    def corners(self, seed, count):
-        """Pushes to random corners of the box."""
-        return np.random.default_rng(seed).choice([1.0, -1.0], (count, *self.shape))
-
-    def some(self):
-        """The member at one corner, as `exactly` gives it; None also if its numbers do not suit doubles."""
-        with np.errstate(all="ignore"), suppress(ValueError, OverflowError):
-            return self.exactly(self.corners(0, 1)[0])
-        return None
 
 
 def _rational(text):
