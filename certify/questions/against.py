@@ -33,7 +33,7 @@ from certify.questions.inclusion import (
     same_entries,
 )
 from certify.questions.noise import PARTS, as_read
-from certify.questions.noise_against import about_spans, confirm_parts, unnamed_parts
+from certify.questions.noise_against import about_spans, confirm_parts, may_be_sparse, unnamed_parts
 from certify.questions.options import Options
 from certify.questions.problem import DIVIDED, Problem, read_partition, read_problem
 from certify.questions.rounding.settle import settle
@@ -193,7 +193,8 @@ class Own:
             forms, meant = None, None
             if self.signal:
                 mine, forms = with_signal(mine, self.signal)
-                meant = meant_signal(forms, self.precision, mine, centre.question.get("inliers"), options, spans)
+                inliers, sparse = centre.question.get("inliers"), may_be_sparse(centre, statement, self.noise or {})
+                meant = meant_signal(forms, self.precision, mine, inliers, options, sparse)
             certified = including(certified, mine, forms, meant)._replace(lengths=mine.lengths)
         except (InputError, Rejected) as error:
             if distance and not (options.ranks or options.recognize):
@@ -225,7 +226,8 @@ class Own:
             self._confirm_statement(certified, options)  # it may only now have a tolerance
             confirmed.insert(0, _relation(certified, printable(self.problem.source.name)))
         elif self.signal and certified.nearby and is_signal_read(certified, self.signal):
-            confirm_among_signals(certified.nearby, self.signal, self.precision, options)
+            sparse = may_be_sparse(centre, options.statement, self.noise or {})
+            confirm_among_signals(certified.nearby, self.signal, self.precision, options, sparse)
         elif self.signal and isinstance(centre, Pursuit):
             confirm_signal(centre, [on_atoms_of(centre.dictionary, form, KEPT) for form in self.signal], None)
         if self.signal:

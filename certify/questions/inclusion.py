@@ -21,6 +21,7 @@ from certify.kernel.pursuit.proof import Pursuit
 from certify.logic.identity import confirm_dictionary, in_one_field
 from certify.notation.certificate import distance_between
 from certify.questions.groups import groups_of
+from certify.questions.noise import stops
 from certify.questions.options import Options
 from certify.questions.problem import Problem
 from certify.questions.rounding.nearby import widened, work_out
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from certify.kernel.tolerance.proof import Tolerant
 
 ANOTHER_SIGNAL = "question.signal: the certificate is about another signal than the one given"
+_NOISE_STAYS = ". A statement about noise alone keeps the signal's noise. To leave that out, add 'and in_span' to it"
 
 
 class Certified(NamedTuple):
@@ -104,7 +106,8 @@ def _includes_signals(certified: Certified, mine: Meant) -> bool:
     stated, own = certified.centre.question["signal"], certified.signal_tolerance
     if mine.tolerance:  # a sum stands for the hypothesis that the signal lies in the span of its atoms
         if "atoms" in stated and not ("atoms" in mine.signal and _terms(mine.signal).keys() <= _terms(stated).keys()):
-            raise Rejected(f"{ANOTHER_SIGNAL}, which is not found to lie in the span of those atoms")
+            advice = _NOISE_STAYS if stops(certified.centre.question) else ""
+            raise Rejected(f"{ANOTHER_SIGNAL}, which is not found to lie in the span of those atoms{advice}")
         wide = own is not None and as_fraction(own["entries"]) >= as_fraction(mine.tolerance["entries"])
         return wide and is_signal_read(certified, [{"coordinates": mine.tolerance["read"]}])
     if "atoms" in stated and "atoms" in mine.signal:
@@ -116,7 +119,9 @@ def _includes_signals(certified: Certified, mine: Meant) -> bool:
     raise Rejected(ANOTHER_SIGNAL)
 
 
-def confirm_among_signals(nearby: Tolerant, forms: list[JSON], precision: Precision | None, options: Options) -> None:
+def confirm_among_signals(
+    nearby: Tolerant, forms: list[JSON], precision: Precision | None, options: Options, sparse: bool
+) -> None:
     """For a certificate about signals near the user's, with no file to compare: its own atoms stand in for the file.
 
     Being near is not enough, since it may be about only those signals that lie in the span of some atoms.
@@ -124,7 +129,7 @@ def confirm_among_signals(nearby: Tolerant, forms: list[JSON], precision: Precis
     d, question = nearby.dictionary, nearby.question
     widths = tuple(map(str, nearby.members.tolerances)) if any(nearby.members.tolerances) else ()
     problem, forms = with_signal(Problem(Source(d.texts, "the certificate"), d, tolerances=widths), forms)
-    mine = meant_signal(forms, precision, problem, question.get("inliers"), options)
+    mine = meant_signal(forms, precision, problem, question.get("inliers"), options, sparse)
     if "atoms" in question["signal"] and not mine.tolerance:  # exact coordinates, which the sum must then equal
         confirm_signal(cast(Pursuit, nearby.centre), forms, None)
     elif not _includes_signals(Certified(nearby.centre, None, nearby), mine):

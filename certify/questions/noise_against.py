@@ -38,3 +38,12 @@ def about_spans(proof: Proof, statement: Statement | None) -> bool:
     if rules & {"omp", "omp-branch", "omp-bound"}:
         names.add("omp")
     return bool(rules & {"span", "bp", "class", "pursuit"}) or rests_on_spans(proof.command, proof.question, names)
+
+
+def may_be_sparse(proof: Proof, statement: Statement | None, given: JSON) -> bool:
+    """Whether a rounded signal that is nearly a sum of a few atoms may be taken for one.
+
+    That is a hypothesis, which the certificate must not add: a statement about noise alone is about the noise too.
+    """
+    asked = statement is None or rests_on_spans(proof.command, given, statement.names)
+    return asked and about_spans(proof, statement)

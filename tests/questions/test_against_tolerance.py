@@ -84,3 +84,31 @@ def test_a_support_that_only_the_digits_decide_is_not_confirmed_for_rounded_data
     assert checked.valid is None
     assert "support for everything that your data stands for" in checked.reason
     assert certify.verify(certificate, atoms, as_written=True, **asked).valid
+
+
+SPIKES = np.eye(3, dtype=int)
+NEARLY_SPARSE = [
+    {"signal": np.array([1.2345678912345678, 0.7654312345123457, 1e-17])},
+    {"signal": [2, 1, "1/100"], "tolerance": "1/50"},
+]
+
+
+@pytest.mark.parametrize("file", [SPIKES, None])
+@pytest.mark.parametrize("stop", [{"steps": 3}, {"lambda_": "1e-20"}])
+@pytest.mark.parametrize("given", NEARLY_SPARSE)
+def test_a_certificate_may_not_take_the_noise_out_of_a_signal(given, stop, file):
+    """OMP goes on to the outlier for the signal as read. Asking about BP too makes the signal a sum of the inliers."""
+    asked = {"inliers": [0, 1]} | given | stop
+    assert certify.pursue(SPIKES, require="omp", **asked).required != "holds"
+    certificate = reread(certify.pursue(SPIKES, only="omp,bp", **asked))
+    assert certificate["claims"]["verdicts"]["omp"] == "holds"
+    assert "add 'and in_span'" in certify.verify(certificate, file, require="omp", **asked).reason
+    assert certify.pursue(SPIKES, require="omp and in_span", **asked).required
+    assert certify.verify(certificate, file, require="omp and in_span", **asked).required
+    assert certify.verify(certificate, file, **asked).valid
+
+
+def test_a_noisy_signal_keeps_its_tolerance_without_the_file():
+    asked = {"signal": [2, 1, "1/100"], "tolerance": "1/50", "inliers": [0, 1], "steps": 2}
+    checked = certify.verify(reread(certify.pursue(SPIKES, **asked)), require="omp", **asked)
+    assert checked.valid and checked.required
