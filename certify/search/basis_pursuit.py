@@ -16,7 +16,7 @@ from certify.exact.clock import remaining
 from certify.exact.decide import Rows, in_parts
 from certify.exact.tiers import Array
 from certify.kernel.cells import Cells
-from certify.kernel.partition.bp_duals import Complement
+from certify.kernel.partition.bp_duals import complement_of
 from certify.kernel.partition.points import Points
 from certify.kernel.partition.split import LEADERS, Split
 from certify.kernel.subspace import Subspace
@@ -38,7 +38,7 @@ class BasisPursuit:
         self.space: Subspace = proof.subspace()
         self.chosen = extend(proof.dictionary, proof.outliers, self.space.basis)
         self.disjoint = len(self.chosen) == proof.dictionary.rank(proof.outliers)
-        self.complement = Complement(self.space, proof.outliers, self.chosen)
+        self.complement = complement_of(proof, self.chosen)
         self.unsolved = 0  # programs given up for lack of time
         self._solved: tuple[Rows, Cells, Array] | None = None
 

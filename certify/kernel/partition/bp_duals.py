@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from certify.exact.decide import Rows
@@ -32,6 +34,15 @@ class Complement:
         self.least_squares = Constant(least_squares, large)  # gives ψ_j·(ω + v), for v with the least ‖Ψᵀ(ω + v)‖₂
 
 
+_KNOWN: WeakKeyDictionary[Split, dict[bytes, Complement]] = WeakKeyDictionary()
+
+
+def complement_of(proof: Split, chosen: Rows) -> Complement:
+    """Search, this rule and the bounds over a tolerance all need the same one, and a large one takes seconds."""
+    known = _KNOWN.setdefault(proof, {})
+    return known.setdefault(chosen.tobytes(), Complement(proof.subspace(), proof.outliers, chosen))
+
+
 def bp_duals(proof: Split, step: Node) -> list[Finding]:
     """Rule C14 `bp-duals`: for each dual point ω, a vector v ⊥ S.
 
@@ -45,7 +56,7 @@ def bp_duals(proof: Split, step: Node) -> list[Finding]:
     chosen = step["complement"].indices(d.count, outliers)
     if len(outliers) == 0 or d.rank(np.concatenate([space.basis, chosen])) < space.rank + len(chosen):
         step.reject("there must be outliers, and the complement must be independent of the basis")
-    complement = Complement(space, outliers, chosen)
+    complement = complement_of(proof, chosen)
     listed = step["points"].indices(points.count)
     cells = read_cells(step["cells"], d.count, len(chosen) + 1, outliers, len(listed))
     unlisted_before = np.sort(listed) - np.arange(len(listed))  # there can be too many other points to list

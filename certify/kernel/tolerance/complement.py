@@ -11,7 +11,7 @@ from certify.exact.decide import Rows
 from certify.exact.real import ROUGH, Maximum
 from certify.exact.tiers import Array, Tier
 from certify.kernel.node import Node
-from certify.kernel.partition.bp_duals import Complement
+from certify.kernel.partition.bp_duals import complement_of
 from certify.kernel.partition.proof import Partition
 from certify.kernel.partition.residuals import residual_products
 from certify.kernel.proof import Bound, Fact, Finding
@@ -47,7 +47,7 @@ class Beyond:
         self.by_squares = UNKNOWN
         if not (self.whole and any(each["rule"] == "bp-shifts" for each in centre.evidence)):  # as good, and quicker
             # At a dual point every |w_b| ≤ 1, so this bounds ‖Ψᵀ(ω + v)‖∞ when v in V is chosen by least squares.
-            table = Complement(space, outliers, chosen).least_squares
+            table = complement_of(centre, chosen).least_squares
             by_squares = Maximum(lambda t, rows: t.abs(table(t)[rows]).sum(-1), len(outliers), space.rank)
             self.by_squares = by_squares.at(ROUGH).upper()
 
