@@ -1,4 +1,4 @@
-"""Lower bounds on a radius: the largest tolerance of two digits at which the tolerant proof still gives the verdict."""
+"""Lower bounds on a radius: a large tolerance of two digits at which the tolerant proof still gives the verdict."""
 
 from __future__ import annotations
 
@@ -22,6 +22,7 @@ from certify.search.tolerance import complete
 
 DECADE = 90  # the decimals of two digits are numbered in order, and there are so many from 1 to 9.9
 DROPS = (1, 2, 3, 4, 8, 16, 32, 64, 128, 256)  # decades below the longest atom at which a first proof is tried
+COARSE = 0.1  # decades: each trial in `cluster` goes through all the points, and a flip is some times farther anyway
 
 
 def _text(place: int) -> str:
@@ -29,10 +30,18 @@ def _text(place: int) -> str:
     return decimal((10 + step) * fmpq(10) ** (power - 1), 2, up=False)
 
 
-def _place_above(x: arb) -> int:
-    logarithm = float(x.upper().log()) / math.log(10)
+def _logarithm(place: int) -> float:
+    power, step = divmod(place, DECADE)
+    return power + math.log10(1 + step / 10)
+
+
+def _place(logarithm: float) -> int:
     power = math.floor(logarithm)
     return DECADE * power + math.ceil(10 ** (logarithm - power + 1)) - 10
+
+
+def _place_above(x: arb) -> int:
+    return _place(float(x.upper().log()) / math.log(10))
 
 
 def distance(a: Dictionary, b: Dictionary) -> arb:
@@ -85,8 +94,9 @@ class Bisection:
         else:
             return
         yield found
-        while high - low > 1:
-            middle = (low + high) // 2
+        enough = COARSE if self.centre.command == "cluster" else 0
+        while high - low > 1 and _logarithm(high) - _logarithm(low) > enough:
+            middle = min(_place((_logarithm(low) + _logarithm(high)) / 2), high - 1)
             if found := self.claim(name, _text(middle)):
                 low = middle
                 yield found
