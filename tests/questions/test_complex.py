@@ -260,3 +260,11 @@ def test_a_rank_that_is_owed_to_rounding_is_refused():
         check(atoms, [0, 1, 2], require="rank == 3")
     assert check(atoms, [0, 1, 2], as_written=True).rank == 3
     assert check(atoms, [0, 1]).rank == 2
+
+
+def test_a_tie_at_a_level_is_left_open_under_a_tolerance():
+    a = [[1, 0, 0, 0, "1/2"], [0, 1, 0, 0, "I/2"], [0, 0, 1, 0, "1/2"], [0, 0, 0, 1, "1/2"]]
+    asked = {"level": 2, "only": "omp", "normalize": False}
+    assert sparsity(a, **asked).omp.tie
+    nearby = sparsity(a, tolerance="1/100", **asked)
+    assert (nearby.omp, nearby.within_rounding) == ("undecided", ["omp"])

@@ -33,7 +33,7 @@ def _offer_worst(centre: Sparsity, name: str, size: int) -> None:
 def sharpen(centre: Sparsity, verdicts: list[str]) -> None:
     """The support that fails worst fails farthest, and `bp` is carried over by its constant."""
     d, size = centre.dictionary, centre.size or 1
-    if d.zeros:
+    if d.zeros or d.is_complex:  # the estimates below, and the null space constant, are for real atoms
         return
     failures.offer_span(centre)
     failing = [name for name in verdicts if centre.standing(name).verdict == "fails"]
