@@ -79,8 +79,9 @@ def enclose_loosely(value: Value, digits: int) -> JSON:
     They are padded a little, since a checker that works them out in other arithmetic must not find them too narrow.
     """
     low, high = (None if x is None else enclosure(x, 4 * digits + 64) for x in (value.lower, value.upper))
-    if value.lower is value.upper and isinstance(number := value.lower.at(EXACT), fmpq):
-        return fraction_claim(number, digits)
+    with suppress(Undecided):  # an eigenvalue may have no exact form
+        if value.lower is value.upper and isinstance(number := value.lower.at(EXACT), fmpq):
+            return fraction_claim(number, digits)
     if low is None or not low.is_finite():
         return enclose(value, digits)
     lower = low.mid().fmpq() - low.rad().fmpq()

@@ -3,6 +3,7 @@
 import pytest
 from flint import arb, fmpq
 
+import certify
 from certify.exact.limits import MAX_EXPONENT
 from certify.kernel.proof import Proof, Value
 from certify.notation import claims
@@ -49,3 +50,10 @@ def test_claims_keep_to_exponents_and_lengths_that_can_be_read_back(monkeypatch)
     assert [written(-top), written(-top - 1)] == [(f"2e-{top}",) * 2, ("0", f"1e-{top}")]
     monkeypatch.setattr(claims, "MAX_DIGITS", 2)
     assert [claims.fraction_claim(fmpq(n), 3)["exact"] for n in (63, 64)] == ["63", None]
+
+
+def test_a_value_with_no_form_in_square_roots_is_enclosed_under_a_tolerance_of_zero():
+    atoms = [[1, 1, 0], [0, 1, 1], [0, 0, 1]]  # the largest eigenvalue of the Gram matrix is 4·cos(π/7)²
+    value = certify.sparsity(atoms, 3, only="ric", normalize=False).proof.value("ric_upper")
+    claim = claims.enclose_loosely(value, 10)
+    assert (claim["lower"], claim["upper"]) == ("2.246979603", "2.246979604")
