@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import certify
-from certify.exact.errors import InputError
+from certify.exact.errors import InputError, OutOfTime
 from tests import lasso_oracle as oracle
 from tests.support import ROOT, assert_verifies
 
@@ -130,3 +130,15 @@ def test_a_rounded_signal_is_not_taken_for_a_sum_of_atoms():
         result = certify.pursue(ROOT / "examples" / "three-lines.csv", signal, "0-2", lambda_=0.01, **options)
         assert Fraction(result.certificate()["question"]["signal"]["coordinates"][2]) == Fraction(1e-17)
         assert (result.tolerance is None) == (not options) and result.lasso == "holds"
+
+
+def test_a_point_whose_search_was_cut_short_adds_no_claim(monkeypatch):
+    def interrupted(*_):
+        raise OutOfTime
+
+    monkeypatch.setattr("certify.kernel.noise.signal.Lassos.accept", interrupted)
+    points = [[1, 2, 0, 0], [0, 0, 1, 3]]
+    result = certify.cluster(points, [0, 0, 1, 1], lambda_="1/2", tolerance="1e-6")
+    monkeypatch.undo()
+    assert result.claims["values"]["lambda_trivial"]["upper"] == "Infinity"
+    assert_verifies(result)

@@ -174,7 +174,8 @@ class TolerantNoisyCluster(TolerantCluster, NoisyCluster):
     def __init__(self, centre: NoisyCluster, members: Members) -> None:
         TolerantCluster.__init__(self, centre, members)
         self.level, self._values = centre.level, {}
-        self.lassos = {j: TolerantPoint(centre, j, members) for j in centre.lassos}
+        written = [j for j, proof in centre.lassos.items() if proof.evidence]  # a replay knows of no others
+        self.lassos = {j: TolerantPoint(centre, j, members) for j in written}
 
     def of_centre(self) -> JSON:
         return super().of_centre() | {"values": {name: self.centre.value(name) for name in self.value_names}}
