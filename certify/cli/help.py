@@ -1,4 +1,4 @@
-"""Each command's help: its options in groups, in its own words, and an example."""
+"""Each command's help: its options in groups, and an example."""
 
 from __future__ import annotations
 

@@ -38,13 +38,13 @@ def _bracketed(tex: str) -> str:
 
 
 def _factor(tree: Tree) -> str:
-    tex = _tex(tree)
+    tex = typeset(tree)
     return _bracketed(tex) if _is(tree, "+") or tex.startswith("-") else tex
 
 
 def _product(factors: list[Tree]) -> str:
     if len(factors) == 1:
-        return _tex(factors[0])
+        return typeset(factors[0])
     texts = map(_factor, factors)
     return "".join(r"\cdot " * bool(k and re.match(r"[0-9]|\\frac", text)) + text for k, text in enumerate(texts))
 
@@ -52,7 +52,7 @@ def _product(factors: list[Tree]) -> str:
 def _quotient(factors: tuple[Tree, ...]) -> str:
     first = factors[0]
     if isinstance(first, Operation) and first.operator == "-":
-        return _tex(Operation("-", (Operation("*", (*first.operands, *factors[1:])),)))
+        return typeset(Operation("-", (Operation("*", (*first.operands, *factors[1:])),)))
     above = [factor for factor in factors if not _is(factor, "/")]
     below = [factor.operands[0] for factor in factors if isinstance(factor, Operation) and factor.operator == "/"]
     return rf"\frac{{{_product(above)}}}{{{_product(below)}}}" if below else _product(above)
@@ -63,14 +63,15 @@ def _name(name: str) -> str:
     return name if len(name) == 1 and name != "_" else r"\mathit{" + name.replace("_", r"\_") + "}"
 
 
-def _tex(tree: Tree) -> str:
+def typeset(tree: Tree) -> str:
+    """A number, some of whose names may have been replaced by symbols."""
     if isinstance(tree, str):
         return tree if isinstance(tree, Symbol) else _NAMES.get(tree) or _name(tree)
     if not isinstance(tree, Operation):
         return str(tree.p) if tree.q == 1 else rf"\frac{{{tree.p}}}{{{tree.q}}}"
     operator, operands = tree
     if operator == "+":
-        return "+".join(map(_tex, operands)).replace("+-", "-")
+        return "+".join(map(typeset, operands)).replace("+-", "-")
     if operator == "*":
         return _quotient(operands)
     if operator == "-":
@@ -78,16 +79,11 @@ def _tex(tree: Tree) -> str:
     if operator == "**":
         base = operands[0]
         simple = base not in ("pi", "GoldenRatio") if isinstance(base, str) else isinstance(base, fmpq) and base.q == 1
-        return f"{_tex(base) if simple else _bracketed(_tex(base))}^{{{_tex(operands[1])}}}"
+        return f"{typeset(base) if simple else _bracketed(typeset(base))}^{{{typeset(operands[1])}}}"
     if operator in _FUNCTIONS:
-        return _FUNCTIONS[operator] % _tex(operands[0])
+        return _FUNCTIONS[operator] % typeset(operands[0])
     name = f"\\{_OPERATORS[operator]}" if operator in _OPERATORS else _name(operator)
-    return f"{name}{_bracketed(_tex(operands[0]))}"
-
-
-def typeset(tree: Tree) -> str:
-    """A number whose names have been replaced by symbols."""
-    return _tex(tree)
+    return f"{name}{_bracketed(typeset(operands[0]))}"
 
 
 def written(text: str) -> Math:
@@ -99,7 +95,7 @@ def written(text: str) -> Math:
     if decimal := _DECIMAL.fullmatch(text):
         figures, dots, exponent = decimal.groups("")
         return Math(figures + r"\ldots " * bool(dots) + rf"\cdot 10^{{{exponent}}}" * bool(exponent), text)
-    return Math(_tex(Parser(text).parse()), " ".join(text.split()))
+    return Math(typeset(Parser(text).parse()), " ".join(text.split()))
 
 
 def figures(text: str) -> Math:

@@ -42,7 +42,7 @@ def catalog(
     20
     """
     if name is None and output is not None:
-        raise InputError("Name the dictionary to save, as in: certify catalog icosahedron -o FILE.")
+        raise InputError("Name the dictionary to save, such as icosahedron.")
     if name is None:
         return families.listing()
     check_writable(output)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -42,6 +43,10 @@ def check_writable(path: str | os.PathLike[str] | None, *inputs: Any) -> None:
             )
     if not all(os.access(place, os.W_OK) for place in needed):
         raise InputError(f"Cannot write {name}: it or its folder is read-only. Choose another path.")
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from dataclasses import replace
-from numbers import Integral
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from certify.exact.entries import as_fraction, read_numbers
+from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError
 from certify.exact.field import sign
 from certify.exact.grammar import plain_number, quote
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON
-from certify.questions.options import Options
+from certify.questions.options import Options, amount, whole
 
 if TYPE_CHECKING:
     from certify.kernel.noise.gain import NoisyPartition
@@ -37,14 +35,7 @@ _OF_EXACT_SPANS = {
 
 
 def noise_text(given: Any) -> str | None:
-    """The value of --noise, as a question holds it."""
-    if given is None:
-        return None
-    text = str(given).strip()
-    with suppress(InputError):
-        if not isinstance(given, bool) and as_fraction(text) >= 0:
-            return text
-    raise InputError(f"--noise takes a decimal or a fraction of at least 0, such as 0.01, not {quote(text)}.")
+    return amount("noise", given)
 
 
 def lambda_text(given: Any) -> str | None:
@@ -60,11 +51,7 @@ def lambda_text(given: Any) -> str | None:
 
 
 def step_count(given: Any) -> int | None:
-    if given is not None and (
-        isinstance(given, bool) or not isinstance(given, Integral) or not 1 <= int(given) <= MOST_STEPS
-    ):
-        raise InputError(f"--steps takes a whole number from 1 to {MOST_STEPS:,}, not {given!a}.")
-    return None if given is None else int(given)
+    return None if given is None else whole("steps", given, 1, MOST_STEPS)
 
 
 def gain_parts(noise: str | None, names: Collection[str]) -> JSON:

@@ -35,6 +35,24 @@ Indices: TypeAlias = int | str | Iterable[Any]  # or a mask
 Matrix: TypeAlias = Any  # a path, a catalogue entry, nested lists, or a matrix of NumPy, SciPy, SymPy, FLINT or pandas
 
 
+def whole(name: str, given: Any, least: int, most: int) -> int:
+    """The value of an option that counts."""
+    if isinstance(given, bool) or not isinstance(given, Integral) or not least <= int(given) <= most:
+        raise InputError(f"--{name} takes a whole number from {least} to {most:,}, not {ascii(given)[:40]}.")
+    return int(given)
+
+
+def amount(name: str, given: Any) -> str | None:
+    """The value of an option that is a distance, as a certificate holds it."""
+    if given is None:
+        return None
+    text = str(given).strip()
+    with suppress(InputError):
+        if not isinstance(given, bool) and as_fraction(text) >= 0:
+            return text
+    raise InputError(f"--{name} takes a decimal or a fraction of at least 0, such as 0.01, not {quote(text)}.")
+
+
 def seconds(time_limit: float | None) -> float:
     """The time limit that an option stands for."""
     if time_limit is None:
@@ -85,9 +103,7 @@ class Certifying(Common):
         if self.digits is None:
             _ = self.showing  # which notes that none were asked for
             object.__setattr__(self, "digits", DIGITS)
-        if not isinstance(self.digits, Integral) or not 1 <= self.digits <= MOST_DIGITS:
-            raise InputError(f"--digits takes a whole number from 1 to {MOST_DIGITS:,}, not {self.digits!a}.")
-        object.__setattr__(self, "digits", int(self.digits))
+        object.__setattr__(self, "digits", whole("digits", self.digits, 1, MOST_DIGITS))
         if self.output_is_latex and not (self.latex or self.standalone):
             raise InputError("-o names a .tex file, but a certificate is JSON. Add --latex, or name a .json file.")
 
@@ -105,8 +121,8 @@ class Workers(Common):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.jobs is not None and not (isinstance(self.jobs, Integral) and 1 <= self.jobs <= 1024):
-            raise InputError(f"--jobs takes a whole number from 1 to 1024, not {self.jobs!a}.")
+        if self.jobs is not None:
+            whole("jobs", self.jobs, 1, 1024)
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
@@ -192,14 +208,7 @@ class Options(Loading):
 
     @cached_property
     def stated_tolerance(self) -> str | None:
-        """The text of `tolerance`, as a certificate holds it."""
-        if self.tolerance is None:
-            return None
-        text = str(self.tolerance).strip()
-        with suppress(InputError):
-            if not isinstance(self.tolerance, bool) and as_fraction(text) >= 0:
-                return text
-        raise InputError(f"--tolerance takes a number of at least 0, such as 1e-3, not {quote(text)}.")
+        return amount("tolerance", self.tolerance)
 
     @property
     def entrywise(self) -> bool:

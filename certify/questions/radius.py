@@ -13,7 +13,7 @@ from certify.exact.errors import InputError, OutOfTime
 from certify.kernel.partition.proof import Partition
 from certify.kernel.proof import Proof
 from certify.notation.words import printable
-from certify.questions.files import check_writable, destination, write_atomically
+from certify.questions.files import check_writable, csv_text, destination, write_atomically
 from certify.questions.options import FilePath, Options, Workers
 from certify.questions.problem import Problem
 from certify.questions.result import Result
@@ -101,7 +101,7 @@ def _save_flips(result: Result, options: WithRadius, folder: FilePath) -> None:
     for name, rows in flips.items():
         path = os.path.join(destination(folder), name)
         check_writable(path, *options.showing.inputs)
-        write_atomically(path, "".join(",".join(row) + "\n" for row in rows))
+        write_atomically(path, csv_text(rows))
     result.notes.append(f"Dictionaries with the opposite verdicts are in {printable(str(folder))}: {', '.join(flips)}.")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -189,8 +189,7 @@ class Result(Shown, Packed):
         """Whether a statement such as "drc and not prc" is proved, refuted or undecided."""
         parsed = Statement(statement) if isinstance(statement, str) else statement
         withheld = () if self.nearby else self.withheld  # a certificate of version 1 may withhold what it proves
-        truth = self.run.do(lambda: parsed.decide(self._judged, withheld), at_least=GRACE)
-        return Verdict({True: "holds", False: "fails", None: "undecided"}[truth])
+        return Verdict.of(self.run.do(lambda: parsed.decide(self._judged, withheld), at_least=GRACE))
 
     @cached_property
     def required(self) -> Verdict | None:
@@ -227,20 +226,19 @@ class Result(Shown, Packed):
     def _all_notes(self) -> list[str]:
         return list(self.report.notes)
 
+    def _confirm(self, check: Callable[[Any, Node], object]) -> None:
+        """The claims were written by code that is not trusted, so the kernel confirms them before they leave."""
+        try:
+            check(self._judged, Node(self.claims, "claims"))
+        except (Rejected, Undecided) as error:
+            tick()  # a comparison cut short by the time limit is no ground for rejection
+            raise Rejected(f"The kernel does not confirm this result, so it has no certificate ({error})") from None
+
     @cached_property
     def _certificate(self) -> JSON:
-        """The claims were written by code that is not trusted, so the kernel confirms them before they leave."""
-        stated = Node(self.claims, "claims")
-
-        def confirmed() -> None:
-            try:
-                confirm(self._judged, stated)
-            except (Rejected, Undecided) as error:
-                tick()  # a comparison cut short by the time limit is no ground for rejection
-                raise Rejected(f"The kernel does not confirm this result, so it has no certificate ({error})") from None
-
+        _ = self.claims  # which have their own time
         try:
-            self.run.do(confirmed, at_least=10 * GRACE)
+            self.run.do(partial(self._confirm, confirm), at_least=10 * GRACE)
         except OutOfTime:
             self.notes.append("Time ran out before the certificate's claims were confirmed. Check it with verify.")
         more = {"radius": self.radii, "conjecture": self.conjecture}  # each was checked as it was found

@@ -8,12 +8,12 @@ from dataclasses import replace
 from typing import Any
 
 from certify.exact.errors import InputError
-from certify.exact.grammar import Operation, Parser, Tree, plain_number, quote
+from certify.exact.grammar import Operation, Parser, Tree, quote
 from certify.kernel.dictionary import Dictionary
-from certify.kernel.node import JSON
-from certify.kernel.node import Node as Field
+from certify.kernel.node import JSON, Node
 from certify.kernel.pursuit.proof import Pursuit
 from certify.notation.checked import simplified
+from certify.questions.noise import holding
 from certify.questions.problem import Problem
 from certify.read.precision import Precision, of_atoms
 from certify.read.vectors import vector_entries
@@ -121,9 +121,7 @@ def with_signal(problem: Problem, forms: list[JSON]) -> tuple[Problem, list[JSON
     d = problem.dictionary
     forms = [on_atoms_of(d, form, problem.lengths) for form in forms]
     extra = texts_of(forms)
-    if extra != problem.extra and any(plain_number(text) is None for text in extra):
-        d = type(d)(d.texts, d.is_gram, d.normalize, extra=extra)
-    return replace(problem, dictionary=d, extra=extra), forms
+    return replace(problem, dictionary=d if extra == problem.extra else holding(d, extra), extra=extra), forms
 
 
 def fitting_form(forms: list[JSON], d: Dictionary) -> JSON:
@@ -138,7 +136,7 @@ def fitting_form(forms: list[JSON], d: Dictionary) -> JSON:
             advice = "Pass --rows if the atoms are the rows" if size == d.count else "Give one for each coordinate"
             raise InputError(f"--signal has {size} entries, but the atoms lie in R^{d.dimension}. {advice}.")
     if len(forms) > 1:
-        first, second = (Pursuit(d, Field({"signal": form}, "--signal")).target.row for form in forms)
+        first, second = (Pursuit(d, Node({"signal": form}, "--signal")).target.row for form in forms)
         if any(first - second):
             raise InputError("--signal: the two sides of '=' differ for this dictionary. Check the file, or give one.")
     return forms[0]

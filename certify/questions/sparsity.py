@@ -6,8 +6,7 @@ import math
 import os
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from numbers import Integral
-from typing import Any, cast
+from typing import cast
 
 from flint import fmpq
 
@@ -19,7 +18,7 @@ from certify.kernel.sparsity import Sparsity
 from certify.kernel.sparsity.constants import CONSTANTS, RIC_SIDES
 from certify.questions.files import check_writable
 from certify.questions.keywords import public
-from certify.questions.options import Asking, Deciding, Workers
+from certify.questions.options import Asking, Deciding, Workers, whole
 from certify.questions.origin import origin
 from certify.questions.problem import read_problem
 from certify.questions.radius import WithRadius, add_radius, sharpen_for_radius
@@ -34,14 +33,6 @@ from certify.search.sparsity import SparsitySearch
 CLUSTER_CORES = 64  # assumed of a cluster, when judging what is out of reach
 TABLE_SIZES = 10  # the largest size in a table of constants
 SECONDS = {"table": 3.0, "unnamed": 5.0}  # that settling a constant at one size may take, unless a time limit is given
-
-
-def _question(level: Any, count: int) -> Node:
-    if level is not None and (
-        isinstance(level, bool) or not isinstance(level, Integral) or not 0 < int(level) <= count
-    ):
-        raise InputError(f"--level takes a whole number from 1 to {count}, the number of atoms, not {level!a}.")
-    return Node({} if level is None else {"level": int(level)}, "question")
 
 
 def _calls(tree: Tree) -> Iterator[tuple[str, int]]:
@@ -88,7 +79,7 @@ def _sharpen(proof: Sparsity, verdicts: list[str]) -> None:
 class SparsityOptions(Deciding, Workers, Asking, WithRadius):
     """Find up to which M every M-sparse vector is recovered.
 
-    The levels of Theorem 14, the Babel bound, Theorem 13 by PRC and DRC, OMP, BP and uniqueness, and the spark.
+    It gives that M for Theorems 13 and 14, the Babel bound, OMP, BP and uniqueness, and it gives the spark.
     The constants babel_function, erc, nsc and ric come with --level; naming one in --only gives its table.
     FILE has one atom a column. It may be - for standard input, a catalogue name, or the matrix itself.
     """
@@ -105,8 +96,10 @@ class SparsityOptions(Deciding, Workers, Asking, WithRadius):
 
 @public(SparsityOptions)
 def sparsity(given: SparsityOptions) -> SparsityResult:
-    """The largest M for which every support of up to M atoms meets Theorem 14, the Babel bound, Theorem 13 by the PRC
-    or the DRC, and the exact conditions for OMP, BP and uniqueness; and the spark.
+    """Find the spark, and for each condition the largest M such that every support of up to M atoms meets it.
+
+    The conditions are Theorem 14, the Babel bound, Theorem 13 by the PRC or the DRC, and the necessary and sufficient
+    ones for OMP, BP and uniqueness.
 
     With `level`, verdicts on the supports of exactly that size instead, and the constants `babel_function`, `erc`,
     `nsc` and `ric`. Without it, a constant that `only` names gets a table over the sizes.
@@ -127,7 +120,8 @@ def sparsity(given: SparsityOptions) -> SparsityResult:
         from certify.questions.complex import sparsity_kinds
 
         kind, searching = sparsity_kinds(given)
-    proof = kind(problem.dictionary, _question(given.level, problem.dictionary.count))
+    question = {} if given.level is None else {"level": whole("level", given.level, 1, problem.dictionary.count)}
+    proof = kind(problem.dictionary, Node(question, "question"))
     only, statement = given.named((*proof.names, "spark", "kruskal_rank", "coherence", *CONSTANTS)), given.statement
     only = only and ["spark" if name == "kruskal_rank" else name for name in only]
     mentioned = {"spark" if name == "kruskal_rank" else name for name in (statement.names if statement else ())}

@@ -15,9 +15,7 @@ from certify.kernel.pursuit.proof import Pursuit
 from certify.logic.identity import confirm_dictionary
 from certify.notation.checked import checked_text
 from certify.notation.entry_text import entry_text
-from certify.questions.noise import (
-    holding,
-)
+from certify.questions.noise import holding
 from certify.questions.options import Options
 from certify.questions.signals import texts_of
 from certify.questions.verify import verify
@@ -45,10 +43,10 @@ def witness_in(given: Any, which: str | None, options: Options) -> tuple[Partiti
     if checked.valid is None:
         raise checked.cause(checked.reason.removesuffix("."))
     if checked.result is None:
-        raise InputError(f"--from: the certificate is rejected ({checked.reason}). Write it again with check -o.")
+        raise InputError(f"--from: the certificate is rejected ({checked.reason}). Have check write it again.")
     proof = checked.result.proof
     if not isinstance(proof, Partition) or proof.command != "check":
-        raise InputError(f"--from takes a certificate of check, not of {proof.command}. Write one with check -o.")
+        raise InputError(f"--from takes a certificate of check, not of {proof.command}. Have check write one.")
     if which in (None, "lasso") and "noise" in proof.question and (noisy := _noisy_sum(proof)):
         return proof, noisy, f"The signal is the one that breaks every lambda below lambda_safe in {checked.name}."
     for name in [name for name in ("bp", "omp") if which in (None, name)]:

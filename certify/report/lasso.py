@@ -94,11 +94,7 @@ def statement(report: Report) -> Iterator[Block]:
 
 
 def working(report: Report) -> Iterator[Block]:
-    yield Heading("The pursuits")
-    yield say(
-        r"OMP's residual starts as $\xi$. Each step selects an atom whose correlation with it is largest in size, and "
-        r"the new residual is the part of $\xi$ that is orthogonal to all the atoms selected (Section 2.1)."
-    )
+    yield from (Heading("The pursuits"), say(pursue.HOW_OMP_WORKS))
     if "lambda" in report.proof.question:
         yield say(
             r"A vector $x$ minimises the Lasso exactly if its residual $\xi - \Pi x$ has no correlation above "

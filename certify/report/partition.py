@@ -110,7 +110,7 @@ def ladder(report: Report, symbols: Mapping[str, Math]) -> Block:
 
 
 def _opening(report: Report, proof: Partition) -> Iterator[str]:
-    """What was read, which atoms are inliers, and who found the dual points."""
+    """What was read, which atoms are inliers, and how the dual points were found."""
     facts, inliers = proof.facts(), proof.inliers.tolist()
     rank, count = facts["rank"], facts.get("dual_points")
     which = f"{'inlier' if len(inliers) == 1 else 'inliers'} {report.named(*inliers)}"

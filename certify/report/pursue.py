@@ -1,4 +1,4 @@
-"""The words of `pursue`: each step of OMP, and BP's minimiser with its dual certificate."""
+"""The words of `pursue`: each step of OMP, and BP's minimiser with its dual vector."""
 
 from __future__ import annotations
 
@@ -31,6 +31,10 @@ from certify.results.pursuit import (
 
 MOST_STEPS, MOST_BRANCHES = 24, 12
 SECONDS = 3  # for the numbers of one pursuit
+HOW_OMP_WORKS = (
+    r"OMP's residual starts as $\xi$. Each step selects an atom whose correlation with it is largest in size, and "
+    r"the new residual is the part of $\xi$ that is orthogonal to all the atoms selected (Section 2.1)."
+)
 MEANINGS = {  # by the relation that is proved
     "omp": {
         "<": "OMP never selects an outlier",
@@ -128,7 +132,7 @@ def _bp(report: Report, found: Minimiser) -> Iterator[Block]:
             "support": [marked(report, found.support) or "empty"],
             "minimiser": terms(found.coefficients, found.support),
             "on the atoms as written": terms(found.as_written, found.support, "c") if normalised else [],
-            "dual certificate": [found.dual.brief()],
+            "dual vector": [found.dual.brief()],
             "its correlations": [found.dual_products.brief()],
         }
     )
@@ -220,7 +224,7 @@ def given(report: Report) -> Iterator[Block]:
     )
     if "atoms" in asked:
         atoms = ", ".join(str(j + report.first) for j in asked["atoms"])
-        lead = line(r"Let the signal $\xi$ combine the $a_j$ for $j$ = @, with the coefficients", atoms)
+        lead = line(r"Let the signal $\xi$ combine the $a_j$ for $j$ = @, in that order, with the coefficients", atoms)
     if (size := sum(map(len, texts))) > subject.MOST_CHARACTERS:
         yield say("@ that are stored in the certificate.", lead)
     elif size <= 60 and (typeset := vector(list(map(written, texts)))).width <= 60 and len(typeset.tex) < 600:
@@ -253,11 +257,9 @@ def statement(report: Report) -> Iterator[Block]:
 
 def working(report: Report) -> Iterator[Block]:
     proof = cast(Pursuit, report.proof)
-    yield Heading("The pursuits")
+    yield from (Heading("The pursuits"), say(HOW_OMP_WORKS))
     yield say(
-        r"OMP's residual starts as $\xi$. Each step selects an atom whose correlation with it is largest in size, and "
-        r"the new residual is the part of $\xi$ that is orthogonal to all the atoms selected (Section 2.1). BP is "
-        r"problem (5), which seeks the least $\Vert x\Vert_1$ with $\Pi x = \xi$. A solution of its dual (6) proves "
-        "the minimum."
+        r"BP is problem (5), which seeks the least $\Vert x\Vert_1$ with $\Pi x = \xi$. A solution of its dual (6) "
+        "proves the minimum."
     )
     yield from (*scales(report), *outcomes(report, proof), verdicts(report))

@@ -88,7 +88,7 @@ def _how_far(distance: Distance) -> str:
 
 
 def notes(report: Report) -> Iterator[str]:
-    """What the results are about, what the rounding leaves open, and the ways on."""
+    """What the results are about, what the rounding leaves open, and how to decide that."""
     distance = report.distance
     if report.nearby:
         yield from tolerance.notes(report, report.nearby)

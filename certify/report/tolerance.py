@@ -67,17 +67,14 @@ def members(report: Report, nearby: Tolerant) -> str:
     return f"{dictionaries}, and {signals(report)}" if signals(report) else dictionaries
 
 
-def centre(report: Report) -> str:
-    return "the nearby dictionary of the given rank" if report.distance else "the data as read"
-
-
 def scope(report: Report, nearby: Tolerant) -> str:
     return f"Verdicts and enclosures are proved for {members(report, nearby)}."
 
 
 def notes(report: Report, nearby: Tolerant) -> Iterator[str]:
     yield scope(report, nearby)
-    yield f"Any signals, points and steps that are shown belong to the centre of the tolerance: {centre(report)}."
+    centre = "the nearby dictionary of the given rank" if report.distance else "the data as read"
+    yield f"Any signals, points and steps that are shown belong to the centre of the tolerance: {centre}."
     if "dual_points" in report.claims and report.claims["dual_points"] is None and nearby.centre.facts()["dual_points"]:
         yield (
             "The rounding may decide the number of dual points: it is not proved to be the same throughout the "

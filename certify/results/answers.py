@@ -35,7 +35,7 @@ FINER = (40, 400, 4000, 40_000)  # digits, to which bounds are worked out in tur
 class Verdict(str):
     """The text "holds", "fails" or "undecided". As a bool it is True, False, or raises Undecided.
 
-    `tie` is True for a failure by exact equality, and None where that is not known.
+    `tie` is True for a failure because the two sides are equal, and None where that is not known.
     """
 
     tie: bool | None
@@ -44,6 +44,10 @@ class Verdict(str):
         verdict = super().__new__(cls, text)
         verdict.tie = tie
         return verdict
+
+    @staticmethod
+    def of(truth: bool | None) -> Verdict:
+        return Verdict({True: "holds", False: "fails", None: "undecided"}[truth])
 
     def __bool__(self) -> bool:
         if self == "undecided":

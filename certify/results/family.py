@@ -68,8 +68,7 @@ class Pieces(list[Piece]):
 
     def at(self, value: object) -> str:
         """The verdict at one value of the parameter, such as 0.5 or "pi/4"; "undefined" if there is no dictionary."""
-        verdict = str(self[self._index(value)].verdict)
-        return Verdict(verdict)
+        return Verdict(str(self[self._index(value)].verdict))
 
     def __bool__(self) -> bool:
         verdicts = {piece.verdict for piece in self}

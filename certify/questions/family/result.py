@@ -7,13 +7,12 @@ from copy import deepcopy
 from functools import cache, cached_property, partial
 from typing import Any
 
-from certify.exact.clock import tick
-from certify.exact.errors import InputError, OutOfTime, Rejected, Undecided
+from certify.exact.errors import InputError, OutOfTime, Undecided
 from certify.kernel.family.claims import confirm
 from certify.kernel.family.diagram import Span
 from certify.kernel.family.parameter import Point
 from certify.kernel.family.proof import Family
-from certify.kernel.node import JSON, Node
+from certify.kernel.node import JSON
 from certify.logic.family.statement import Answer, ForAll
 from certify.notation.certificate import assemble
 from certify.notation.family.points import plain_point, point_claim, point_polynomial
@@ -117,7 +116,7 @@ class FamilyResult(Result):
 
     def satisfies(self, statement: Any) -> Verdict:
         """Whether a statement such as "t > pi/4 implies prc" is true on the whole range."""
-        return _verdict(self._answer(statement if isinstance(statement, ForAll) else ForAll(statement)))
+        return Verdict.of(self._answer(statement if isinstance(statement, ForAll) else ForAll(statement)).truth)
 
     @cached_property
     def _required(self) -> Answer | None:
@@ -125,7 +124,7 @@ class FamilyResult(Result):
 
     @cached_property
     def required(self) -> Verdict | None:
-        return self._required and _verdict(self._required)
+        return self._required and Verdict.of(self._required.truth)
 
     @cached_property
     def _counterexample(self) -> JSON | None:
@@ -148,15 +147,9 @@ class FamilyResult(Result):
 
     @cached_property
     def _certificate(self) -> JSON:
-        def confirmed() -> None:
-            try:
-                confirm(self.proof, Node(self.claims, "claims"))
-            except Rejected as error:
-                tick()
-                raise Rejected(f"The kernel does not confirm this result, so it has no certificate ({error})") from None
-
-        self.run.do(confirmed, WRITING)
-        return assemble(self.proof, self.claims)
+        claims = self.claims
+        self.run.do(partial(self._confirm, confirm), WRITING)
+        return assemble(self.proof, claims)
 
     @property
     def report(self) -> FamilyReport:
@@ -186,7 +179,3 @@ class FamilyResult(Result):
 
     def _text(self) -> str:
         return plain.write(self._blocks(pages.findings))
-
-
-def _verdict(answer: Answer) -> Verdict:
-    return Verdict({True: "holds", False: "fails", None: "undecided"}[answer.truth])

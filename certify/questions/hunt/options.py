@@ -11,9 +11,9 @@ from certify.exact.errors import InputError
 from certify.logic.statement import Statement
 from certify.questions.hunt.conjecture import QUESTIONS, Conjecture, question_of
 from certify.questions.hunt.extreme import Objective
-from certify.questions.hunt.sizes import LIMITS, whole
+from certify.questions.hunt.sizes import LIMITS
 from certify.questions.noise import lambda_text, noise_text
-from certify.questions.options import Certifying, FilePath, Workers
+from certify.questions.options import Certifying, FilePath, Workers, whole
 from certify.read.layout import option
 
 Size: TypeAlias = int | str | range | tuple[int, int]

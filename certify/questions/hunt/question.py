@@ -13,14 +13,14 @@ from certify.logic.box import Box, flaw
 from certify.logic.laws import Sketch, refuting
 from certify.notation.words import printable
 from certify.questions.catalog import labels_path, save_atoms
-from certify.questions.files import check_writable, destination
+from certify.questions.files import check_writable, csv_text, destination
 from certify.questions.hunt import extreme, numbers, ways
 from certify.questions.hunt.conjecture import Conjecture
 from certify.questions.hunt.options import HuntOptions, command_line
 from certify.questions.hunt.result import HuntResult
-from certify.questions.hunt.sizes import box_of, whole, written
+from certify.questions.hunt.sizes import box_of, written
 from certify.questions.keywords import public
-from certify.questions.options import seconds
+from certify.questions.options import seconds, whole
 from certify.questions.result import Result
 from certify.report.common import Origin
 from certify.runtime import workers
@@ -128,7 +128,7 @@ def _example(given: HuntOptions, conjecture: Conjecture, like: Sketch, box: Box,
     if result:
         result.write_output(given)
     if result and given.csv is not None:
-        save_atoms(given.csv, "".join(",".join(map(str, row)) + "\n" for row in found["matrix"]), found.get("labels"))
+        save_atoms(given.csv, csv_text(found["matrix"]), found.get("labels"))
     return HuntResult(facts | outcome.facts | found, result)
 
 

@@ -10,7 +10,7 @@ from certify.exact.errors import InputError
 from certify.exact.grammar import Tree
 from certify.kernel.node import JSON
 from certify.questions.catalog import save_atoms
-from certify.questions.files import check_writable, destination, write_atomically
+from certify.questions.files import check_writable, csv_text, destination, write_atomically
 from certify.questions.hunt.exercises import Exercise
 from certify.questions.options import FilePath
 from certify.questions.showing import Page, Showing
@@ -77,8 +77,8 @@ class Sheet:
         check_folder(folder)
         files = {"exercises.tex": f"{self.latex(True)}\n", "solutions.tex": f"{self.latex(True, True)}\n"}
         names = list(self.exercises[0].answers) if self.exercises else []
-        rows = (f",{k}{',' * len(names)}\n" for k in range(1, len(self.exercises) + 1))
-        files["answers.csv"] = ",".join(["student", "exercise", *names]) + "\n" + "".join(rows)
+        rows = (["", k, *[""] * len(names)] for k in range(1, len(self.exercises) + 1))
+        files["answers.csv"] = csv_text([["student", "exercise", *names], *rows])
         try:
             os.makedirs(path := destination(folder), exist_ok=True)
         except OSError as error:
@@ -86,7 +86,7 @@ class Sheet:
         for name, content in files.items():
             write_atomically(os.path.join(path, name), content)
         for k, result in enumerate((one.result for one in self.exercises), 1):
-            table = "".join(",".join(map(str, row)) + "\n" for row in result.matrix)
+            table = csv_text(result.matrix)
             save_atoms(os.path.join(path, file_name(k, "csv")), table, result.proof.question.get("labels"))
             result.save(os.path.join(path, file_name(k, "json")))
 

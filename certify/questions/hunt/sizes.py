@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from numbers import Integral
 from typing import Any
 
 from certify.exact.errors import InputError
 from certify.exact.grammar import quote
 from certify.logic.box import Box
 from certify.questions.hunt.conjecture import MOST_ATOMS, MOST_CLASSES, Conjecture
+from certify.questions.options import whole
 
 LIMITS = {"atoms": MOST_ATOMS, "dimension": 16, "inliers": 64, "outliers": 63, "rank": 16, "classes": MOST_CLASSES}
 SIZES = {
@@ -21,12 +21,6 @@ SIZES = {
 MOST_ENTRY = 10**6
 MOST_SWEPT_ENTRY = 100
 MOST_VECTORS = 2 * 10**6  # that an exhaustive hunt chooses its atoms from
-
-
-def whole(name: str, given: Any, least: int, most: int) -> int:
-    if isinstance(given, bool) or not isinstance(given, Integral) or not least <= int(given) <= most:
-        raise InputError(f"--{name} takes a whole number from {least} to {most:,}, not {quote(str(given))}.")
-    return int(given)
 
 
 def written(span: range) -> str:

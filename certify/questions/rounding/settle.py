@@ -162,10 +162,7 @@ def _by_real_atoms(
 
 
 def settle(
-    problem: Problem,
-    groups: Mapping[str, Sequence[int]],
-    options: Options,
-    rank_matters: bool = True,
+    problem: Problem, groups: Mapping[str, Sequence[int]], options: Options, rank_matters: bool = True
 ) -> Problem:
     """The problem to answer, or raise InputError if the options leave that open.
 

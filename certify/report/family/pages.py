@@ -122,15 +122,11 @@ def _ending(report: FamilyReport, wording: Wording) -> Iterator[Block]:
     yield from _refutation(report, wording)
 
 
-def _verdict_table(report: FamilyReport, wording: Wording) -> Block:
-    return Tabular([], [[[TITLES[name]], wording.verdict(name)] for name in report.claims["verdicts"]])
-
-
 def findings(report: FamilyReport) -> list[Block]:
     wording = Wording(report)
     return [
         _heading(report, wording),
-        _verdict_table(report, wording),
+        Tabular([], [[[TITLES[name]], wording.verdict(name)] for name in report.claims["verdicts"]]),
         Together(list(_undefined(report, wording))),
         _values(report, wording),
         Together([say("@.", each) for each in wording.thresholds()]),

@@ -3,6 +3,6 @@
 Only the modules of this package import matplotlib, and none is loaded until a picture is asked for.
 """
 
-from certify.report.pictures.request import FORMATS, NAMES, check_request, draw, file_format
+from certify.report.pictures.request import NAMES, check_request, draw, file_format
 
-__all__ = ["FORMATS", "NAMES", "check_request", "draw", "file_format"]
+__all__ = ["NAMES", "check_request", "draw", "file_format"]
