@@ -19,15 +19,13 @@ from certify.exact.real import Maximum, Real
 from certify.exact.surd import Exact, Surd
 from certify.exact.tiers import EXACT, Arbs, Array, Tier
 
-ONE = fmpq(1)
-
 
 @dataclass(frozen=True, eq=False)
 class Quotient:
     """top/bottom, where bottom is not 0."""
 
     top: Exact
-    bottom: Exact = ONE
+    bottom: Exact = fmpq(1)
 
     @staticmethod
     def of(x: Quotient | Exact) -> Quotient:

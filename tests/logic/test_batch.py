@@ -30,7 +30,7 @@ def test_batch_values():
         ("x^3 - 1/x", -7.5),
         ("x^1 + x^8", 254),
         ("sqrt(abs(x)*8)", 4),
-        *[(text, np.nan) for text in ("sqrt(x)", "sqrt(x + 2)", "x^0", "x^-1", "x^(1/2)")],
+        *[(text, np.nan) for text in ("sqrt(x)", "sqrt(x + 2)", "x^0", "x^-1", "x^(1/2)", "x + y")],
     ],
 )
 def test_batch_encloses_a_formula_or_says_nothing(text, value):
@@ -44,6 +44,7 @@ def test_batch_encloses_a_formula_or_says_nothing(text, value):
     [
         (SKEW, 2, "not theorem14 and not prc and not drc and not omp and bp and rank == 2 and dual_points == 4"),
         (SKEW, 2, "0.44 < inradius and inradius < 0.45 and omp_ratio > 1.3"),
+        (SKEW, 2, "0.89 < rank*inradius < 0.9"),
         ([[1, 0, 0], [0, 1, 0], [1, 0, 3]], 2, "theorem14 and prc and drc and omp and bp"),
         ([[1, 0, 0], [0, 1, 0], [2, 0, 5], [2, 0, 5]], 2, "not theorem14 and prc and bp"),
         ([[1, 0, 0], [0, 1, 0], [2, 0, 5]], 2, "not theorem14"),

@@ -246,3 +246,12 @@ def test_a_sweep_does_not_count_dictionaries_of_another_rank():
     found = certify.hunt("omp_ratio > 9", exhaustive=True, atoms=3, inliers=2, rank=1, dimension=2, max_entry=1, jobs=1)
     assert found.outcome == "none"
     assert 0 < found.box["decided"] <= 8
+
+
+def test_no_representative_is_lost_when_one_exceeds_a_batch(monkeypatch):
+    def listed():
+        return np.concatenate(list(box.representatives((2, 1), 2, 1, True))).tolist()
+
+    whole = listed()
+    monkeypatch.setattr(box, "BATCH", 1)
+    assert listed() == whole

@@ -349,3 +349,13 @@ def test_definitions_are_withheld_for_classes_and_signals():
 @pytest.mark.parametrize("blank", ["", " ", "\N{NO-BREAK SPACE}"])
 def test_a_label_keeps_its_case_after_any_blank(blank):
     assert Statement(f"Rank{blank}(A) == 2").names == {"rank", "A"}
+
+
+def test_verdicts_are_the_names_that_stand_as_conditions():
+    assert Statement("PRC or not tie(drc) and level(omp) > Abs(-1)").verdicts == {"prc", "drc"}
+
+
+def test_a_complaint_gives_an_example_unless_it_suggests_a_name():
+    for text, ending in (("yess", r"Did you mean yes\?$"), ("x <", r'Write it like "drc and not prc" or .*\.$')):
+        with pytest.raises(InputError, match=ending):
+            Statement(text).decide(begin(Known, [[1]], {}))

@@ -5,10 +5,12 @@ from math import sqrt
 import pytest
 
 from certify.exact.errors import InputError, Rejected
+from certify.kernel.claims import confirm
 from certify.kernel.cluster import classes
 from certify.kernel.cluster import proof as cluster
 from certify.kernel.cluster.proof import Cluster, members_by_label
 from certify.kernel.cluster.rules import COHERENCE, DIRECTION, INRADIUS, Direction
+from certify.kernel.node import Node
 from certify.kernel.proof import Standing, Value
 from certify.kernel.pursuit.proof import BP, OMP
 from certify.logic.quantities import quantity
@@ -55,6 +57,7 @@ def test_labels_in_order_and_by_value(monkeypatch):
         (group("without", 3), "must come first"),
         (group("class", "a", {"rule": "leave-one-out", "stray": 0}), "unknown key"),
         (group("class", "a", {"rule": "direction", "stray": 0}), "unknown key"),
+        (group("class", "a", {"rule": "halves", "stray": 0}), "unknown key"),
     ],
 )
 def test_forged_groups(step, reason):
@@ -159,6 +162,30 @@ def test_labels_sort_by_size_and_classes_are_limited(monkeypatch):
 def test_classes_count_a_success_of_omp_only_where_no_point_may_be_isolated():
     proof = begin(Cluster, [[1], [2]], {"labels": ["a"] * 2}, group("pursuit", 0, {"rule": "omp"}, pair([1])))
     assert proof.facts()["points"][0]["verdicts"] == {"ssc_bp": "holds"}
+    proof.accept(group("class", "a", {"rule": "basis", "atoms": [0]}))
+    first, second = proof.facts()["points"]
+    assert first["verdicts"]["ssc_omp"] == "holds" and first["selected"] == [1] and "selected" not in second
+
+
+def test_the_drc_without_one_point_settles_that_point_alone():
+    proof = planar()
+    assume(proof.classes["a"].leaving_out(1), between("inradius", "1/2"), between("dual_coherence", None, "1/4"))
+    holding = dict.fromkeys(("drc", "ssc_bp", "ssc_omp"), "holds")
+    assert [point["verdicts"] for point in proof.facts()["points"][:3]] == [{}, holding, {}]
+
+
+def test_an_empty_group_starts_no_proof():
+    part = planar(group("without", 0), group("pursuit", 0)).classes["a"]
+    assert part.without == part.pursuits == {}
+
+
+def test_a_point_may_name_what_was_withheld():
+    def claims(name):
+        return Node({"points": [{"within_rounding": ["drc", name]}, {}, {}, {}, {}]}, "claims")
+
+    confirm(planar(), claims("support"))
+    with pytest.raises(Rejected, match="expected one of"):
+        confirm(planar(), claims("all is proved"))
 
 
 def test_labels_are_numeric_exactly_as_the_format_page_says():

@@ -86,3 +86,20 @@ def test_rules_reject_a_patch_that_closes_up_on_one_edge():
     assert ends(quantity(patched("+1 +3, +1 +2, +2 -3"), "inradius", "a")) == (1, 1)
     with pytest.raises(Rejected, match="fold over"):
         patched("+0 +5, +1 +5, +0 +2, +1 +2")
+
+
+def test_a_dual_point_of_the_whole_class_may_be_the_nearest_to_an_outlier():
+    """The outlier's shadow is the dual point (1, −1), which no patch has."""
+    step = {"rule": "leave-one-out", "repeats": [], "cells": cells("+0 +2, +1 +2, +0 -1")}
+    step["patches"] = [cells("+1 -2"), cells("+0 -2"), cells("+0 +1")]
+    proof = planar(group("class", "a", step), atoms=[*TRIANGLE[:3], [1, -1, 1]], labels="aaab")
+    assert ends(quantity(proof, "dual_coherence", "a")) == (sqrt(2),) * 2
+
+
+@pytest.mark.usefixtures("tiers")
+@pytest.mark.parametrize(
+    ("rest", "isolated"),
+    [([], [0, 1]), ([[0, -2]], [0]), ([[3, 0], [1, 0]], [1]), ([["1e-400", 1]], []), ([[2, 0], [0, 2]], [])],
+)
+def test_a_point_is_isolated_unless_another_has_a_coefficient_on_it(rest, isolated):
+    assert planar(atoms=[[1, 0], [0, 1], *rest], labels="a" * (2 + len(rest))).classes["a"].isolated == isolated

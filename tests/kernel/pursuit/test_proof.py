@@ -2,10 +2,15 @@
 
 from math import sqrt
 
+import numpy as np
 import pytest
+from flint import fmpq
 
 from certify.exact.errors import Rejected
 from certify.kernel.cluster.proof import Cluster
+from certify.kernel.large.arrays import Written
+from certify.kernel.large.dictionary import Large
+from certify.kernel.large.parts import Part, Parts
 from certify.kernel.node import Node
 from certify.kernel.pursuit import omp
 from certify.kernel.pursuit.proof import Pursuit
@@ -93,6 +98,7 @@ def test_forged_steps(atoms, signal, step, reason):
     [
         ({"signal": {"coordinates": ["1"]}, "stray": 0}, {}, "unknown key"),
         ({"signal": {"coordinates": ["1"], "atoms": [0]}}, {}, "unknown key"),
+        ({"signal": {"coefficients": ["1"], "atoms": [0], "stray": 0}}, {}, "unknown key"),
         ({"signal": {"coordinates": ["1"]}}, {"is_gram": True}, "no coordinates"),
     ],
 )
@@ -143,3 +149,34 @@ def test_a_distance_from_the_span_needs_coordinates_and_an_atom():
         assert proof.facts() == {}
         proof.accept({"rule": "span", "basis": basis})
         assert proof.found("residual_norm") == []
+
+
+def test_no_distance_is_read_from_a_points_coefficients_on_the_rows_of_its_part():
+    """The first point lies at distance 5 from the second's line, but its coefficients lie at distance 1."""
+    part = Part(np.arange(2), Written([["5", "0", "0", "0"], ["0", "1", "0", "0"]]), Written([["1", "0"], ["0", "1"]]))
+    proof = Cluster(Large(Parts([part])), Node({"labels": ["a", "a"]}, "question")).classes["a"].pursuit(0)
+    proof.accept({"rule": "span", "basis": [1]})
+    assert proof.in_span is False and proof.found("residual_norm") == []
+
+
+@pytest.mark.parametrize(
+    ("sizes", "vanishing", "leaders", "calls"),
+    [
+        ([1, 2], False, (1,), ["sizes"]),
+        ([fmpq(1, 3)] * 2, False, (0, 1), ["sizes"] * 3),
+        ([0, 0], True, (), ["sizes", "vanishes"]),
+        ([0, 0], False, (), ["sizes", "vanishes", "sizes", "sizes"]),
+    ],
+)
+def test_leaders_go_to_a_finer_tier_only_in_doubt(sizes, vanishing, leaders, calls):
+    made = []
+
+    def formula(t, rows):
+        made.append("sizes")
+        return t.abs(t.lift(np.array(sizes, object)[rows] + fmpq(1, 7)) - t.lift(fmpq(1, 7)))
+
+    def vanishes():
+        made.append("vanishes")
+        return vanishing
+
+    assert omp.leaders(formula, np.arange(2), 1, vanishes) == leaders and made == calls
