@@ -106,6 +106,8 @@ class Parameter:
         if abs(times) == 2 and call.operator == "atan":
             u = read_closed_form(x) * times / 2
         elif abs(times) == 1:
+            if call.operator == "acos" and read_closed_form(x) == -1:  # half of it has no tangent
+                return self.point(int(turns.p + times.p), Root(0))
             u = read_closed_form(_HALF_TANGENTS[call.operator].format(x=x)) * times
         else:
             raise InputError(f"{call.operator} has a factor that is not allowed here")

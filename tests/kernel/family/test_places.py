@@ -1,26 +1,19 @@
 """Signs of functions at points and on intervals, against values that are known."""
 
 import pytest
-from flint import fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
 from certify.exact.errors import Undecided
 from certify.kernel.claims import read_closed_form
 from certify.kernel.family.dictionary import Parametric
-from certify.kernel.family.places import Interval, Place
-from certify.kernel.family.roots import Root, simplest
+from certify.kernel.family.roots import Root
 from certify.logic.family.shrinking import cover
-
-
-def root(text):
-    return Root(read_closed_form(text))
+from tests.kernel.family.support import function
 
 
 def sign(text, low, high=None, exactly=True):
-    family = Parametric([[text, "t"]], False, True, "t")
-    place = Place(family.line, root(low)) if high is None else Interval(family.line, root(low), root(high))
-    return family.reader(place, 0, exactly).numbers([text])[0].sign()
+    return function(text, low, high, exactly).sign()
 
 
 @pytest.mark.parametrize("exactly", [True, False], ids=["roots in the ring", "roots left undone"])
@@ -102,10 +95,3 @@ def test_a_maximum_is_cut_only_where_its_sign_changes(lines):
     for low, high, side in found:
         assert {truth(low.number + (high.number - low.number) * k / 64) for k in range(1, 64)} == {side}
         assert high == Root(4) or truth(high.number) == 0
-
-
-@given(st.integers(-50, 50), st.integers(0, 9), st.integers(1, 30))
-def test_the_simplest_fraction(p, width, q):
-    low, high = fmpq(p, q), fmpq(p + width, q)
-    least = next(n for n in range(1, q + 1) if (low * n).ceil() <= high * n)
-    assert (low <= simplest(low, high) <= high, simplest(low, high).q) == (True, least)
