@@ -43,9 +43,12 @@ def confirm_family(family: Family, given: Parametric) -> None:
         return
     try:
         joint = Parametric([a + b for a, b in zip(own.texts, given.texts, strict=True)], False, False, name)
-        first, last = (joint.parameter.parsed(family.question[end]) for end in ("from", "to"))
     except InputError:
         raise Rejected("dictionary: its entries cannot be functions of the same parameter as those given") from None
+    try:
+        first, last = (joint.parameter.parsed(family.question[end]) for end in ("from", "to"))
+    except InputError:
+        raise Undecided("an end of the range cannot be written in terms of the angles of both families") from None
     ends, found = marks(joint.parameter, first, last), []
     for a, b in pairwise(ends):
         for low, high, label in cover(joint.line, *Family.ends(Span(a, b)), partial(_compared, joint, b.chart)):
