@@ -10,6 +10,7 @@ from functools import partial
 from types import SimpleNamespace
 from typing import NamedTuple
 
+from certify.exact.clock import tick
 from certify.exact.entries import TRIGONOMETRIC
 from certify.exact.errors import InputError, Undecided
 from certify.exact.grammar import Operation, Tree, quote
@@ -109,7 +110,7 @@ class Bound(Statement):
                 self.family.family.reader(Place(self.family.line, Root(0)), 0).value(tree)
             self.functions[name := f"#{parameter.name}{len(self.functions)}"] = tree
             return name
-        if isinstance(tree, Operation):
+        if isinstance(tree, Operation) and tree.operator != "tie":  # which would take a comparison's name for a verdict
             tree = Operation(tree.operator, tuple(map(self.prepared, tree.operands)))
             self.comparisons += [tree] if tree.operator in RELATIONS else []
         return tree
@@ -182,6 +183,7 @@ class Bound(Statement):
 
 def _label(truth: bool | None, step: Proved) -> str | None:
     if truth is None:
+        tick()  # what is unknown for want of time must not count as false
         return UNDEFINED if step.evidence is None else None
     return "true" if truth else "false"
 

@@ -1,9 +1,121 @@
 """Statements about every value of the parameter."""
 
+from contextlib import suppress
+from itertools import count
+from types import SimpleNamespace
+
 import pytest
+from flint import fmpq
 
 import certify
-from tests.kernel.family.support import EQUICORRELATED, TILT, ask
+from certify.exact import clock
+from certify.exact.errors import OutOfTime
+from certify.kernel.certificate import replay
+from certify.logic.family.statement import ForAll
+from tests.kernel.family.support import EQUICORRELATED, TILT, ask, root, step, written
+
+BASIS, COHERENCE = [{"rule": "basis", "atoms": [0]}], [{"rule": "coherence"}]
+HOLDS = {"omp": "holds"}
+# On [0, 4], an atom is zero at 0, OMP has a tie at 2, and there is no evidence past 3.
+LEANING = [[1, 0], ["t", "t*(t-2)"]]
+STEPS = [
+    step("0", None, None),
+    step("0", "2", COHERENCE, values={"coherence": "1/sqrt(1+(t-2)**2)"}),
+    step("0", "2", BASIS, HOLDS),
+    step("2", None, BASIS + COHERENCE, {"omp": "fails"}),
+    step("2", "3", BASIS + COHERENCE),
+    step("3", None, BASIS + COHERENCE, HOLDS),
+]
+
+
+def bound(statement, low="0", high="3", steps=STEPS, atoms=LEANING, **question):
+    return ForAll(statement).about(replay(written(atoms, low, high, steps, **question or {"inliers": [0]}))[0])
+
+
+@pytest.mark.parametrize(
+    ("statement", "truth"),
+    [
+        ("0 < t < 2 or t == 3 implies omp", True),
+        ("(t != 2 or not omp) and (defined or 0 >= t)", True),
+        ("t > 2 implies omp", None),  # no step states it
+        ("t > 2 implies omp and 1 < 2", True),  # but a comparison has the evidence replayed
+        ("defined implies (tie(omp) implies t == 2) and (t == 2 implies tie(omp))", True),
+        ("defined implies coherence**2 * (1 + (t-2)**2) == 1 and atoms == 2", True),
+        ("defined implies dual_coherence >= 0", True),
+        ("defined implies dual_coherence <= 1/100", None),
+        ("t*t >= 0 or prc", True),
+        ("1/t > 0", None),
+        ("t == 0 or 1/t > 0", True),
+        ("t > 0 implies t*t > sqrt(2) - sqrt(3)", True),
+        ("defined implies prc", None),
+    ],
+)
+def test_what_the_evidence_shows(statement, truth):
+    assert bound(statement).everywhere() == (truth, None, False)
+
+
+@pytest.mark.parametrize(
+    ("statement", "low", "high", "undefined"),
+    [
+        ("defined", "0", "0", False),
+        ("prc", "0", "0", True),
+        ("t > 0 or tie(prc)", "0", "0", True),
+        ("t*t >= 0 and coherence >= 0*t", "0", "0", True),
+        ("omp", "2", "2", False),
+        ("t <= 1 or t >= 5", "1", "3", False),
+        ("2 > t or t > 2", "2", "2", False),
+        ("t*t != 2", "sqrt(2)", "sqrt(2)", False),
+        ("t*t != 2 and t*t != 9", "3", "3", False),
+        ("t*t < 8", "sqrt(8)", "3", False),
+        ("defined implies coherence != 1/sqrt(2) or t > 2", "1", "1", False),
+    ],
+)
+def test_where_a_statement_is_false(statement, low, high, undefined):
+    answer = bound(statement).everywhere()
+    assert (answer.truth, answer.undefined) == (False, undefined)
+    assert (answer.span.low.u, answer.span.high.u) == (root(low), root(high))
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "steps", "truth"),
+    [("3", "3", STEPS, True), ("3", "4", STEPS, None), ("1", "2", STEPS[1:3], None), ("1/2", "1", STEPS, True)],
+)
+def test_the_evidence_must_cover_the_range_and_may_reach_past_it(low, high, steps, truth):
+    assert bound("omp and t*t > 1/5", low, high, steps, inliers=[0]).everywhere().truth is truth
+
+
+def test_an_angle_in_radians_is_a_threshold_and_a_counterexample():
+    atoms, steps = [[1, 0], ["cos(t)", "sin(t)"]], [step("-1/2", "1/2", COHERENCE, chart=1)]
+    assert bound("coherence == -cos(t) and dimension == 2", "3", "4", steps, atoms).everywhere().truth
+    assert bound("t != 7/2 and atoms == 2", "3", "4", [], atoms, level=1).everywhere().span.low.radians == (
+        fmpq(7, 2),
+        0,
+    )
+
+
+@pytest.mark.parametrize(
+    ("statement", "reason"),
+    [
+        ("tie(t > 1)", "tie takes the name of a verdict"),
+        ("tie(t)", "not a verdict"),
+        ("t < 9 or spark", "not a verdict"),
+        ("t < 9 or spark > 1", "not a number"),
+        ("t < 9 or cos(t) > 1", "cannot be written"),
+    ],
+)
+def test_a_statement_is_refused_before_it_is_decided(statement, reason):
+    with pytest.raises(certify.InputError, match=reason):
+        bound(statement)
+
+
+def test_a_true_statement_is_not_false_whenever_the_time_runs_out(monkeypatch):
+    found = set()
+    for ticks in range(0, 60, 3):
+        statement = bound("cos(t) < 2 or prc", "0", "0", STEPS[:1], [[1], ["sin(t)"]])
+        monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=count().__next__))
+        with suppress(OutOfTime), clock.time_limit(ticks):
+            found.add(statement.everywhere().truth)
+    assert found - {None} == {True}
 
 
 @pytest.mark.parametrize(
