@@ -30,7 +30,7 @@ def oracle_for(text):
     return _oracle(100 * (1 + 8 * digits // 100))
 
 
-def _atoms(o, dictionary):
+def atoms_of(o, dictionary):
     """The atoms as written. Raise ValueError if no atoms have the Gram matrix."""
     if "atoms" in dictionary:
         return o.vectors(dictionary["atoms"], normalize=False)
@@ -216,4 +216,4 @@ def answer(text):
     if "complex" in dictionary:
         atoms = complex_truth.atoms_of(o, dictionary)
         return o, complex_truth.QUESTIONS[command](o, atoms, dictionary["normalize"], question)
-    return o, QUESTIONS[command](o, _atoms(o, dictionary), dictionary["normalize"], question)
+    return o, QUESTIONS[command](o, atoms_of(o, dictionary), dictionary["normalize"], question)

@@ -141,6 +141,8 @@ def _for_noise(rng, proof):
     if proof.command == "cluster":
         return {"rule": "lasso", "point": rng.choice(atoms), "evidence": [_of_lasso(rng, atoms)]}
     rank, outliers = proof.dictionary.rank(proof.inliers), proof.outliers.tolist()
+    if rng.random() < 0.4:
+        return {"rule": "noise-signal", "coefficients": rng.choices(("0", "1/100", "1/10", "1/2", "2", "9"), k=rank)}
     cells = [2 * j + rng.randrange(2) for _ in outliers for j in rng.sample(proof.inliers.tolist(), rank)]
     return {"rule": "noise-gain", "cells": bytes(cells).hex(), "worst": rng.sample(outliers, min(1, len(outliers)))}
 

@@ -16,6 +16,7 @@ from tests.campaign.truth import false_claims
 
 COMMANDS = ("check", "sparsity", "pursue", "check", "cluster", "geometry", "pursue")
 BARE_RULES = ("lemma2", "orthogonal", "disjoint", "coherence", "babel", "omp")
+FOUNDATIONS = ("basis", "class", "noise-gain")  # the rules that others rest on
 EACH = 80  # mutants of one original
 PROBLEMS = 8  # edited problems among them, so that most answers of the oracle serve several
 
@@ -35,12 +36,12 @@ def _size(mutant):
     return sum(map(len, lists)), len(next(bases, [0]))
 
 
-def _thin(rng, evidence):
+def thin(rng, evidence):
     """Drop most steps, so that an exact value does not hide a false bound."""
-    evidence[:] = [step for step in evidence if step["rule"] in ("basis", "class") or rng.random() < 0.4]
+    evidence[:] = [step for step in evidence if step["rule"] in FOUNDATIONS or rng.random() < 0.4]
     for step in evidence:
         if "evidence" in step and rng.random() < 0.5:
-            _thin(rng, step["evidence"])
+            thin(rng, step["evidence"])
 
 
 def _edit_problem(rng, mutant, count):
@@ -153,7 +154,7 @@ def _edited(trial, text, restated):
     while mutant == unchanged:
         trial.subject = mutant = json.loads(text)
         if restated and rng.random() < 0.6:
-            _thin(rng, mutant["evidence"])
+            thin(rng, mutant["evidence"])
         weights = {"problem": 3, "evidence": 6, "claims": 0 if restated else 2}
         weights |= {"tolerance": 4} if "tolerance" in mutant else {}
         weights |= {"radius": 12} if "radius" in mutant else {}

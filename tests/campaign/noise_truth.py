@@ -18,6 +18,17 @@ def gain(o, vs, inliers):
     return max(gains, default=o.ZERO)
 
 
+def breaking_signal(o, atoms, question, gain_step, signal_step):
+    """The signal of a step `noise-signal`, as docs/certificate-noise.md defines it. The atoms are as written."""
+    inliers, [worst], weights = question["inliers"], gain_step["worst"], signal_step["coefficients"]
+    place = [j for j in range(len(atoms)) if j not in inliers].index(worst)
+    cell = bytes.fromhex(gain_step["cells"])[place * len(weights) :][: len(weights)]
+    away = o._residual(atoms[worst], o._orthonormal([atoms[j] for j in inliers]))
+    weights = [o.number(t) * (-1) ** code for t, code in zip(weights, cell, strict=True)]
+    weights.append(o.number(question["noise"]) / o.norm(away))
+    return o._combination(weights, [*(atoms[code // 2] for code in cell), away])
+
+
 def stopped_runs(o, vs, signal, level, steps, chosen=()):
     """Every order in which stopped OMP can select atoms."""
     rest = o._residual(signal, o._orthonormal([vs[j] for j in chosen]))

@@ -1,10 +1,12 @@
 """The claims of a certificate that the oracle refutes. Nothing here comes from `certify`."""
 
 import json
+from itertools import pairwise
 
+from tests.campaign import noise_truth
 from tests.campaign.brackets import Bracket, Spread
 from tests.campaign.complex_members import ComplexMembers
-from tests.campaign.facts import answer, oracle_for
+from tests.campaign.facts import answer, atoms_of, oracle_for
 from tests.campaign.members import Members, within
 from tests.campaign.parts import written_out
 
@@ -66,12 +68,12 @@ def _wrong_distance(o, dictionary, rounding):
         yield f"the distance is {o.mp.nstr(distance)}, not within {rounding['distance']}"
 
 
-def _truth(certificate):
+def truth_of(certificate):
     return answer(json.dumps([certificate[key] for key in ("command", "dictionary", "question")]))
 
 
 def _false_of(certificate, claims):
-    o, truth = _truth(certificate)
+    o, truth = truth_of(certificate)
     apart = ("verdicts", "ties", "ties_undecided", "centre")
     facts = {key: claim for key, claim in claims.items() if key not in apart and claim != {}}
     return [*_differences(o, facts, truth, "claims"), *_wrong_verdicts(claims, truth.get("signs"))]
@@ -99,11 +101,11 @@ def _wrong_tolerance(certificate):
 
 def _wrong_radius(certificate, name, radius):
     """The verdict must survive at a corner within the lower bound. The upper one needs a true flip, or a tie."""
-    o, truth = _truth(certificate)
+    o, truth = truth_of(certificate)
     side = truth["signs"][name]
 
     def flips(member):
-        return (_truth(certificate | member)[1]["signs"][name] < 0) != (side < 0)
+        return (truth_of(certificate | member)[1]["signs"][name] < 0) != (side < 0)
 
     members = Members(certificate | {"tolerance": {"entries": radius["lower"]}})
     if o.number(radius["lower"]) and (member := members.some()) and flips(member):
@@ -115,10 +117,25 @@ def _wrong_radius(certificate, name, radius):
         rows = zip(other.get("atoms") or other["gram"], members.data, strict=True)
         if not (flips({"dictionary": other}) and all(within(*pair, distance) for pair in rows)):
             yield f"the flip of {name} has the same verdict, or is not within {distance}"
-        if _ranks(_truth(certificate | {"dictionary": other})[1]) != _ranks(truth):
+        if _ranks(truth_of(certificate | {"dictionary": other})[1]) != _ranks(truth):
             yield f"the flip of {name} has other ranks"
     if radius["upper"] != "Infinity" and side != 0 and not (flip and o.number(distance) <= o.number(radius["upper"])):
         yield f"nothing shows that the radius of {name} is at most {radius['upper']}"
+
+
+def _wrong_signals(certificate):
+    """On the signal that a step `noise-signal` names, every minimiser must use an outlier at each λ below κE."""
+    steps, dictionary, question = (certificate[key] for key in ("evidence", "dictionary", "question"))
+    for step in (step for step in steps if step["rule"] == "noise-signal"):
+        o, truth = truth_of(certificate)
+        atoms, gain = atoms_of(o, dictionary), next(step for step in steps if step["rule"] == "noise-gain")
+        signal = noise_truth.breaking_signal(o, atoms, question, gain, step)
+        lasso = noise_truth.Lasso(o, o.vectors(atoms, dictionary["normalize"]), range(len(atoms)), signal)
+        safe = truth["values"]["lambda_safe"]
+        ends = sorted({o.ZERO, safe, *(x for s in lasso.stretches for x in (s.low, s.high) if o.less(x, safe))})
+        levels = [x for low, high in pairwise(ends) for x in (low, (low + high) / 2) if o.less(0, x)]
+        if right := [x for x in levels if lasso.sign(x, question["inliers"]) < 1]:
+            yield f"the signal {step['coefficients']} breaks {o.mp.nstr(right[0])}, but the oracle finds it harmless"
 
 
 def _ranks(truth):
@@ -129,6 +146,7 @@ def false_claims(certificate):
     """A line on each claim that is not true. A problem or claim that has no meaning raises an exception."""
     certificate = written_out(certificate)
     wrong = _false_of(certificate, certificate["claims"])
+    wrong += _wrong_signals(certificate)
     if "rounding" in certificate:
         o = oracle_for(json.dumps(certificate["dictionary"]))
         wrong += _wrong_distance(o, certificate["dictionary"], certificate["rounding"])

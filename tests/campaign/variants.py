@@ -96,6 +96,22 @@ def noisy(rng, command):
     return add_noise(rng, problems.exact(rng, command))
 
 
+def with_gain(rng):
+    """A problem of `check` whose outliers mostly lie so far from the subspace that `omp` holds, and κ is finite."""
+    dimension = rng.randint(1, 3)
+    inliers = [[*atom, 0] for atom in problems.flat(rng, dimension, rng.randint(1, dimension), rng.choice([0, 1, 2]))]
+    outliers = [[*problems.vector(rng, dimension, 2), rng.choice([2, -3, 5, 9])] for _ in range(rng.randint(1, 3))]
+    options, kinds = {"noise": rng.choice(["1/10", "1/2", "3"])}, []
+    if rng.random() < 0.3:
+        inliers, options["normalize"] = [[5 * x for x in atom] for atom in inliers], False
+    order = rng.sample(range(count := len(inliers + outliers)), count)
+    atoms = [(inliers + outliers)[j] for j in order]
+    if rng.random() < 0.15:
+        atoms, options["gram"], kinds = problems.gram_of(atoms), True, ["Gram"]
+    options["inliers"] = [k for k, j in enumerate(order) if j < len(inliers)]
+    return Problem("check", [list(map(str, atom)) for atom in atoms], options, kinds)
+
+
 def with_radii(rng, command):
     problem = problems.exact(rng, command, nudged=0.1)
     if command == "sparsity":
@@ -133,10 +149,13 @@ def symmetric(rng, command):
     return Steered(command, [list(map(str, atom)) for atom in atoms], options, kinds, thresholds)
 
 
-def in_parts(rng, command):
-    problem = problems.rounded(rng, command) if rng.random() < 0.3 else problems.exact(rng, command)
+def held_in_parts(problem):
     thresholds = (("certify.questions.problem.is_large", lambda *_: True),)
-    return Steered(command, problem.atoms, problem.options, problem.kinds, thresholds)
+    return Steered(problem.command, problem.atoms, problem.options, problem.kinds, thresholds)
+
+
+def in_parts(rng, command):
+    return held_in_parts(problems.rounded(rng, command) if rng.random() < 0.3 else problems.exact(rng, command))
 
 
 VARIANTS = {
