@@ -23,6 +23,7 @@ COUNTS = {
     "corners": 600,
     "asymmetries": 600,
     "families": 300,
+    "conjectures": 5_000,
 }
 
 

@@ -8,19 +8,23 @@ from unittest.mock import patch
 import numpy as np
 
 import certify
+from certify.exact.errors import InputError
 from certify.kernel.partition.split import SUBSPACE
 from certify.kernel.proof import Proof
 from certify.notation import closed_forms
+from certify.search.family import order
 from certify.search.hunt import attempt, shrink
 from certify.search.precision import Arithmetic
-from tests.campaign import edits, problems
+from tests.campaign import edits, families, problems, referees, variants
 from tests.campaign.answers import left_open
 from tests.campaign.originals import as_if_large
-from tests.campaign.trials import Fault, tier_1
+from tests.campaign.trials import Fault, Trial, tier_1, verified_here
 from tests.campaign.truth import false_claims
 from tests.support import reread
 
 HUNTS = ("drc and not prc", "bp and not omp", "omp and not drc", "not bp", "tie(omp)", "prc and inradius < 3/4")
+VARIANTS = referees.KINDS | {"symmetry": lambda rng: variants.symmetric(rng, rng.choice(["check", "sparsity"]))}
+TURNS = (*(*problems.COMMANDS, *VARIANTS, "noise", "family") * 2, "hunt")
 
 
 def _false_evidence(rng, rate, told):
@@ -92,6 +96,18 @@ def _false_examples(rng, rate, told):
     return stack
 
 
+def _false_formulas(rng, _, told):
+    """Put near misses before the true formulas of a family. Some are right at one point, or on one side of it."""
+    honest = order.formulas
+
+    def lying(*arguments):
+        for text in honest(*arguments):
+            told.append(rng.choice(["-({})", "{} + 1/10**60", "({})*t/abs(t)", "({})*t/t", "{} + t"]).format(text))
+            yield from (told[-1], text)
+
+    return patch.object(order, "formulas", lying)
+
+
 def _confirm(result, statement=None):
     """With the lies over, the result can be shown, is true, and has a valid certificate."""
     json.dumps([repr(result), result.to_json()])
@@ -113,18 +129,43 @@ def _hunt(trial, rng, rate, told):
     return _confirm(found.result, statement) if found.result else "left partly open"
 
 
+def _family(trial, rng, rate, told):
+    trial.subject = problem = families.random_problem(rng)
+    lie = rng.choice([_false_evidence, _false_evidence, _false_numbers, _false_formulas])
+    asked = {"only": "coherence,inradius" if "inliers" in problem else "coherence"} if lie is _false_formulas else {}
+    with lie(rng, rate / 10, told):  # each step of a family is made of many
+        result = families.ask(problem, digits=families.DIGITS, time_limit=5, verdicts_only=True, **asked)
+    json.dumps([repr(result), found := result.to_json()])
+    families.compare(Trial(trial.seed, trial.number), problem, found)
+    if not (checked := verified_here(reread(result))).valid:
+        raise Fault(f"its own certificate is not valid: {checked.reason}")
+    return "answered in full" if result.decided else "left partly open"
+
+
+def _one_dictionary(trial, problem, rate, told):
+    rng, trial.subject = trial.rng, problem
+    lie = rng.choice([_false_evidence] * 5 + [_false_numbers] * 3 + [_false_forms])
+    with tier_1(rng.random() < 0.25), as_if_large(rng.random() < 0.5), lie(rng, rate, told):
+        result = problem.ask()
+        result.certificate()
+    trial.subject = problem, told[-3:]
+    return _confirm(result)
+
+
 def campaign(trial):
     rng, told = trial.rng, []
-    rate, command = rng.choice([0.1, 0.3, 0.6, 1]), (*problems.COMMANDS * 4, "hunt")[trial.number % 21]
-    if command == "hunt":
+    rate, kind = rng.choice([0.1, 0.3, 0.6, 1]), TURNS[trial.number % len(TURNS)]
+    if kind == "hunt":
         outcome = _hunt(trial, rng, min(rate, 0.3), told)
+    elif kind == "family":
+        outcome = _family(trial, rng, rate, told)
     else:
-        trial.subject = problem = problems.any_kind(rng, command)
-        lie = rng.choice([_false_evidence] * 5 + [_false_numbers] * 3 + [_false_forms])
-        with tier_1(rng.random() < 0.25), as_if_large(rng.random() < 0.5), lie(rng, rate, told):
-            result = problem.ask()
-            result.certificate()
-        trial.subject = problem, told[-3:]
-        outcome = _confirm(result)
-    trial.count(command, outcome if told else "no lie was told")
+        problem = problems.any_kind(rng, kind) if kind in problems.COMMANDS else VARIANTS[kind](rng)
+        try:
+            outcome = _one_dictionary(trial, problem, rate, told)
+        except InputError:
+            if told:
+                raise
+            outcome = None  # rounded data may be refused before any search
+    trial.count(kind, outcome if told else "no lie was told")
     trial.outcomes["lies"] += len(told)

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from certify.kernel.family.places import Interval
-from tests.campaign import families
+from certify.kernel.family.proof import Family
+from tests.campaign import families, lies
 from tests.campaign.trials import faults
 
 
@@ -17,3 +18,9 @@ def test_families_agree_with_the_oracle():
 def test_a_sign_that_is_taken_from_the_sample_is_caught(monkeypatch):
     monkeypatch.setattr(Interval, "_confirm", lambda *_: None)
     assert "the oracle disagrees" in next(faults(families.campaign, 0, range(10), Counter()))
+
+
+def test_a_formula_that_is_taken_from_a_lying_search_is_caught(monkeypatch):
+    monkeypatch.setattr(Family, "has_formula", lambda *_: True)
+    numbers = (n for n in range(2000) if lies.TURNS[n % len(lies.TURNS)] == "family")
+    assert any("the oracle disagrees" in text for text in faults(lies.campaign, 0, numbers, Counter()))

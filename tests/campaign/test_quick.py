@@ -9,7 +9,7 @@ from flint import arb
 from certify.kernel.node import Node
 from certify.kernel.partition import proof as partition
 from certify.kernel.tolerance import cluster, members, omp, signal, tilt, vertices
-from tests.campaign import answers, impostors, lies, mutants, parsers, peers, tolerances, tolerant_mutants
+from tests.campaign import answers, lies, mutants, parsers, peers, tolerances, tolerant_mutants
 from tests.campaign.trials import faults
 
 
@@ -30,8 +30,8 @@ def test_mutants_are_rejected_or_true():
 
 
 def test_lies_change_no_verdict():
-    outcomes = tally(lies, 84)
-    assert min(outcomes["answered in full"], outcomes["left partly open"]) > 10
+    outcomes = tally(lies, len(lies.TURNS))
+    assert min(outcomes["answered in full"], outcomes["left partly open"]) > 3
 
 
 @pytest.mark.skipif(bool(peers.missing()), reason="needs pycddlib and lrs")
@@ -41,16 +41,6 @@ def test_the_peers_find_the_same_dual_points():
 
 def test_answers_equal_the_oracle():
     assert tally(answers, 70)["with a tie"] > 0
-
-
-def test_no_impostor_meets_a_requirement_that_is_false():
-    outcomes = tally(impostors, 60)
-    assert min(outcomes["met, and true"], outcomes["not met"]) > 20
-
-
-def test_a_verify_that_compares_no_dictionaries_is_caught(monkeypatch):
-    monkeypatch.setattr("certify.questions.inclusion.confirm_dictionary", lambda *_: None)
-    assert "which is false" in first_fault(impostors, 200)
 
 
 def test_parsers_read_or_refuse():

@@ -10,7 +10,7 @@ from certify.kernel.complex.tolerance import ComplexMembers
 from certify.kernel.node import Node
 from certify.kernel.noise import cluster, gain, pursuit
 from certify.kernel.tolerance import lasso, radius
-from tests.campaign import asymmetries, corners, mutants, variant_answers, variant_mutants, variants
+from tests.campaign import asymmetries, corners, lies, mutants, variant_answers, variant_mutants, variants
 from tests.campaign.trials import faults
 
 
@@ -27,6 +27,11 @@ def test_answers_are_true():
 def test_mutants_are_rejected_or_true():
     outcomes = tally(variant_mutants, range(0, 10 * mutants.EACH, 10))
     assert min(outcomes["as edited: rejected"], outcomes["restated from the surviving steps: true"]) > 5
+
+
+def test_the_rules_about_the_gain_are_common():
+    outcomes = tally(variant_mutants, range(3 * mutants.EACH, 4 * mutants.EACH))
+    assert min(outcomes["rule noise-gain"], outcomes["rule noise-signal"]) > 5
 
 
 def test_no_corner_refutes_a_tolerance():
@@ -59,6 +64,9 @@ PLANTED = {
     ),
     "any vector is null": (variant_mutants, unchecked("not a null vector")),
     "a Lasso need not be optimal": (variant_mutants, unchecked("exceeds lambda")),
+    "any signal breaks a small lambda": (variant_mutants, unchecked("is too small")),
+    "any outlier has the largest gain": (variant_mutants, unchecked("has a larger gain")),
+    "search is trusted about the Lasso": (lies, unchecked("exceeds lambda")),
     "a flip may lie anywhere": (variant_mutants, (radius, "_confirm_near", lambda *_: None)),
     "a symmetry may change products": (asymmetries, unchecked("changes an inner product")),
     "complex atoms move half as far": (corners, (ComplexMembers, "_coordinate_moves", half_moves)),
@@ -70,8 +78,11 @@ FIRST_CAUGHT = {
     "OMP does not stop at lambda": 102,
     "a zero minimiser is right": 4,
     "any vector is null": 44,
-    "a Lasso need not be optimal": 482,
-    "a flip may lie anywhere": 1528,
+    "a Lasso need not be optimal": 485,
+    "any signal breaks a small lambda": 263,
+    "any outlier has the largest gain": 572,
+    "search is trusted about the Lasso": 50,
+    "a flip may lie anywhere": 960,
     "a symmetry may change products": 48,
     "complex atoms move half as far": 9,
     "a Lasso's support never changes": 43,
