@@ -40,7 +40,8 @@ def at_points(proof, name):
 
 def test_a_class_is_spanned_only_until_the_rest_may_collapse():
     """Without the long point, the short one can shrink to 0."""
-    parts = [first_class([[1], [5]], [e, e], "aa") for e in ("0.99999999", 1)]
+    centre = solved("cluster", [[1], [2]], labels=list("aa"))
+    parts = [around(centre, e).classes["a"] for e in ("0.99999999", "1")]
     assert [(part.isolated, part.spanned) for part in parts] == [([], True), (None, None)]
 
 
@@ -203,8 +204,8 @@ def connected(atoms, entries):
 
 
 def test_the_first_selections_of_omp_may_connect_a_class_for_omp_alone():
-    """Points 1 and 2 tie in the second step of the others."""
-    assert connected([[3, 0], [0, 1], [0, 1], [2, "1.5"]], "0.001") == ("holds", "undecided")
+    """In the first class every run has a tie, but the short points all begin with the long one."""
+    assert connected([[1, 0], [0, 1], [1, 0], [2, 2]], "0.001") == ("holds", "undecided")
     assert connected([[3, 0], [0, 1], [0, 1], [2, "0.5"]], "0.001") == ("undecided", "undecided")
 
 

@@ -336,3 +336,8 @@ def test_a_gram_matrix_gives_the_length_of_a_sum():
 @pytest.mark.parametrize(("mid", "rad"), [(1, np.nan), (1, np.inf), (np.inf, 0), (np.nan, 0)])
 def test_doubles_that_are_not_finite_claim_nothing_in_arb(mid, rad):
     assert not to_arb(Balls(np.array([mid], float), np.array([rad], float))).is_finite()
+
+
+def test_the_pursuits_carry_over_beside_a_zero_atom_which_leaves_no_rank_of_the_inliers():
+    nearby = moving("pursue", [[1], [0], [0, 1]], [0.001, 0, 0.001], signal="a0", inliers=[0, 1])
+    assert (nearby.evidence, verdict(nearby, "omp"), verdict(nearby, "bp")) == ([], "holds", "holds")

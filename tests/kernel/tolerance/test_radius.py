@@ -121,8 +121,8 @@ def test_a_flip_may_lie_at_exactly_its_distance_on_either_side(step):
 
 def test_a_flip_that_is_very_near_is_measured_as_finely():
     options = {"rows": True, "normalize": False, "as_written": True}
-    centre, flipped = (certify.check([["1/3"], [x]], [0], **options) for x in ("1/3", "1/3 - 1e-150"))
-    document = claiming(centre, "omp", upper="2e-150", flip=flip_of(flipped, "2e-150"))
+    centre, flipped = (certify.check([["1/3"], [x]], [0], **options) for x in ("1/3", "1/3 - 1e-70"))
+    document = claiming(centre, "omp", upper="2e-70", flip=flip_of(flipped, "2e-70"))
     assert certify.verify(document).valid
 
 

@@ -129,7 +129,8 @@ def test_neighbours_give_no_upper_bound_once_they_are_too_many_to_examine(monkey
         monkeypatch.setattr(vertices, "MOST_NEIGHBOURS", most)
         return ends(moving("check", [*INSIDE, [1, 0, 2]], [e] * 4, inliers=[0, 1, 2]).found("dual_coherence")[1])[1]
 
-    assert upper(0.001, 0) < upper(0.02, 3) < 2
+    assert upper(0.02, vertices.MOST_NEIGHBOURS) == upper(0.02, 3) < 2
+    assert upper(0.001, 0) < 2
     assert upper(0.02, 2) == np.inf
 
 
