@@ -51,7 +51,8 @@ def write_options(command: click.Command, ctx: click.Context, formatter: click.H
     reads = any(option.name == "gram" for option in command.params)  # or else --rank and --classes are sizes
     rows: dict[str, list[tuple[str, str]]] = {title: [] for title in (_QUESTION, *_GROUPS)}
     for option in command.params:
-        if option.name not in _IDLE.get(name, ()) and (record := option.get_help_record(ctx)):
+        listed = isinstance(option, click.Option) and option.name not in _IDLE.get(name, ())
+        if listed and (record := option.get_help_record(ctx)):
             title = next((title for title, names in _GROUPS.items() if option.name in names), _QUESTION)
             title = title if reads or title in ("Output", "Time and method") else _QUESTION
             rows[title].append((record[0], _text(name, option, record[1])))

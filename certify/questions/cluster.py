@@ -119,7 +119,7 @@ class ClusterOptions(Enumerating, Deciding, Labelled, Asking, WithRadius):
     """
 
     labels: FilePath | Iterable[Any] | None = option(
-        "One label for each point; FILE:VARIABLE for a MAT file.", metavar="FILE"
+        "One label for each point; labels.mat:y names a variable.", metavar="FILE"
     )
     _: KW_ONLY
     lambda_: str | float | None = option(

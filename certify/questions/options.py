@@ -95,7 +95,7 @@ class Certifying(Common):
         metavar="N",
     )
     output: FilePath | None = option(
-        "Write the certificate here; with --latex, a .tex file gets the LaTeX.", metavar="PATH", short="-o"
+        "Write the certificate here. If LaTeX is asked for, a .tex file gets that.", metavar="PATH", short="-o"
     )
 
     def __post_init__(self) -> None:
@@ -130,7 +130,7 @@ class Labelled:
     """Of a question whose atoms may have labels."""
 
     labels: FilePath | Iterable[Any] | None = option(
-        "One label for each atom; FILE:VARIABLE for a MAT file.", metavar="FILE"
+        "One label for each atom; labels.mat:y names a variable.", metavar="FILE"
     )
     label_column: str | int | None = option(
         "The column of the dictionary's file (its row, when atoms are columns) that holds the labels.", metavar="NAME"

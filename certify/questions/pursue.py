@@ -138,7 +138,7 @@ class PursueOptions(Partitioned, Asking):
     from_: FilePath | JSON | Result | None = option(
         "Take the failure signal of a certificate of check.", metavar="CERTIFICATE"
     )
-    witness: str | None = option("Which signal --from takes; BP's, if it has one.", choices=("omp", "bp", "lasso"))
+    witness: str | None = option("Which signal of that certificate; BP's by default.", choices=("omp", "bp", "lasso"))
     lambda_: str | float | None = option(
         "Run the Lasso with this weight on the l1 norm, and stop OMP once no correlation exceeds it.", metavar="L"
     )

@@ -34,7 +34,7 @@ class WithRadius(Options):
 
     radius: bool = option("Bound how far the entries may move before each verdict changes.", False)
     save_flips: FilePath | None = option(
-        "As --radius, and save each nearby dictionary with the opposite verdict here, as NAME.csv.", metavar="FOLDER"
+        "Bound the radii, and save each nearby dictionary with the opposite verdict here.", metavar="FOLDER"
     )
 
     def __post_init__(self) -> None:

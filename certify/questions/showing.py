@@ -42,7 +42,7 @@ class ShowingOptions:
     """How a result prints, and where it is drawn."""
 
     explain: bool = option("Work the example through, as on a blackboard.", False)
-    latex: bool = option("Print a proposition in LaTeX; with --explain, the worked example.", False)
+    latex: bool = option("Print LaTeX: a proposition or, if it is asked for too, the worked example.", False)
     standalone: bool = option("Print the LaTeX as a whole document.", False)
     count_from: int = option("Number the atoms of the proposition from this: 0, as by default, or 1.", 0, metavar="N")
     plot: str | os.PathLike[str] | None = option("Draw the result in a .png, .svg or .pdf file.", metavar="FILE")
@@ -97,7 +97,6 @@ class Showing(ShowingOptions):
         for part in (answer, vars(answer).get("result")):
             if "showing" in getattr(part, "__dict__", ()):
                 part.showing = self
-                part.notes[:] = map(self.spelled, part.notes)
 
     def draw(self, answer: Any) -> None:
         if self.plot is not None and (result := vars(answer).get("result", answer)) is not None:

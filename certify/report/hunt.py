@@ -90,4 +90,4 @@ def text(hunt: JSON, atoms: str, result: str, spelled: Callable[[str], str]) -> 
     elif atoms and "labels" in hunt:
         parts.append(f"  labels: {','.join(hunt['labels'])}")
     repeat = hunt["command"] and f"To repeat this hunt:\n  {printable(hunt['command'])}"
-    return "\n\n".join(filter(None, [*parts, result, plain.write([remarks(hunt["notes"])]), repeat]))
+    return "\n\n".join(filter(None, [*parts, result, plain.write([remarks(map(spelled, hunt["notes"]))]), repeat]))

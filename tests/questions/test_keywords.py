@@ -2,6 +2,7 @@
 
 import inspect
 import pydoc
+import re
 
 import pytest
 
@@ -21,6 +22,7 @@ def test_each_option_is_typed_and_documented_and_on_the_command_line(name):
     for word, parameter in parameters.items():
         assert parameter.annotation is not parameter.empty
         assert f"\n    {word}\n        " in page
+    assert not re.search(r"--[a-z]", page)
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_hidden_ranks_are_refused_and_ranks_follow_the_sorted_labels():
 def test_noisy_classes_get_the_suggestion():
     points, labels = union(0, 20, 2, 2, 6, noise=0.02), [0] * 6 + [1] * 6
     result = certify.cluster(points, labels)
-    assert any("as many dimensions as points" in note and "`rank`" in note for note in result.notes)
+    assert any("as many dimensions as points" in note and "--rank" in note for note in result.notes)
     assert result.ssc_bp == "fails"
     assert certify.cluster(points, labels, rank=2, as_written=True).ssc_bp == "holds"
 

@@ -39,7 +39,7 @@ class FamilyOptions(Deciding, Choosing):
     parameter: Any = option("The symbol in the entries; by default, the one that they have.", metavar="NAME")
     from_: Any = option("The least value of the parameter, such as 0, -1/5 or pi/6.", metavar="A")
     to: Any = option("Its greatest value.", metavar="B")
-    level: int | None = option("In place of --inliers: the verdicts on all supports of M atoms.", metavar="M")
+    level: int | None = option("In place of inliers: the verdicts on all supports of M atoms.", metavar="M")
     require: str | None = option(
         'A statement to decide for the whole range, such as "t > pi/4 implies prc". Exit 1 if it is false.',
         metavar="STATEMENT",

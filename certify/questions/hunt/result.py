@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any
 
 from certify.exact.errors import Undecided
 from certify.kernel.node import JSON
@@ -24,10 +24,6 @@ class HuntResult:
     facts: JSON
     result: Result | None
     showing: Showing = field(default_factory=Showing)
-
-    @property
-    def notes(self) -> list[str]:
-        return cast("list[str]", self.facts["notes"])
 
     @property
     def found(self) -> bool | None:

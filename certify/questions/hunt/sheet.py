@@ -100,7 +100,7 @@ class Sheet:
 
     def _blocks(self) -> list[Block]:
         shown = [*self._questions(), *self._solutions(self.showing.explain)] if self.exercises else []
-        return [*shown, remarks(self.notes)]
+        return self.showing.respelled([*shown, remarks(self.notes)])
 
     def _repr_markdown_(self) -> str:
         return markdown.write(self._blocks())

@@ -68,6 +68,7 @@ def phases(given: Report) -> Panel:
             if x - shown > (last - first) / 40:  # or the labels would overlap
                 exact, shown = wording.ends[point]["exact"], x
                 text = f"${written(exact).tex}$" if exact and len(exact) <= 18 else f"$\\approx {x:.5g}$"
+                text = text.replace(r"\frac", r"\dfrac")
                 top.text(x, 1.01, text, transform=top.get_xaxis_transform(), rotation=45, fontsize=8)
         for row, name in enumerate(names):
             for piece in wording.pieces[name]:

@@ -115,7 +115,7 @@ def rotated(name, kind):
 @pytest.mark.parametrize(("name", "walked"), [("E8", False), ("D 5", True)])
 def test_a_rotated_root_system_is_pointed_to_recognize(name, walked, kind):
     result = certify.geometry(rotated(name, kind))
-    assert "look symmetric" in result.notes[0] and "recognize=True" in result.notes[0]
+    assert "look symmetric" in result.notes[0] and "--recognize" in result.notes[0]
     assert ("cover" in rules(result)) is walked
     assert certify.geometry(rotated(name, kind), recognize=True).method == "symmetry"
 
