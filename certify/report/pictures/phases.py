@@ -54,6 +54,7 @@ def phases(given: Report) -> Panel:
 
     def draw(area: Area) -> None:
         top, bottom = area.subplots(2, 1, sharex=True, height_ratios=[3, 0.3 * len(names)])
+        top.set_title(f"Where each condition holds, as ${wording.t.tex}$ varies", pad=60 if thresholds else 6)
         for name, (ts, margins) in curves.items():
             top.plot(ts, margins, color=_LINES[name][0], linestyle=_LINES[name][1], label=TITLES[name])
         top.axhline(0, color="black", lw=0.6)
@@ -69,7 +70,7 @@ def phases(given: Report) -> Panel:
                 exact, shown = wording.ends[point]["exact"], x
                 text = f"${written(exact).tex}$" if exact and len(exact) <= 18 else f"$\\approx {x:.5g}$"
                 text = text.replace(r"\frac", r"\dfrac")
-                top.text(x, 1.01, text, transform=top.get_xaxis_transform(), rotation=45, fontsize=8)
+                top.text(x, 1.01, text, transform=top.get_xaxis_transform(), rotation=45, va="bottom", fontsize=8)
         for row, name in enumerate(names):
             for piece in wording.pieces[name]:
                 _bar(bottom, row, piece)
