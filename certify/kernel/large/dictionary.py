@@ -187,7 +187,7 @@ class Large(Dictionary):
         mid = units[rows] @ (units if columns is self.atoms else units[columns]).T
         rad = errors[rows] @ errors[columns, ::-1].T
         rad += TINY
-        return Balls(mid, rad if np.abs(errors).max() < 2.0**300 else rad * np.nan)  # then nothing has overflowed
+        return Balls(mid, rad if errors.max() < 2.0**300 else rad * np.nan)  # then nothing has overflowed
 
     @cached_property
     def _table(self) -> Balls:

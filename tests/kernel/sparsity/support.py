@@ -1,5 +1,6 @@
 """Proofs of `sparsity`, and a step of the rule that only stored certificates use."""
 
+from certify.exact.tiers import ARBS
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import Node
 from certify.kernel.sparsity import Sparsity
@@ -18,6 +19,11 @@ def proof_of(atoms, normalize=True):
 def spanned(atoms, normalize=True):
     offer_span(proof := proof_of(atoms, normalize))
     return proof
+
+
+def in_doubles(value):
+    """Both bounds, which need have no closed form."""
+    return float(value.lower.at(ARBS)), None if value.upper is None else float(value.upper.at(ARBS))
 
 
 def within(tolerance, centre):

@@ -9,7 +9,7 @@ from flint import fmpq
 
 import certify
 from certify.exact.errors import Rejected
-from certify.exact.tiers import ARBS, EXACT, Arbs
+from certify.exact.tiers import EXACT, Arbs
 from certify.kernel import workers
 from certify.kernel.cells import sign_vectors
 from certify.kernel.sparsity import alike, erc, ric, span
@@ -20,14 +20,10 @@ from certify.search.precision import DOUBLES
 from certify.search.sparsity.constants import ConstantSearch
 from certify.search.sparsity.patterns import solve
 from tests import oracle
-from tests.kernel.sparsity.support import proof_of, spanned, within
+from tests.kernel.sparsity.support import in_doubles, proof_of, spanned, within
 from tests.support import reread
 
 ATOMS = np.random.default_rng(0).integers(-9, 10, (12, 7))
-
-
-def ends(value):
-    return float(value.lower.at(ARBS)), None if value.upper is None else float(value.upper.at(ARBS))
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 4, 5])
@@ -68,7 +64,9 @@ def test_a_poor_witness_and_a_low_bound_give_the_true_constant(name):
         else {"rule": "ric", "side": name, "support": [0, 1, 2]}
     )
     proof.accept(rule | {"bound": "1/100"})
-    assert ends(proof.constant(name, 3)) == pytest.approx([float(oracle.constant(name, ATOMS[:8].tolist(), 3))] * 2)
+    assert in_doubles(proof.constant(name, 3)) == pytest.approx(
+        [float(oracle.constant(name, ATOMS[:8].tolist(), 3))] * 2
+    )
 
 
 def test_pruning_for_erc_keeps_every_support_above_the_bound():
@@ -196,7 +194,7 @@ def test_what_one_size_says_of_the_others_is_true(name, normalize):
     atoms = (ATOMS[:7, :5] * fmpq(1, 12)).astype(str).tolist()
     proof = certify.sparsity(atoms, 3, rows=True, only=name, normalize=normalize).proof
     for size in range(1, 8):
-        (lower, upper), true = ends(proof.constant(name, size)), oracle.constant(name, atoms, size, normalize)
+        (lower, upper), true = in_doubles(proof.constant(name, size)), oracle.constant(name, atoms, size, normalize)
         assert lower - 1e-12 <= true <= upper + 1e-12
 
 

@@ -3,13 +3,14 @@
 import numpy as np
 import pytest
 
-from certify.exact.errors import InputError
+from certify.exact.errors import InputError, Rejected
 from certify.kernel.node import Node
 from certify.kernel.proof import Standing
 from certify.kernel.sparsity import Sparsity, spark
 from certify.kernel.sparsity.conditions import Counterexample, Known, implies
+from certify.kernel.zeros import WithZeros
 from certify.logic.quantities import counts, quantity
-from tests.kernel.support import SIX, assume, begin, ends
+from tests.kernel.support import SIX, TWINS, assume, begin, ends, signal
 
 
 def knowing(*known, atoms=SIX):
@@ -59,6 +60,7 @@ def test_open_levels_and_an_open_spark_are_stated_as_ranges():
     ("name", "stated", "granted"),
     [
         ("omp", (0, 4), (0, 4)),
+        ("omp", (2, 3), (1, 3)),
         ("omp", (None, 4), (1, 4)),
         ("omp", (0.5, 4.5), (1, 3)),
         ("omp", (0, 4.5), (0, 3)),
@@ -76,3 +78,51 @@ def test_conditions_that_pass_down_from_all_the_atoms():
     pairs = [("babel", "omp"), ("omp", "bp"), ("omp", "omp")]
     assert [implies(name, 3, weaker, 2, 3) for name, weaker in pairs] == [True, True, False]
     assert str(Counterexample("why", np.arange(1))) == "why"
+
+
+@pytest.mark.parametrize("normalize", [True, False])
+def test_a_question_has_verdicts_and_constants_only_at_a_level(normalize):
+    levels, one = (
+        begin(Sparsity, SIX, asked, {"rule": "coherence"}, normalize=normalize) for asked in ({}, {"level": 2})
+    )
+    names = ("theorem14", "babel") * normalize + ("prc", "drc", "omp", "bp", "unique")
+    assert (levels.names, levels.verdict_names, levels.value_names) == (names, (), ("coherence",))
+    assert one.verdict_names == names and one.value("nsc") is one.constant("nsc", 2)
+    assert ends(one.value("coherence")) == ends(levels.value("coherence"))
+    with pytest.raises(KeyError):
+        levels.value("nsc")
+
+
+def test_a_zero_atom_allows_only_a_null_vector():
+    proof = Sparsity(WithZeros([["1", "0"], ["0", "0"]]), Node({"level": 1}, "question"))
+    assert proof.spark_bounds() == (1, None) and proof.value_names == ("coherence",)
+    with pytest.raises(Rejected, match="one of null-vector"):
+        proof.accept({"rule": "coherence"})
+    proof.accept(signal("null-vector", [1], [1]))
+    assert proof.facts()["spark"] == 1 and proof.standing("bp") == (1, 1)
+
+
+def test_the_spark_is_at_most_the_size_of_the_shortest_null_vector():
+    proof = begin(Sparsity, TWINS, {}, signal("null-vector", [0, 1], [2, -1]))
+    assert proof.spark_bounds() == (2, 2)
+
+
+def test_atoms_may_be_dependent_though_any_fewer_are_not():
+    proof = assume(knowing(atoms=np.eye(3, dtype=int)), spark.SPARK_AT_LEAST.proved(3))
+    assert proof.standing_at("prc", 3) == (-1, 1) and proof.standing_at("unique", 1) == (-1, -1)
+
+
+def test_a_level_may_be_the_number_of_atoms():
+    free = assume(knowing(atoms=np.eye(3, dtype=int)), spark.SPARK_AT_LEAST.proved(4))
+    assert free.facts()["levels"]["bp"] == 3
+
+
+def test_constants_are_claimed_at_the_sizes_from_1_to_the_number_of_atoms():
+    assert list(knowing().table(Node({"nsc": {"1": {}, "6": {}}}, "claims"))["nsc"]) == ["1", "6"]
+    for size in ("0", "7"):
+        with pytest.raises(Rejected, match="unknown key"):
+            knowing().table(Node({"nsc": {size: {}}}, "claims"))
+
+
+def test_a_condition_implies_itself_and_weaker_ones_at_its_own_size():
+    assert implies("drc", 2, "drc", 2, 3) and implies("prc", 3, "omp", 3, 3)

@@ -181,3 +181,55 @@ def test_babel_leaves_out_each_atom_of_a_part_and_margins_fix_the_first_sign():
 def test_spark_splits_its_sets_into_families_that_lack_an_atom(monkeypatch):
     monkeypatch.setattr(spark, "PART", 0)
     assert sorted(spark.families(4, 3)) == [((0, 1), 2), ((0, 2), 3), ((1, 2), 3)]
+
+
+@pytest.mark.parametrize("rule", Sparsity.rules)
+def test_no_rule_takes_an_unknown_key(rule):
+    with pytest.raises(Rejected, match="unknown key 'stray'"):
+        begin(Sparsity, SIX, {}, {"rule": rule, "stray": 0})
+
+
+def test_the_last_size_is_found_wherever_it_lies():
+    for most, last in product(range(1, 10), range(11)):
+        assert babel.last_size(lambda size, last=last: size <= last, most) == min(most, last)
+
+
+def test_the_babel_function_of_one_atom_is_the_coherence_itself():
+    assert babel.babel_function(d := dictionary(SIX), 1) is d.coherence
+
+
+@pytest.mark.parametrize(
+    ("outlier", "evidence", "signs"), [(1, True, []), (2, True, [0]), (3, True, [1]), (3, False, [])]
+)
+def test_a_support_passes_on_only_the_failure_that_it_proves(outlier, evidence, signs):
+    step = {"rule": "support", "atoms": [0], "evidence": [{"rule": "basis", "atoms": [0]}] * evidence}
+    proof = begin(Sparsity, [[2, 0], [outlier, 1]], {}, step, normalize=False)
+    assert [known.standing for known in proof.known if known.name == "omp"] == [(sign, 1) for sign in signs]
+
+
+@pytest.mark.parametrize(("ties", "most"), [(False, -1), (True, 0)])
+def test_a_sweep_accepts_a_margin_that_only_exact_arithmetic_sees(ties, most):
+    step = {"rule": "sweep", "condition": "omp", "size": 1, "ties": ties}
+    assert begin(Sparsity, [[1, 0], [1, "1e-40"]], {}, step).standing_at("omp", 1) == (-1, most)
+
+
+def test_a_sweep_drops_every_family_of_orthogonal_atoms():
+    work = sweep.Sweep(dictionary(np.eye(8, dtype=int)), "omp", 3)
+    assert np.vstack(list(work.parts()))[:, 0].min() >= 4
+
+
+def test_the_parts_of_a_sweep_lack_one_atom():
+    assert np.vstack(list(sweep.Sweep(dictionary(SIX), "omp", 2).parts())).tolist() == [[0], [1], [2], [3], [4]]
+
+
+def test_spark_works_modulo_a_prime_at_which_minus_1_has_a_root():
+    assert all(spark.residues(dictionary([[k]]), 1)[0] % 4 == 1 for k in range(1, 5))
+
+
+def test_spark_keeps_a_small_family_whole():
+    assert list(spark.families(6, 3)) == [((), 0)]
+
+
+def test_spark_gives_a_suspect_its_exact_rank():
+    found = spark.confirmed(dictionary(SIX), 2, iter([[[0, 1]]]), None)
+    assert spark.SPARK_AT_LEAST.among(found) == [3]
