@@ -68,8 +68,9 @@ def test_doubles_give_a_rank_only_where_they_prove_it(monkeypatch):
     assert (d.rank(d.atoms), d.rank(np.array([0, 2]))) == (2, 2)
 
 
-def test_the_rank_of_zeros():
-    assert integers.rank(np.zeros((2, 3), object), 2) == 0
+@pytest.mark.parametrize("width", [3, 30, 60])
+def test_the_rank_of_zeros_and_of_ones(width):
+    assert [integers.rank(np.full((2, width), x, object), 2) for x in (0, 1)] == [0, 1]
 
 
 def test_a_copy_of_a_dictionary_that_has_been_used_gives_the_same_products():

@@ -30,8 +30,8 @@ def test_no_kind_is_lost(seed):
 
 
 def test_a_list_with_some_atoms_negated_is_of_the_same_kind():
-    """Each atom but the first has a product with an earlier one, though not with the first."""
-    atoms = np.array([[1, 0, 0, 0], [1, 1, 0, 0], [0, 1, 1, 0], [0, 1, 0, 1]])
+    """The last atom has no product with the first, and products of both signs with the others."""
+    atoms = np.array([[1, 0, 0, 0], [1, 1, 0, 0], [0, 1, 1, 0], [0, 1, -2, 1]])
     kinds = Kinds(dictionary(np.vstack([atoms, -atoms])))
     kinds.admit(np.arange(4) + 4 * np.array(list(product((0, 1), repeat=4)) * 2), STEP)
     assert len(kinds.rows) == 1

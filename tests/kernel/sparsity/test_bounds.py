@@ -20,10 +20,6 @@ SIMPLEX = 6 * np.eye(6, dtype=int) - 1  # μ₁(m) = m/5, and only all six atoms
 TALL = [[*atom, 0] for atom in SIX]  # nothing is known of its spark
 
 
-def value(lower, upper):
-    return Value.point(real(lower)) if lower == upper else Value(real(lower), real(upper))
-
-
 def table(proof, name, sizes=range(1, 7)):
     return [ends(proof.constant(name, size)) for size in sizes]
 
@@ -127,8 +123,9 @@ def test_what_basis_pursuit_gives():
 
 def test_ric_is_the_larger_of_its_sides():
     ranges = [(lower, upper) for lower in (1, 2, 3) for upper in (*range(lower, 4), None)]
+    numbers = {x: real(x) for x in (1, 2, 3, None)}
     for x, y in product(ranges, repeat=2):
-        found = larger(value(*x), value(*y))
+        found = larger(Value(*map(numbers.get, x)), Value(*map(numbers.get, y)))
         lower, upper = max(x[0], y[0]), x[1] and y[1] and max(x[1], y[1])
         assert ends(found) == (lower, upper)
         assert (found.lower is found.upper) == (lower == upper)

@@ -17,6 +17,7 @@ GRAMS = {
     "two atoms": [[3, 1], [1, 7]],
     "two irrational atoms": [[3, "2**(1/3)"], ["2**(1/3)", 7]],
     "quadratic": [[5, 1, 0], [1, 8, 0], [0, 0, 6]],
+    "below its conjugate": [["5 - sqrt(2)", 0, 0], [0, 2, 0], [0, 0, 3]],
     "quadratic in the field": [[5, "sqrt(2)", 0], ["sqrt(2)", 7, 0], [0, 0, 6]],
 }
 CUBIC = [[2, 1, 0], [1, 3, 1], [0, 1, 5]]
@@ -33,6 +34,7 @@ def test_the_closed_form_and_the_enclosures_agree_with_numpy(name, side, normali
     found = stretch(GRAMS[name], side, normalize)
     gram = ARBS.run(found.dictionary.gram, found.support, found.support).astype(float)
     assert approximately(found) == np.linalg.eigvalsh(side * gram)[-1] - side
+    assert found.at(ARBS).rad() < 1e-50
 
 
 def test_one_irrational_atom_has_a_closed_form():

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from certify.exact.errors import Rejected
-from certify.kernel.sparsity import erc
+from certify.kernel.sparsity import alike, erc
 from certify.kernel.sparsity.conditions import Counterexample
+from certify.kernel.sparsity.constants import MEASURED
 from tests import oracle
 from tests.kernel.sparsity.support import proof_of
 from tests.kernel.support import CUBE, ends
@@ -53,6 +54,14 @@ def test_every_outlier_above_the_bound_is_evaluated(atoms, bound):
     assert ends(measured(atoms, bound)) == (true, true)
 
 
+def test_only_the_outliers_that_reach_the_bound_are_evaluated():
+    (proof := proof_of([[1, 0], [3, 1], [1, 5]], normalize=False)).accept(
+        {"rule": "erc", "size": 1, "bound": "2", "supports": []}
+    )
+    ((_, evaluated),) = proof.fact(MEASURED).bound.witness
+    assert evaluated.rows.tolist() == [[0, 1]]
+
+
 def test_negative_coefficients_count_and_inliers_do_not():
     assert ends(measured([[1, 0], [-1, 3]], "0", size=1)) == (1, 1)
     assert ends(measured([[2, 0], [-1, 3]], "0", size=1)) == (0.5, 0.5)
@@ -60,6 +69,7 @@ def test_negative_coefficients_count_and_inliers_do_not():
 
 def test_a_rejection_names_every_dependent_support_up_to_a_limit(monkeypatch):
     atoms = [[1, 0], [2, 0], [3, 0], [0, 1]]
+    monkeypatch.setattr(alike, "MOST_KINDS", 1)  # dependent supports do not count towards that
     with pytest.raises(Counterexample) as caught:
         measured(atoms, "9")
     assert np.array_equal(caught.value.atoms, list(combinations(range(3), 2)))

@@ -38,10 +38,18 @@ def test_any_support_leads_to_the_constant(name, side, size):
     gram = (atoms @ atoms.T).astype(float)
     stretches = [np.linalg.eigvalsh(side * gram[np.ix_(s, s)])[-1] - side for s in supports]
     for support, own in zip(supports, stretches, strict=True):
-        for bound, expected in (("0", (max(stretches),) * 2), (None, (max(own, 0), None))):
+        for bound, expected in (("1/1000", (max(stretches),) * 2), (None, (max(own, 0), None))):
             proof = proof_of(atoms, normalize=False)
             proof.accept({"rule": "ric", "side": name, "support": list(support), "bound": bound})
             assert in_doubles(proof.fact(MEASURED).bound) == pytest.approx(expected)
+
+
+def test_no_support_is_lost_where_one_prefix_fills_a_part(monkeypatch):
+    monkeypatch.setattr(ric, "PART", 1)
+    monkeypatch.setattr(ric, "BATCH", 1)
+    work = ric.Definite(dictionary(SIX), 4, 1, fmpq(0))
+    left = [tuple(row) for part in work.parts() for row in work(part).tolist()]
+    assert sorted(left) == list(combinations(range(6), 4))
 
 
 def test_supports_with_the_same_eigenvalues_are_evaluated_once():

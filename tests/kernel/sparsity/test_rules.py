@@ -233,3 +233,8 @@ def test_spark_keeps_a_small_family_whole():
 def test_spark_gives_a_suspect_its_exact_rank():
     found = spark.confirmed(dictionary(SIX), 2, iter([[[0, 1]]]), None)
     assert spark.SPARK_AT_LEAST.among(found) == [3]
+
+
+def test_duals_for_a_size_with_more_patterns_than_products():
+    step = {"rule": "bp-sweep", "size": 8, "ties": False, "basis": list(range(9)), "patterns": "", "cells": ""}
+    assert accepts(np.eye(9, dtype=int), step)

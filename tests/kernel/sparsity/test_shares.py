@@ -91,3 +91,18 @@ def test_a_prefix_is_worked_on_until_its_tail_settles_it():
     shares.bounds = lambda _, enough, *rest: enough
     found = Tree(shares, 3, 0.5).tightened(Prefixes(np.array([[0, 5]]), np.ones(1)))
     assert found.bounds == pytest.approx([0.5 - SINGLES[3]])
+
+
+def test_a_goal_above_every_sum_leaves_no_part():
+    assert list(Tree(uninformed(), 2, 0.5).parts()) == []
+
+
+def test_a_list_is_cut_short_only_once_it_is_too_long_to_be_accepted(monkeypatch):
+    """The one part of these 19,040 patterns takes two batches."""
+    tree = Tree(uninformed(np.zeros(17)), 4, 0)
+    (part,) = tree.parts()
+    monkeypatch.setattr("certify.kernel.sparsity.shares.MOST_OPEN", 10)
+    batch = len(tree(part))
+    assert 10 < batch < 19040
+    monkeypatch.setattr("certify.kernel.sparsity.shares.MOST_OPEN", batch)
+    assert len(tree(part)) == 19040
