@@ -77,7 +77,7 @@ def strays(knots: Sequence[Knot]) -> list[Interval]:
     found: list[Interval] = []
     for above, knot in pairwise(knots):
         if knot.strays_above:
-            found.append(Interval(knot.level, found.pop().high if above.strays and found else above.level))
+            found.append(Interval(knot.level, found.pop().high if above.strays else above.level))
     return found
 
 

@@ -123,7 +123,7 @@ def lasso_knot(proof: Lassos, step: Node) -> list[Finding]:
         return [KNOT.proved(Knot(solution, level, False, False)), Bound("lambda_safe", upper=level)]
     above = knots[-1]
     support, tight = solution.support | above.solution.support, solution.tight & above.solution.tight
-    if above.level is ZERO or level.compare(above.level) >= 0 or not support <= tight:
+    if level.compare(above.level) >= 0 or not support <= tight:
         step.reject("this knot does not follow the one before")
     between = strays(support, tight, "between")
     here = level is not ZERO and between and strays(solution.support, solution.tight, "ties")

@@ -8,6 +8,8 @@ from hypothesis import given, settings
 
 import certify
 from tests import lasso_oracle as oracle
+from tests.kernel.noise.support import GAIN, noisy
+from tests.kernel.support import bounds
 from tests.support import assert_verifies, partitions
 
 AXES = [[1, 0, 0], [0, 1, 0]]
@@ -68,13 +70,21 @@ def test_an_irrational_threshold_is_met_exactly_from_the_certificate():
         ([*AXES, ["1/4", "1/4", 0]], {"normalize": False}, "0"),
         ([*AXES, [2, 3, 6], [-3, 2, 6], [0, 0, 1]], {}, "3"),
         ([[1, 0, 2], [0, 1, 3], [2, 3, 49]], {"gram": True}, "3"),
+        ([[2, 0, 0], [0, 5, 0], [2, 3, 6]], {}, "3"),
+        ([*AXES, ["1/4", 0, 3], ["1/2", 0, "1.99"]], {"normalize": False}, "4"),
     ],
-    ids=["no outlier", "orthogonal", "long", "inside", "a tie of outliers", "gram"],
+    ids=["no outlier", "orthogonal", "long", "inside", "a tie of outliers", "gram", "long inliers", "a near rival"],
 )
 def test_boundary_cases(atoms, options, expected):
     result = gain(atoms, **options)
     assert result.noise_gain.exact == expected and (result.noisy_signals is None) == (expected == "0")
     assert_verifies(result)
+
+
+def test_the_gain_needs_no_particular_noise_and_then_names_no_lambda():
+    proof = noisy(noise=None)
+    assert bounds(proof, GAIN) == {"noise_gain": (3, 3), "omp_ratio": (2 / 3, 2 / 3)}
+    assert "lambda_safe" not in proof.value_names
 
 
 def test_no_noise_leaves_every_lambda_safe():
