@@ -93,7 +93,7 @@ class ComplexDefinite(Definite):
     def __init__(self, d: ComplexDictionary, size: int, side: int, bound: fmpq) -> None:
         real = Definite(d.real, 4 * size, side, bound).matrix
         self.size, self.count, self.matrix = size, d.count, real[::2, ::2].astype(complex)
-        self.matrix.imag = real[1::2, ::2] * (1 - np.eye(d.count))
+        self.matrix.imag = real[1::2, ::2]
 
 
 def residues(d: ComplexDictionary, size: int) -> tuple[int, spark.Residues]:

@@ -10,24 +10,8 @@ from certify.exact.errors import Rejected
 from certify.kernel.certificate import replay
 from tests.campaign.originals import stated
 from tests.campaign.truth import false_claims
-
-ATOMS = [["30", "00", "00"], ["00", "02", "00"], ["11", "20", "10"], ["00", "00", "05"]]  # each entry's two digits
-BASIS = {"rule": "basis", "atoms": [0, 1]}
-NULL = {
-    "rule": "null-vector",
-    "atoms": [0, 1, 2, 3],
-    "coefficients": [["1/3", "1/3"], ["0", "-1"], ["-1", "0"], ["0", "-1/5"]],
-}
-SIGNAL = {"rule": "omp-signal", "atoms": [0, 1], "coefficients": [["1", "2"], ["3", "0"]]}
-SPAN = {"rule": "span", "basis": [0, 1, 2, 3, 4, 5]}
-CHECK = {"command": "check", "question": {"inliers": [0, 1]}}
-SPARSITY = {"command": "sparsity", "question": {}}
-
-
-def document(asked, *evidence, atoms=ATOMS, **parts):
-    dictionary = {"atoms": [list(map(list, atom)) for atom in atoms], "normalize": True, "complex": True}
-    fixed = {"format": "subspace-certify", "version": 2, "dictionary": dictionary, "claims": {}}
-    return fixed | asked | {"evidence": list(evidence)} | parts
+from tests.kernel.complex.support import ATOMS, BASIS, CHECK, NULL, SIGNAL, SPAN, SPARSITY, document
+from tests.kernel.support import ends
 
 
 def derived(certificate):
@@ -45,6 +29,13 @@ def test_a_null_vector_gives_the_ratio_of_its_two_parts():
 def test_a_signal_gives_the_ratio_of_the_moduli_of_its_products():
     lower = derived(document(CHECK, SIGNAL))["values"]["omp_ratio"]["lower"]
     assert float(lower) == pytest.approx(abs((1 - 1j) * (3 + 6j) + 2 * 6j) / 7**0.5 / abs(3 + 6j))
+
+
+def test_a_basis_gives_the_ratio_exactly_only_if_it_holds_every_inlier():
+    cost, atoms = (2**0.5 + 2) / 7**0.5, [*ATOMS, ["10", "01", "00"]]
+    for inliers, lower in (([0, 1], cost), ([0, 1, 4], 0)):
+        proof = replay(document(CHECK, BASIS, atoms=atoms[: len(inliers) + 2], question={"inliers": inliers}))[0]
+        assert ends(proof.value("omp_ratio")) == (lower, cost)
 
 
 def test_with_no_outlier_the_ratio_is_zero_for_every_member():
