@@ -47,7 +47,7 @@ class TolerantSparsity(Tolerant, Sparsity):
 
     @property
     def findings(self) -> list[Finding]:
-        if self._seen and SPAN.among(self.centre.findings[self._seen :]):  # more now follows from earlier findings
+        if SPAN.among(self.centre.findings[self._seen :]):  # more now follows from earlier findings
             self._inherited, self._seen = [], 0
         for finding in self.centre.findings[self._seen :]:
             self._inherited += (

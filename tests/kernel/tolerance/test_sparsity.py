@@ -5,14 +5,18 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from flint import fmpq
 
 import certify
 from certify.exact.errors import Rejected
-from certify.kernel.sparsity import spark
+from certify.kernel.node import Node
+from certify.kernel.sparsity import Sparsity, spark
+from certify.kernel.zeros import WithZeros
 from certify.search.sparsity.failures import offer_dependence, offer_heavy, offer_support
 from certify.search.sparsity.patterns import Patterns
 from tests.campaign.truth import false_of_member
 from tests.kernel.sparsity.support import proof_of, spanned, within
+from tests.kernel.support import BASIS, FAILS, OPEN, STRICTLY
 from tests.support import reread
 
 
@@ -113,6 +117,10 @@ def test_the_centres_own_sweeps_do_not_carry_over():
     assert (nearby.spark_bounds(), nearby.level_bounds("omp")) == ((2, None), (0, 3))
 
 
+def test_a_finding_that_does_not_carry_over_leaves_no_trace():
+    assert within("1e-9", spanned([[1, 0], [0, 1]])).findings == []
+
+
 def test_the_babel_bound_is_widened():
     centre = proof_of([[1, 0, 0], [0, 1, 0], [1, 1, "2.6458"]])  # both products lie just below 1/3
     for tolerance, bounds in (("1e-9", (2, 2)), ("1e-4", (1, 2))):
@@ -132,9 +140,77 @@ def test_an_atom_that_can_vanish_leaves_the_spark_at_one():
     assert within("0.1", proof_of([[1, 0], [0, "0.1"]], normalize=False)).spark_bounds()[0] == 1
 
 
-def test_a_dependent_support_of_the_centre_shows_nothing():
-    centre = proof_of([[1, 0, 0], [2, 0, 0], [3, 0, 0]])
-    evidence = [{"rule": "basis", "atoms": [0]}, {"rule": "point", "cell": "00"}]
+def test_more_atoms_than_coordinates_stay_a_witness_of_dependence():
+    centre = proof_of([[1, 0], [0, 1], [1, 1], [2, 0]])
+    for atoms in ([0, 1, 2], [0, 3]):
+        offer_dependence(centre, np.array(atoms))
+    assert [z.atoms.tolist() for z in within("1e-9", centre).null_vectors] == [[0, 1, 2]]
+
+
+@pytest.mark.parametrize(("tolerance", "most"), [("0", 2), ("1e-9", None)])
+def test_the_rank_of_a_gram_matrix_bounds_the_spark_only_if_nothing_moves(tolerance, most):
+    centre = Sparsity(WithZeros([["1", "1"], ["1", "1"]], is_gram=True), Node({}, "question"))
+    assert within(tolerance, centre).spark_bounds() == (2, most)
+
+
+def test_a_zero_atom_fixes_the_spark_and_allows_no_step():
+    centre = Sparsity(WithZeros([["1", "0"], ["0", "0"]]), Node({}, "question"))
+    nearby = within(["1e-9", "0"], centre)
+    assert nearby.spark_bounds()[0] == 1
+    with pytest.raises(Rejected, match="an atom is zero"):
+        nearby.accept({"rule": "babel"})
+
+
+def test_where_nothing_moves_each_finding_of_the_centre_is_kept_once():
+    centre = proof_of([[1, 0, 0], [0, 1, 0], [1, 1, 1]])
+    nearby = within("0", centre)
+    for step in ({"rule": "independent", "size": 3}, {"rule": "span", "basis": [0, 1, 2]}, {"rule": "coherence"}):
+        centre.accept(step)
+        assert nearby.findings == centre.findings
+
+
+def test_theorem_14_is_not_read_from_the_products_of_atoms_as_written():
+    centre = proof_of([["1/9", 0], ["1/9", "1e-9"], [0, "1/9"]], normalize=False)
+    centre.accept({"rule": "coherence"})
+    assert within("1e-6", centre).standing_at("omp", 1) == OPEN
+
+
+@pytest.mark.parametrize(
+    ("evidence", "tolerance", "omp", "bp"),
+    [
+        ([BASIS], "1e-3", STRICTLY, OPEN),
+        ([BASIS], "1", OPEN, OPEN),
+        ([{"rule": "omp-signal", "atoms": [0], "coefficients": ["1"]}], "1e-3", OPEN, OPEN),
+    ],
+    ids=["it is kept", "it is lost", "no basis"],
+)
+def test_a_failing_support_is_kept_while_its_widened_sides_stay_apart(evidence, tolerance, omp, bp):
+    centre = proof_of([[1, 0, 0], [0, 1, 0], [2, 0, 1]], normalize=False)
+    centre.accept({"rule": "support", "atoms": [0, 1], "evidence": evidence})
+    nearby = within(tolerance, centre)
+    assert (nearby.standing_at("omp", 2), nearby.standing_at("bp", 2)) == (omp, bp)
+    assert [known.witness.inliers.tolist() for known in nearby.known if known.name == "omp"] == [[0, 1]] * (omp != OPEN)
+
+
+def test_the_centres_constants_are_granted_only_where_they_are_claimed():
+    nearby = within("1e-3", proof_of([[1, 0], [3, 4]]))
+    for claims in ({}, {"centre": {}}):
+        assert "constants" not in nearby.granted(Node(claims, "claims"))["centre"]
+    granted = nearby.granted(Node({"centre": {"constants": {"babel_function": {"1": {}}}}}, "claims"))
+    assert granted["centre"]["constants"]["babel_function"]["1"].exact.compare(fmpq(3, 5)) == 0
+
+
+def test_a_failure_whose_widened_sides_just_meet_is_kept_but_not_as_strict():
+    """The outlier has the ratio 3/2, and the bound on its move is exactly 1/2."""
+    centre = proof_of([[1, 0, 0, 0], ["3/2", 1, 0, 0]], normalize=False)
+    centre.accept({"rule": "support", "atoms": [0], "evidence": [BASIS | {"atoms": [0]}]})
+    assert within(["0", "1/4"], centre).standing_at("omp", 1) == FAILS
+
+
+@pytest.mark.parametrize("normalize", [True, False], ids=["by a tie", "strictly"])
+def test_a_dependent_support_of_the_centre_shows_nothing(normalize):
+    centre = proof_of([[1, 0, 0], [2, 0, 0], [3, 0, 0]], normalize)
+    evidence = [{"rule": "basis", "atoms": [0]}, {"rule": "point", "cell": "02"}]
     centre.accept({"rule": "support", "atoms": [0, 1], "evidence": evidence})
     assert centre.standing_at("omp", 2).verdict == "fails"
     assert within("1e-9", centre).standing_at("omp", 2).verdict == "undecided"
