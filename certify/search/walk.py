@@ -75,19 +75,39 @@ class Polar:
         edges[stale] = self.edges(cells[stale])
         return edges
 
+    def _slack(self, cells: Cells, edges: Array) -> tuple[Array, Array]:
+        """Each other atom's slack at each cell's point, and its reciprocal."""
+        each = np.arange(len(cells))[:, None]
+        slack = 1 + self.p.dot(np.einsum("nij->nj", edges), self.columns)
+        slack[each, cells] = 1 + 0 * slack[0, 0]
+        weights = 1 / slack
+        weights[each, cells] = 0 * slack[0, 0]
+        return slack, weights
+
     def pivot(self, cells: Cells, edges: Array) -> tuple[Rows, Array, Array]:
         """For each ridge, the atom that enters; the ratios that chose it; and each atom's slack at the cell's point.
 
         The first bound that an edge meets has the largest ratio of rate to slack.
         """
-        p, each = self.p, np.arange(len(cells))[:, None]
-        slack = 1 + p.dot(np.einsum("nij->nj", edges), self.columns)
-        slack[each, cells] = 1 + 0 * slack[0, 0]
-        weights = 1 / slack
-        weights[each, cells] *= 0
-        ratios = p.dot(edges, self.columns)
+        slack, weights = self._slack(cells, edges)
+        ratios = self.p.dot(edges, self.columns)
         ratios *= weights[:, None]
         return ratios.argmax(2), ratios, slack
+
+    def descend(self, cells: Cells, edges: Array, up: Array) -> tuple[Rows, Array]:
+        """The entering atoms and the slacks, for the edges along which |up·ω| falls. On the others the atom stays.
+
+        That is half of the work, and still reaches every cell from the highest.
+        """
+        slack, weights = self._slack(cells, edges)
+        flat = edges.reshape(-1, len(up))
+        rates = (flat @ up).reshape(cells.shape)
+        falling = np.flatnonzero(rates * rates.sum(1, keepdims=True) > -1e-9)  # the sum is −up·ω
+        ratios = flat.take(falling, 0) @ self.columns
+        ratios *= weights.take(falling // len(up), 0)
+        entering = cells.astype(np.intp)
+        entering.put(falling, ratios.argmax(1))
+        return entering, slack
 
 
 class Frontier(NamedTuple):
@@ -97,6 +117,7 @@ class Frontier(NamedTuple):
     parents: Rows
     leaving: Rows
     last_edges: Array | None
+    up: Array | None = None  # if given, only the edges that descend in this direction are followed
 
 
 class Walk:
@@ -159,6 +180,9 @@ class Walk:
                 edges = self.quick.exchanged(before, cells, frontier.leaving[rows])
             if kept is not None:
                 kept[rows[0] : rows[-1] + 1] = edges
+            if frontier.up is not None:
+                entering, slack = self.quick.descend(cells, edges, frontier.up)
+                return entering, ~(slack.min(1) > 1e-11)
             entering, ratios, slack = self.quick.pivot(cells, edges)
             least = slack.min(1)
             if self.finer is None or self.hasty:
@@ -195,7 +219,9 @@ class Walk:
         """`basis` is one among the atoms, if they lack that of the subspace."""
         start = self.space.basis if basis is None else basis
         cells = self.first_cell(start).astype(code_type(len(self.atoms)))
-        frontier, s = Frontier(cells, start[:0], start[:0], None), len(start)
+        s = len(start)
+        up = (scatter(s) + 0.5) @ self.quick.signed[cells[0]] if self.hasty and self.quick else None
+        frontier = Frontier(cells, start[:0], start[:0], None, up)
         layers, seen = [], self.keys(cells)
         while len(cells):
             layers.append(cells)
@@ -205,17 +231,18 @@ class Walk:
             edges = np.empty((len(cells), s, s)) if len(cells) * s * s < MOST_EDGES else None
             entering = self._pivots(frontier, len(seen), edges).ravel()
             marks = self.marks[cells]
-            keys = np.abs((marks.sum(1, keepdims=True) - marks).ravel() + self.marks[entering])
+            moved = np.flatnonzero(entering != cells.ravel())
+            keys = np.abs((marks.sum(1, keepdims=True) - marks).take(moved) + self.marks[entering[moved]])
             order = np.argsort(keys)
             keys = keys[order]
             first = np.flatnonzero(np.diff(keys, prepend=-1))
-            keys, ridges = keys[first], np.minimum.reduceat(order, first)
+            keys, ridges = keys[first], moved[np.minimum.reduceat(order, first)]
             new = seen[np.minimum(np.searchsorted(seen, keys), len(seen) - 1)] != keys
             seen, ridges = np.sort(np.concatenate([seen, keys[new]]), kind="stable"), np.sort(ridges[new])
             parents, leaving = np.divmod(ridges, s)
             cells = cells[parents]
             cells[np.arange(len(cells)), leaving] = entering[ridges]
-            frontier = Frontier(cells, parents, leaving, edges)
+            frontier = Frontier(cells, parents, leaving, edges, up)
         codes = renumber(np.arange(2 * len(self.atoms)), self.atoms).astype(code_type(self.space.dictionary.count))
         return canonical(codes[np.concatenate(layers)])
 

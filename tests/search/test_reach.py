@@ -39,6 +39,14 @@ def test_the_walk_agrees_with_qhull(dimension, count):
     assert_verifies(result)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_first_walk_finds_every_cell_though_it_only_descends(seed):
+    matrix = np.random.default_rng(seed).integers(-99, 100, (7, 17 + seed))
+    hull = ConvexHull(np.hstack([unit(matrix), -unit(matrix)]).T)
+    space = certify.geometry(matrix).proof.subspace()
+    assert 2 * len(next(walk.covers(space, space.inliers))) == len(hull.simplices)
+
+
 @pytest.mark.parametrize(
     ("name", "count", "inradius"), [("cube 6", 12, "sqrt(6)/6"), ("600-cell", 600, None), ("E7", 632, "sqrt(3)/3")]
 )
