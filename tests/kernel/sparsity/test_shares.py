@@ -98,9 +98,9 @@ def test_a_goal_above_every_sum_leaves_no_part():
 
 
 def test_a_list_is_cut_short_only_once_it_is_too_long_to_be_accepted(monkeypatch):
-    """The one part of these 19,040 patterns takes two batches."""
+    """As one part, these 19,040 patterns take two batches."""
     tree = Tree(uninformed(np.zeros(17)), 4, 0)
-    (part,) = tree.parts()
+    part = Prefixes(*map(np.concatenate, zip(*tree.parts(), strict=True)))
     monkeypatch.setattr("certify.kernel.sparsity.shares.MOST_OPEN", 10)
     batch = len(tree(part))
     assert 10 < batch < 19040
