@@ -41,6 +41,7 @@ def test_the_zero_minimiser_keeps_to_no_class():
     proof = clustered(only(1, 3))
     assert [proof.preserves(j) for j in range(4)] == [OPEN, HOLDS, OPEN, STRICTLY]
     assert [part["verdicts"].get("ssc_lasso") for part in proof.facts()["subspaces"]] == [None, "fails"]
+    assert [point["verdicts"].get("ssc_lasso") for point in proof.facts()["points"]] == [None, "holds", None, "fails"]
 
 
 @pytest.mark.parametrize(
