@@ -33,7 +33,7 @@ from certify.questions.inclusion import (
     same_entries,
 )
 from certify.questions.noise import PARTS, as_read
-from certify.questions.noise_against import about_spans, confirm_parts, may_be_sparse, unnamed_parts
+from certify.questions.noise_against import about_spans, confirm_any_rank, confirm_parts, may_be_sparse, unnamed_parts
 from certify.questions.options import Options
 from certify.questions.problem import DIVIDED, Problem, read_partition, read_problem
 from certify.questions.rounding.settle import settle
@@ -230,6 +230,8 @@ class Own:
             confirm_among_signals(certified.nearby, self.signal, self.precision, options, sparse)
         elif self.signal and isinstance(centre, Pursuit):
             confirm_signal(centre, [on_atoms_of(centre.dictionary, form, KEPT) for form in self.signal], None)
+        if certified.nearby and options.stated_tolerance and not options.ranks:
+            confirm_any_rank(certified.nearby, options.statement, self.noise or {})
         if self.signal:
             summed = not self.problem and any("atoms" in form for form in self.signal)
             confirmed.append(f"The signal is the one given{', as a sum of the atoms above' if summed else ''}.")

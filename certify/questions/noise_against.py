@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
+import numpy as np
+
 from certify.exact.entries import read_numbers
 from certify.exact.errors import Rejected
 from certify.kernel.node import JSON
 from certify.kernel.proof import Proof
 from certify.logic.statement import Statement
 from certify.questions.noise import OF_LASSO_SSC, OF_OMP, OF_THE_LASSO, rests_on_spans
+
+if TYPE_CHECKING:
+    from certify.kernel.tolerance.proof import Tolerant
 
 _DEPENDENT = {"noise": {"lambda_safe"}, "lambda": OF_THE_LASSO | OF_LASSO_SSC, "steps": set()}
 
@@ -40,10 +47,27 @@ def about_spans(proof: Proof, statement: Statement | None) -> bool:
     return bool(rules & {"span", "bp", "class", "pursuit"}) or rests_on_spans(proof.command, proof.question, names)
 
 
+def _of_noise_alone(proof: Proof, statement: Statement | None, given: JSON) -> bool:
+    return statement is not None and not rests_on_spans(proof.command, given, statement.names)
+
+
 def may_be_sparse(proof: Proof, statement: Statement | None, given: JSON) -> bool:
     """Whether a rounded signal that is nearly a sum of a few atoms may be taken for one.
 
     That is a hypothesis, which the certificate must not add: a statement about noise alone is about the noise too.
     """
-    asked = statement is None or rests_on_spans(proof.command, given, statement.names)
-    return asked and about_spans(proof, statement)
+    return about_spans(proof, statement) and not _of_noise_alone(proof, statement, given)
+
+
+def confirm_any_rank(nearby: Tolerant, statement: Statement | None, given: JSON) -> None:
+    """Within a stated tolerance, a statement about noise alone is about inliers of any rank.
+
+    A pursuit rests on their rank only through the tolerance's own evidence, and only if that rank can rise.
+    """
+    if nearby.command == "pursue" and nearby.evidence and _of_noise_alone(nearby, statement, given):
+        inliers = np.array(nearby.question["inliers"], np.intp)
+        if (rank := nearby.dictionary.rank(inliers)) < min(len(inliers), nearby.members.dimension):
+            raise Rejected(
+                f"tolerance: the certificate's is only for inliers of rank {rank}, but a statement about noise alone "
+                "is about any rank. To assume that rank, add 'and in_span' to the statement"
+            )

@@ -112,3 +112,23 @@ def test_a_noisy_signal_keeps_its_tolerance_without_the_file():
     asked = {"signal": [2, 1, "1/100"], "tolerance": "1/50", "inliers": [0, 1], "steps": 2}
     checked = certify.verify(reread(certify.pursue(SPIKES, **asked)), require="omp", **asked)
     assert checked.valid and checked.required
+
+
+@pytest.mark.parametrize("with_file", [True, False])
+def test_a_certificate_may_not_keep_the_rank_of_noisy_inliers(with_file):
+    line, member = [[1, 2, 0], [0, 0, 1]], [[1, 2, 0], ["1/200", "-1/200", 1]]
+    asked = {"signal": "a0 - 3*a1", "inliers": [0, 1], "steps": 2}
+    assert certify.pursue(member, **asked).omp == "fails"
+    certificate = reread(certify.pursue(line, only="omp,bp", tolerance="0.01", **asked))
+    assert certificate["claims"]["verdicts"]["omp"] == "holds"
+    asked["against"] = line if with_file else None
+    assert "only for inliers of rank 1" in certify.verify(certificate, tolerance="0.01", require="omp", **asked).reason
+    assert certify.verify(certificate, tolerance="0.01", require="omp and in_span", **asked).required
+    assert certify.verify(certificate, require="omp", **asked).required
+
+
+def test_independent_noisy_inliers_need_no_hypothesis_on_their_rank():
+    asked = {"signal": "a0 - 3*a1", "inliers": [0, 1], "steps": 2, "tolerance": "0.01"}
+    assert certify.verify(
+        reread(certify.pursue(SPIKES, only="omp,bp", **asked)), SPIKES, require="omp", **asked
+    ).required
