@@ -9,6 +9,7 @@ import certify
 from certify.exact.errors import InputError
 from tests.campaign import disguises, family_impostors, problems, referees
 from tests.campaign.disguises import ABOUT_ROUNDING, without
+from tests.campaign.originals import rules_in
 from tests.campaign.parts import written_out
 from tests.campaign.trials import Fault, verified_here
 from tests.campaign.truth import false_claims, members_of
@@ -16,6 +17,14 @@ from tests.campaign.truth import false_claims, members_of
 TURNS = ("plain", "noise", "complex", "parts", "noise", "plain", "constants", "noise", "radius", "family")
 PARTS = ("inliers", "labels", "signal", "level", "noise", "lambda_", "steps")  # that a referee may fail to name
 TRIED = 4  # statements in each trial
+
+
+def _member(own):
+    """A member at a corner of the tolerance. It keeps no rank if only the Lasso or stopped OMP is asked."""
+    question = own["question"]
+    any_rank = own["command"] == "pursue" and "rounding" not in own and "span" not in rules_in(own["evidence"])
+    member = members_of(own | {"question": without(question, ["inliers"] * any_rank)}).some()
+    return member and member | {"question": question | member.get("question", {})}
 
 
 def _of_member(command, member, statement):
@@ -43,8 +52,8 @@ def _refutes(problem, statement):
     except InputError:
         return None
     own = written_out(result.certificate())
-    if result.required != "fails" and "tolerance" in own and (member := members_of(own).some()):
-        result = _of_member(problem.command, {"question": own["question"]} | member, statement)
+    if result.required != "fails" and "tolerance" in own and (member := _member(own)):
+        result = _of_member(problem.command, member, statement)
     return result.required == "fails"
 
 

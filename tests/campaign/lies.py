@@ -113,7 +113,7 @@ def _confirm(result, statement=None):
     json.dumps([repr(result), result.to_json()])
     if wrong := false_claims(certificate := reread(result)):
         raise Fault("; ".join(wrong))
-    checked = certify.verify(certificate, require=statement, jobs=1)
+    checked = verified_here(certificate, require=statement)
     if not checked.valid or (statement and checked.required != "holds"):
         raise Fault(f"its own certificate does not prove it: {checked.reason}")
     return "left partly open" if left_open(certificate["claims"]) else "answered in full"

@@ -75,11 +75,17 @@ def _complex(rng):
 
 
 def _nearly_sparse(rng):
-    """A signal that is a sum of inliers to within its precision, and a pursuit that may go on past that sum."""
-    atoms, options = problems.MAKERS["pursue"](rng)
-    problem = problems.Problem("pursue", atoms, options | rng.choice([{}, {}, {"tolerance": "0.001"}]))
-    problem.options["signal"] = _computed_signal(rng, problem, options.get("inliers", [0]))
-    problem.options |= rng.choice([{"steps": 3}, {"steps": 4}, {"lambda_": "1e-20"}, {"lambda_": "1e-6"}])
+    """A sum of inliers, exactly or to within its precision, and a pursuit that may go on past that sum."""
+    problem = variants.with_gain(rng)
+    options = problem.options
+    problem.command, inliers = "pursue", options["inliers"]
+    del options["noise"]
+    options |= rng.choice([{}, {"tolerance": "0.001"}])
+    options |= rng.choice([{"steps": 3}, {"steps": 4}, {"lambda_": "1e-20"}, {"lambda_": "1e-6"}])
+    if "gram" in options or ("tolerance" in options and rng.random() < 0.6):
+        options["signal"] = " + ".join(f"{rng.randint(1, 3)}*a{j}" for j in inliers)
+    else:
+        options["signal"] = _computed_signal(rng, problem, inliers)
     return problem
 
 
