@@ -84,3 +84,12 @@ def test_a_formula_that_cannot_be_read(entry, text, reason):
 def test_an_entry_that_cannot_be_read(text):
     with pytest.raises(InputError, match="atom 0, entry 0"):
         reader([text], 1)
+
+
+def test_an_odd_power_and_the_power_zero_keep_their_signs():
+    assert [function(text, -2) for text in ("t**0", "t**3")] == [1, -8]
+
+
+def test_an_exponent_is_rational():
+    with pytest.raises(InputError, match="multiple of 1/2"):
+        reader(["t**(2**(1/2))"], 1)

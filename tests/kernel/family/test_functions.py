@@ -55,3 +55,18 @@ def test_an_echelon_form_where_its_minor_is_zero_and_where_it_is_not(at, rows, p
     matrix = np.array(reader(["t"], at, exactly=exactly).numbers(["1", "t", "sqrt(t)", "t", "t", "5-t"]))
     found = linalg.echelon(matrix.reshape(2, 3))
     assert found[1] == pivots and np.allclose(doubles(found[0]), rows)
+
+
+def test_numpy_integers_are_fractions():
+    assert function("t", 3) * np.int64(2) == 6
+
+
+def test_the_root_of_a_function_that_is_zero_here_takes_no_variable():
+    x = function("(t+3)*(t+1)", -3)
+    assert x.root().term.rational == 0 and x.place.line.ring.radicands == []
+
+
+def test_an_echelon_form_holds_where_an_entry_changes_sign():
+    matrix = np.array(reader(["t"], -1, 2).numbers(["t", "1", "-1", "t"])).reshape(2, 2)
+    rows, pivots = linalg.echelon(matrix)
+    assert pivots == [0, 1] and (rows == np.eye(2, dtype=int)).all()

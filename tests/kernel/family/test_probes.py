@@ -6,7 +6,7 @@ from flint import arb, fmpq
 from certify.exact.errors import Undecided
 from certify.kernel.family import probes
 from certify.kernel.family.probes import Probe
-from tests.kernel.family.support import function, in_doubles
+from tests.kernel.family.support import function, in_doubles, reader
 
 TINY = fmpq(1, 10**400)
 
@@ -95,3 +95,20 @@ def test_a_sign_past_the_limit_of_precision(monkeypatch):
     assert function("t-sqrt(2)", convergent(380)).sign() == -1
     with pytest.raises(Undecided, match="too fine"):
         function("t-sqrt(2)", convergent(900)).sign()
+
+
+def test_the_root_of_a_maximum_that_balls_do_not_settle():
+    t = function("t", "sqrt(2)")
+    assert (t.larger(t * t, 2 - TINY).sqrt() - t).sign() == 0
+
+
+def test_a_zero_whose_conjugates_add_up_to_zero():
+    assert function("sqrt(2)*(t*t-3)", "sqrt(3)").sign() == 0
+
+
+def test_a_small_number_is_not_zero_where_its_ball_only_just_holds_zero():
+    read = reader(["2**(1/3)"], 0)
+    theta, x = read.numbers(["2**(1/3)", "(2**(1/3)-1)**345"])
+    for _ in range(14):
+        x = x * (theta - 1)
+        assert [(x * (k * theta - 1)).sign() for k in range(5)] == [-1, 1, 1, 1, 1]

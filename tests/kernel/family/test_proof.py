@@ -4,6 +4,11 @@ import pytest
 
 from certify.exact.errors import Rejected
 from certify.kernel.certificate import replay
+from certify.kernel.family.diagram import Span
+from certify.kernel.family.dictionary import Parametric
+from certify.kernel.family.parameter import Parameter
+from certify.kernel.family.proof import Family
+from certify.kernel.node import Node
 from tests.kernel.family.support import point, step, written
 
 LEANING = [[1, 0], ["t", "t*t"]]  # with the inlier 0, OMP holds unless t = 0, where an atom is zero
@@ -141,3 +146,48 @@ def test_atoms_that_are_not_normalised_have_fewer_verdicts():
     family = replay(written(LEANING, "2", "2", steps, normalize=False, inliers=[0]))[0]
     assert family.pieces("omp")[0].label == "fails" and "theorem14" not in family.verdict_names
     assert "theorem14" in replay(claimed())[0].verdict_names
+
+
+def test_an_interval_from_the_end_of_a_chart_is_read_in_the_next():
+    def certificate(formula):
+        between = step("1", "0", COHERENCE, values={"coherence": formula}, chart=1) | {"from": point("1")}
+        return written([[1, 0], ["1+cos(t)", "sin(t)"]], "2", "3", [between], inliers=[0])
+
+    assert labels(certificate("sqrt((1+cos(t))/2)"), "coherence") == ["sqrt((1+cos(t))/2)"]
+    with pytest.raises(Rejected, match="does not prove"):
+        replay(certificate("sqrt((1+cos(t))/2)*cos(t)/abs(cos(t))"))
+
+
+@pytest.mark.parametrize(
+    ("evidence", "verdicts", "values"),
+    [(BASIS, HOLDS, {}), ([], {}, {"omp_ratio": "0"})],
+    ids=["a verdict that fails", "a value that has no upper bound"],
+)
+def test_a_point_at_which_too_much_is_said(evidence, verdicts, values):
+    with pytest.raises(Rejected, match="does not prove"):
+        replay(
+            written([[1, "t"], ["t", 1]], "1", "1", [step("1", None, evidence, verdicts, values)], True, inliers=[0])
+        )
+
+
+def test_a_formula_that_is_only_an_upper_bound():
+    atoms, evidence = (
+        [[1, 0], [0, 1], [1, "t"]],
+        [{"rule": "basis", "atoms": [0, 2]}, {"rule": "point", "cell": "0003"}],
+    )
+    steps = [step("1", "2", evidence, values={"inradius": "1/sqrt(2)"})]
+    with pytest.raises(Rejected, match="does not prove this formula"):
+        replay(written(atoms, "1", "2", steps, inliers=[0, 1, 2]))
+
+
+@pytest.mark.parametrize(("name", "inliers", "reason"), [("s", [0], "one of t"), ("t", [], "no inliers")])
+def test_a_question_that_does_not_fit(name, inliers, reason):
+    question = Node({"parameter": name, "from": "0", "to": "1", "inliers": inliers}, "question")
+    with pytest.raises(Rejected, match=reason):
+        Family(Parametric([["t"]], False, True, "t"), question)
+
+
+@pytest.mark.parametrize("ends", [("0", "1"), ("-1", "0")])
+def test_an_angle_in_radians_is_no_end_of_a_place(ends):
+    with pytest.raises(TypeError):
+        Family.ends(Span(*map(Parameter("t", 1).parsed, ends)))

@@ -145,3 +145,18 @@ def test_an_enclosure_of_each_part():
     balls = ring.in_balls(ring.parts(3 * u + 5 * s * u**2 + a * b * s), 64)
     found = {roots: float(f(fmpq(2))) for roots, f in balls.items()}
     assert found == pytest.approx({(): 6 + 20 * 2**0.5, (0, 1): 2**0.5})
+
+
+def test_only_a_root_that_is_a_factor_goes_above_the_line():
+    ring, u, s, a, b = ring_with_roots()
+    assert [ring.invert(Quotient(f, ring.one)) for f in (u, b)] == [(1, u), (b, 2 + a)]
+    assert ring.over_rationals(u**1000) == u**1000 and ring.over_rationals(s + 2) == 2
+    assert ring.critical(u + a) == ([fmpq_poly([-1, -1, 1])], False)
+
+
+def test_no_echelon_form_is_given_if_a_divisor_of_zero_has_spoilt_its_shape():
+    ring, u, _, a, _ = ring_with_roots()
+    c, d = (ring.square_root(Quotient(f, ring.one)).top for f in (u, u**2 + u))  # so a·c = d
+    matrix = [[a * c - d, 0, 1], [0, a * c + d, 0], [(u + 1) ** 3, 0, 0]]
+    found = ring.echelon([[Quotient(x * ring.one, ring.one) for x in row] for row in matrix])
+    assert found is None or found[1] == [0, 1, 2]

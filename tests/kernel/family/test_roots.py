@@ -77,3 +77,9 @@ def test_the_interval_is_closed(low, high, count):
 @pytest.mark.parametrize(("low", "high"), [(1, 1), (2, 1)])
 def test_an_empty_interval_has_no_root(low, high):
     assert [*real_roots(fmpz_poly([-2, 0, 1]), fmpq(low), fmpq(high), [])] == []
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_root_at_which_rounding_hides_the_sign(side):
+    f = (fmpz_poly([-1, 3]) ** 3 * 10**60 - 3) * side
+    assert [*real_roots(f, fmpq(0), fmpq(1), [])] == [root("(1+cbrt(3)/10**20)/3")]

@@ -91,3 +91,13 @@ def test_the_cost_grows_with_branches_degree_roots_and_field():
         (9, 6, 5),
     ]
     assert [line.cost(x.term) for x in (cubic, rooted, either)] == [8**2, 2**2, 3 * 16**2]
+
+
+def test_the_deepest_operand_counts_and_only_a_square_root_adds_a_root():
+    t = function("t", 2)
+    x = t.sqrt()
+    assert t.place.line.size(x.term) == (1, 1, 1)
+    for _ in range(158):
+        x = x + t
+    with pytest.raises(Undecided, match="nested"):
+        x + t

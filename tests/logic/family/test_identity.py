@@ -67,3 +67,10 @@ def test_a_part_that_is_not_reached_leaves_it_undecided_unless_the_texts_are_the
 def test_an_end_that_only_one_family_can_read_is_no_difference():
     with pytest.raises(Undecided, match="an end of the range"):
         compare("cos(t)", "1-2*sin(t/2)**2", "0", "acos(1/3)")
+
+
+def test_a_family_of_one_atom():
+    family = replay(written([["t", 1]], "0", "1", [], inliers=[0]))[0]
+    confirm_family(family, Parametric([["abs(t)", "1"]], False, True, "t"))
+    with pytest.raises(Rejected, match="differs in entry 1"):
+        confirm_family(family, Parametric([["t", "2"]], False, True, "t"))

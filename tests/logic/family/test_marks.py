@@ -41,3 +41,8 @@ def test_points_that_do_not_enclose_the_range_are_not_used(side, monkeypatch):
     angle = Parameter("t", 1)
     with pytest.raises(Undecided):
         marks(angle, angle.parsed("1"), angle.parsed("2"))
+
+
+def test_ends_in_radians_give_way_to_short_fractions():
+    angle = Parameter("t", 1)
+    assert all(point.u.rational.q < 10**6 for point in marks(angle, angle.parsed("1/2"), angle.parsed("1")))

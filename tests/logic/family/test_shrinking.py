@@ -4,6 +4,7 @@ import pytest
 from flint import fmpq
 
 from certify.exact.errors import Undecided
+from certify.kernel.family import ring
 from certify.kernel.family.dictionary import Parametric
 from certify.kernel.family.roots import Root
 from certify.logic.family import shrinking
@@ -75,3 +76,20 @@ def test_a_narrow_gap_is_not_narrowed(start):
     place = Shrinking(line, Root(start), Root(start + width))
     with pytest.raises(Undecided):
         place.blocked(Root(start), Root(start + width / 8))
+
+
+@pytest.mark.parametrize(("start", "width"), [(5, fmpq(1, 2**30)), (-5, fmpq(1, 2**30))])
+def test_a_short_interval_that_is_no_gap_gives_way(start, width):
+    place = Shrinking(Parametric([["t"]], False, True, "t").line, Root(start), Root(start + width))
+    place.blocked(Root(start), Root(start + width / 8))
+    assert place.low == Root(start + width / 8)
+    with pytest.raises(Undecided, match="near u = -9"):
+        place.blocked(Root(-9), Root(9))
+
+
+def test_an_interval_stops_just_short_of_a_zero_that_is_past_the_limits(monkeypatch):
+    monkeypatch.setattr(ring, "MOST_DEGREE", 8)
+    family = Parametric([["t"]], False, True, "t")
+    place = Shrinking(family.line, Root(0), Root(2))
+    assert family.reader(place, 0).numbers(["t**12-2"])[0].sign() == -1
+    assert place.high.rational**12 < 2 < (place.high.rational + fmpq(1, 10**10)) ** 12

@@ -11,8 +11,9 @@ import certify
 from certify.exact import clock
 from certify.exact.errors import OutOfTime
 from certify.kernel.certificate import replay
+from certify.kernel.family.proof import Family
 from certify.logic.family.statement import ForAll
-from tests.kernel.family.support import EQUICORRELATED, TILT, ask, root, step, written
+from tests.kernel.family.support import EQUICORRELATED, TILT, ask, point, root, step, written
 
 BASIS, COHERENCE = [{"rule": "basis", "atoms": [0]}], [{"rule": "coherence"}]
 HOLDS = {"omp": "holds"}
@@ -185,3 +186,51 @@ def test_the_root_of_a_square_is_not_negative():
 def test_a_parameter_does_not_take_the_name_of_a_result_in_any_case():
     with pytest.raises(certify.InputError, match="both the parameter and a result"):
         ask([[1, 0], ["Coherence", 1]], [0], 2, 3, parameter="Coherence", require="Coherence > 1")
+
+
+@pytest.mark.parametrize(("u", "tie"), [("1", True), ("2", False)])
+def test_a_verdict_that_fails_may_or_may_not_be_a_tie(u, tie):
+    steps = [step(u, None, BASIS, {"omp": "fails"})]
+    family = replay(written([[1, 0], ["t", 1]], u, u, steps, normalize=False, inliers=[0]))[0]
+    assert ForAll("tie(omp)").about(family).everywhere().truth is tie
+
+
+@pytest.mark.parametrize(
+    ("statement", "truth"),
+    [
+        ("t > coherence", True),
+        ("t > sqrt(2)*t - 1 and t*t > 1/sqrt(2)", True),
+        ("coherence >= 0 and bp_ratio >= 0", True),
+        ("coherence < 1", None),
+        ("coherence < 9", True),
+        ("sqrt(coherence + 1) < t + 1", True),
+        ("bp_ratio < 9 or omp_ratio < 9", None),
+        ("coherence > 0", None),
+        ("sqrt(2) > 1 or prc", True),
+    ],
+)
+def test_a_value_that_is_only_bounded(statement, truth):
+    steps = [step("1/2", "2", COHERENCE if statement == "t > coherence" else [])]
+    assert bound(statement, "1", "3/2", steps).everywhere().truth is truth
+
+
+def test_a_statement_on_an_interval_from_the_end_of_a_chart():
+    steps = [step("1", "0", [], chart=1) | {"from": point("1")}]
+    assert bound("cos(t) < 0", "2", "3", steps, [[1, 0], ["cos(t)", 1]]).everywhere().truth
+
+
+def test_a_threshold_with_every_inverse_function():
+    assert bound("t <= acos(0) + 0*asin(0) + 0*atan(0)", "0", "1", [], [[1], ["cos(t)"]]).everywhere().truth
+
+
+def test_a_step_is_replayed_only_if_that_is_needed(monkeypatch):
+    replayed, sound = [], Family.replayed
+    formula = step("0", "2", COHERENCE, values={"coherence": "1/sqrt(1+(t-2)**2)"})
+    steps = [formula, step("0", "1", BASIS, HOLDS), step("1/4", "1", []), step("0", "1/8", COHERENCE * 2)]
+    steps += [step("5", "6", COHERENCE * 3)]
+    near, far = bound("t*t < 9", "1/2", "3/4", steps), bound("t*t < 9 and coherence > 0", "1/2", "3/2", steps)
+    settled = bound("omp or t*t < 9", "1/2", "3/4", steps[1:2])
+    monkeypatch.setattr(Family, "replayed", lambda *given: replayed.append(given[-1].value) or sound(*given))
+    assert settled.everywhere().truth and replayed == []
+    assert near.everywhere().truth and {str(x) for x in replayed} == {str(BASIS), "[]"}
+    assert far.everywhere().truth
