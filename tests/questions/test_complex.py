@@ -268,3 +268,8 @@ def test_a_tie_at_a_level_is_left_open_under_a_tolerance():
     assert sparsity(a, **asked).omp.tie
     nearby = sparsity(a, tolerance="1/100", **asked)
     assert (nearby.omp, nearby.within_rounding) == ("undecided", ["omp"])
+
+
+def test_a_zero_atom_that_may_move_is_named_by_its_own_number():
+    with pytest.raises(InputError, match="atom 1 is zero"):
+        sparsity([[1, 0, 1j], [0, 0, 1]], tolerance="0.01")

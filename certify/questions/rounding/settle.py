@@ -123,13 +123,16 @@ def _recognized(problem: Problem) -> Problem:
     return replace(problem, dictionary=exact, notes=(note,))
 
 
+def _refuse_moving_zeros(d: Dictionary, options: Options) -> None:
+    if d.zeros and as_fraction(options.stated_tolerance or "0"):
+        raise InputError(f"--tolerance: atom {d.zeros[0]} is zero, so atoms near it have every direction. Remove it.")
+
+
 def _tolerances(problem: Problem, options: Options) -> list[str]:
     """Each atom's tolerance. One that the user states replaces what the digits imply, but not an entry's own error."""
     source, zeros = problem.source, problem.dictionary.zeros
     if (stated := options.stated_tolerance) is None:  # an atom of zeros is a gap in the file, and no measurement
         return ["0" if j in zeros else each for j, each in enumerate(source.tolerances or ["0"] * len(source.atoms))]
-    if zeros and as_fraction(stated):
-        raise InputError(f"--tolerance: atom {zeros[0]} is zero, so the atoms near it have every direction. Remove it.")
     if not isinstance(source.atoms, list):  # an array of floats
         return [stated] * len(source.atoms)
     own = [[str(text.error).lower() for text in atom if isinstance(text, Stated)] for atom in source.atoms]
@@ -171,6 +174,7 @@ def settle(
     """
     if options.recognize:
         return _recognized(problem)
+    _refuse_moving_zeros(problem.dictionary, options)
     if problem.source.is_complex:
         return _by_real_atoms(problem, groups, options, rank_matters)
     if options.as_written and not options.ranks:
