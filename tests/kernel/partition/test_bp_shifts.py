@@ -5,7 +5,9 @@ import pytest
 from flint import fmpq
 
 import certify
+from certify.exact import decide
 from certify.exact.errors import Rejected
+from certify.kernel.partition import bp_shifts
 from certify.kernel.partition.proof import Partition
 from certify.search.basis_pursuit import BasisPursuit
 from tests.kernel.support import begin
@@ -37,7 +39,11 @@ def test_the_bound_is_the_one_stated(step, listed):
         (LINEAR | {"linear": [["sqrt(2)"], ["0"]]}, True),
         (LINEAR | {"complement": [0]}, True),
         (LINEAR | {"shifts": [["0"]]}, True),
+        (LINEAR | {"points": [0]}, True),
+        (LINEAR | {"linear": [["-1.5"], ["0"]]}, True),
         (SHIFTED, False),
+        (SHIFTED | {"shifts": [["-1"], ["-1.5"]]}, True),
+        (SHIFTED | {"linear": [["-1.5"], ["0"]], "points": [0], "shifts": [["0.5"]]}, True),
         (SHIFTED | {"bound": "0.999"}, True),
         (SHIFTED | {"points": [0], "shifts": [["-1"]]}, True),
         (SHIFTED | {"points": [0, 2]}, True),
@@ -47,6 +53,20 @@ def test_the_bound_is_the_one_stated(step, listed):
 def test_a_forgery_is_rejected(step, listed):
     with pytest.raises(Rejected):
         proof(listed).accept(step)
+
+
+def test_a_matrix_has_a_row_for_each_listed_point():
+    with pytest.raises(Rejected, match="a matrix of 2 rows of 1"):
+        proof().accept(SHIFTED | {"shifts": [["-1"]] * 3})
+
+
+def test_every_part_of_a_long_list_must_keep_the_bound(monkeypatch):
+    monkeypatch.setattr(
+        bp_shifts, "evaluate", lambda tier, formula, rows, _: decide.evaluate(tier, formula, rows, 2**30)
+    )
+    proof().accept(SHIFTED)
+    with pytest.raises(Rejected, match="not proved to be below"):
+        proof().accept(SHIFTED | {"shifts": [["-1"], ["0"]]})
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -173,3 +173,33 @@ def test_a_tree_whose_bound_could_overflow_is_rejected():
     assert approximately(with_basis([[1]], 1, 1, tree(2**61)).value("inradius").exact) == 1
     with pytest.raises(Rejected, match="too much room"):
         with_basis([[1]], 1, 1, tree(2**62))
+
+
+def test_orthogonal_inliers_count_with_their_lengths_only_if_not_normalised():
+    for normalize, inradius in ((True, 1 / sqrt(2)), (False, 12 / 5)):
+        proof = with_basis([[3, 0], [0, 4]], 2, 2, normalize=normalize)
+        assert bounds(proof, {"rule": "orthogonal"})["inradius"] == (inradius,) * 2
+
+
+def test_a_repeat_that_is_not_normalised_has_the_same_length():
+    def dropping(atoms):
+        step = {"rule": "cover", "repeats": [[1, 0]], "cells": cells("+0")}
+        return bounds(with_basis(atoms, 2, 1, normalize=False), step)
+
+    assert dropping([[2], [-2]])["inradius"] == (2, 2)
+    with pytest.raises(Rejected, match="does not repeat"):
+        dropping([[1], [-2]])
+
+
+def test_a_signal_misleads_omp_by_the_sizes_of_its_products():
+    proof = with_basis([[1, 0], [0, 1], [1, 1]], 2, 2, normalize=False)
+    step = {"rule": "omp-signal", "atoms": [0, 1], "coefficients": ["1", "-4"]}
+    assert bounds(proof, step) == {"omp_ratio": (3 / 4, None)}
+
+
+@pytest.mark.parametrize(("cell", "survivors"), [("+0 +1", 1), ("+0 -1", 2)])
+def test_the_sign_tree_keeps_exactly_the_vectors_within_its_budget(cell, survivors):
+    """‖Lu‖² is 0 and 4, where uᵀCu is 2 and −2. So the budget is 3.5 from the better cell, and 7.5 from the other."""
+    step = {"rule": "sign-tree", "order": [0, 1], "weights": ["11/4"] * 2, "unit": "1", "factor": [[0], [1, -1]]}
+    (found,) = with_basis([[1, 0], [-1, 1]], 2, 2, normalize=False).examine(step | {"cell": cells(cell)})
+    assert found.witness.count == survivors

@@ -10,11 +10,12 @@ import certify
 from certify.exact.errors import Rejected
 from certify.exact.tiers import FLOATS
 from certify.kernel.partition import symmetry_rules
+from certify.kernel.partition.split import LEADERS
 from certify.notation import claims
 from certify.notation.certificate import assemble
 from certify.search.partition import PartitionSearch
 from tests import oracle
-from tests.kernel.support import CUBE, approximately, cells
+from tests.kernel.support import CUBE, approximately, bounds, cells
 from tests.support import partitions
 from tests.symmetric import disguised, named, orbit_step, roots_of_b, ternary, with_basis
 
@@ -166,7 +167,7 @@ def test_a_symmetry_that_moves_a_base_atom_gives_no_wall_beyond_it():
     step["points"] = [{"size": 6, "cells": face, "stabiliser": turn + mirror, "neighbours": beside}]
     proof.examine(step)
     step["points"][0]["stabiliser"] = turn
-    with pytest.raises(Rejected, match="the cone is not covered"):
+    with pytest.raises(Rejected, match=r"the cone is not covered.* cell 0 without its atom number 1"):
         proof.examine(step)
 
 
@@ -251,6 +252,21 @@ def test_steps_out_of_order():
 def test_symmetries_of_the_inliers_alone_say_nothing_of_the_outliers(honest):
     proof, steps = honest
     assert {found.name for found in proof.examine(steps[False]) if hasattr(found, "name")} == {"inradius"}
+    assert LEADERS.among(proof.examine(steps[False])) == []
+
+
+def test_an_outlier_that_is_orthogonal_to_the_inliers_breaks_no_symmetry():
+    proof = with_basis(lifted(CUBE, [[0, 0, 0, 1]])[0], range(4))
+    assert bounds(proof, orbit_step(proof))["dual_coherence"] == (0, 0)
+
+
+def test_the_images_begin_with_the_points_of_the_last_orbits(monkeypatch):
+    monkeypatch.setattr(symmetry_rules, "MOST_IMAGES", 42)
+    proof = with_basis(named("D 5"))
+    step = orbit_step(proof)
+    for each in (step, step | {"points": step["points"][::-1]}, {"rule": "images"}):
+        proof.accept(each)
+    assert bytes(proof.dual_points.cells(np.arange(1))[0].tolist()).hex() == step["points"][-1]["cells"][:10]
 
 
 def test_symmetries_of_the_partition_give_every_value_without_a_list():

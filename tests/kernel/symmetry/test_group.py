@@ -32,8 +32,10 @@ def angles(atoms, **options):
         disguised(named("icosahedron"), 2, ("1", "sqrt(2)"))[0],
         [[10**10, 1], [1, 10**10], [10**10, -1], [10**10 + 1, 1]],
         [[1, *[2**31 - 1] * 3], [1, *[2**31 - 2] * 3], [1, 0, 0, 5]],
+        [[1, *[2**31 - 1] * 3], [1, 0, 0, 5]],
+        [[2**31, 2**31], [1, 0]],
     ],
-    ids=["rational", "irrational", "too long for 64 bits", "a sum too long for them"],
+    ids=["rational", "irrational", "too long for 64 bits", "a sum too long for them", "few but wide", "just too long"],
 )
 def test_entries_of_the_table_compare_as_the_products_do(atoms, normalize):
     signed = [[side * x for x in v] for v in oracle.vectors(atoms, normalize) for side in (1, -1)]
@@ -106,6 +108,15 @@ def test_sets_are_named_in_halves_where_memory_is_short(monkeypatch):
     monkeypatch.setattr(canonical, "MOST_HELD", 1)
     with pytest.raises(MemoryError):
         Orbits(group).of(sets)
+
+
+def test_the_limit_on_memory_counts_the_marks_of_the_images(monkeypatch):
+    monkeypatch.setattr(canonical, "MOST_HELD", 12)
+    level, marks = symmetry_group(short_roots(3)).levels[0], np.zeros((1, 6), bool)
+    images, rows = canonical.Images(np.arange(1), marks, marks, np.ones(1)), np.zeros(3, int)
+    assert images.moved(level, rows[:2], rows[:2]).marks.size == 12
+    with pytest.raises(MemoryError):
+        images.moved(level, rows, rows)
 
 
 def test_generators_that_hide_part_of_a_stabiliser_are_rejected():
