@@ -123,3 +123,8 @@ def test_balls_cover_the_rounding_of_their_own_radii():
 
 def test_balls_take_a_mask_as_an_index():
     assert Balls.of(np.array([5, 6, 7]))[np.array([False, True, True])].mid.tolist() == [6, 7]
+
+
+def test_sums_and_products_of_small_integers_stay_narrow():
+    a = Balls.of(np.arange(4).reshape(2, 2))
+    assert (a @ a).rad.max() < 1e-13 and a.sum(-1).rad.max() < 1e-13

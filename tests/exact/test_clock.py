@@ -127,3 +127,16 @@ def test_field_forecasts_grow_with_the_degree_and_give_the_length_of_the_norm(wo
         return products
 
     assert order(cost, 2) == growth
+
+
+@pytest.mark.usefixtures("stopped_clock")
+def test_a_declined_call_ends_the_time_of_its_limit():
+    with clock.time_limit(1):
+        with pytest.raises(OutOfTime):
+            clock.afford(10**10, 64)
+        assert clock.remaining() < 0
+
+
+def test_reading_plain_numbers_looks_at_the_clock():
+    with clock.time_limit(-1), pytest.raises(OutOfTime):
+        read("1")

@@ -35,3 +35,19 @@ def test_decide_passes_on_a_row_with_one_doubtful_entry():
 def test_decide_waits_for_a_hidden_zero_beside_a_zero_pivot():
     thirds, ones = np.array([[0, fmpq(1, 3)], [fmpq(1, 3), 1]], object), np.array([[0, 1], [1, 0]])
     assert semidefinite(lambda t: t.lift(thirds) * 3 - ones)
+
+
+def test_a_row_that_is_doubtful_throughout_is_passed_on():
+    assert decide.signs(lambda t, rows: t.lift(np.array([fmpq(1, 3)])[rows]) * 3 - 1, np.arange(1), 1).tolist() == [0]
+
+
+def test_a_singular_matrix_is_named_by_its_place_in_the_whole_list():
+    batch = EXACT.lift(np.array([1, 2, 3, 0]).reshape(4, 1, 1))
+    with pytest.raises(tiers.Singular) as caught:
+        list(decide.evaluate(EXACT, lambda t, rows: t.solve(batch[rows], batch[0]), np.array([1, 3]), 1))
+    assert caught.value.row == 3
+
+
+def test_threads_work_where_the_number_of_cores_is_unknown(monkeypatch):
+    monkeypatch.setattr(decide.os, "cpu_count", lambda: None)
+    assert list(decide.in_parts(len, range(5), 1, threads=True)) == [1] * 5

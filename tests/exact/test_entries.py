@@ -290,3 +290,13 @@ def test_entries_read_later_must_lie_in_the_field():
 
 def test_entries_allow_a_large_denominator_of_a_small_degree():
     assert cosine_degree(525) == 120
+
+
+def test_the_size_of_zero():
+    assert read_all("abs(1 - 1)") == [0]
+
+
+def test_one_entry_may_use_every_trigonometric_function():
+    text = "cos(pi/5)*sec(pi/5) + sin(pi/6)*csc(pi/6) + tan(pi/4)*cot(pi/4)"
+    root, three, again = read_all("sqrt(2)", text, "2/sqrt(2)")
+    assert three == 3 and root == again

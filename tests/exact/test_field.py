@@ -193,3 +193,8 @@ def test_field_checks_the_square_root_that_it_has_found(monkeypatch):
     monkeypatch.setattr(square_roots, "substitute", lambda *_: fmpq(1))
     with pytest.raises(ArithmeticError, match="does not square"):
         field.square_root(fmpq(2), home)
+
+
+def test_a_reflected_operation_declines_what_is_no_number_of_the_field():
+    (x,) = read("sqrt(2)")
+    assert x.__rsub__(surd.sqrt(fmpq(3))) is x.__rtruediv__(surd.sqrt(fmpq(3))) is NotImplemented

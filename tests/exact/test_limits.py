@@ -4,6 +4,7 @@ import pytest
 from flint import arb, fmpq
 
 from certify.exact import field, limits, surd
+from certify.exact.angles import cosine_degree, with_angle
 from certify.exact.bounded import bounded, reciprocal
 from certify.exact.entries import Entries
 from certify.exact.errors import InputError, Undecided
@@ -93,3 +94,17 @@ def test_tiers_raise_the_precision_of_a_constant_no_further_than_its_limit():
     used = []
     Constant(lambda t: used.append(t.bits) or t.lift([1]) * arb("nan"))(ROUGH)
     assert max(used) == 2**16
+
+
+@pytest.mark.parametrize("text", ["sqrt(3)", "2**(1/3)", "cos(pi/7)"])
+def test_a_root_that_is_plainly_outside_the_field_needs_no_working_degree(text, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_WORKING_DEGREE", 1)
+    with pytest.raises(InputError, match="does not lie in"):
+        entries_of("sqrt(2)").number(text)
+
+
+def test_angles_are_refused_by_their_degree_before_any_is_adjoined(needs):
+    assert [cosine_degree(q) for q in (4, 5, 6, 7)] == [2, 2, 2, 3]
+    with pytest.raises(InputError, match="limit"):
+        cosine_degree((2**521 - 1) * (2**607 - 1))  # far too hard to factor
+    needs("MAX_DEGREE", 6, with_angle, [5], 7)

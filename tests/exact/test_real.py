@@ -204,3 +204,32 @@ def test_real_maximum_settles_an_infinite_ball_exactly():
 
 def test_real_largest_does_not_refine_a_number_that_is_clearly_smaller():
     assert largest([vague(arb(1)), Real.of(3), Real.of(3)]).at(EXACT) == 3
+
+
+@pytest.mark.parametrize("size", [1000, 2**17], ids=["in one part", "in parts"])
+@pytest.mark.parametrize("values", [[4, 3, 2, 1], [1, 2, 3, 4]])
+def test_a_maximum_refines_only_the_rows_that_doubles_leave(values, size):
+    refined = []
+
+    def formula(t, rows):
+        refined.extend([] if t is FLOATS else rows.tolist())
+        return t.lift(np.array(values)[rows])
+
+    top = Maximum(formula, 4, size)
+    assert top.at(ROUGH).rel_accuracy_bits() > 40
+    assert top.at(EXACT) == 4 and refined == [values.index(4)]
+
+
+@pytest.mark.parametrize("size", [1000, 2**18], ids=["in one part", "in parts"])
+def test_rows_below_an_earlier_one_are_no_contenders(size, monkeypatch):
+    monkeypatch.setattr(real, "MOST_CONTENDERS", 1)
+    assert Maximum(lambda t, rows: t.lift(-rows), 4, size).row == 0
+
+
+def test_precisions_double_from_the_first():
+    assert [real.precision(bits).bits for bits in (1, 192, 193, 384, 385)] == [192, 192, 384, 384, 768]
+
+
+def test_the_only_number_that_can_be_the_extreme_is_returned_itself():
+    one, two = Real.of(1), Real.of(2)
+    assert largest([one, two]) is two and largest([one]) is smallest([one]) is one

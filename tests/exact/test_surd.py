@@ -1,6 +1,7 @@
 """Sums of square roots, where a wrong shortcut would go unseen on ordinary numbers."""
 
 from itertools import product
+from math import isqrt
 
 import numpy as np
 import pytest
@@ -52,3 +53,13 @@ def test_surd_work_past_a_limit_is_undecided(monkeypatch):
 
 def test_surd_balls_have_the_sign_0_only_when_they_are_exact():
     assert [surd.ball_sign(x) for x in (arb(0), arb(0, 1e-9))] == [0, None]
+
+
+def test_a_sign_may_need_thousands_of_bits():
+    below = fmpq(isqrt(2 * 4**2000), 2**2000)
+    assert surd.sign(root(2) - below) == 1
+
+
+def test_the_square_of_a_nested_root_keeps_the_other_factors():
+    nested = root(1 + root(2))
+    assert surd.sign((root(3) * nested) * nested - root(3) - root(6)) == 0

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from flint import arb, fmpq
 
+from certify.exact import tiers
 from certify.exact.balls import TINY, Balls
-from certify.exact.tiers import ARBS, FLOATS, UNKNOWN, Constant
+from certify.exact.tiers import ARBS, EXACT, FLOATS, UNKNOWN, Constant
 
 
 @pytest.mark.parametrize(("left", "right"), [((2, 8, 8), (8, 8)), ((8, 8), (2, 8, 8)), ((2, 8, 8), (2, 8, 8))])
@@ -43,3 +44,13 @@ def test_tiers_hold_a_constant_accurately_despite_cancellation(direct):
 
 def test_tiers_give_up_on_a_constant_that_no_precision_settles():
     assert not Constant(lambda _: np.array([arb("nan")]))(ARBS)[0].is_finite()
+
+
+@pytest.mark.parametrize("tier", [ARBS, EXACT])
+def test_each_matrix_of_a_batch_may_have_its_own_right_side(tier):
+    a, b = (tier.lift(np.array(x).reshape(2, 1, 1)) for x in ([2, 4], [-6, 8]))
+    assert tier.abs(tier.solve(a, b)).ravel().tolist() == [3, 2]
+
+
+def test_a_function_of_one_number_is_applied_to_each_entry():
+    assert tiers._each(abs)(np.array([[-1, 2]])).tolist() == [[1, 2]]

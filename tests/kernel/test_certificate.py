@@ -34,7 +34,7 @@ from tests.kernel.support import (
     start,
     written,
 )
-from tests.support import assert_verifies, reread
+from tests.support import ROOT, assert_verifies, reread
 
 BASIS = {"rule": "basis", "atoms": [0, 1]}
 
@@ -190,3 +190,29 @@ def test_a_moved_dictionary_does_not_pass_for_the_users_own():
 def test_a_short_file_cannot_hold_vast_numbers():
     with pytest.raises(certify.InputError, match="outgrow their texts"):
         certify.geometry([[f"({731 + 9 * i + j}/977)**90000" for i in range(9)] for j in range(9)])
+
+
+def stored(name):
+    return json.loads((ROOT / "tests" / "certificates" / f"{name}.json").read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("geometry", "Geometry"), ("noise/check", "NoisyPartition"), ("check-complex", "ComplexPartition")],
+)
+def test_a_certificate_is_replayed_by_the_proof_of_its_own_question(name, kind):
+    assert type(certificate.replay(stored(name) | {"evidence": [], "claims": {}})[0]).__name__ == kind
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "place"),
+    [("check", {"radius": 0}, "radius"), ("family/number", {"evidence": 0}, "evidence")],
+)
+def test_families_and_radii_are_checked_too(name, changes, place):
+    with pytest.raises(Rejected, match=f"^certificate.{place}: expected"):
+        certificate.replay(stored(name) | changes)
+
+
+def test_a_tolerance_surrounds_the_numbers_as_read_and_not_the_atoms_that_were_moved():
+    proof, distance = certificate.replay(stored("check-tolerance") | {"claims": {}})
+    assert proof.members.data is distance.read

@@ -39,6 +39,8 @@ def test_claims_tell_a_closed_form_from_its_nearby_conjugate(gap):
         (interval("0.34", "1", "inradius"), "this lower bound"),
         (interval("0", "0.66", "inradius"), "this upper bound"),
         (interval("0", "1e9"), "this upper bound"),
+        (interval("0", "at most 1", "inradius"), "cannot read"),
+        ({"support": [0, 3]}, "proves 2, not 3"),
         (interval("0", "Infinity", sure=True), "unknown key"),
         ({"verdicts": {"omp": "holds"}}, "'ties' is missing"),
         ({"verdicts": {"omp": "very true"}, "ties": [], "ties_undecided": []}, "proves 'fails'"),
@@ -50,8 +52,15 @@ def test_claims_tell_a_closed_form_from_its_nearby_conjugate(gap):
 )
 def test_claims_that_go_beyond_the_bounds(stated, reason):
     proof = partition(between("inradius", "1/3", "2/3"), between("bp_ratio", 1))
-    proof.facts = lambda: {"rank": 1}
+    proof.facts = lambda: {"rank": 1, "support": [0, 2]}
     for honest in (interval("0.33", "0.67", "inradius"), interval("0", "Infinity"), failure([], ["bp"])):
         confirm(proof, Node(honest, "claims"))
     with pytest.raises(Rejected, match=reason):
         confirm(proof, Node(stated, "claims"))
+
+
+def test_a_claim_may_leave_undecided_what_the_evidence_decides():
+    stated = {"verdicts": {"bp": "undecided"}, "ties": [], "ties_undecided": []}
+    proof = partition(between("bp_ratio", 2))
+    confirm(proof, Node(stated, "claims"))
+    assert proof.standing("bp").verdict == "fails"

@@ -6,6 +6,7 @@ import pytest
 from certify.exact.errors import InputError
 from certify.exact.tiers import ARBS, FLOATS
 from certify.kernel.dictionary import Dictionary
+from certify.kernel.node import Node
 from certify.kernel.sparsity.margins import Fit
 from tests.kernel.support import approximately, dictionary
 
@@ -23,6 +24,7 @@ from tests.kernel.support import approximately, dictionary
         ([["?"]], {"extra": ("1",)}, "atom 0, entry 0"),
         ([["1", "1"]], {"is_gram": True}, "square"),
         ([["1"], ["1"]], {"is_gram": True}, "square"),
+        ([["2", "1"], ["0", "2"]], {"is_gram": True}, r"entries \(0, 1\) and \(1, 0\) differ"),
     ],
 )
 def test_dictionary_of_the_wrong_shape(texts, options, reason):
@@ -44,3 +46,8 @@ def test_dictionary_has_products_in_doubles_for_atoms_too_long_for_them():
     assert d.gram(FLOATS, d.atoms, d.atoms).mid[0, 1] == pytest.approx(0.6)
     fit = Fit.of(FLOATS, d, lambda t, rows: d.gram(t, rows, d.atoms), np.array([[0]]))
     assert fit.x.mid[0, 0, 1] == pytest.approx(0.6)
+
+
+def test_a_dictionary_may_be_written_in_parts():
+    parts = {"parts": [{"atoms": [1, 0], "rows": [["1", "2"], ["3", "4"]]}], "normalize": True}
+    assert Dictionary.from_json(Node(parts, "dictionary")).matrix[0].tolist() == [3, 4]

@@ -1,10 +1,14 @@
 """The claimed distance from the numbers as read."""
 
+import numpy as np
 import pytest
 
 from certify.exact.errors import InputError, Rejected
 from certify.kernel import certificate
-from certify.kernel.distance import Distance, Reading
+from certify.kernel.distance import Distance, Reading, gap
+from certify.kernel.large.arrays import Written
+from certify.kernel.large.dictionary import Large
+from certify.kernel.large.parts import Part, Parts
 from certify.kernel.node import Node
 from certify.notation.certificate import distance_between
 from tests.kernel.support import GRAM, PAIR, RAW, dictionary
@@ -60,3 +64,8 @@ def test_certificate_replay_checks_the_distance_that_it_returns():
     document["rounding"]["distance"] = "1e-9"
     with pytest.raises(Rejected, match="this close"):
         certificate.replay(document)
+
+
+def test_a_dictionary_in_parts_has_a_distance_from_one_that_is_written_out():
+    pair = Large(Parts([Part(np.arange(1), Written([["3", "5"]]))]), **RAW), dictionary([[0, 1]], **RAW)
+    assert float(gap(*pair)) == float(gap(*pair[::-1])) == 5

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from certify.exact.errors import InputError, Rejected
+from certify.kernel.certificate import proof_class
 from certify.kernel.distance import Reading
 from certify.kernel.node import Node
 from certify.kernel.proof import Proof, Standing, Value
@@ -24,10 +25,17 @@ def test_proof_keeps_the_best_bounds():
 
 
 def test_proof_compares_intervals_by_their_far_ends():
+    def value(lower, upper):
+        return Value.point(lower) if lower == upper else Value(real(lower), real(upper))
+
     intervals = [*combinations_with_replacement(range(3), 2), (0, None), (1, None)]
     for (a, b), (c, d) in product(intervals, repeat=2):
         expected = -1 if d is None else np.sign(a - d), 1 if b is None else np.sign(b - c)
-        assert Value(real(a), real(b)).against(Value(real(c), real(d))) == expected
+        assert value(a, b).against(value(c, d)) == expected
+
+
+def test_a_value_is_exact_only_where_its_bounds_meet():
+    assert [Value(real(1), real(upper)).exact is not None for upper in (1, 2, None)] == [True, False, False]
 
 
 def test_proof_names_the_rule_that_rejects_and_takes_no_stray_argument():
@@ -42,6 +50,10 @@ def test_a_misspelt_name_is_an_error_and_not_an_open_result():
         partition().value("inradious")
     with pytest.raises(KeyError):
         Proof(dictionary([[1]]), Node({}, "question")).standing("omp")
+    with pytest.raises(KeyError):
+        proof_class("chek")
+    with pytest.raises(NotImplementedError):
+        Proof(dictionary([[1]]), Node({}, "question")).facts()
 
 
 def test_nothing_is_proved_of_numbers_that_may_be_no_gram_matrix():
