@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from flint import arb, fmpq, fmpq_mat
 
-from certify.exact import clock, field, linalg, tiers
+from certify.exact import clock, field, linalg, surd, tiers
 from certify.exact.errors import OutOfTime
 from certify.exact.tiers import ARBS, Constant
 from tests.exact.support import calls, read
@@ -140,3 +140,9 @@ def test_a_declined_call_ends_the_time_of_its_limit():
 def test_reading_plain_numbers_looks_at_the_clock():
     with clock.time_limit(-1), pytest.raises(OutOfTime):
         read("1")
+
+
+def test_adding_to_a_long_sum_of_roots_looks_at_the_clock():
+    long = sum(surd.sqrt(fmpq(4 * k + 2)) for k in range(70))
+    with clock.time_limit(-1), pytest.raises(OutOfTime):
+        long + 1

@@ -51,3 +51,8 @@ def test_a_singular_matrix_is_named_by_its_place_in_the_whole_list():
 def test_threads_work_where_the_number_of_cores_is_unknown(monkeypatch):
     monkeypatch.setattr(decide.os, "cpu_count", lambda: None)
     assert list(decide.in_parts(len, range(5), 1, threads=True)) == [1] * 5
+
+
+def test_the_first_part_fills_the_caches_before_any_thread_starts():
+    first, *later = decide.in_parts(lambda _: threading.get_ident(), range(5), 1, threads=True)
+    assert first == threading.get_ident() and first not in later

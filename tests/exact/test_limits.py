@@ -99,6 +99,7 @@ def test_tiers_raise_the_precision_of_a_constant_no_further_than_its_limit():
 @pytest.mark.parametrize("text", ["sqrt(3)", "2**(1/3)", "cos(pi/7)"])
 def test_a_root_that_is_plainly_outside_the_field_needs_no_working_degree(text, monkeypatch):
     monkeypatch.setattr(limits, "MAX_WORKING_DEGREE", 1)
+    monkeypatch.setattr(limits, "MAX_DEGREE", 3)
     with pytest.raises(InputError, match="does not lie in"):
         entries_of("sqrt(2)").number(text)
 

@@ -35,7 +35,7 @@ def test_proof_compares_intervals_by_their_far_ends():
 
 
 def test_a_value_is_exact_only_where_its_bounds_meet():
-    assert [Value(real(1), real(upper)).exact is not None for upper in (1, 2, None)] == [True, False, False]
+    assert [Value(real(0), real(upper)).exact is not None for upper in (0, 2, None)] == [True, False, False]
 
 
 def test_proof_names_the_rule_that_rejects_and_takes_no_stray_argument():
