@@ -28,6 +28,7 @@ from certify.questions.options import INLIERS, FilePath, Indices, Matrix, Option
 from certify.questions.result import Result
 from certify.questions.rounding.nearby import left_open
 from certify.questions.run import GRACE, Run
+from certify.questions.showing import Showing
 from certify.read import Layout
 from certify.read.layout import option
 from certify.read.symbols import HasSymbol
@@ -59,6 +60,7 @@ class Verification:
     reason: str = ""
     result: Result | None = None
     cause: type[BaseException] = Undecided  # of a `valid` that is None
+    showing: Showing = field(default_factory=Showing, compare=False)
 
     def __bool__(self) -> bool:
         if self.valid is None:
@@ -85,7 +87,8 @@ class Verification:
 
     def __repr__(self) -> str:
         if self.result is None:
-            return f"{printable(self.name)}: {'NOT CHECKED' if self.valid is None else 'REJECTED'}. {self.reason}"
+            word = "NOT CHECKED" if self.valid is None else "REJECTED"
+            return f"{printable(self.name)}: {word}. {self.showing.spelled(self.reason)}"
         table = atom_table(self.result.proof.dictionary)
         return (
             f"{printable(self.name)}: VALID. It is about this dictionary:\n\n{table}\n\nIt proves:\n\n{self.result!r}"

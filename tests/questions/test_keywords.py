@@ -69,3 +69,9 @@ def test_a_wrong_keyword_gets_a_suggestion(name, wrong, right):
 def test_an_option_that_would_be_ignored_is_refused(name, word):
     with pytest.raises(TypeError, match=f"has no option '{word}'"):
         getattr(certify, name)(ROWS, **{word: 1})
+
+
+def test_a_rejection_names_the_keyword_that_would_mend_it():
+    atoms = [[5, 0, 4], [0, 5, 0], [0, 0, 3]]
+    certificate = certify.pursue(atoms, [1, 1, 0], [0, 1]).certificate()
+    assert repr(certify.verify(certificate, against=atoms, inliers=[0, 1], require="omp")).endswith("with `signal`")
