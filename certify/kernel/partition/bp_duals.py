@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
 from certify.exact.decide import Rows
@@ -34,12 +32,9 @@ class Complement:
         self.least_squares = Constant(least_squares, large)  # gives ψ_j·(ω + v), for v with the least ‖Ψᵀ(ω + v)‖₂
 
 
-_KNOWN: WeakKeyDictionary[Split, dict[bytes, Complement]] = WeakKeyDictionary()
-
-
 def complement_of(proof: Split, chosen: Rows) -> Complement:
     """Search, this rule and the bounds over a tolerance all need the same one, and a large one takes seconds."""
-    known = _KNOWN.setdefault(proof, {})
+    known: dict[bytes, Complement] = proof.complements
     return known.setdefault(chosen.tobytes(), Complement(proof.subspace(), proof.outliers, chosen))
 
 

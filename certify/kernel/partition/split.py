@@ -1,8 +1,7 @@
 """A dictionary split into inliers Φ and outliers Ψ: what every rule about one partition works on."""
 
-from __future__ import annotations
-
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -31,6 +30,7 @@ class Split(Proof):
         if len(self.inliers) == 0:
             question.reject("there are no inliers")
         self.outliers = self._outliers()
+        self.complements: dict[bytes, Any] = {}  # kept by `complement_of`
 
     def _outliers(self) -> Rows:
         return np.delete(self.dictionary.atoms, self.inliers)
