@@ -15,8 +15,8 @@ from certify.exact.errors import OutOfTime
 from certify.kernel.proof import Value
 from certify.notation import checked
 from certify.notation.digits import telling_digits
-from certify.questions import partition
-from certify.questions import result as results
+from certify.questions import partition_result
+from certify.report import pages
 from certify.runtime.interruption import deferring
 from tests.report.support import THREE_LINES, example
 from tests.support import partitions, run
@@ -106,7 +106,7 @@ def test_a_report_that_cannot_be_finished_still_has_the_verdicts(monkeypatch, st
     def slow(_):
         raise stop
 
-    monkeypatch.setattr(results, "text", slow)
+    monkeypatch.setattr(pages, "findings", slow)
     with deferring():
         text = " ".join(repr(example("three lines")).split())
     assert "drc not met (tie) omp fails (tie) bp holds" in text and "sqrt(3)/2" in text and "no time" in text
@@ -121,7 +121,7 @@ def test_a_list_streams_and_says_when_it_is_cut_short(monkeypatch, stop):
             raise stop
 
     result = certify.geometry(np.eye(5, dtype=int), list=True)
-    monkeypatch.setattr(partition, "tick", tick)
+    monkeypatch.setattr(partition_result, "tick", tick)
     with deferring():
         result.write(lambda text: lines.append(text) or True)
     assert len(lines) == 5 and "cut short at 3 of 32 dual points" in lines[-1] and not result.decided
