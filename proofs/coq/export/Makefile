@@ -7,7 +7,7 @@ COMPILE = $(COQC) -q -noglob -Q . ""
 # A compiled file that came with the folder may have been made from another statement. `make check` reuses them.
 afresh:
 	@$(MAKE) -s clean
-	@$(MAKE) -s check
+	@$(MAKE) -s -j2 check
 
 # Audit.v prints every assumption. Those of Coq's standard library are the ones without a dot in their names.
 check: Proof.vo
