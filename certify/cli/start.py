@@ -27,6 +27,7 @@ def main() -> NoReturn:
     if "numpy" not in sys.modules:
         gc.disable()  # until the libraries are loaded: they leave no garbage, and a search for it only takes time
         gc.set_threshold(10_000)
+        bytes(30_000_000)  # once glibc has freed so large a block, it reuses smaller ones without new pages: mallopt(3)
     try:
         with suppress(ValueError):  # only the main thread may do this
             signal.signal(signal.SIGTERM, _terminated)
