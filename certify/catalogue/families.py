@@ -159,6 +159,20 @@ def _plain(name: str) -> str:
     return re.sub(r"root[\W_]*systems?|roots?|with|\band\b|[\W_]", "", name.lower())
 
 
+def _with_ranges(family: str, text: str) -> list[int]:
+    """A size and then a list of rows, in which 0-3 is a range, as it is in every other list."""
+    _, size, listed = re.split(r"(\d+)", text, maxsplit=1)
+    numbers = [int(size)]
+    for part in re.findall(r"[^\s,()]+", listed):
+        ends = re.fullmatch(r"(\d{1,3})(?:-(\d{1,3}))?", part)
+        if not ends or int(ends[1]) > int(ends[2] or ends[1]):
+            raise InputError(
+                f"{family}: {part!r} is not a row or a range of rows. Write them as 0-2,5, counting from 0."
+            )
+        numbers += range(int(ends[1]), int(ends[2] or ends[1]) + 1)
+    return numbers
+
+
 def _find(name: str) -> tuple[_Family, list[int]]:
     """The family that a name means, and the sizes written in the name."""
     families = {_plain(alias): family for family in _FAMILIES for alias in [family.name, *family.aliases.split()]}
@@ -170,7 +184,8 @@ def _find(name: str) -> tuple[_Family, list[int]]:
     if any(len(number) > 20 for number in numbers):
         raise InputError(f"a size in '{name[:40]}...' has more than 20 digits. Ask for a smaller one.")
     if family := families.get(word):
-        return family, [int(number) for number in numbers]
+        repeats = any(size.repeats for size in family.sizes)
+        return family, _with_ranges(family.name, text) if repeats else [int(number) for number in numbers]
     close = get_close_matches(word, families, n=1) or get_close_matches(_plain(text), families, n=1)
     hint = f"Did you mean '{families[close[0]].name}'?" if close else f"It has {', '.join(f.name for f in _FAMILIES)}."
     raise InputError(f"the catalogue has no dictionary named {name!r}. {hint}")

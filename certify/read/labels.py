@@ -41,7 +41,7 @@ def load_labels(spec: Any, source: Source) -> list[str]:
     ['1', '1', 'b']
     """
     count = len(source.atoms)
-    return labels_of(spec, ToLabel(source.name, range(count), count, len(source.atoms[0])))
+    return labels_of(spec, ToLabel(source.name, range(count), count, source.dimension))
 
 
 def labels_of(spec: Any, points: ToLabel) -> list[str]:

@@ -166,6 +166,8 @@ def test_every_listed_family_can_be_built_again_from_its_entry_name():
         ("spikes+DCT", [4], "spikes-dct 4"),
         ("spikes with Hadamard", [4], "spikes-hadamard 4"),
         ("5 lines", [], "lines 5"),
+        ("fourier 13 0-3", [], "fourier 13 0 1 2 3"),
+        ("Fourier-13 (1-2,5)", [7], "fourier 13 1 2 5 7"),
     ],
 )
 def test_spellings(name, sizes, meant):
@@ -187,6 +189,10 @@ def test_spellings(name, sizes, meant):
         ("cube" + "9" * 30, [], "more than 20 digits"),
         ("random", [1000, 100_000], "limit of 1,000,000 entries"),
         ("etf", [4, 8], "no equiangular tight frame of 8 atoms"),
+        ("fourier 7 -1 2", [], "'-1' is not a row or a range"),
+        ("fourier 7 3-1", [], "'3-1' is not a row or a range"),
+        ("fourier 7 1 - 3", [], "'-' is not a row or a range"),
+        ("fourier 7 0..3", [], "'0..3' is not a row or a range"),
         ("paley", [7], "1 modulo 4"),
         ("paley", [21], "prime power"),
         ("hadamard", [6], "multiple of 4. Try 4 or 8"),
