@@ -201,11 +201,16 @@ def _joined(phi: Source, psi: Source, options: Options) -> Source:
 
     for part in (phi, psi):  # so that a bad entry is named in its own file
         _exact(part, options)
-    tolerances = tuple(each for part in (phi, psi) for each in part.tolerances or ["0"] * len(part.atoms))
+
+    def of_both(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:
+        both = (*(first or ["0"] * len(phi.atoms)), *(second or ["0"] * len(psi.atoms)))
+        return both if first or second else ()
+
     return replace(
         max(phi, psi, key=lambda part: part.precision or 0),
         atoms=joined(phi.atoms, psi.atoms),
-        tolerances=tolerances if phi.tolerances or psi.tolerances else (),
+        tolerances=of_both(phi.tolerances, psi.tolerances),
+        own_errors=of_both(phi.own_errors, psi.own_errors),
         name=f"{phi.name} and {psi.name}",
         notes=tuple(dict.fromkeys(phi.notes + psi.notes)),
         labels=("in",) * len(phi.atoms) + ("out",) * len(psi.atoms),

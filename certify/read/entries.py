@@ -11,16 +11,17 @@ import numpy as np
 
 from certify.exact.errors import InputError
 from certify.read import precision
-from certify.read.cells import STATED, complaint, is_entry, is_number, is_word, symbol_in
+from certify.read.cells import PLAIN, STATED, complaint, is_entry, is_number, is_word, symbol_in
 from certify.read.floats import Float, binary_value, short_decimals
 from certify.read.limits import in_time
 from certify.read.symbols import HasSymbol, has_symbol
-from certify.read.table import Cell, Table
+from certify.read.table import Cell, Table, quote
 from certify.rounding.tolerance import Rounding, Stated
 
 AT_BINARY_VALUES = "floats taken at their exact binary values"
 # How np.savetxt and MATLAB's save -ascii -double print a double in full.
 _FULL_DOUBLE = re.compile(r"-?\d\.(\d{16}|\d{18})e[+-]\d{2,3}")
+_MAY_BE_ROUNDED = re.compile(r"\.\d{3}|[\d.][eE]-")
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ def exact_entries(table: Table) -> EntryTexts:
     """Read every cell as a number."""
     texts = {cell for row in in_time(table.cells, 16) for cell in row if isinstance(cell, str)}
     floats = [cell for row in table.cells for cell in row if not isinstance(cell, str)]
-    if bad := {text for text in in_time(texts) if not is_entry(text)}:
+    formulas = [text for text in in_time(texts) if not PLAIN.fullmatch(text)]
+    if bad := {text for text in in_time(formulas) if not is_entry(text)}:
         raise _refusal(table, bad.__contains__)
     if not np.isfinite(np.array(floats)).all():
         raise _refusal(table, lambda cell: not isinstance(cell, str) and not np.isfinite(cell))
@@ -57,9 +59,11 @@ def exact_entries(table: Table) -> EntryTexts:
         return EntryTexts(cells, precision.of_texts(set(typed.values())), notes)
 
     matches = filter(None, (STATED.fullmatch(text) for text in texts if "±" in text))
-    stated = {match[0]: Stated.of(match[1], Decimal(match[2])) for match in matches}
+    stated = {match[0]: Stated.of(match[1], Decimal(match[2]), own=Decimal(match[2])) for match in matches}
     if stated and has_symbol():
         raise InputError(f"{table.name} gives errors for its entries, but a family takes no tolerance. Leave them out.")
+    if not has_symbol():
+        stated |= _rounded_formulas(table, formulas)
     texts -= stated.keys()
     short = short_decimals(floats) if floats else {}
     write: Callable[[Float], str] = binary_value if short is None else short.__getitem__
@@ -68,6 +72,29 @@ def exact_entries(table: Table) -> EntryTexts:
     if short is not None:
         return EntryTexts(cells, precision.of_texts(texts | set(short.values()), floats), ())
     return EntryTexts(cells, precision.of_floats(floats, texts), (AT_BINARY_VALUES,))
+
+
+def _rounded_formulas(table: Table, formulas: list[str]) -> dict[str, Stated]:
+    """Those that hold a rounded decimal and state no error, with the error that it gives them."""
+    found = {}
+    for text in in_time(formulas):
+        try:
+            if "±" not in text and (error := formula_error(text)):
+                found[text] = Stated.of(text, error)
+        except InputError as fault:
+            i = next(i for i, row in enumerate(table.cells) if text in row)
+            place = table.place(i, table.cells[i].index(text))
+            raise InputError(f"{place}: cannot read {quote(text)}: {fault}.") from None
+    return found
+
+
+def formula_error(text: str) -> Decimal:
+    """The error that an entry has from the rounded decimals inside it. A decimal by itself is judged with its file."""
+    if PLAIN.fullmatch(text) or not _MAY_BE_ROUNDED.search(text):
+        return Decimal(0)
+    from certify.read.formulas import error_of
+
+    return error_of(text)
 
 
 def _typed_before_printing(texts: set[str]) -> dict[str, str] | None:

@@ -8,10 +8,10 @@ from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError
 from certify.exact.field import ball
 from certify.read.cells import PLAIN, is_zero
-from certify.read.entries import EntryTexts
+from certify.read.entries import EntryTexts, formula_error
 from certify.read.precision import of_texts
 from certify.read.table import Table, quote
-from certify.rounding.tolerance import UPWARD, Rounding, Stated, largest, tolerance
+from certify.rounding.tolerance import UPWARD, Rounding, Stated, largest, own_error, tolerance
 
 _EXACTLY = Context(MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
 
@@ -31,7 +31,7 @@ def multiplied(table: Table, entries: EntryTexts) -> EntryTexts:
     if not 1e-300 < abs(approximate(factor)) < 1e300:
         raise InputError(f"{table.name}: the factor {quote(factor)} is not a number of a size from 1e-300 to 1e300.")
     rounding = of_texts({factor})
-    size, slack = _size(factor), tolerance([factor], rounding)
+    size, slack = _size(factor), tolerance([factor], rounding) or formula_error(factor)
 
     def times(text: str) -> str:
         # If a and b are off by e and f, then ab is off by at most e·(|b| + f) + f·|a|.
@@ -39,7 +39,8 @@ def multiplied(table: Table, entries: EntryTexts) -> EntryTexts:
         if slack:
             error = UPWARD.fma(slack, _size(text), error)
         exact = not error and entries.rounding == rounding == Rounding()
-        return _product(factor, text) if exact else Stated.of(_product(factor, text), error)
+        own = UPWARD.multiply(own_error([text]), size)
+        return _product(factor, text) if exact else Stated.of(_product(factor, text), error, own)
 
     texts = [list(map(times, row)) for row in entries.texts]
     return replace(entries, texts=texts, rounding=rounding if entries.rounding == Rounding() else entries.rounding)

@@ -8,8 +8,10 @@ from functools import cache
 from certify.exact.errors import InputError
 from certify.exact.grammar import IMAGINARY_UNITS
 from certify.read.cells import CARTESIAN, PLAIN, REORDERED, STATED, UNIT, is_complex, is_word, is_zero
+from certify.read.entries import formula_error
 from certify.read.layout import Layout
 from certify.read.table import Cell, ComplexFloat, Table, quote
+from certify.rounding.tolerance import Stated
 
 _SUFFIX = re.compile(rf"(?<=[\d.]) *(?={UNIT})")
 _DECIMAL = r"[\d.]+(?:[eE][-+]?\d+)?"
@@ -37,7 +39,10 @@ def _pair(text: str) -> tuple[str, str]:
         raise InputError("it can be read in two ways. Write 2*I^3 or (2*I)^3, for example")
     from certify.read.polar import parts
 
-    return parts(_SUFFIX.sub("*", text))
+    real, imaginary = parts(formula := _SUFFIX.sub("*", text))
+    if error := formula_error(formula):
+        return Stated.of(real, error), Stated.of(imaginary, error)
+    return real, imaginary
 
 
 def _parts(table: Table, i: int, j: int) -> tuple[Cell, Cell]:

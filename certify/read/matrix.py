@@ -25,7 +25,7 @@ from certify.read.precision import Precision, of_atoms
 from certify.read.selection import indices
 from certify.read.source import Places, Source
 from certify.read.table import Table
-from certify.rounding.tolerance import Rounding
+from certify.rounding.tolerance import Rounding, own_error
 
 _DEFAULT = Layout()
 
@@ -114,6 +114,7 @@ def load(
         Places(table.rows, table.columns, *steps),
         names=tuple(names) if names and any(map(is_word, names)) else None,
         is_complex=parts == 2,
+        own_errors=_own_errors(atoms),
     )
     return labelled(read, labels, layout) if shape else read  # A flat list has atoms to label only now.
 
@@ -136,6 +137,11 @@ def _precision(atoms: Sequence[list[str]], rounding: Rounding) -> Precision:
     from certify.read.arrays import largest_entries
 
     return of_atoms(largest_entries(atoms), rounding)
+
+
+def _own_errors(atoms: Sequence[list[str]]) -> tuple[str, ...]:
+    errors = list(map(own_error, atoms)) if isinstance(atoms, list) else []  # An array of floats states none.
+    return tuple(str(error).lower() for error in errors) if any(errors) else ()
 
 
 def _chosen(

@@ -11,7 +11,7 @@ import numpy as np
 from certify.read.floats import Float, float_type
 from certify.read.limits import in_time
 from certify.rounding.digits import LEAST_DIGITS, SMALL, Written, written
-from certify.rounding.tolerance import Digits, Rounding, relative, tolerance
+from certify.rounding.tolerance import Digits, Rounding, own_error, relative, tolerance
 
 DOUBLE_DIGITS = 17
 _TYPE_NAMES = {np.float16: "float16", np.float32: "float32", np.float64: "doubles", np.longdouble: "long doubles"}
@@ -37,8 +37,11 @@ def of_atoms(atoms: Sequence[Sequence[str]], rounding: Rounding) -> Precision:
     tolerances = [tolerance(atom, rounding) for atom in in_time(atoms, 16)]
     if not any(tolerances):
         return Precision()
+    words = rounding.words
+    if rounding == Rounding():
+        words = "with stated errors" if any(map(own_error, atoms)) else "with rounded decimals in formulas"
     return Precision(
-        "with stated errors" if rounding == Rounding() else rounding.words,
+        words,
         tuple(str(each).lower() for each in tolerances),
         relative(atoms, tolerances),
         float(np.finfo(rounding.kind).eps) if rounding.kind else 0.0,

@@ -36,6 +36,7 @@ class Source:
     places: Places | None = field(default=None, repr=False, compare=False)
     names: tuple[str, ...] | None = None  # of the atoms, from a header or a column of row names
     is_complex: bool = False
+    own_errors: tuple[str, ...] = ()  # for each atom, the largest error that was stated for an entry, if any was
 
     @property
     def parts(self) -> int:
@@ -60,6 +61,7 @@ class Source:
             atoms=[[row[k] for k in texts] for row in atoms] if self.gram else atoms,
             labels=self.labels and tuple(self.labels[j] for j in kept),
             tolerances=self.tolerances and tuple(self.tolerances[j] for j in kept),
+            own_errors=self.own_errors and tuple(self.own_errors[j] for j in kept),
             names=self.names and tuple(self.names[j] for j in kept),
             notes=(*self.notes, note),
             places=None,

@@ -24,14 +24,15 @@ _EXACT_FORM = re.compile(r"[/(*^]|Golden")
 
 
 class Stated(str):
-    """The text of an entry that came with its own error, as in 0.707±0.001."""
+    """The text of an entry that came with its own error, as in 0.707±0.001, or whose error was worked out."""
 
     error: Decimal
+    own: Decimal  # the part of it that the user stated, where the rest follows from digits
 
     @staticmethod
-    def of(text: str, error: Decimal) -> "Stated":
+    def of(text: str, error: Decimal, own: Decimal = ZERO) -> "Stated":
         entry = Stated(text)
-        entry.error = error
+        entry.error, entry.own = error, own
         return entry
 
 
@@ -114,6 +115,11 @@ def tolerance(atom: Sequence[str], rounding: Rounding) -> Decimal:
     """
     stated = [text.error for text in atom if isinstance(text, Stated)]
     return max([*stated, _implied([text for text in atom if not isinstance(text, Stated)], rounding)])
+
+
+def own_error(atom: Sequence[str]) -> Decimal:
+    """The largest error that the user stated for one of these entries."""
+    return max((text.own for text in atom if isinstance(text, Stated)), default=ZERO)
 
 
 def relative(atoms: Sequence[Sequence[str]], tolerances: Sequence[Decimal]) -> float:

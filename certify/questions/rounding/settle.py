@@ -23,7 +23,6 @@ from certify.results.lengths import Lengths, squared_length
 from certify.rounding.allowance import covering, evened
 from certify.rounding.gaps import last_place
 from certify.rounding.rounded import DOUBLE, Rounded
-from certify.rounding.tolerance import Stated
 
 UNMOVED = Decimal("1e-70")  # the bound that a distance of 0 gets is below this
 
@@ -133,10 +132,7 @@ def _tolerances(problem: Problem, options: Options) -> list[str]:
     source, zeros = problem.source, problem.dictionary.zeros
     if (stated := options.stated_tolerance) is None:  # an atom of zeros is a gap in the file, and no measurement
         return ["0" if j in zeros else each for j, each in enumerate(source.tolerances or ["0"] * len(source.atoms))]
-    if not isinstance(source.atoms, list):  # an array of floats
-        return [stated] * len(source.atoms)
-    own = [[str(text.error).lower() for text in atom if isinstance(text, Stated)] for atom in source.atoms]
-    return [max([stated, *errors], key=as_fraction) for errors in own]
+    return [max(stated, own, key=as_fraction) for own in source.own_errors] or [stated] * len(source.atoms)
 
 
 def stand_in(d: Dictionary) -> Dictionary:
@@ -150,7 +146,8 @@ def _by_real_atoms(
     """A complex dictionary has the singular values of its real atoms, so those tell how it was rounded."""
     source, real = problem.source, real_atoms(problem.dictionary)
     atoms = [atom for atom in source.atoms for _ in range(2)]  # i·a has the same digits and stated errors
-    twice = replace(source, atoms=atoms, tolerances=tuple(np.repeat(source.tolerances, 2).tolist()), is_complex=False)
+    tolerances, own_errors = (tuple(np.repeat(each, 2).tolist()) for each in (source.tolerances, source.own_errors))
+    twice = replace(source, atoms=atoms, tolerances=tolerances, own_errors=own_errors, is_complex=False)
     sets = {name: [2 * j + k for j in group for k in range(2)] for name, group in groups.items()}
     found = settle(Problem(twice, real), sets, options, rank_matters=False)
     for name, group in sets.items() if rank_matters and found.source.tolerances and not options.as_written else ():
@@ -160,7 +157,12 @@ def _by_real_atoms(
                 f"({found.source.exactness}) than as written. Give exact entries, name only independent atoms, "
                 "or give --as-written to take the numbers literally."
             )
-    source = replace(found.source, atoms=source.atoms, tolerances=found.source.tolerances[::2], is_complex=True)
+    source = replace(
+        source,
+        exactness=found.source.exactness,
+        precision=found.source.precision,
+        tolerances=found.source.tolerances[::2],
+    )
     return replace(problem, source=source, tolerances=found.tolerances[::2])
 
 
