@@ -2,8 +2,8 @@
 
 import re
 
-from certify.read.dialects import RADICALS, rewritten
-from certify.read.symbols import as_number, without_symbol
+from certify.read.dialects import GREEK, RADICALS, rewritten
+from certify.read.symbols import as_number, has_symbol, without_symbol
 from certify.read.table import Cell, ComplexFloat, quote
 
 PLAIN = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
@@ -27,8 +27,8 @@ _CALL = re.compile(rf"(?<![a-z])(?:{_FUNCTION}) ?[(\[]|[√∛π∞]|\\frac", re
 _DIGITS_FIRST = re.compile(r"[-+(\[$€£=' ]*(?:[OoIl]?[.,])?\d")
 # Arithmetic on names that the grammar lacks, such as -phi, e^2 or sqr(2).
 _FORMULA = re.compile(r"[+-]\w+$|\w+(?:[*/^]+\d+$|\([-\d'])")
-_GREEK = "alpha|beta|gamma|delta|epsilon|eps|zeta|eta|theta|kappa|lambda|lamda|mu|nu|xi|rho|sigma|tau|phi|chi|psi|omega"
-_SYMBOL = re.compile(rf"(?<![\w.])(?:(?![iIjJeEπ])[^\W\d_]|{_GREEK})_?\d*(?!\w)")
+_SYMBOL = re.compile(rf"(?<![\w.])(?:(?![iIjJeEπ])[^\W\d_]|{GREEK})_?\d*(?!\w)")
+_SIDE_BY_SIDE = re.compile(r"(?<=[\d)]) ?(?=[^\W\d_]|\()(?![eE][-+]?\d)")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 UNIT = r"(?:im|[ijIJ])(?![A-Za-z_\d])"
@@ -148,4 +148,7 @@ def complaint(text: str) -> str:
         return "the cell is blank. Write 0 if the entry is zero"
     if is_complex(text):
         return f"{quote(text)} is complex, and only a dictionary's entries may be. Give a real number"
+    product = _SIDE_BY_SIDE.sub("*", text[:1000])
+    if not _fault(text) and product != text and (is_entry(product) or (has_symbol() and symbol_in(product))):
+        return f"{quote(text)} may be a product without its sign. Write each product with *, as in 2*sqrt(3)"
     return f"{quote(text)} " + (_fault(text) or "is not a number. Write an entry such as 3, -0.25, 1/3 or sqrt(2)/2")

@@ -54,6 +54,8 @@ def _fraction(match: re.Match[str]) -> str:
     return f"({text})" if bound else text
 
 
+GREEK = "alpha|beta|gamma|delta|epsilon|eps|zeta|eta|theta|kappa|lambda|lamda|mu|nu|xi|rho|sigma|tau|phi|chi|psi|omega"
+_LETTER = rf"\\(?:var)?({GREEK})(?![a-z])"  # as LaTeX writes one
 _NUMBER = r"\d+(?:\.\d+)?"
 # A factor that follows another without a sign. After a divisor, as in 1/2√2, it has two meanings and is left.
 _FACTOR = rf"(?<![\d./^])({_NUMBER})"
@@ -125,7 +127,7 @@ DIALECTS = {
         delimiter="&",
     ),
     "LaTeX's entries": Dialect(
-        r"\\(?:[dt]?frac|sqrt|pi|cos|sin|tan|cdot|times|left|mathbf|textbf)|\^\{|\$-?[\d.]+\$",
+        rf"\\(?:[dt]?frac|sqrt|pi|cos|sin|tan|cdot|times|left|mathbf|textbf)|\^\{{|\$-?[\d.]+\$|(?<![a-z:]){_LETTER}",
         [
             (r"\$([^$\n]*)\$", lambda match: re.sub(r"(?<!\d) | (?!\d)", "", match[1])),
             (r"\\(?:left|right|[bB]igg?[lr]?)(?=[()])|\\(?:display|text)style", ""),
@@ -134,6 +136,11 @@ DIALECTS = {
             (r"\\sqrt(\d)", r"\\sqrt{\1}"),
             (r"\\frac(\d|\\pi)", r"\\frac{\1}"),
             (r"(\\frac\{[^{}]*\})(\d)", r"\1{\2}"),
+            # An angle without brackets, if it plainly ends there. \cosh is another function.
+            (rf"(\\(?:cos|sin|tan))(?!h) ?(\d*(?:{_LETTER}|[a-z]))(?=$|[-+&,;\]}})\s]|\\(?:cos|sin|tan))", r"\1{\2}"),
+            (rf"(?<![/^a-z])(?:\\frac{_GROUP}|\\sqrt){_GROUP}(?={_LETTER})|(?<![/^a-z]){_LETTER}(?=\\sqrt)", r"\g<0>*"),
+            (rf"{_FACTOR}(?={_LETTER}|t\b)", r"\1*"),
+            (rf"(?<![\w}})]){_LETTER}(?![\d\\(])", r"\1"),
             (r"(?<=\d)\\(?:cdot|times)10\^\{([-+]?\d+)\}", r"e\1"),
             (r"\\(?:cdot|times)(?![a-z])", "*"),
             # 2\frac{1}{2} may be two and a half, so it is left.

@@ -199,6 +199,8 @@ def test_decimals_are_taken_as_written_and_that_is_said():
         ("t*cos(t)", {}, "in one way only"),
         ("exp(t)", {}, "does not apply to t"),
         ("cos(t**2)", {}, "angle"),
+        ("cos(2t)", {}, "Write each product with"),
+        ("2theta", {}, "Write each product with"),
         ("2**t", {}, "exponent"),
         ("t**1000", {}, "at most 256"),
         ("t+s", {}, "has the symbol"),
@@ -262,3 +264,33 @@ def test_the_command_line():
 def test_a_threshold_where_a_length_is_the_root_of_a_square():
     atoms = [[int(i == j) for i in range(5)] for j in range(4)] + [["cos(t)", 0, 0, 0, "sin(t)"]]
     assert shape(ask(atoms, [0, 1, 2, 3], 0, "pi").prc) == "[0, pi/3] fails; (pi/3, 2*pi/3) holds; [2*pi/3, pi] fails"
+
+
+def in_latex(entry):
+    return rf"\begin{{pmatrix}} 1 & 0 & {entry} \\ 0 & 1 & 0 \\ 0 & 0 & 1 \end{{pmatrix}}"
+
+
+@pytest.mark.parametrize(
+    ("latex", "entry"),
+    [
+        (r"\cos\theta", "cos(theta)"),
+        (r"2\sin 2t", "2*sin(2*t)"),
+        (r"\cos\theta\sin\theta + 1", "cos(theta)*sin(theta) + 1"),
+        (r"\sqrt{1-\rho^2}", "sqrt(1-rho^2)"),
+        (r"\frac{3}{2}\rho", "3*rho/2"),
+        (r"\sqrt{2}\varphi", "sqrt(2)*phi"),
+        (r"\rho\sqrt{2}", "sqrt(2)*rho"),
+    ],
+)
+def test_a_family_may_be_pasted_from_latex(latex, entry):
+    pasted, typed = (
+        certify.family(atoms, [0, 1], from_=0, to=1, only="prc")
+        for atoms in (in_latex(latex), [[1, 0, entry], [0, 1, 0], [0, 0, 1]])
+    )
+    assert shape(pasted.prc) == shape(typed.prc)
+
+
+@pytest.mark.parametrize("latex", [r"\cosh t", r"\cos\theta/2", r"1/2\rho", r"1/\sqrt2\rho", r"\cos t^2", r"\rho\rho"])
+def test_latex_that_has_two_meanings_or_none_is_refused(latex):
+    with pytest.raises(certify.InputError, match="row 1, entry 3"):
+        certify.family(in_latex(latex), [0, 1], from_=0, to=1)
