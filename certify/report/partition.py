@@ -42,6 +42,7 @@ RUNGS = {  # what it means if each holds, and if it fails
         r"Some BP solution for some signal in $\mathcal{R}(\Phi)$ uses an outlier",
     ),
 }
+SHAPE = ("inradius", "coherence", "subspace_coherence", "dual_coherence", "omp_ratio", "bp_ratio")  # with no noise
 
 
 def asked(report: Report) -> list[str]:
@@ -181,6 +182,8 @@ def conclusions(report: Report) -> Iterator[str]:
         yield "OMP is not guaranteed, since it can select an outlier; nothing is proved here about BP"
     elif names:
         yield "no guarantee is proved here, and no failure of OMP or BP either"
+    elif values := [(name, approximate(claim)) for name, claim in report.values.items() if name in SHAPE]:
+        yield " and ".join(f"the {name} {'lies in' if '[' in figures else 'is'} {figures}" for name, figures in values)
 
 
 def given(report: Report) -> Iterator[Block]:

@@ -96,3 +96,10 @@ def test_a_conclusion_under_a_tolerance_names_the_set_and_the_scaling():
     sentence = last_sentence(certify.check([[1, 0, 1], [0, 1, 1], [0, 0, 9]], [0, 1], tolerance="0.001"))
     assert sentence.startswith("For every dictionary whose entries are within 0.001 of the data")
     assert "with the atoms scaled to length 1, OMP and BP are both" in sentence
+
+
+def test_values_alone_say_that_the_atoms_were_scaled():
+    square = [[2, 0], [0, 2]]
+    assert last_sentence(certify.geometry(square)).startswith(f"{SCALED}the inradius is 0.707106...")
+    assert last_sentence(certify.geometry(square, normalize=False)).startswith("The inradius is 1.41421...")
+    assert "length 1, the inradius lies in [0.7" in last_sentence(certify.geometry(square, tolerance="0.001"))
