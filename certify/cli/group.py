@@ -19,6 +19,14 @@ _TYPES = {"N": int, "M": int, "K": int, "S": float, "GB": float}  # by metavar; 
 
 
 class Grouped(click.Command):
+    allow_extra_args = True  # so that they are refused below, with advice
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if ctx.args:
+            advice = 'Put quotes around a name, a matrix or a statement that has blanks, as in "paley 13".'
+            raise click.UsageError(f"The argument {ascii(ctx.args[0])[:40]} is one too many. {advice}")
+        return super().invoke(ctx)
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         from certify.cli.help import write_options
 

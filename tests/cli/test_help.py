@@ -45,6 +45,11 @@ def test_a_mistyped_command_gets_a_suggestion():
     assert (done.returncode, done.stderr) == (2, "certify: There is no command 'chek'. Did you mean check?\n")
 
 
+def test_a_name_with_a_blank_is_told_to_take_quotes():
+    done = run("sparsity", "paley", "13")
+    assert (done.returncode, done.stdout) == (2, "") and "'13' is one too many. Put quotes around" in done.stderr
+
+
 def test_names_match_in_any_case():
     assert invoked("Geometry", "icosahedron", "--Engine", "WALK", "--only", "Inradius").return_value == 0
     assert certify.check(CORNER, [0, 1], only="DRC", require="DRC AND NOT Tie(PRC) and Inradius < GoldenRatio").required
