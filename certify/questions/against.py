@@ -37,7 +37,7 @@ from certify.questions.noise_against import about_spans, confirm_any_rank, confi
 from certify.questions.options import Options
 from certify.questions.problem import DIVIDED, Problem, read_partition, read_problem
 from certify.questions.rounding.settle import settle
-from certify.questions.rounding.signal import meant_signal
+from certify.questions.rounding.signal import coordinates_tolerance, meant_signal
 from certify.questions.signals import on_atoms_of, read_signal, texts_of, with_signal
 from certify.read import indices
 from certify.read.precision import Precision
@@ -187,7 +187,7 @@ class Own:
             confirm_dictionary(centre.dictionary, problem.dictionary)  # for its message
         spans = about_spans(centre, statement)
         rank_matters = spans and any(step["rule"] != "coherence" for step in centre.evidence)
-        options = options if spans else as_read(options)
+        options = options if spans else as_read(options, problem.source, self.precision)
         try:
             mine = settle(problem, groups_of(centre.question), options, rank_matters)
             forms, meant = None, None
@@ -208,6 +208,16 @@ class Own:
         if statement and "dimension" in statement.names:
             _confirm_dimension(centre.dictionary, mine.dictionary)
         return certified
+
+    def _confirm_one_signal(self, centre: Pursuit, options: Options) -> None:
+        """A certificate with no tolerance around the user's coordinates says nothing of the signals near them."""
+        options = options if about_spans(centre, options.statement) else as_read(options, None, self.precision)
+        summed = any("atoms" in form for form in self.signal or ())
+        if not summed and as_fraction(coordinates_tolerance(self.precision, options)):
+            raise Rejected(
+                "tolerance.signal: the certificate is about one signal, but yours stands for all that are near it. "
+                "Give the dictionary with --against to have those checked, or --as-written to mean that one alone"
+            )
 
     def confirm(self, certified: Certified, options: Options) -> tuple[Certified, list[str]]:
         """What a certificate proves of this problem, and what was confirmed; or raise Rejected."""
@@ -230,7 +240,9 @@ class Own:
             confirm_among_signals(certified.nearby, self.signal, self.precision, options, sparse)
         elif self.signal and isinstance(centre, Pursuit):
             confirm_signal(centre, [on_atoms_of(centre.dictionary, form, KEPT) for form in self.signal], None)
-        if certified.nearby and options.stated_tolerance and not options.ranks:
+            self._confirm_one_signal(centre, options)
+        of_noise = as_read(options, self.problem.source if self.problem else None, self.precision)
+        if certified.nearby and of_noise.stated_tolerance and not options.ranks:
             confirm_any_rank(certified.nearby, options.statement, self.noise or {})
         if self.signal:
             summed = not self.problem and any("atoms" in form for form in self.signal)

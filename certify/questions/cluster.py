@@ -63,7 +63,8 @@ def answer(problem: Problem, options: ClusterOptions, run: Run) -> ClusterResult
     labels = list(problem.source.labels)
     question, asked = {"labels": labels} | options.noise_parts, options.asked
     spans = rests_on_spans("cluster", question, asked)
-    problem = run.read(lambda: settle(problem, groups_of(question), options if spans else as_read(options), spans))
+    meaning = options if spans else as_read(options, problem.source)
+    problem = run.read(lambda: settle(problem, groups_of(question), meaning, spans))
     proof = _proof(problem, question)
     check_engine(options.engine)
     only, statement = options.named((*proof.verdict_names, *VALUES, *proof.value_names)), options.statement

@@ -13,6 +13,8 @@ from certify.exact.grammar import plain_number, quote
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON
 from certify.questions.options import Options, amount, whole
+from certify.read import Source
+from certify.read.precision import Precision
 
 if TYPE_CHECKING:
     from certify.kernel.noise.gain import NoisyPartition
@@ -82,11 +84,15 @@ def rests_on_spans(command: str, question: JSON, names: Collection[str]) -> bool
     return unstopped or not _OF_EXACT_SPANS[command].isdisjoint(names)
 
 
-def as_read(options: Given) -> Given:
-    """The options for a question that rests on no span. It is about the numbers as read, unless they say otherwise."""
-    if options.tolerance is not None or options.ranks or options.recognize:
+def as_read(options: Given, source: Source | None, signal: Precision | None = None) -> Given:
+    """The options for a question that rests on no span.
+
+    It is about the numbers as read, unless the options say otherwise or some entry states its error.
+    """
+    if options.tolerance is not None or options.ranks or options.recognize or options.as_written:
         return options
-    return replace(options, as_written=True)
+    stated = (source and source.own_errors) or (signal and signal.stated)
+    return replace(options, tolerance="0") if stated else replace(options, as_written=True)
 
 
 def with_gain(proof: Partition, search: Callable[[], None]) -> None:

@@ -14,11 +14,9 @@ from certify.catalogue.entry import Entry
 from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError
 from certify.exact.field import Algebraic, sign
-from certify.exact.linalg import Objects
 from certify.kernel.dictionary import Dictionary, Texts
 from certify.kernel.distance import Distance, Reading
 from certify.kernel.zeros import WithZeros
-from certify.logic.identity import real_atoms
 from certify.notation.words import index_list, space
 from certify.questions.named import entry_source, looked_up
 from certify.questions.options import Options
@@ -92,11 +90,17 @@ def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Pro
         source = _noting_zeros(source, dictionary.zeros, options)
     pairs = zip(written, source.atoms, strict=True)
     squares = [squared_length(Dictionary([old]), 0) if old != new else "" for old, new in pairs]
-    if not options.distinct or len(kept := _first_of_each(dictionary, source.labels)) == dictionary.count:
-        return Problem(source, dictionary, extra, Lengths(tuple(squares)), written)
+    problem = Problem(source, dictionary, extra, Lengths(tuple(squares)), written)
+    if not options.distinct:
+        return problem
+    from certify.questions.repeats import covering_repeats, first_alike
+
+    first = first_alike(dictionary, source.labels)
+    if len(kept := sorted(set(first))) == dictionary.count:
+        return problem
     alike = "phase" if source.is_complex else "sign"
     note = f"merged {dictionary.count} atoms that repeat up to {alike} into {len(kept)}, numbered anew"
-    merged = source.keeping(kept, note)
+    merged = covering_repeats(source, dictionary, first, options.stated_tolerance).keeping(kept, note)
     lengths = Lengths(tuple(squares[j] for j in kept))
     dictionary = kind(merged.atoms, source.gram, options.normalize, extra=extra)
     return Problem(merged, dictionary, extra, lengths, None if source.gram else [written[j] for j in kept])
@@ -127,28 +131,6 @@ def _without_common_factors(source: Source) -> Source:
         exact = not source.tolerances or float(source.tolerances[j]) == 0
         atoms.append(list(map(str, ratios)) if rational and exact else atom)
     return source if atoms == source.atoms else replace(source, atoms=atoms, notes=(*source.notes, DIVIDED))
-
-
-def _without_phase(row: Objects, times_i: Objects, normalize: bool) -> list[Any]:
-    """A complex row over its first entry that is not zero and, if lengths count, that entry's squared modulus."""
-    real, imaginary = next((pair for pair in row.reshape(-1, 2) if any(pair)), (fmpq(1), fmpq(0)))
-    square = real * real + imaginary * imaginary
-    return [*(row * real - times_i * imaginary) / square, *([] if normalize else [square])]
-
-
-def _first_of_each(dictionary: Dictionary, labels: tuple[str, ...] | None) -> list[Any]:
-    """The first atom of each set that is equal up to sign, once normalised."""
-    first: dict[str, int] = {}
-    for j, row in enumerate(dictionary.matrix):
-        lead = next((x for x in row if x), fmpq(1))
-        if dictionary.is_complex:
-            key = _without_phase(row, real_atoms(dictionary).matrix[2 * j + 1], dictionary.normalize)
-        else:
-            key = (row / lead if dictionary.normalize else row * sign(lead)).tolist()
-        i = first.setdefault(repr(key), j)
-        if labels and labels[i] != labels[j]:
-            raise InputError(f"--distinct would merge atoms {i} and {j}, which lie in different classes. Drop it.")
-    return list(first.values())
 
 
 def read_partition(
@@ -213,6 +195,7 @@ def _joined(phi: Source, psi: Source, options: Options) -> Source:
         own_errors=of_both(phi.own_errors, psi.own_errors),
         name=f"{phi.name} and {psi.name}",
         notes=tuple(dict.fromkeys(phi.notes + psi.notes)),
+        factor=phi.factor,
         labels=("in",) * len(phi.atoms) + ("out",) * len(psi.atoms),
         places=None,
         names=phi.names + psi.names if phi.names and psi.names else None,

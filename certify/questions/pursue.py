@@ -213,7 +213,7 @@ def pursue(given: PursueOptions) -> PursuitResult:
         raise InputError("--from: the certificate is about another dictionary, of another size. Leave FILE out.")
     groups = {} if chosen is None else {"the inliers": chosen}
     spans = given.rests_on_spans
-    meaning = given if spans else as_read(given)
+    meaning = given if spans else as_read(given, problem.source, precision)
     problem = run.read(lambda: settle(problem, groups, meaning, rank_matters=spans))
     if certified:
         forms = [carried(forms[0], certified.dictionary, problem.dictionary)]

@@ -15,6 +15,7 @@ from certify.kernel.pursuit.proof import Pursuit
 from certify.notation.checked import simplified
 from certify.questions.noise import holding
 from certify.questions.problem import Problem
+from certify.read.cells import ERROR_OR_SUM
 from certify.read.precision import Precision, of_atoms
 from certify.read.vectors import vector_entries
 from certify.results.lengths import Lengths, times, unit_lengths
@@ -55,6 +56,8 @@ def _combination(text: str) -> JSON:
     """A sum such as "2*a0 - (1 + sqrt(2))*a3"."""
     sums: dict[int, list[str]] = {}
     try:
+        if re.search(ERROR_OR_SUM, text):
+            raise InputError("its +- may mark an error, and only coordinates can have one")
         terms = _terms(_SumParser(text).parse())
         if len(kinds := {atom.startswith("unit") for atom, _ in terms}) > 1:
             raise InputError("it has unit(...) on some atoms, but not on all")
@@ -89,6 +92,8 @@ def read_signal(signal: Any) -> tuple[list[JSON], Precision | None]:
         (_combination(part), None) if is_sum else _coordinates(part.strip())
         for part, is_sum in zip(parts, as_sum, strict=True)
     ]
+    if len(found) > 1 and any(precision and precision.stated for _, precision in found):
+        raise InputError("--signal: coordinates with errors cannot equal another form. Give only one side of the '='.")
     return [form for form, _ in found], None if any(as_sum) else found[0][1]
 
 

@@ -13,7 +13,8 @@ MARKED = re.compile(r"[+-]?(?=[.,]?[0-9])[0-9.,'’\u00a0\u202f\u2009]*[0-9.](?:
 _ERROR = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,4})?"
 STATED = re.compile(rf"([^±]+)±({_ERROR})")  # an entry with its error
 # `+-` stands for ± only before a last, plain number; 1+-sqrt(2) and 1+-2/3 are sums.
-_PLUS_MINUS = re.compile(rf"(?<=[0-9.)])(?:\s*(?:±|\+/-)\s*|\s*\+-\s*(?={_ERROR}(?![^\s,;])))")
+_PLUS_MINUS = re.compile(rf"(?:(?<=[0-9.)ijIJ])|(?<=im))(?:\s*(?:±|\+/-)\s*|\s*\+-\s*(?={_ERROR}(?![^\s,;])))")
+ERROR_OR_SUM = rf"[0-9.)] ?\+- ?{_ERROR} *\)"  # as in 2*(0.9+-0.2)
 # What follows the # of a spreadsheet's error, in any language: DIV/0!, ¡VALOR!, NAME?, and the forms of N/A.
 SHEET_ERROR = r"(?:N/[ABD]|NV\b|Н/Д|[^\sa-z,;#]+[!?])"
 
@@ -64,6 +65,7 @@ _FAULTS = {
         ),
         r"\([\d.,]+\)|[\d.,]+-": "may be a negative number as accountants write it. Put the sign in front, as in -2",
         r"[+-]?\d?\.\d{4,}[+-]\d{3}": "may have Fortran's exponent of three digits. Put an e before it",
+        rf".*{ERROR_OR_SUM}.*": "has a +- that may mark an error. Write 1.8±0.4 or 2*(0.9-0.2), for example",
         r".*±.*": "has no plain error after its ±. Write it as in 0.707±0.001",
         r".*/[\d.]+(√|\\?sqrt).*": "can be read in two ways. Write 1/(2*sqrt(2)) or (1/2)*sqrt(2), for example",
         r"=.+": "is a formula without a value. Open the file in a spreadsheet and save it again",

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
+from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal, Inexact
 
 from certify.exact.entries import read_numbers
 from certify.exact.errors import InputError
@@ -31,13 +31,13 @@ def multiplied(table: Table, entries: EntryTexts) -> EntryTexts:
     if not 1e-300 < abs(approximate(factor)) < 1e300:
         raise InputError(f"{table.name}: the factor {quote(factor)} is not a number of a size from 1e-300 to 1e300.")
     rounding = of_texts({factor})
-    size, slack = _size(factor), tolerance([factor], rounding) or formula_error(factor)
+    size, slack = size_of(factor), tolerance([factor], rounding) or formula_error(factor)
 
     def times(text: str) -> str:
         # If a and b are off by e and f, then ab is off by at most e·(|b| + f) + f·|a|.
         error = UPWARD.multiply(tolerance([text], entries.rounding), UPWARD.add(size, slack))
         if slack:
-            error = UPWARD.fma(slack, _size(text), error)
+            error = UPWARD.fma(slack, size_of(text), error)
         exact = not error and entries.rounding == rounding == Rounding()
         own = UPWARD.multiply(own_error([text]), size)
         return _product(factor, text) if exact else Stated.of(_product(factor, text), error, own)
@@ -46,7 +46,7 @@ def multiplied(table: Table, entries: EntryTexts) -> EntryTexts:
     return replace(entries, texts=texts, rounding=rounding if entries.rounding == Rounding() else entries.rounding)
 
 
-def _size(text: str) -> Decimal:
+def size_of(text: str) -> Decimal:
     """The absolute value, rounded up."""
     size = largest([text]) or UPWARD.abs(Decimal(approximate(text) * 1.001))
     return size if size.is_finite() else Decimal(0)
@@ -59,3 +59,14 @@ def _product(factor: str, text: str) -> str:
     if all(PLAIN.fullmatch(x) and len(x.lower().partition("e")[2]) < 9 for x in (factor, text)):
         return str(_EXACTLY.multiply(_EXACTLY.normalize(Decimal(factor)), Decimal(text))).lower()
     return factor if text == "1" else f"{factor}*({text})"
+
+
+def as_typed(factor: str, text: str) -> str | None:
+    """The entry that the factor was multiplied into; None if the text is no such product."""
+    if text in ("0", factor):
+        return "0" if text == "0" else "1"
+    if PLAIN.fullmatch(factor) and PLAIN.fullmatch(text):
+        division = Context(len(text), Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
+        quotient = division.divide(Decimal(text), Decimal(factor))
+        return None if division.flags[Inexact] else str(quotient).lower()
+    return text[len(factor) + 2 : -1] if text.startswith(f"{factor}*(") else None

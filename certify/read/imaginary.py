@@ -7,7 +7,7 @@ from functools import cache
 
 from certify.exact.errors import InputError
 from certify.exact.grammar import IMAGINARY_UNITS
-from certify.read.cells import CARTESIAN, PLAIN, REORDERED, STATED, UNIT, is_complex, is_word, is_zero
+from certify.read.cells import CARTESIAN, ERROR_OR_SUM, PLAIN, REORDERED, STATED, UNIT, is_complex, is_word, is_zero
 from certify.read.entries import formula_error
 from certify.read.layout import Layout
 from certify.read.table import Cell, ComplexFloat, Table, quote
@@ -33,6 +33,8 @@ def _pair(text: str) -> tuple[str, str]:
         if plain := form.fullmatch(text[1:-1].strip() if text[0] + text[-1] == "()" else text):
             sign = "-" if (plain["sign"] or "").count("-") % 2 else ""
             return (plain["real"] or "0").replace(" ", ""), sign + (plain["imaginary"] or "1")
+    if re.search(ERROR_OR_SUM, text):
+        raise InputError("its +- may mark an error or a difference. Write 1.8*I±0.4 or 2*I*(0.9-0.2), for example")
     if _DIVISOR.search(text):
         raise InputError("it can be read in two ways. Write I/2 or 1/(2*I), for example")
     if _BASE.search(text):

@@ -21,7 +21,7 @@ from certify.read.margins import without_margins
 from certify.read.marks import with_decimal_points
 from certify.read.objects import object_table
 from certify.read.polytopes import divided
-from certify.read.precision import Precision, of_atoms
+from certify.read.precision import Precision, mirrored, of_atoms
 from certify.read.selection import indices
 from certify.read.source import Places, Source
 from certify.read.table import Table
@@ -100,6 +100,8 @@ def load(
         )
     if layout.gram and len(atoms) != dimension:
         raise InputError(f"{table.name} is {height} x {width}, but a Gram matrix is square. Drop --gram.")
+    if layout.gram:
+        atoms = mirrored(atoms, parts)
     precision = _precision(atoms, entries.rounding)
     names = None if flat else table.row_names if by_rows else table.header
     read = Source(
@@ -114,7 +116,8 @@ def load(
         Places(table.rows, table.columns, *steps),
         names=tuple(names) if names and any(map(is_word, names)) else None,
         is_complex=parts == 2,
-        own_errors=_own_errors(atoms),
+        own_errors=tuple(str(own_error(atom)).lower() for atom in atoms) if precision.stated else (),
+        factor=table.factor,
     )
     return labelled(read, labels, layout) if shape else read  # A flat list has atoms to label only now.
 
@@ -137,11 +140,6 @@ def _precision(atoms: Sequence[list[str]], rounding: Rounding) -> Precision:
     from certify.read.arrays import largest_entries
 
     return of_atoms(largest_entries(atoms), rounding)
-
-
-def _own_errors(atoms: Sequence[list[str]]) -> tuple[str, ...]:
-    errors = list(map(own_error, atoms)) if isinstance(atoms, list) else []  # An array of floats states none.
-    return tuple(str(error).lower() for error in errors) if any(errors) else ()
 
 
 def _chosen(

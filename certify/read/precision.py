@@ -11,7 +11,7 @@ import numpy as np
 from certify.read.floats import Float, float_type
 from certify.read.limits import in_time
 from certify.rounding.digits import LEAST_DIGITS, SMALL, Written, written
-from certify.rounding.tolerance import Digits, Rounding, own_error, relative, tolerance
+from certify.rounding.tolerance import Digits, Rounding, Stated, own_error, relative, tolerance
 
 DOUBLE_DIGITS = 17
 _TYPE_NAMES = {np.float16: "float16", np.float32: "float32", np.float64: "doubles", np.longdouble: "long doubles"}
@@ -30,6 +30,7 @@ class Precision:
     tolerances: tuple[str, ...] = ()
     relative: float | None = None
     epsilon: float = 0.0  # of the float type that the numbers passed through
+    stated: bool = False  # whether the user stated an error
 
 
 def of_atoms(atoms: Sequence[Sequence[str]], rounding: Rounding) -> Precision:
@@ -37,15 +38,28 @@ def of_atoms(atoms: Sequence[Sequence[str]], rounding: Rounding) -> Precision:
     tolerances = [tolerance(atom, rounding) for atom in in_time(atoms, 16)]
     if not any(tolerances):
         return Precision()
-    words = rounding.words
+    words, stated = rounding.words, any(map(own_error, atoms))
     if rounding == Rounding():
-        words = "with stated errors" if any(map(own_error, atoms)) else "with rounded decimals in formulas"
+        words = "with stated errors" if stated else "with rounded decimals in formulas"
     return Precision(
         words,
         tuple(str(each).lower() for each in tolerances),
         relative(atoms, tolerances),
         float(np.finfo(rounding.kind).eps) if rounding.kind else 0.0,
+        stated,
     )
+
+
+def mirrored(gram: Sequence[list[str]], parts: int) -> list[list[str]]:
+    """A Gram matrix in which the error of each entry is also that of its mirror image, which is the same number."""
+    both = [list(row) for row in gram]
+    for i, row in enumerate(gram):
+        for k, text in enumerate(row):
+            if isinstance(text, Stated):
+                j, place = k // parts, parts * i + k % parts
+                if not isinstance(other := gram[j][place], Stated) or other.error < text.error:
+                    both[j][place] = Stated.of(other, text.error, text.own)
+    return both
 
 
 def of_floats(floats: Collection[Float], texts: Collection[str]) -> Rounding:

@@ -37,6 +37,7 @@ class Source:
     names: tuple[str, ...] | None = None  # of the atoms, from a header or a column of row names
     is_complex: bool = False
     own_errors: tuple[str, ...] = ()  # for each atom, the largest error that was stated for an entry, if any was
+    factor: str | None = None  # that stood beside the matrix, and is now part of each entry
 
     @property
     def parts(self) -> int:

@@ -29,6 +29,7 @@ _SEP = re.compile(r'"?sep=(.)"?[,;\t]*')
 _BARE_ROWS = re.compile(r"(?:(?=[^;]*\d[ ,]+[-\w.√])[^][{};]++;)++[^][{};]*")
 _TOKEN = re.compile(r'"(?:[^"]|"")*"|\S+')
 _OPERATOR = re.compile(r"(?<!\s)\s*+(?:[-+]\s++|[*/^]\s*+)")
+_NEGATIVE_TERM = re.compile(r"\+ +-(?=[\d.])")  # Without its blanks, 2 + -1 would state an error.
 # NumPy breaks a vector at 75 characters, and then it looks like MATLAB's rows.
 _WRAPPED_VECTOR = re.compile(r"\[[-+\d.e ]{50,74}(?:\n [-+\d.e ]++)++\]")
 _SIGNS = {"+": "1", "-": "-1"}
@@ -68,7 +69,7 @@ def text_table(name: str, lines: Sequence[Line], layout: Layout, vector: bool = 
         _ask_about_form(name, lines, layout)
     if (vector or layout.shape) and _WRAPPED_VECTOR.fullmatch(whole := "\n".join(line for _, line in lines)):
         lines = [(lines[0][0], whole.replace("\n", ""))]
-    lines, fixed, margins = translated(name, lines)
+    lines, fixed, margins = translated(name, [(number, _NEGATIVE_TERM.sub("- ", line)) for number, line in lines])
     lines, size = without_size(lines)
     if not (vector or delimiter or layout.decimal) and len(lines) == 1 and _BARE_ROWS.fullmatch(lines[0][1]):
         lines = [(lines[0][0], f"[{lines[0][1]}]")]

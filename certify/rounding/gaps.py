@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ import numpy as np
 from certify.exact.balls import Doubles
 from certify.exact.decide import Rows
 from certify.exact.tiers import ARBS
-from certify.rounding.digits import LEAST_DIGITS, is_plain, written
+from certify.rounding.digits import LEAST_DIGITS, written
 from certify.rounding.rounded import CLEAR_GAP, Rounded
 from certify.rounding.tolerance import UPWARD, half_unit
 
@@ -43,10 +43,8 @@ def _several(rank: int, values: int, atoms: int) -> bool:
 
 
 def last_place(atoms: Sequence[Sequence[str]]) -> int | None:
-    """The power of ten at which most entries of exact data end; None if they cannot have been cut there."""
+    """The power of ten at which most of these integers and decimals end; None if they cannot have been cut there."""
     counts = Counter(text for atom in atoms for text in atom)
-    if not all(map(is_plain, counts)):
-        return None
     numbers = sorted(filter(None, map(written, counts)), key=lambda number: number.places)
     if not numbers:
         return None
@@ -64,17 +62,17 @@ def _distinct(rows: Doubles) -> Doubles:
     return np.array(list({row.tobytes(): row for row in rows * np.sign(leads)[:, None] + 0.0}.values()))  # no −0.0
 
 
-def at_last_digit(data: Rounded, atoms: Rows, place: int) -> Gap | None:
-    """The gap above the singular values that rounding these atoms to 10^place would make.
+def at_last_digit(data: Rounded, atoms: Rows, typed: Mapping[int, Sequence[str]], place: int) -> Gap | None:
+    """The gap above the singular values that rounding these atoms, as they were typed, to 10^place would make.
 
     Errors that are uniform in ±1/2 give an m x D matrix a norm of about (√m + √D)/√12. A matrix comes g times
     nearer to rank r than usual with a chance of about g^-c, where c = (m − r)(D − r) is the codimension of that rank.
     """
     d = data.dictionary
-    units = {text: float(Decimal(text).scaleb(-place)) for text in {text for j in atoms for text in d.texts[j]}}
+    units = {text: float(Decimal(text).scaleb(-place)) for text in {text for j in atoms for text in typed[j]}}
     if len({abs(x) for x in units.values() if x % 10}) < LEAST_VARIETY:
         return None
-    matrix = np.array([[units[text] for text in d.texts[j]] for j in atoms])
+    matrix = np.array([[units[text] for text in typed[j]] for j in atoms])
     matrix = _distinct(_distinct(matrix).T).T
     values, (m, dimension) = np.linalg.svd(matrix, compute_uv=False), matrix.shape
     rank = int((values > 1.5 * (math.sqrt(m) + math.sqrt(dimension)) / math.sqrt(12)).sum())

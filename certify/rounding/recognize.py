@@ -148,12 +148,17 @@ def _allowed(data: Rounded) -> float:
     return BORNE_OUT[np.clip(surplus, 0, len(BORNE_OUT) - 1)] if data.errors.max() <= COARSEST else 0.0
 
 
-def recognize(data: Rounded, extra: tuple[str, ...] = ()) -> Dictionary:
-    """A proved Gram matrix of the data's rank, with simple entries near the data's; or raise Unrecognised."""
+def recognize(data: Rounded, extra: tuple[str, ...] = (), stated: bool = False) -> Dictionary:
+    """A proved Gram matrix of the data's rank, with simple entries near the data's; or raise Unrecognised.
+
+    Errors that the user has `stated` are not doubted.
+    """
     error = 2 * max(float(data.errors.max()), DOUBLE)
     try:
         return _attempt(data, error, extra, _allowed(data))
     except Unrecognised as first:
+        if stated:
+            raise
         try:
             return _attempt(data, LOOSER * error, extra)
         except Unrecognised:

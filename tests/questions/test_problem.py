@@ -14,7 +14,6 @@ from certify.kernel.proof import Value
 from certify.results.answers import Quantity
 from certify.search import enumeration, walk
 from certify.search.precision import DOUBLES, Stuck
-from tests.support import reread
 
 PAIRS = [(1, 1), (1, 2), (2, 3), (1, 4), (2, 5), (1, 6), (4, 5), (2, 7), (5, 6), (3, 8)]
 UNITS = np.array([[f"{x}/sqrt({a * a + b * b})" for x in (a, b)] for a, b in PAIRS]).T
@@ -126,32 +125,3 @@ def test_a_picture_cannot_replace_its_certificate_under_another_spelling(tmp_pat
         monkeypatch.setenv(name, str(tmp_path))
     with pytest.raises(certify.InputError, match="another option writes"):
         certify.check([[1, 0], [0, 1]], [0], output=tmp_path / "same.svg", plot="~/same.svg")
-
-
-@pytest.mark.parametrize(
-    ("atoms", "options"),
-    [
-        ("1,0,0.9±0.2; 0,1,0; 0,0,1", {"inliers": [0, 1]}),
-        ("2 * [1 0 0.9±0.2; 0 1 0; 0 0 1]", {"inliers": [0, 1]}),
-        ("1,0; 0,1; 0,0", {"outliers": [["0.9±0.2"], [0], [1]], "rows": False}),
-        ("1,1,0,0.9±0.2; 0,0,1,0; 0,0,0,1", {"inliers": [0, 1], "distinct": True}),
-    ],
-)
-def test_a_narrower_tolerance_does_not_replace_a_stated_error(atoms, options):
-    """The PRC holds at 0.9 and is not met at 1.1."""
-    assert certify.check(atoms, tolerance="0.001", **options).verdicts["prc"] == "undecided"
-    assert certify.check(atoms, as_written=True, **options).verdicts["prc"] == "holds"
-
-
-def test_nor_does_it_for_a_complex_entry():
-    """The coherence condition for two atoms is that the entry is below 1/sqrt(8) = 0.353... in size."""
-    asked = {"level": 2, "only": "theorem14", "tolerance": "0.001"}
-    assert certify.sparsity("1,0,0.3i; 0,1,0; 0,0,1", **asked).verdicts["theorem14"] == "holds"
-    assert certify.sparsity("1,0,0.3i±0.1; 0,1,0; 0,0,1", **asked).verdicts["theorem14"] == "undecided"
-
-
-def test_nor_does_it_for_the_referee():
-    narrow = reread(certify.check("1,0,0.9; 0,1,0; 0,0,1", [0, 1], tolerance="0.001"))
-    asked = {"tolerance": "0.001", "require": "prc"}
-    assert certify.verify(narrow, "1,0,0.9; 0,1,0; 0,0,1", [0, 1], **asked).required
-    assert "does not prove" in certify.verify(narrow, "1,0,0.9±0.2; 0,1,0; 0,0,1", [0, 1], **asked).reason

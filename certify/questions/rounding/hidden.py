@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -13,9 +13,11 @@ from certify.exact.errors import InputError
 from certify.notation.words import plural, printable
 from certify.questions.problem import Problem
 from certify.read import Source
+from certify.read.factors import as_typed, size_of
+from certify.rounding.digits import is_plain
 from certify.rounding.gaps import at_last_digit, far_below, last_place
 from certify.rounding.rounded import CLEAR_GAP, Rounded
-from certify.rounding.tolerance import half_unit, relative
+from certify.rounding.tolerance import UPWARD, half_unit, relative
 
 Groups = Mapping[str, Rows]
 ALL = "the atoms"
@@ -32,7 +34,19 @@ def _rounded(source: Source, words: str, tolerances: list[Decimal]) -> Source:
 def cut_at(source: Source, place: int) -> Source:
     """Exact data, taken to have been rounded to 10^place."""
     words = f"decimals to {plural(-place, 'place')}" if place else "rounded to integers"
-    return _rounded(source, words, [half_unit(place)] * len(source.atoms))
+    error = UPWARD.multiply(half_unit(place), size_of(source.factor)) if source.factor else half_unit(place)
+    return _rounded(source, words, [error] * len(source.atoms))
+
+
+def typed_atoms(problem: Problem) -> dict[int, Sequence[str]]:
+    """The atoms that count as exact and were typed as integers or decimals, without any factor beside the matrix."""
+    source, d = problem.source, problem.dictionary
+    exact = [j for j in range(d.count) if not (source.tolerances and Decimal(source.tolerances[j]))]
+    atoms = {j: d.texts[j] for j in exact}
+    if factor := source.factor:
+        atoms = {j: [as_typed(factor, text) or "" for text in atom] for j, atom in atoms.items()}
+    others = {text for text in set().union(*atoms.values()) if not is_plain(text)}
+    return {j: atom for j, atom in atoms.items() if others.isdisjoint(atom)}
 
 
 def with_gaps(problem: Problem, data: Rounded, groups: Groups) -> tuple[Problem, dict[str, int]]:
@@ -40,28 +54,32 @@ def with_gaps(problem: Problem, data: Rounded, groups: Groups) -> tuple[Problem,
 
     Integers stay exact, and get a note.
     """
-    source, d = problem.source, problem.dictionary
+    source, d, ranks = problem.source, problem.dictionary, {}
     if source.tolerances:
         # Outliers that lie close to the inliers' span are no sign of rounding, so the whole is a last resort.
-        gaps = {name: gap for name, atoms in (groups or {ALL: d.atoms}).items() if (gap := far_below(data, atoms))}
-        for gap in gaps.values():
-            source = _rounded(source, f"{problem.source.exactness} with noise", gap.tolerances)
-    elif not d.is_gram and (place := last_place(d.texts)) is not None:
-        sets = {**groups, ALL: d.atoms} if place else groups
-        gaps = {name: gap for name, atoms in sets.items() if (gap := at_last_digit(data, atoms, place))}
-        if gaps and place == 0:
-            name, gap = next(iter(gaps.items()))
-            note = (
-                f"Integers are taken as exact, but {name} lie within rounding of {plural(gap.rank, 'dimension')}. "
-                f"If they were rounded, as pixels are, give --rank {gap.rank}. "
-                "Or run the Lasso on them as they are, with --lambda in cluster or pursue."
-            )
-            return replace(problem, notes=(note,)), {}
-        if gaps:
+        for name, atoms in (groups or {ALL: d.atoms}).items():
+            if gap := far_below(data, atoms):
+                source, ranks[name] = (
+                    _rounded(source, f"{problem.source.exactness} with noise", gap.tolerances),
+                    gap.rank,
+                )
+    typed = {} if d.is_gram else typed_atoms(problem)
+    if (place := last_place(list(typed.values()))) is not None:
+        for name, atoms in ({**groups, ALL: d.atoms} if place else groups).items():
+            among = np.array([j for j in atoms.tolist() if j in typed], np.intp)
+            if not (gap := at_last_digit(data, among, typed, place)):
+                continue
+            if place == 0:
+                note = (
+                    f"Integers are taken as exact, but {name} lie within rounding of {plural(gap.rank, 'dimension')}. "
+                    f"If they were rounded, as pixels are, give --rank {gap.rank}. "
+                    "Or run the Lasso on them as they are, with --lambda in cluster or pursue."
+                )
+                return replace(problem, source=source, notes=(note,)), ranks
             source = cut_at(source, place)
-    else:
-        gaps = {}
-    return replace(problem, source=source), {name: gap.rank for name, gap in gaps.items()}
+            if len(among) == len(atoms):
+                ranks[name] = gap.rank
+    return replace(problem, source=source), ranks
 
 
 def _shown(data: Rounded, atoms: Rows, rank: int) -> str:

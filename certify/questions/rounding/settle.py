@@ -18,7 +18,7 @@ from certify.notation.certificate import distance_between
 from certify.notation.words import plural, printable
 from certify.questions.options import Options
 from certify.questions.problem import Problem
-from certify.questions.rounding.hidden import Groups, cut_at, refuse_hidden_ranks, with_gaps
+from certify.questions.rounding.hidden import Groups, cut_at, refuse_hidden_ranks, typed_atoms, with_gaps
 from certify.results.lengths import Lengths, squared_length
 from certify.rounding.allowance import covering, evened
 from certify.rounding.gaps import last_place
@@ -84,7 +84,7 @@ def _recognition(problem: Problem, data: Rounded) -> Problem:
     """The problem about the exact dictionary behind the data; or raise Unrecognised."""
     from certify.rounding.recognize import recognize, squared_lengths
 
-    d, exact = problem.dictionary, recognize(data, problem.extra)
+    d, exact = problem.dictionary, recognize(data, problem.extra, stated=bool(problem.source.own_errors))
     problem = replace(problem, dictionary=exact, distance=distance_between(exact, d))
     if not d.normalize:  # the lengths were recognised along with the rest
         return problem
@@ -108,7 +108,8 @@ def _recognized(problem: Problem) -> Problem:
                 f"--recognize found no exact dictionary behind {printable(source.name)}: {error}. "
                 "Drop it, or give --as-written to take the numbers literally."
             ) from None
-    if (place := last_place(d.texts)) is None:  # fractions may be the exact values of doubles
+    typed = list(typed_atoms(problem).values())
+    if len(typed) < d.count or (place := last_place(typed)) is None:  # fractions may be the exact values of doubles
         data = Rounded(d, np.full(d.count, DOUBLE))
     else:
         source = cut_at(source, place)
@@ -189,8 +190,9 @@ def settle(
             problem = replace(problem, dictionary=moved, distance=distance_between(moved, d))
             tolerances = covering(moved, d, tolerances)
         return problem if options.as_written else replace(problem, tolerances=evened(tolerances))
+    as_read = problem.source
     problem, above_gaps = with_gaps(problem, data, sets)
-    data = Rounded.within(d, problem.source.tolerances) if above_gaps else data
+    data = data if problem.source is as_read else Rounded.within(d, problem.source.tolerances)
     if problem.source.tolerances and rank_matters:
         refuse_hidden_ranks(problem, data, sets, above_gaps)
         problem = replace(problem, notes=_noise_hint(data, sets))

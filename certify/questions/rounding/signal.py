@@ -66,6 +66,12 @@ def _as_a_sum(t: Tier, row: Objects, tolerance: str, problem: Problem, inliers: 
     )
 
 
+def coordinates_tolerance(precision: Precision | None, options: Options) -> str:
+    """How far each coordinate of a signal may be off."""
+    stated = [*(precision.tolerances if precision and not options.as_written else ()), options.stated_tolerance or "0"]
+    return max(stated, key=as_fraction)
+
+
 def meant_signal(
     forms: list[JSON],
     precision: Precision | None,
@@ -78,8 +84,7 @@ def meant_signal(
 
     Unless it is meant to be `sparse`, as a noisy one is not, coordinates are never taken for such a sum.
     """
-    stated = [*(precision.tolerances if precision and not options.as_written else ()), options.stated_tolerance or "0"]
-    tolerance = max(stated, key=as_fraction)
+    tolerance = coordinates_tolerance(precision, options)
     form = fitting_form(forms, problem.dictionary)
     if not (problem.tolerances or as_fraction(tolerance)):
         return Meant(form)
@@ -87,10 +92,8 @@ def meant_signal(
         return Meant(sums[0])
     d, read = problem.dictionary, form["coordinates"]
     row = Node(read, "--signal").numbers(d.entries, d.dimension)
-    if not any(row):
-        return Meant(form)
     among = None if inliers is None else np.array(inliers, np.intp)
-    found = TIER.run(_as_a_sum, row, tolerance, problem, among) if sparse else None
+    found = TIER.run(_as_a_sum, row, tolerance, problem, among) if sparse and any(row) else None
     if found and found.tolerance:
         return Meant(found.signal, {"read": read} | found.tolerance)
     return Meant(form, {"read": read, "entries": tolerance} if as_fraction(tolerance) else None)
