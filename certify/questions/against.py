@@ -192,7 +192,7 @@ class Own:
             mine = settle(problem, groups_of(centre.question), options, rank_matters)
             forms, meant = None, None
             if self.signal:
-                mine, forms = with_signal(mine, self.signal)
+                mine, forms = with_signal(mine, self.signal, centre.question.get("lambda"), statement)
                 inliers, sparse = centre.question.get("inliers"), may_be_sparse(centre, statement, self.noise or {})
                 meant = meant_signal(forms, self.precision, mine, inliers, options, sparse)
             certified = including(certified, mine, forms, meant)._replace(lengths=mine.lengths)
@@ -209,8 +209,9 @@ class Own:
             _confirm_dimension(centre.dictionary, mine.dictionary)
         return certified
 
-    def _confirm_one_signal(self, centre: Pursuit, options: Options) -> None:
-        """A certificate with no tolerance around the user's coordinates says nothing of the signals near them."""
+    def _confirm_one_signal(self, certified: Certified, options: Options) -> None:
+        """The user's signal equals that of the certificate's centre. It must also stand for no other signals."""
+        centre, nearby = certified.centre, certified.nearby
         options = options if about_spans(centre, options.statement) else as_read(options, None, self.precision)
         summed = any("atoms" in form for form in self.signal or ())
         if not summed and as_fraction(coordinates_tolerance(self.precision, options)):
@@ -218,6 +219,13 @@ class Own:
                 "tolerance.signal: the certificate is about one signal, but yours stands for all that are near it. "
                 "Give the dictionary with --against to have those checked, or --as-written to mean that one alone"
             )
+        if nearby and summed != ("atoms" in (stated := centre.question["signal"])):
+            named = [j for form in (stated, *(self.signal or ())) for j in form.get("atoms", ())]
+            if not nearby.members.fixed(np.array(named, np.intp)):
+                raise Rejected(
+                    "question.signal: within a tolerance a sum of atoms moves with them, and coordinates do not. "
+                    "The certificate has the one, and you gave the other"
+                )
 
     def confirm(self, certified: Certified, options: Options) -> tuple[Certified, list[str]]:
         """What a certificate proves of this problem, and what was confirmed; or raise Rejected."""
@@ -240,7 +248,7 @@ class Own:
             confirm_among_signals(certified.nearby, self.signal, self.precision, options, sparse)
         elif self.signal and isinstance(centre, Pursuit):
             confirm_signal(centre, [on_atoms_of(centre.dictionary, form, KEPT) for form in self.signal], None)
-            self._confirm_one_signal(centre, options)
+            self._confirm_one_signal(certified, options)
         of_noise = as_read(options, self.problem.source if self.problem else None, self.precision)
         if certified.nearby and of_noise.stated_tolerance and not options.ranks:
             confirm_any_rank(certified.nearby, options.statement, self.noise or {})

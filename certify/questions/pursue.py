@@ -218,6 +218,6 @@ def pursue(given: PursueOptions) -> PursuitResult:
     if certified:
         forms = [carried(forms[0], certified.dictionary, problem.dictionary)]
     else:
-        problem, forms = run.read(lambda: with_signal(problem, forms))
+        problem, forms = run.read(lambda: with_signal(problem, forms, given.lambda_, given.statement))
     meant = run.read(lambda: meant_signal(forms, precision, problem, chosen, meaning, sparse=spans))
     return answer(problem, meant, chosen, given, run, notes)

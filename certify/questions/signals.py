@@ -12,6 +12,7 @@ from certify.exact.grammar import Operation, Parser, Tree, quote
 from certify.kernel.dictionary import Dictionary
 from certify.kernel.node import JSON, Node
 from certify.kernel.pursuit.proof import Pursuit
+from certify.logic.statement import Statement
 from certify.notation.checked import simplified
 from certify.questions.noise import holding
 from certify.questions.problem import Problem
@@ -21,6 +22,8 @@ from certify.read.vectors import vector_entries
 from certify.results.lengths import Lengths, times, unit_lengths
 
 _ATOM = re.compile(r"(?<![A-Za-z_])a[0-9]{1,9}(?![\w(])")
+_GROWING = {"l1_norm", "residual_norm", "lambda_safe", "lambda_trivial"}  # with the signal's length
+_ROUNDED_SCALE = "--recognize found the ratios of the atoms' lengths, but not their common scale"
 
 
 class _SumParser(Parser):
@@ -121,9 +124,19 @@ def on_atoms_of(d: Dictionary, form: JSON, lengths: Lengths) -> JSON:
     return {"atoms": form["atoms"], "coefficients": texts}
 
 
-def with_signal(problem: Problem, forms: list[JSON]) -> tuple[Problem, list[JSON]]:
+def with_signal(
+    problem: Problem, forms: list[JSON], lambda_: object = None, statement: Statement | None = None
+) -> tuple[Problem, list[JSON]]:
     """The user's signal on the atoms of a settled problem, and the problem in a field that holds it."""
     d = problem.dictionary
+    if problem.lengths.rounded_scale and any("atoms" in form and "unit" not in form for form in forms):
+        if lambda_ is not None or (statement and statement.names & _GROWING):
+            raise InputError(
+                f"--signal: {_ROUNDED_SCALE}, and your question depends on the signal's length. "
+                "Write it on the unit atoms, such as 2*unit(a0) - unit(a3)."
+            )
+        note = f"{_ROUNDED_SCALE}. So the signal's length, and each number that grows with it, is only approximate."
+        problem = replace(problem, notes=(*problem.notes, note))
     forms = [on_atoms_of(d, form, problem.lengths) for form in forms]
     extra = texts_of(forms)
     return replace(problem, dictionary=d if extra == problem.extra else holding(d, extra), extra=extra), forms

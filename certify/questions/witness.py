@@ -24,14 +24,14 @@ if TYPE_CHECKING:
     from certify.kernel.noise.gain import NoisyPartition
 
 
-def _noisy_sum(proof: Partition) -> JSON | None:
-    """The signal that breaks the Lasso in a proof of `check --noise`, as a sum of atoms, if it has one."""
+def _noisy_sum(proof: Partition, kind: str) -> JSON | None:
+    """The signal that breaks the Lasso or stopped OMP in a proof of `check --noise`, as a sum of atoms, if any."""
     from certify.kernel.noise.gain import SIGNAL
     from certify.logic.noisy_vectors import terms
 
     if proof.fact(SIGNAL) is None:
         return None
-    atoms, coefficients = terms(EXACT, cast("NoisyPartition", proof), "lasso")
+    atoms, coefficients = terms(EXACT, cast("NoisyPartition", proof), kind)
     return {"atoms": atoms.tolist(), "coefficients": [checked_text(c, proof.dictionary.entries) for c in coefficients]}
 
 
@@ -47,7 +47,7 @@ def witness_in(given: Any, which: str | None, options: Options) -> tuple[Partiti
     proof = checked.result.proof
     if not isinstance(proof, Partition) or proof.command != "check":
         raise InputError(f"--from takes a certificate of check, not of {proof.command}. Have check write one.")
-    if which in (None, "lasso") and "noise" in proof.question and (noisy := _noisy_sum(proof)):
+    if which != "bp" and "noise" in proof.question and (noisy := _noisy_sum(proof, which or "lasso")):
         return proof, noisy, f"The signal is the one that breaks every lambda below lambda_safe in {checked.name}."
     for name in [name for name in ("bp", "omp") if which in (None, name)]:
         found = [each for each in proof.found(f"{name}_ratio") if isinstance(each.witness, Signal)]

@@ -171,7 +171,8 @@ def dictionary(report: Report) -> Iterator[Block]:
     elif distance:
         yield say("(This is @. @ $@$.)", caption(distance), _how_far(distance), written(distance.bound))
     if any(report.lengths.squares):
-        yield say("(The lengths of the $a_j$ may differ from the data's. A sum of atoms is of the data's own.)")
+        sums = "" if report.proof.command == "pursue" else " A sum of atoms is of the data's own."
+        yield say("(The lengths of the $a_j$ may differ from the data's.@)", sums)  # pursue's signal combines the a_j
     atoms = r"$a_j/\Vert a_j\Vert$" if d.normalize else "$a_j$, which are not normalised"
     zeros = ", where a zero atom stays zero" if d.zeros and d.normalize else ""
     yield say(rf"Let $\Pi$ be the dictionary of the atoms {atoms}{zeros}.")

@@ -35,10 +35,12 @@ class Lengths:
     """The squared lengths of the user's atoms. There are none, or "" for an atom, where the lengths are kept.
 
     They are `rounded` if --recognize found no exact lengths. A sum is then written on the unit atoms.
+    If it found their ratios alone, they have a `rounded_scale`, and a sum is known only up to a positive factor.
     """
 
     squares: tuple[str, ...] = ()
     rounded: bool = False
+    rounded_scale: bool = False
 
     def factor(self, d: Dictionary, atom: int, inverse: bool = False) -> str:
         """The user's atom is this number times that of `d`."""

@@ -56,8 +56,8 @@ def _identify_all(
     return matches, which
 
 
-def _lengths(d: Dictionary, error: float) -> tuple[list[str], list[Match]]:
-    """The squared lengths: exact ratios, times a common scale that is exact too if it is simple."""
+def _lengths(d: Dictionary, error: float) -> tuple[list[str], list[Match], bool]:
+    """The squared lengths: exact ratios, times a common scale that is rounded (the last result) unless it is simple."""
     norms = d.norms(ARBS)
     longest = ARBS.maximum(norms)
     ratios = (norms / longest).astype(float)
@@ -65,18 +65,19 @@ def _lengths(d: Dictionary, error: float) -> tuple[list[str], list[Match]]:
     size = float(longest.min(1 / longest))
     scale = identify(size, error * size) if size > 1e-6 else None
     if scale and scale.chance < MOST_CHANCE:
-        common = f"1/({scale.square})" if longest > 1 else scale.square
+        common, rounded = f"1/({scale.square})" if longest > 1 else scale.square, False
     else:
-        common = decimal(ARBS.run(lambda _: longest * longest), 2 - int(math.log10(error)), up=True)
-    return [f"({matches[k].square})*({common})" for k in which], matches
+        common, rounded = decimal(ARBS.run(lambda _: longest * longest), 2 - int(math.log10(error)), up=True), True
+    return [f"({matches[k].square})*({common})" for k in which], matches, rounded
 
 
-def squared_lengths(data: Rounded) -> list[str] | None:
-    """The exact squared lengths behind the atoms, if their ratios are simple."""
+def squared_lengths(data: Rounded) -> tuple[list[str], bool] | None:
+    """The squared lengths behind the atoms, if their ratios are simple, and whether their common scale is rounded."""
     error = 2 * max(float(data.errors.max()), DOUBLE)
     for allowed in (error, LOOSER * error):
         with suppress(Unrecognised):
-            return _lengths(data.dictionary, allowed)[0]
+            squares, _, rounded = _lengths(data.dictionary, allowed)
+            return squares, rounded
     return None
 
 
@@ -122,7 +123,7 @@ def _attempt(data: Rounded, error: float, extra: tuple[str, ...], allowed: float
     matches, which = _identify_all(
         abs(cosines).ravel(), error, lambda k: "the cosine between atoms {} and {}".format(*divmod(k, d.count)), allowed
     )
-    lengths, length_matches = ([], []) if d.normalize else _lengths(d, error)
+    lengths, length_matches, _ = ([], [], False) if d.normalize else _lengths(d, error)
     try:
         entries, numbers = read_numbers([*(match.square for match in matches), *lengths], str)
         squares = np.array(numbers, object)[which].reshape(cosines.shape)

@@ -170,3 +170,19 @@ def test_a_stored_certificate_states_what_it_stated(name):
 def test_the_stored_certificates_use_every_rule():
     steps = [step for name in STORED for step in json.loads((FOLDER / f"{name}.json").read_bytes())["evidence"]]
     assert rules_in(steps) >= {"noise-gain", "noise-signal", *Lassos.rules}
+
+
+def test_the_signal_that_breaks_stopped_omp_can_be_taken_from_the_certificate():
+    gain = certify.check(ATOMS, [0, 1], noise="0.1")
+    taken = certify.pursue(from_=gain, witness="omp", lambda_="0.299")
+    typed = certify.pursue(ATOMS, "3/10, 3/10, 1/10", [0, 1], lambda_="0.299")
+    assert (taken.omp, taken.lambda_trivial.exact) == ("fails", typed.lambda_trivial.exact)
+
+
+@pytest.mark.parametrize("question", [{"lambda_": "0.999995"}, {"require": "l1_norm == 1"}])
+def test_a_rounded_scale_decides_nothing(question):
+    """Atom 0 has length 1, but four places do not show that the longest has length 3."""
+    atoms, asked = "0.7071,2.1213,0; 0.7071,-2.1213,0; 0,0,1", {"inliers": [1, 2], "recognize": True}
+    assert "only approximate" in " ".join(certify.pursue(atoms, "a0", **asked).notes)
+    with pytest.raises(InputError, match="not their common scale"):
+        certify.pursue(atoms, "a0", **asked, **question)

@@ -147,3 +147,18 @@ def test_neither_a_factor_nor_the_outliers_hide_that_two_places_are_rounded(fact
     inliers, outliers = f"{factor}[{'; '.join(PLANE_TO_TWO_PLACES)}]", [[outlier], [1], [0], [0], [1], [0]]
     with pytest.raises(InputError, match=r"rank 2 at the data's precision \(decimals to 2 places"):
         certify.check(inliers, outliers=outliers, rows=False, only="omp")
+
+
+def test_a_short_repeat_moves_by_the_whole_tolerance():
+    """Moving (0.6, 0, 0.8) by 0.3 breaks the PRC, but its long copy hardly turns."""
+    atoms = "100,0,60,0.6; 0,100,0,0; 0,0,80,0.8"
+    assert certify.check(atoms, [0, 1], distinct=True, tolerance="0.3").verdicts["prc"] == "undecided"
+    assert certify.check(atoms, [0, 1], columns="0-2", tolerance="0.3").verdicts["prc"] == "holds"
+
+
+def test_a_sum_that_moves_with_the_atoms_does_not_stand_for_fixed_coordinates():
+    asked = {"inliers": [0, 1], "lambda_": "0.001", "require": "omp"}
+    certificate = reread(certify.pursue("1,0,2; 0,1,3; 0,0,6", "a0", tolerance="0.01", **asked))
+    assert certify.pursue("1,0,2; 0,1,3; 1/100,0,6", "1,0,0", **asked).omp == "fails"
+    assert certify.verify(certificate, signal="a0", **asked).required
+    assert "moves with them" in certify.verify(certificate, signal="1,0,0", **asked).reason

@@ -66,3 +66,11 @@ def test_it_fits_two_columns(tmp_path):
     )
     assert done.returncode == 0
     assert re.findall(r"Overfull \\hbox.*", done.stdout) == []
+
+
+def test_the_signal_of_a_pursuit_combines_the_atoms_that_are_printed():
+    """With five different roots, each atom is divided by its own, so the user's a0 is sqrt(2)/2 times (1, 1, 0)."""
+    atoms = [(1, 1, 0), (1, 2, 0), (1, 1, 3), (1, 2, 3), (2, 3, 4)]
+    units = [[f"{x}/sqrt({sum(y * y for y in atom)})" for x in atom] for atom in atoms]
+    text = words(certify.pursue(units, "a0", [0, 1], rows=True).latex())
+    assert r"combine the $a_j$" in text and r"\sqrt{2}" in text and "data's own" not in text

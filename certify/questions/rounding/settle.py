@@ -89,9 +89,9 @@ def _recognition(problem: Problem, data: Rounded) -> Problem:
     if not d.normalize:  # the lengths were recognised along with the rest
         return problem
     found = squared_lengths(data)
-    squares = found or [squared_length(d, j) for j in range(d.count)]
+    squares, rounded_scale = found or ([squared_length(d, j) for j in range(d.count)], False)
     divided = problem.lengths.squares or [""] * d.count
-    lengths = Lengths(tuple(old or new for old, new in zip(divided, squares, strict=True)), rounded=not found)
+    lengths = Lengths(tuple(old or new for old, new in zip(divided, squares, strict=True)), not found, rounded_scale)
     return replace(problem, lengths=lengths)
 
 
