@@ -29,7 +29,7 @@ TRUTHS = {
     **dict.fromkeys(("fails", "not met", "no", "n", "false"), False),
 }
 LEAST_PLACES = 2
-_DECIMAL = re.compile(r"([-+]?[0-9]*)[.,]([0-9]+)")
+_DECIMAL = re.compile(r"([-+]?[0-9]*)(?:[.,]([0-9]+)|(?<=[0-9])(?=[eE]))(?:[eE]([-+]?[0-9]{1,4}))?")
 
 
 class Marked(NamedTuple):
@@ -73,7 +73,8 @@ def _as_statement(name: str, answer: str, is_verdict: bool) -> str | None:
         truth = TRUTHS.get(" ".join(answer.lower().split()))
         return None if truth is None else name if truth else f"not {name}"
     if decimal := _DECIMAL.fullmatch(answer):
-        return f"abs(({name}) - ({decimal[1]}.{decimal[2]})) < 1e-{max(len(decimal[2]), LEAST_PLACES)}"
+        whole, places, exponent = decimal[1], decimal[2] or "", int(decimal[3] or 0)
+        return f"abs(({name}) - ({whole}.{places}e{exponent})) < 1e-{max(len(places) - exponent, LEAST_PLACES)}"
     with suppress(InputError):
         read_numbers([answer], str)  # it must be a number by itself, and cannot speak of the dictionary
         return f"({name}) == ({answer})"

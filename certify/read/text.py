@@ -26,7 +26,7 @@ _COMMENT = re.compile(
 _TRAILING_COMMENT = re.compile(r"(?<=[\d.,)\[\];])\s+(?:#(?![A-Z#])|%[ A-Za-z]|//(?! \d+ *(?:$|[-\d,;\]]))).*")
 _SEP = re.compile(r'"?sep=(.)"?[,;\t]*')
 # MATLAB's rows on one line, without their brackets: 1 0; 0 1.
-_BARE_ROWS = re.compile(r"(?:(?=[^;]*\d[ ,]+[-\w.√])[^][{};]++;)++[^][{};]*")
+_BARE_ROWS = re.compile(r"(?:(?=[^;]*(?:\d[ ,]+|\), *)[-\w.√(])[^][{};]++;)++[^][{};]*")
 _TOKEN = re.compile(r'"(?:[^"]|"")*"|\S+')
 _OPERATOR = re.compile(r"(?<!\s)\s*+(?:[-+]\s++|[*/^]\s*+)")
 _NEGATIVE_TERM = re.compile(r"\+ +-(?=[\d.])")  # Without its blanks, 2 + -1 would state an error.

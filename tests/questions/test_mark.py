@@ -32,6 +32,7 @@ def marks(folder, text, encoding="utf-8"):
             "omp_ratio",
             {"0.8": "right", ".80": "right", "8/10": "right", "0.81": "wrong", "0.75": "wrong", "1": "wrong"},
         ),
+        ("inradius", {"7.07e-1": "right", "7.1E-01": "right", "707e-3": "right", "7.09e-1": "wrong", "7e0": "wrong"}),
         ("inradius", {"inradius": "unreadable", "0) or (1 == 1": "unreadable", "1/0": "unreadable"}),
     ],
 )

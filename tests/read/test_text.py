@@ -152,6 +152,7 @@ def test_refusals_name_their_cause(content, message, read):
         ("Order two\n+ -\n+ +\n", {}, [["1", "1"], ["-1", "1"]]),
         ("1 + sqrt(2)  cos( pi / 7 )\n1 -sqrt(2)\n", {}, [["1 + sqrt(2)", "1"], ["cos( pi / 7 )", "-sqrt(2)"]]),
         ("1 + sqrt(2), 2 + 3\ntan(pi/8), 2^(1/3)\n", {}, [["1 + sqrt(2)", "tan(pi/8)"], ["2 + 3", "2^(1/3)"]]),
+        ("sqrt(2),sqrt(5);sqrt(3),1", {}, [["sqrt(2)", "sqrt(3)"], ["sqrt(5)", "1"]]),
         ("1,1000000\n0,1\n", {}, [["1", "0"], ["1000000", "1"]]),
     ],
 )

@@ -54,7 +54,8 @@ class Exercise:
 
 def asked(conjecture: Conjecture) -> tuple[list[str], dict[str, Tree]]:
     """The verdicts and numbers that the statement names, and the numbers that those verdicts compare."""
-    usual = Statement("omp" if conjecture.level else USUAL[conjecture.question])
+    of_lasso = conjecture.question == "cluster" and conjecture.lambda_ is not None
+    usual = Statement("ssc_lasso" if of_lasso else "omp" if conjecture.level else USUAL[conjecture.question])
     statement = conjecture.statement if conjecture.statement and conjecture.statement.names - COUNTED else usual
     verdicts = sorted(statement.verdicts, key=lambda name: (*CONDITIONS, name).index(name))
     named = quantities(statement.tree).items()
@@ -62,7 +63,8 @@ def asked(conjecture: Conjecture) -> tuple[list[str], dict[str, Tree]]:
     if conjecture.question == "sparsity":  # levels and verdicts alone would have the same answers again and again
         return verdicts, {"coherence": "coherence", **found}
     sides = {side: side for name in verdicts if name in CONDITIONS for side in CONDITIONS[name].values}
-    return verdicts, {**sides, **found} or {"inradius": "inradius"}
+    spare = "lambda_trivial" if of_lasso else "inradius"
+    return verdicts, {**sides, **found} or {spare: spare}
 
 
 def _likeness(example: Example, normalize: bool) -> bytes:

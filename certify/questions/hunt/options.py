@@ -79,6 +79,8 @@ class HuntOptions(Workers, Certifying):
             for flag, given in (single | {"--exhaustive": self.exhaustive or None}).items():
                 if given is not None:
                     raise InputError(f"{flag} is about one example. Drop it; --folder saves all the exercises.")
+            if self.count_from:
+                raise InputError("--count-from numbers the atoms of a proposition, but a sheet counts from 0. Drop it.")
 
     @cached_property
     def objective(self) -> Objective | None:

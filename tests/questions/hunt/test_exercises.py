@@ -48,6 +48,8 @@ def test_without_a_statement_the_verdicts_vary():
     [
         ("level(omp) >= 1 and atoms == 4", {}, ["coherence", "level(omp)"]),
         ("ssc_bp", {}, ["inradius", "ssc_bp"]),
+        ("ssc_lasso", {"lambda_": "1/2"}, ["lambda_trivial", "ssc_lasso"]),
+        (None, {"question": "cluster", "lambda_": "1/2"}, ["lambda_trivial", "ssc_lasso"]),
         ("nsc < 1", {"level": 2}, ["coherence", "nsc"]),
         (None, {"question": "cluster"}, ["dual_coherence", "inradius", "theorem15"]),
     ],
@@ -86,6 +88,7 @@ def test_a_folder_holds_what_a_class_needs_and_is_never_overwritten(tmp_path):
         ({"exercises": 2, "exhaustive": True}, "about one example"),
         ({"exercises": 2, "output": "proof.json"}, "about one example"),
         ({"exercises": 2, "maximize": "inradius"}, "different hunts"),
+        ({"exercises": 2, "latex": True, "count_from": 1}, "a sheet counts from 0"),
         ({"folder": "week"}, "Add exercises=N"),
     ],
 )
