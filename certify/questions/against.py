@@ -38,7 +38,7 @@ from certify.questions.options import Options
 from certify.questions.problem import DIVIDED, Problem, read_partition, read_problem
 from certify.questions.rounding.settle import settle
 from certify.questions.rounding.signal import coordinates_tolerance, meant_signal
-from certify.questions.signals import on_atoms_of, read_signal, texts_of, with_signal
+from certify.questions.signals import check_names, on_atoms_of, read_signal, texts_of, with_signal
 from certify.read import indices
 from certify.read.precision import Precision
 from certify.results.lengths import KEPT
@@ -134,16 +134,23 @@ class Own:
                 inliers = list(islice(inliers, 2**20))
             return Own(None, inliers, None, forms, level, precision)
         extra = texts_of([form for form in forms or () if "coordinates" in form])
+        inliers = labels = None
         if named <= {"labels", "label_column"}:
             problem = read_problem(against, options, extra=extra, **{name: naming[name] for name in named})
-            stated = named and options.layout.classes is None  # otherwise they count only if the question has labels
-            return Own(problem, None, problem.source.labels if stated else None, forms, level, precision)
-        return Own(*read_partition(against, options, extra=extra, **naming), None, forms, level, precision)
+            if named and options.layout.classes is None:  # otherwise they count only if the question has labels
+                labels = problem.source.labels
+        else:
+            problem, inliers = read_partition(against, options, extra=extra, **naming)
+        if forms:
+            check_names(signal, forms, problem.source)
+        return Own(problem, inliers, labels, forms, level, precision)
 
     def has_entries(self, data: Dictionary) -> bool:
         """Whether the user's dictionary, if there is one, has these very entries, and not only these directions."""
         mine = self.problem
-        return mine is None or (DIVIDED not in mine.source.notes and same_entries(data, mine.dictionary))
+        return mine is None or (
+            DIVIDED not in mine.source.notes and not mine.uneven and same_entries(data, mine.dictionary)
+        )
 
     def _confirm_question(self, proof: Proof) -> list[str]:
         """The inliers, labels and level."""
@@ -250,7 +257,7 @@ class Own:
             confirm_signal(centre, [on_atoms_of(centre.dictionary, form, KEPT) for form in self.signal], None)
             self._confirm_one_signal(certified, options)
         of_noise = as_read(options, self.problem.source if self.problem else None, self.precision)
-        if certified.nearby and of_noise.stated_tolerance and not options.ranks:
+        if certified.nearby and not (of_noise.as_written or options.ranks or options.recognize):
             confirm_any_rank(certified.nearby, options.statement, self.noise or {})
         if self.signal:
             summed = not self.problem and any("atoms" in form for form in self.signal)

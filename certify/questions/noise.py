@@ -89,10 +89,10 @@ def as_read(options: Given, source: Source | None, signal: Precision | None = No
 
     It is about the numbers as read, unless the options say otherwise or some entry states its error.
     """
-    if options.tolerance is not None or options.ranks or options.recognize or options.as_written:
-        return options
     stated = (source and source.own_errors) or (signal and signal.stated)
-    return replace(options, tolerance="0") if stated else replace(options, as_written=True)
+    if stated or options.tolerance is not None or options.ranks or options.recognize:
+        return options
+    return replace(options, as_written=True)
 
 
 def with_gain(proof: Partition, search: Callable[[], None]) -> None:

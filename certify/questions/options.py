@@ -211,9 +211,13 @@ class Options(Loading):
         return amount("tolerance", self.tolerance)
 
     @property
+    def asks_radius(self) -> bool:
+        return False
+
+    @property
     def entrywise(self) -> bool:
         """Whether distances are measured on the entries as written, so that no atom may be rescaled."""
-        return self.tolerance is not None
+        return self.tolerance is not None or self.asks_radius
 
     @cached_property
     def ranks(self) -> list[int]:

@@ -22,6 +22,7 @@ from certify.questions.named import entry_source, looked_up
 from certify.questions.options import Options
 from certify.read import Source, class_called, indices, load
 from certify.read.limits import is_large
+from certify.read.selection import check_order
 from certify.results.lengths import KEPT, Lengths, squared_length
 
 DIVIDED = "atoms divided by their irrational common factors"
@@ -40,6 +41,7 @@ class Problem:
     extra: tuple[str, ...] = ()  # further texts that the dictionary's field holds
     lengths: Lengths = KEPT  # of the user's atoms
     written: Texts | None = None  # the user's atoms, before any were divided by a common factor
+    uneven: bool = False  # whether atoms of different lengths were merged
     distance: Distance | None = None
     tolerances: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -58,7 +60,9 @@ def _load(
     given: Any, options: Options, label_column: str | int | None = None, part: bool = False, labels: Any = None
 ) -> Source:
     if isinstance(given := looked_up(given), Entry):
-        given = entry_source(given, options.layout)
+        if label_column is not None:
+            raise InputError(f"{given.name} has no line of labels. Drop --label-column, or give them with --labels.")
+        given, labels = entry_source(given, options.layout, labels), None
     return load(given, options.layout, label_column, part, labels)
 
 
@@ -87,26 +91,30 @@ def _exact(source: Source, options: Options, extra: tuple[str, ...] = ()) -> Pro
         j = dictionary.zeros[0]
         raise InputError(f"{source.where(j, 0)}: atom {j} is zero, so it has no direction. Remove it.")
     if dictionary.zeros:
-        source = _noting_zeros(source, dictionary.zeros, options)
+        _refuse_rounded_zeros(source, dictionary.zeros, options)
     pairs = zip(written, source.atoms, strict=True)
     squares = [squared_length(Dictionary([old]), 0) if old != new else "" for old, new in pairs]
-    problem = Problem(source, dictionary, extra, Lengths(tuple(squares)), written)
+    problem = Problem(_noting_zeros(source, dictionary.zeros), dictionary, extra, Lengths(tuple(squares)), written)
     if not options.distinct:
         return problem
-    from certify.questions.repeats import covering_repeats, first_alike
+    from certify.questions.repeats import covering_repeats, equally_long, first_alike
 
     first = first_alike(dictionary, source.labels)
     if len(kept := sorted(set(first))) == dictionary.count:
         return problem
+    uneven = any(i != j and not equally_long(dictionary, i, j) for j, i in enumerate(first))
+    if uneven and options.asks_radius:
+        raise InputError("--radius depends on the atoms' lengths, but --distinct merges some that differ. Drop one.")
     alike = "phase" if source.is_complex else "sign"
     note = f"merged {dictionary.count} atoms that repeat up to {alike} into {len(kept)}, numbered anew"
     merged = covering_repeats(source, dictionary, first, options.stated_tolerance).keeping(kept, note)
     lengths = Lengths(tuple(squares[j] for j in kept))
     dictionary = kind(merged.atoms, source.gram, options.normalize, extra=extra)
-    return Problem(merged, dictionary, extra, lengths, None if source.gram else [written[j] for j in kept])
+    merged = _noting_zeros(merged, dictionary.zeros)
+    return Problem(merged, dictionary, extra, lengths, None if source.gram else [written[j] for j in kept], uneven)
 
 
-def _noting_zeros(source: Source, zeros: list[int], options: Options) -> Source:
+def _refuse_rounded_zeros(source: Source, zeros: list[int], options: Options) -> None:
     """A short atom may have been rounded to zero, and then nothing is known of its direction."""
     for j in zeros if source.tolerances and not options.as_written else ():
         if float(source.tolerances[j]) > sys.float_info.min:
@@ -114,6 +122,11 @@ def _noting_zeros(source: Source, zeros: list[int], options: Options) -> Source:
                 f"{source.where(j, 0)}: atom {j} is zero as written, but the data is rounded ({source.exactness}), so "
                 "it may be a short atom in any direction. Leave it out, or pass --as-written to take it as zero."
             )
+
+
+def _noting_zeros(source: Source, zeros: list[int]) -> Source:
+    if not zeros:
+        return source
     note = f"atom {zeros[0]} is zero" if len(zeros) == 1 else f"atoms {index_list(zeros)} are zero"
     return replace(source, notes=(*source.notes, note))
 
@@ -152,7 +165,7 @@ def read_partition(
     if by_class and class_ is None:
         raise InputError(unpaired)
     if outliers is not None:
-        joined = _joined(_load(given, options, part=True), _load(outliers, options, part=True), options)
+        joined = _joined(_load(given, options, part=True), _outliers(outliers, options), options)
         problem, class_ = _exact(joined, options, extra), "in"
     else:
         problem = read_problem(given, options, labels, label_column, extra)
@@ -164,6 +177,24 @@ def read_partition(
         raise InputError(unpaired)
     wanted = class_called(class_, source.labels, "--class")
     return problem, [j for j, label in enumerate(source.labels) if label == wanted]
+
+
+def _outliers(given: Any, options: Options) -> Source:
+    """The options for reading apply to both files. So ask about one that drops outliers which could have been read."""
+    psi, piped = _load(given, options, part=True), isinstance(given, str) and given == "-"
+    for name in ("skip", "columns", "keep_rows"):
+        if getattr(options, name) is None:
+            continue
+        try:
+            whole = None if piped else _load(given, replace(options, **{name: None}), part=True)  # type: ignore[arg-type]
+        except InputError:
+            continue
+        if whole is None or (whole.dimension == psi.dimension and len(whole.atoms) > len(psi.atoms)):
+            raise InputError(
+                f"--{name.replace('_', '-')} applies to both files, so it may drop outliers from {psi.name} that you "
+                "mean to keep. Drop it, and remove from each file what is not meant."
+            )
+    return psi
 
 
 def _joined(phi: Source, psi: Source, options: Options) -> Source:
@@ -179,6 +210,7 @@ def _joined(phi: Source, psi: Source, options: Options) -> Source:
             f"The inliers lie in {first} but the outliers in {second}. "
             "Give both with one atom a column, or both with one a row and --rows."
         )
+    check_order(psi.coordinate_names, phi.coordinate_names, psi.name, f"the coordinates of {phi.name}")
     from certify.read.arrays import joined
 
     for part in (phi, psi):  # so that a bad entry is named in its own file

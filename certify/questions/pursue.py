@@ -31,7 +31,7 @@ from certify.questions.rounding.nearby import carried_over, left_open
 from certify.questions.rounding.settle import settle
 from certify.questions.rounding.signal import Meant, meant_signal
 from certify.questions.run import GRACE, Run
-from certify.questions.signals import read_signal, texts_of, with_signal
+from certify.questions.signals import check_names, read_signal, texts_of, with_signal
 from certify.questions.witness import carried, witness_in
 from certify.read import Source, indices
 from certify.read.layout import option
@@ -218,6 +218,7 @@ def pursue(given: PursueOptions) -> PursuitResult:
     if certified:
         forms = [carried(forms[0], certified.dictionary, problem.dictionary)]
     else:
+        check_names(signal, forms, problem.source)
         problem, forms = run.read(lambda: with_signal(problem, forms, given.lambda_, given.statement))
     meant = run.read(lambda: meant_signal(forms, precision, problem, chosen, meaning, sparse=spans))
     return answer(problem, meant, chosen, given, run, notes)

@@ -55,8 +55,8 @@ class WithRadius(Options):
             check_writable(self.save_flips)
 
     @property
-    def entrywise(self) -> bool:
-        return self.radius or super().entrywise
+    def asks_radius(self) -> bool:
+        return self.radius
 
 
 def _decide(proof: Proof, name: str) -> None:

@@ -44,6 +44,10 @@ def first_alike(dictionary: Dictionary, labels: tuple[str, ...] | None) -> list[
     return found
 
 
+def equally_long(d: Dictionary, i: int, j: int) -> bool:
+    return d.texts[i] == d.texts[j] or squared_length(d, i) == squared_length(d, j)
+
+
 def covering_repeats(source: Source, d: Dictionary, first: list[int], tolerance: str | None) -> Source:
     """The source in which each atom may be off by as much as any of its repeats, once that is brought to its length."""
 
@@ -57,7 +61,7 @@ def covering_repeats(source: Source, d: Dictionary, first: list[int], tolerance:
         wide = list(errors)
         for j, error in enumerate(errors):
             if (i := first[j]) != j and as_fraction(error):
-                if d.texts[i] == d.texts[j] or (not d.is_complex and squared_length(d, i) == squared_length(d, j)):
+                if d.texts[i] == d.texts[j] or (not d.is_complex and equally_long(d, i, j)):
                     wide[i] = max(wide[i], error, key=as_fraction)
                 else:
                     wide[i] = at_least(wide[i], TIER.run(scaled, error, j))

@@ -16,8 +16,10 @@ from certify.logic.statement import Statement
 from certify.notation.checked import simplified
 from certify.questions.noise import holding
 from certify.questions.problem import Problem
+from certify.read import Source
 from certify.read.cells import ERROR_OR_SUM
 from certify.read.precision import Precision, of_atoms
+from certify.read.selection import check_order, keys_of, position
 from certify.read.vectors import vector_entries
 from certify.results.lengths import Lengths, times, unit_lengths
 
@@ -122,6 +124,20 @@ def on_atoms_of(d: Dictionary, form: JSON, lengths: Lengths) -> JSON:
             "exactly. Write it on the unit atoms, such as 2*unit(a0) - unit(a3)."
         ) from None
     return {"atoms": form["atoms"], "coefficients": texts}
+
+
+def check_names(signal: Any, forms: list[JSON], source: Source) -> None:
+    """Ask where the dictionary's names give a signal another meaning than its positions do."""
+    if getattr(signal, "ndim", 1) == 1 or signal.shape[1] == 1:
+        check_order(keys_of(signal), source.coordinate_names, "--signal", f"the coordinates of {source.name}")
+    if len(forms) == 1 and source.names and (atoms := forms[0].get("atoms")):
+        named = [position(f"a{j}", source.names, "--signal") for j in atoms]
+        if None not in named and named != atoms:
+            j = next(j for j, place in zip(atoms, named, strict=True) if place != j)
+            raise InputError(
+                f"--signal: a{j} is atom {j}, counting from 0, but it is also the name of another atom. Give the "
+                "signal's coordinates, or count from 0 and show that by starting the sum with 0*a0."
+            )
 
 
 def with_signal(

@@ -127,7 +127,8 @@ def sparsity(given: SparsityOptions) -> SparsityResult:
     mentioned = {"spark" if name == "kruskal_rank" else name for name in (statement.names if statement else ())}
     zeros = problem.dictionary.zeros
     for name in (name for name in ("coherence", *CONSTANTS) if zeros and name in {*(only or ()), *mentioned}):
-        raise InputError(f"Atom {zeros[0]} is zero, so the {name} is not defined. Leave it out with --columns.")
+        option = "--columns and --keep-rows" if given.gram else "--keep-rows" if given.rows else "--columns"
+        raise InputError(f"Atom {zeros[0]} is zero, so the {name} is not defined. Leave it out with {option}.")
     if statement:
         statement.decide(proof)  # a misspelt name is refused before the work, not after
     extras = () if given.verdicts_only else ("coherence",) if proof.size else ("coherence", "spark")

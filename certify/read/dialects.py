@@ -70,6 +70,9 @@ _DRAWN = str.maketrans("⎡⎢⎣⎛⎜⎝⎤⎥⎦⎞⎟⎠", "[[[[[[]]]]]]")
 RULE_LINE = r"^(?=.*(?:--|==|[─━═]|[|:]-[|:]))[ |│+:]*+[-=─━═┌├└╞╒╘][-=─━═╌|│+: ┌┬┐├┼┤└┴┘╞╪╡╒╤╕╘╧╛┆]{2,}$"
 TUPLES = rf"\A\s*(?:\w+ *= *)?[\[({{]?\s*{_TUPLE}(?:(?:,\s*|\s*\n\s*){_TUPLE})++,?\s*[\])}}]?\s*\Z"
 
+# For where blanks are about to be removed, without which the sum 2 + -1 would state an error.
+NEGATIVE_TERM = r"\+ +[-−–‐‑](?=[\d.])", "- "
+
 # These rules are for one cell at a time, so that they hold in sheets and Python's lists too.
 RADICALS: Sequence[Rule] = [
     (r"(?<=\S)[·⋅](?=\S)", "*"),
@@ -118,6 +121,7 @@ DIALECTS = {
             (rf"\\begin *{_ENVIRONMENT}", "[["),
             (rf"\\end *{_ENVIRONMENT}(?:[ .,]+$)?", "]]"),
             (r"\\[ ,;:!]|\\q?quad|~", ""),
+            NEGATIVE_TERM,
             (r"(?<!\d)[ \t]++|[ \t]++(?!\d)", ""),
             (r"(?<=[\d})])(\n+)(?=\[\[)", r"*\1"),
             (r"\{,\}", ","),
@@ -129,7 +133,7 @@ DIALECTS = {
     "LaTeX's entries": Dialect(
         rf"\\(?:[dt]?frac|sqrt|pi|cos|sin|tan|cdot|times|left|mathbf|textbf)|\^\{{|\$-?[\d.]+\$|(?<![a-z:]){_LETTER}",
         [
-            (r"\$([^$\n]*)\$", lambda match: re.sub(r"(?<!\d) | (?!\d)", "", match[1])),
+            (r"\$([^$\n]*)\$", lambda match: re.sub(r"(?<!\d) | (?!\d)", "", re.sub(*NEGATIVE_TERM, match[1]))),
             (r"\\(?:left|right|[bB]igg?[lr]?)(?=[()])|\\(?:display|text)style", ""),
             (r"\\(?:mathbf|textbf|mathrm|text|num)\{([^{}]*)\}", r"\1"),
             (r"\\(?:[dtcs]|nice)frac", r"\\frac"),

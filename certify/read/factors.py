@@ -11,6 +11,7 @@ from certify.read.cells import PLAIN, is_zero
 from certify.read.entries import EntryTexts, formula_error
 from certify.read.precision import of_texts
 from certify.read.table import Table, quote
+from certify.rounding.digits import written
 from certify.rounding.tolerance import UPWARD, Rounding, Stated, largest, own_error, tolerance
 
 _EXACTLY = Context(MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
@@ -70,3 +71,8 @@ def as_typed(factor: str, text: str) -> str | None:
         quotient = division.divide(Decimal(text), Decimal(factor))
         return None if division.flags[Inexact] else str(quotient).lower()
     return text[len(factor) + 2 : -1] if text.startswith(f"{factor}*(") else None
+
+
+def is_tenths(factor: str | None) -> bool:
+    """Whether it is a power of ten below 1. That only moves the point, so that whole numbers become decimals."""
+    return bool(factor and (number := written(factor)) and number.digits.rstrip("0") == "1" and number.places > 0)

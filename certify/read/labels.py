@@ -16,8 +16,8 @@ from certify.read.cells import PLAIN, is_number, is_word
 from certify.read.files import vector_table
 from certify.read.layout import Layout
 from certify.read.margins import counts_from, without_titles
-from certify.read.objects import object_table
-from certify.read.selection import position
+from certify.read.objects import object_table, to_cell
+from certify.read.selection import Names, check_order, keys_of, position
 from certify.read.source import Source
 from certify.read.table import Cell, Table, quote
 
@@ -32,6 +32,7 @@ class ToLabel:
     kept: Sequence[int]
     total: int
     dimension: int
+    names: Names = None  # of all the atoms of the file
 
 
 def load_labels(spec: Any, source: Source) -> list[str]:
@@ -41,7 +42,7 @@ def load_labels(spec: Any, source: Source) -> list[str]:
     ['1', '1', 'b']
     """
     count = len(source.atoms)
-    return labels_of(spec, ToLabel(source.name, range(count), count, source.dimension))
+    return labels_of(spec, ToLabel(source.name, range(count), count, source.dimension, source.names))
 
 
 def labels_of(spec: Any, points: ToLabel) -> list[str]:
@@ -53,18 +54,30 @@ def labels_of(spec: Any, points: ToLabel) -> list[str]:
         table, key = vector_table(spec)
     else:
         table = object_table(spec, "labels")
+        table = table if hasattr(spec, "columns") else replace(table, row_names=keys_of(spec))
     table = replace(table, cells=[row or [""] for row in table.cells])
     count = len(points.kept)
     for_kept = for_all = _column(table, key, points.total)
-    with suppress(InputError):  # The last few lines of a longer file need not show which column holds the labels.
-        for_kept = _column(table, key, count)
-    readings = [
-        [label_text(column.cells[i][0], column.place(i)) for i in places]
-        for column, size, places in ((for_all, points.total, points.kept), (for_kept, count, range(count)))
-        if len(column.cells) == size
-    ]
+    if len(for_all.cells) != points.total or not _LABEL_NAME.fullmatch(str(table.cells[0][-1])):
+        with suppress(InputError):  # The last few lines of a longer file need not show which column holds the labels.
+            for_kept = _column(table, key, count)
+    readings = []
+    kept_names = points.names and [points.names[j] for j in points.kept]
+    for column, size, places, names in (
+        (for_all, points.total, points.kept, points.names),
+        (for_kept, count, range(count), kept_names),
+    ):
+        if len(column.cells) == size:
+            readings.append([label_text(column.cells[i][0], column.place(i)) for i in places])
+            check_order(column.row_names, names, table.name, points.name)
     if not readings:
         raise _miscounted(for_all, points)
+    if len(for_all.cells) == count == points.total - 1 and for_all.free_form and for_all.header:
+        raise InputError(
+            f"{table.name}: {quote(for_all.header[0])} may be the first of {points.total} labels, or a header above "
+            f"those of the {count} atoms that are selected. If it is a header, call it label. "
+            "If not, put that word above it."
+        )
     if readings[0] != readings[-1]:
         raise InputError(
             f"{table.name} may label the atoms in the order of {points.name}, or those selected in the order of the "
@@ -140,7 +153,9 @@ def _one_column(table: Table, key: str | None, count: int) -> Table:
             f"{table.name} is {len(table.cells)} x {width}; expected labels in one row or one column. "
             "Name a column as FILE:NAME, or as FILE:2, counting from 0."
         )
-    return replace(table, cells=[[row[j] if j < len(row) else ""] for row in table.cells], index=names[0] == "")
+    cells = [[row[j] if j < len(row) else ""] for row in table.cells]
+    row_names = table.row_names or ([str(row[0]) for row in table.cells] if j else None)
+    return replace(table, cells=cells, row_names=row_names, index=names[0] == "")
 
 
 def _without_header(table: Table, count: int) -> Table:
@@ -151,13 +166,14 @@ def _without_header(table: Table, count: int) -> Table:
     alone = first not in sizes and min(sizes.values(), default=0) > 1
     unlike = is_word(first) or (first == "0" and not any(label.isdigit() for label in sizes))
     if rest and ((certain and (table.index or first not in sizes)) or (len(rest) == count and alone and unlike)):
-        return table.with_rows(range(1, len(table.cells)))
+        doubtful = not (table.index or _LABEL_NAME.fullmatch(first))  # only such a header is remembered
+        return replace(table.with_rows(range(1, len(table.cells))), header=[first] if doubtful else None)
     return table
 
 
 def label_text(cell: Cell, place: str) -> str:
     """Equal numbers get the same label, as do the Unicode forms of a word: 1, 1.0 and 1.000e+00 are all "1"."""
-    text = unicodedata.normalize("NFC", str(cell))
+    text = unicodedata.normalize("NFC", cell if isinstance(cell, str) else str(to_cell(cell, place)))
     if text.lower() in ("", "nan", "<na>", "#n/a") or text in ("NA", "None"):
         raise InputError(f"{place}: the label is missing. Give every atom a label, or leave that atom out.")
     if re.fullmatch(r"-?\d+,0+", text):

@@ -11,7 +11,7 @@ from certify.read import doubts
 from certify.read.cells import is_word, is_zero
 from certify.read.classes import labelled, select
 from certify.read.entries import exact_entries, large_entries
-from certify.read.factors import multiplied
+from certify.read.factors import is_tenths, multiplied
 from certify.read.files import file_table, without_lines
 from certify.read.imaginary import in_parts, with_units_as_numbers
 from certify.read.labels import ToLabel, labels_of, shipped_labels, split_labels
@@ -99,11 +99,12 @@ def load(
             f"{shape[0]}x{shape[1]}. --shape is for a flat list, in one row or one column."
         )
     if layout.gram and len(atoms) != dimension:
-        raise InputError(f"{table.name} is {height} x {width}, but a Gram matrix is square. Drop --gram.")
+        advice = "Choose the same atoms with --columns and with --keep-rows" if layout.selects else "Drop --gram"
+        raise InputError(f"{table.name} is {height} x {width}, but a Gram matrix is square. {advice}.")
     if layout.gram:
         atoms = mirrored(atoms, parts)
     precision = _precision(atoms, entries.rounding)
-    names = None if flat else table.row_names if by_rows else table.header
+    names, axes = (table.row_names, table.header) if by_rows else (table.header, table.row_names)
     read = Source(
         [list(map(str, atom)) for atom in atoms] if isinstance(atoms, list) else atoms,
         table.name,
@@ -114,10 +115,11 @@ def load(
         precision.tolerances,
         layout.gram,
         Places(table.rows, table.columns, *steps),
-        names=tuple(names) if names and any(map(is_word, names)) else None,
+        names=tuple(names) if names and not flat and any(map(is_word, names)) else None,
         is_complex=parts == 2,
         own_errors=tuple(str(own_error(atom)).lower() for atom in atoms) if precision.stated else (),
-        factor=table.factor,
+        factor=None if is_tenths(table.factor) else table.factor,
+        coordinate_names=tuple(axes) if axes and not (flat or layout.gram) else None,
     )
     return labelled(read, labels, layout) if shape else read  # A flat list has atoms to label only now.
 
@@ -173,10 +175,11 @@ def _chosen(
         table = table.noting(f"left out a column of words ({table.columns[columns.pop()]})")
     if not layout.shape:
         if by_rows:
-            points = ToLabel(table.name, rows, height, len(columns))
+            points = ToLabel(table.name, rows, height, len(columns), table.row_names)
         else:
             total = width - table.index if layout.columns is not None else len(columns)
-            points = ToLabel(table.name, [j - table.index for j in columns], total, len(rows))
+            names = table.header and table.header[table.index :][:total]
+            points = ToLabel(table.name, [j - table.index for j in columns], total, len(rows), names)
         labels = labels or (shipped_labels(table, points) if given is None else tuple(labels_of(given, points)))
         kept, notes = select(labels, layout, table.name)
         if labels and kept:

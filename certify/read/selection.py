@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from numbers import Integral
 from typing import Any
@@ -32,6 +33,21 @@ def position(name: str, names: Names, option: str) -> int | None:
         if found:
             return found[0]
     return None
+
+
+def keys_of(given: Any) -> list[str] | None:
+    """The names that a pandas Series gives its items."""
+    return [str(key) for key in given.index] if hasattr(given, "iloc") else None
+
+
+def check_order(given: Names, names: Names, what: str, whose: str) -> None:
+    """Two inputs are matched by position, so refuse if their names show that they are in different orders."""
+    if given and names and list(given) != list(names) and Counter(given) == Counter(names):
+        k = next(k for k, name in enumerate(names) if given[k] != name)
+        raise InputError(
+            f"{what} has the names of {whose} in another order: {quote(given[k])} stands in the place of "
+            f"{quote(names[k])}. They are matched by position, so put them in one order."
+        )
 
 
 def indices(spec: str | int | Iterable[Any], count: int, option: str, names: Names = None) -> list[int]:
@@ -103,6 +119,8 @@ def _typed(spec: str, count: int, option: str, names: Names) -> Iterable[int]:
 
 
 def _given(spec: int | Iterable[Any], count: int, option: str, names: Names) -> list[int]:
+    if isinstance(spec, Mapping) or (isinstance(spec, np.ndarray) and np.ma.is_masked(spec)):
+        raise InputError(f"{option} takes indices, names or a boolean mask, not a {type(spec).__name__}.")
     if isinstance(spec, np.ndarray):
         spec = np.asarray(spec).ravel() if spec.size == max(spec.shape, default=1) else spec
     # One item more than can be right is enough to refuse a huge or endless iterable.
@@ -111,6 +129,7 @@ def _given(spec: int | Iterable[Any], count: int, option: str, names: Names) -> 
         if len(items) != count:
             found = len(items) if len(items) < count else f"more than {count}"
             raise InputError(f"{option}: the mask has {found} entries; expected {count}.")
+        check_order(keys_of(spec), names, f"{option}: the mask", "the dictionary")
         return [i for i, item in enumerate(items) if item]
     if names:
         items = [_named(item, names, option) if isinstance(item, str) else item for item in items]

@@ -37,7 +37,8 @@ class Source:
     names: tuple[str, ...] | None = None  # of the atoms, from a header or a column of row names
     is_complex: bool = False
     own_errors: tuple[str, ...] = ()  # for each atom, the largest error that was stated for an entry, if any was
-    factor: str | None = None  # that stood beside the matrix, and is now part of each entry
+    factor: str | None = None  # that stood beside the matrix, and now hides the digits at which the entries end
+    coordinate_names: tuple[str, ...] | None = None
 
     @property
     def parts(self) -> int:

@@ -12,7 +12,7 @@ from certify.exact.limits import MAX_DIGITS
 from certify.notation.words import plural
 from certify.read.brackets import without_brackets
 from certify.read.cells import SHEET_ERROR, is_number, is_word, tidy
-from certify.read.dialects import RULE_LINE, TUPLES, translated
+from certify.read.dialects import NEGATIVE_TERM, RULE_LINE, TUPLES, translated
 from certify.read.displays import sized, unwrapped, without_factor, without_size
 from certify.read.layout import DELIMITERS, EACH_CHARACTER, Layout
 from certify.read.limits import MAX_ENTRIES, check_shape
@@ -29,7 +29,6 @@ _SEP = re.compile(r'"?sep=(.)"?[,;\t]*')
 _BARE_ROWS = re.compile(r"(?:(?=[^;]*(?:\d[ ,]+|\), *)[-\w.√(])[^][{};]++;)++[^][{};]*")
 _TOKEN = re.compile(r'"(?:[^"]|"")*"|\S+')
 _OPERATOR = re.compile(r"(?<!\s)\s*+(?:[-+]\s++|[*/^]\s*+)")
-_NEGATIVE_TERM = re.compile(r"\+ +-(?=[\d.])")  # Without its blanks, 2 + -1 would state an error.
 # NumPy breaks a vector at 75 characters, and then it looks like MATLAB's rows.
 _WRAPPED_VECTOR = re.compile(r"\[[-+\d.e ]{50,74}(?:\n [-+\d.e ]++)++\]")
 _SIGNS = {"+": "1", "-": "-1"}
@@ -69,7 +68,7 @@ def text_table(name: str, lines: Sequence[Line], layout: Layout, vector: bool = 
         _ask_about_form(name, lines, layout)
     if (vector or layout.shape) and _WRAPPED_VECTOR.fullmatch(whole := "\n".join(line for _, line in lines)):
         lines = [(lines[0][0], whole.replace("\n", ""))]
-    lines, fixed, margins = translated(name, [(number, _NEGATIVE_TERM.sub("- ", line)) for number, line in lines])
+    lines, fixed, margins = translated(name, lines)
     lines, size = without_size(lines)
     if not (vector or delimiter or layout.decimal) and len(lines) == 1 and _BARE_ROWS.fullmatch(lines[0][1]):
         lines = [(lines[0][0], f"[{lines[0][1]}]")]
@@ -142,6 +141,7 @@ def _commas_as_blanks(name: str, lines: Sequence[Line], layout: Layout) -> list[
             )
         if re.search(r",\s*,", line):
             raise InputError(f"{name}, line {number}: an entry is missing between two commas. Write 0 if it is zero.")
+    lines = [(number, re.sub(*NEGATIVE_TERM, line)) for number, line in lines]
     return [(number, _OPERATOR.sub(lambda sign: sign[0].strip(), line).replace(",", " ")) for number, line in lines]
 
 

@@ -61,7 +61,8 @@ def signals(report: Report) -> str:
 def members(report: Report, nearby: Tolerant) -> str:
     """The dictionaries, and any signals, that the claims are about."""
     entries = "real and imaginary parts" if nearby.dictionary.is_complex else "entries"
-    dictionaries = f"every dictionary whose {entries} are within {_how_near(nearby)} of the data{_ranks(nearby)}"
+    data = "the data with its common factors divided out" if any(report.lengths.squares) else "the data"
+    dictionaries = f"every dictionary whose {entries} are within {_how_near(nearby)} of {data}{_ranks(nearby)}"
     if not any(nearby.members.tolerances):
         return signals(report) or "the data as read"
     return f"{dictionaries}, and {signals(report)}" if signals(report) else dictionaries

@@ -156,7 +156,7 @@ def recognize(data: Rounded, extra: tuple[str, ...] = (), stated: bool = False) 
     """
     error = 2 * max(float(data.errors.max()), DOUBLE)
     try:
-        return _attempt(data, error, extra, _allowed(data))
+        exact = _attempt(data, error, extra, _allowed(data))
     except Unrecognised as first:
         if stated:
             raise
@@ -164,3 +164,8 @@ def recognize(data: Rounded, extra: tuple[str, ...] = (), stated: bool = False) 
             return _attempt(data, LOOSER * error, extra)
         except Unrecognised:
             raise first from None
+    if stated:  # the matches were sought within the widest error
+        moves = abs(Rounded.within(exact, ()).cosines - data.cosines)
+        for i, j in np.argwhere(moves > data.errors + data.errors[:, None] + 8 * DOUBLE)[:1]:
+            raise Unrecognised(f"the simple cosine between atoms {i} and {j} lies outside their errors")
+    return exact

@@ -1,5 +1,8 @@
 """An error that the user states, or that the digits imply, survives every other option."""
 
+import re
+
+import numpy as np
 import pytest
 
 import certify
@@ -79,6 +82,7 @@ def test_an_error_inside_brackets_is_not_taken_for_a_difference(entry):
     [
         "1,0,3/2 + -1; 0,1,0; 0,0,1",
         "[1 0 1.5 + -1; 0 1 0; 0 0 1]",
+        "[1 0 1.5 + −1; 0 1 0; 0 0 1]",
         r"\begin{pmatrix} 1 & 0 & \frac{3}{2} + -1 \\ 0 & 1 & 0 \\ 0 & 0 & 1 \end{pmatrix}",
     ],
 )
@@ -98,6 +102,8 @@ def test_recognition_does_not_doubt_a_stated_error():
     assert certify.sparsity(gram.format("0.50000002±0.0000001"), **asked).coherence.exact == "1/2"
     with pytest.raises(InputError, match="found no exact dictionary"):
         certify.sparsity(gram.format("0.50000002±0.000000001"), **asked)
+    with pytest.raises(InputError, match="outside their errors"):
+        certify.sparsity("1,0.5002±0.000000001,0; 0.5002,1,0±0.0001; 0,0,1", **asked)
 
 
 @pytest.mark.parametrize(
@@ -162,3 +168,28 @@ def test_a_sum_that_moves_with_the_atoms_does_not_stand_for_fixed_coordinates():
     assert certify.pursue("1,0,2; 0,1,3; 1/100,0,6", "1,0,0", **asked).omp == "fails"
     assert certify.verify(certificate, signal="a0", **asked).required
     assert "moves with them" in certify.verify(certificate, signal="1,0,0", **asked).reason
+
+
+@pytest.mark.parametrize("in_hundredths", [False, True])
+def test_nor_do_many_exact_outliers(in_hundredths):
+    rows = "; ".join(PLANE_TO_TWO_PLACES)
+    inliers = f"0.01*[{re.sub(r'0[.]0?', '', rows)}]" if in_hundredths else f"[{rows}]"
+    outliers = np.random.default_rng(0).choice([-1, 1], (6, 9))
+    with pytest.raises(InputError, match="rank 2 at the data's precision"):
+        certify.check(inliers, outliers=outliers, rows=False, only="omp")
+
+
+def test_an_error_on_the_signal_does_not_make_a_rounded_dictionary_exact():
+    asked = {"signal": "1±0.000001,0.008,0", "steps": 1, "inliers": [0, 1], "normalize": False}
+    atoms = "1,0,{}; 0,1,0.123; 0,0,1"
+    assert certify.pursue(atoms.format("0.999"), **asked).omp == "undecided"
+    assert certify.pursue(atoms.format("0.9994"), as_written=True, **asked).omp == "fails"
+
+
+@pytest.mark.parametrize("signal", ["1,0.2,0", "1,0.5,0", "1,1/3,0", "1±1e-80,0.2,0", "1,0.2" + "1357" * 20 + ",0"])
+def test_a_signal_may_be_far_more_precise_than_the_outlier(signal):
+    atoms = "1,0,0.9±0.02; 0,1,0; 0,0,1"
+    result = certify.pursue(atoms, signal, [0, 1])
+    assert result.omp == "holds"
+    for against in (None, atoms):
+        assert certify.verify(reread(result), against, [0, 1], signal=signal, require="omp").required

@@ -64,22 +64,26 @@ def with_gaps(problem: Problem, data: Rounded, groups: Groups) -> tuple[Problem,
                     gap.rank,
                 )
     typed = {} if d.is_gram else typed_atoms(problem)
-    if (place := last_place(list(typed.values()))) is not None:
-        for name, atoms in ({**groups, ALL: d.atoms} if place else groups).items():
-            among = np.array([j for j in atoms.tolist() if j in typed], np.intp)
-            if not (gap := at_last_digit(data, among, typed, place)):
-                continue
-            if place == 0:
-                note = (
-                    f"Integers are taken as exact, but {name} lie within rounding of {plural(gap.rank, 'dimension')}. "
-                    f"If they were rounded, as pixels are, give --rank {gap.rank}. "
-                    "Or run the Lasso on them as they are, with --lambda in cluster or pursue."
-                )
-                return replace(problem, source=source, notes=(note,)), ranks
+    notes: tuple[str, ...] = ()
+    for name, atoms in {**groups, ALL: d.atoms}.items() if typed else ():
+        among = np.array([j for j in atoms.tolist() if j in typed], np.intp)
+        place = last_place([typed[j] for j in among.tolist()])
+        if (
+            place is None
+            or (place == 0 and name not in groups)
+            or not (gap := at_last_digit(data, among, typed, place))
+        ):
+            continue
+        if place == 0:
+            notes = notes or (
+                f"Integers are taken as exact, but {name} lie within rounding of {plural(gap.rank, 'dimension')}. "
+                f"If they were rounded, as pixels are, give --rank {gap.rank}. "
+                "Or run the Lasso on them as they are, with --lambda in cluster or pursue.",
+            )
+        else:
             source = cut_at(source, place)
-            if len(among) == len(atoms):
-                ranks[name] = gap.rank
-    return replace(problem, source=source), ranks
+            ranks |= {name: gap.rank} if len(among) == len(atoms) else {}
+    return replace(problem, source=source, notes=notes or problem.notes), ranks
 
 
 def _shown(data: Rounded, atoms: Rows, rank: int) -> str:

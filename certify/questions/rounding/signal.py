@@ -22,6 +22,8 @@ from certify.read.precision import Precision
 from certify.rounding.allowance import TIER, at_least, widest_gap
 from certify.rounding.rounded import DOUBLE, Rounded
 
+FINEST = 1e-35  # of a signal's largest coordinate; the kernel's enclosures could not confirm a narrower tolerance
+
 
 class Meant(NamedTuple):
     """The signal of the centre, as a question holds it, and the signal's part of the tolerance if it has one."""
@@ -44,6 +46,10 @@ def _shortest(factors: Array, x: Doubles, allowed: float) -> list[str]:
     return [written(factor, abs(size)) for factor, size in zip(factors, x, strict=True)]
 
 
+def _finest(t: Tier, row: Objects) -> arb:
+    return t.maximum(t.abs(t.lift(row))) * FINEST
+
+
 def _as_a_sum(t: Tier, row: Objects, tolerance: str, problem: Problem, inliers: Rows | None) -> Meant | None:
     from certify.search.sparse_signal import SparseFit
 
@@ -57,12 +63,17 @@ def _as_a_sum(t: Tier, row: Objects, tolerance: str, problem: Problem, inliers: 
     factors = np.array([arb(float(each)) for each in x], object) * length / d.norms(t)[support]
     texts = _shortest(factors, x, max(fit.miss(support, x), error / math.sqrt(d.dimension) / 2, DOUBLE))
     coefficients = np.array(list(map(as_fraction, texts)), object)
-    gap = widest_gap(t, linalg.product(coefficients[None], d.matrix[support])[0], row)
+    total, signal = (
+        linalg.product(coefficients[None], d.matrix[support])[0],
+        {"atoms": support.tolist(), "coefficients": texts},
+    )
     # A signal that was computed from the atoms has their errors too.
     errors = [as_fraction(problem.tolerances[j]) for j in support] if problem.tolerances else []
+    if not (as_fraction(tolerance) or any(errors) or any(total - row)):
+        return Meant(signal)
     inherited = t.lift(sum(abs(c) * e for c, e in zip(coefficients, errors, strict=False)))
     return Meant(
-        {"atoms": support.tolist(), "coefficients": texts}, {"entries": at_least(tolerance, gap.max(inherited))}
+        signal, {"entries": at_least(tolerance, widest_gap(t, total, row).max(inherited).max(_finest(t, row)))}
     )
 
 
@@ -94,6 +105,8 @@ def meant_signal(
     row = Node(read, "--signal").numbers(d.entries, d.dimension)
     among = None if inliers is None else np.array(inliers, np.intp)
     found = TIER.run(_as_a_sum, row, tolerance, problem, among) if sparse and any(row) else None
-    if found and found.tolerance:
-        return Meant(found.signal, {"read": read} | found.tolerance)
-    return Meant(form, {"read": read, "entries": tolerance} if as_fraction(tolerance) else None)
+    if found:
+        return Meant(found.signal, found.tolerance and {"read": read} | found.tolerance)
+    if not as_fraction(tolerance):
+        return Meant(form)
+    return Meant(form, {"read": read, "entries": at_least(tolerance, TIER.run(_finest, row))})
