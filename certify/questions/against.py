@@ -122,7 +122,8 @@ class Own:
     @staticmethod
     def read(options: Options, against: Any = None, signal: Any = None, level: Any = None, **naming: Any) -> Own:
         """`naming` holds those keywords of `read_partition` that name the inliers."""
-        forms, precision = (None, None) if signal is None else read_signal(signal)
+        given = None if signal is None else read_signal(signal)
+        forms, precision = (given.forms, given.precision) if given else (None, None)
         named = {name for name, value in naming.items() if value is not None}
         if against is None:
             if named - {"inliers"}:
@@ -141,8 +142,8 @@ class Own:
                 labels = problem.source.labels
         else:
             problem, inliers = read_partition(against, options, extra=extra, **naming)
-        if forms:
-            check_names(signal, forms, problem.source)
+        if given:
+            check_names(given, problem.source)
         return Own(problem, inliers, labels, forms, level, precision)
 
     def has_entries(self, data: Dictionary) -> bool:

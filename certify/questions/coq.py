@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from certify.coq import Export, WrittenMatrix, export
 from certify.exact.errors import InputError, OutOfTime
 from certify.kernel.node import JSON
 from certify.notation.words import printable
 from certify.questions.options import FilePath
-from certify.questions.problem import Problem
+from certify.questions.origin import origin
+from certify.questions.problem import DIVIDED, Problem
 from certify.questions.result import Result
+from certify.read import Source
 from certify.runtime import interruption
 
 
@@ -32,6 +35,7 @@ def write_proof(
     inliers: Sequence[int],
     values: Collection[str],
     seconds: float,
+    source: Source,
 ) -> JSON:
     """Export what the report decides, in so many seconds. Add notes to the result, and return the JSON's `coq`."""
     verdicts = {name: str(verdict) for name, verdict in result.verdicts.items()}
@@ -41,8 +45,9 @@ def write_proof(
 
     def work() -> Export:
         interruption.stop_if_deferred()
-        origin = f"The numbers are {result.origin.words}."
-        return export(folder, matrix, inliers, holds, "inradius" in values, count, undecided, origin)
+        undivided = replace(source, notes=tuple(note for note in source.notes if note != DIVIDED))
+        words = f"The numbers are {origin(undivided).words}."
+        return export(folder, matrix, inliers, holds, "inradius" in values, count, undecided, words)
 
     try:
         done = result.run.do(work, at_least=seconds)

@@ -45,6 +45,13 @@ def check_writable(path: str | os.PathLike[str] | None, *inputs: Any) -> None:
         raise InputError(f"Cannot write {name}: it or its folder is read-only. Choose another path.")
 
 
+def check_apart(folder: str | os.PathLike[str], option: str, output: str | os.PathLike[str] | None) -> None:
+    """Refuse an -o that could replace a file which the option writes in its folder."""
+    target = None if output is None else destination(output)
+    if target and os.path.dirname(target) == destination(folder) and not target.lower().endswith((".json", ".tex")):
+        raise InputError(f"-o may replace a file that {option} writes. Name a .json file, or choose another folder.")
+
+
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     return "".join(",".join(map(str, row)) + "\n" for row in rows)
 

@@ -9,7 +9,7 @@ from certify.exact.errors import InputError
 from certify.kernel.conditions import CONDITIONS
 from certify.kernel.node import JSON, Node
 from certify.kernel.partition.proof import Geometry, Partition
-from certify.questions.files import check_writable
+from certify.questions.files import check_apart, check_writable, destination
 from certify.questions.keywords import public
 from certify.questions.noise import OF_THE_GAIN, gain_parts, noise_text, with_gain
 from certify.questions.options import (
@@ -132,7 +132,7 @@ def answer(
     add_radius(result, problem, options)
     try:
         if coq is not None:  # first, since the certificate may go into the same new folder
-            result.coq = write_proof(result, coq, matrix, inliers, values, seconds(options.time_limit))
+            result.coq = write_proof(result, coq, matrix, inliers, values, seconds(options.time_limit), problem.source)
     finally:
         result.finish(options)
     return result
@@ -179,6 +179,9 @@ def check(given: CheckOptions) -> PartitionResult:
         from certify.coq import check_folder
 
         check_folder(given.coq)
+        check_apart(given.coq, "--coq", given.output)
+        if given.save_flips is not None and destination(given.save_flips) == destination(given.coq):
+            raise InputError("--coq and --save-flips name the same folder. Give each one of its own.")
     run = Run(given.time_limit)
     naming = given.inliers, given.outliers, given.labels, given.label_column, given.class_
     problem, chosen = run.read(lambda: read_partition(given.dictionary, given, *naming))

@@ -22,7 +22,7 @@ from certify.questions.named import entry_source, looked_up
 from certify.questions.options import Options
 from certify.read import Source, class_called, indices, load
 from certify.read.limits import is_large
-from certify.read.selection import check_order
+from certify.read.selection import check_order, keys_of
 from certify.results.lengths import KEPT, Lengths, squared_length
 
 DIVIDED = "atoms divided by their irrational common factors"
@@ -171,6 +171,8 @@ def read_partition(
         problem = read_problem(given, options, labels, label_column, extra)
     source = problem.source
     if class_ is None:
+        if str(getattr(inliers, "dtype", "")).startswith("bool"):
+            check_order(keys_of(inliers), source.keys, "--inliers: the mask", source.name)
         chosen = None if inliers is None else sorted(indices(inliers, len(source.atoms), "--inliers", source.names))
         return problem, chosen
     if source.labels is None:
@@ -183,7 +185,7 @@ def _outliers(given: Any, options: Options) -> Source:
     """The options for reading apply to both files. So ask about one that drops outliers which could have been read."""
     psi, piped = _load(given, options, part=True), isinstance(given, str) and given == "-"
     for name in ("skip", "columns", "keep_rows"):
-        if getattr(options, name) is None:
+        if getattr(options, name) is None or (piped and (name == "columns") == bool(options.rows)):  # coordinates
             continue
         try:
             whole = None if piped else _load(given, replace(options, **{name: None}), part=True)  # type: ignore[arg-type]
@@ -192,7 +194,7 @@ def _outliers(given: Any, options: Options) -> Source:
         if whole is None or (whole.dimension == psi.dimension and len(whole.atoms) > len(psi.atoms)):
             raise InputError(
                 f"--{name.replace('_', '-')} applies to both files, so it may drop outliers from {psi.name} that you "
-                "mean to keep. Drop it, and remove from each file what is not meant."
+                "mean to keep. In its place, cut each file, or pass --header if both begin with a header."
             )
     return psi
 
@@ -210,7 +212,7 @@ def _joined(phi: Source, psi: Source, options: Options) -> Source:
             f"The inliers lie in {first} but the outliers in {second}. "
             "Give both with one atom a column, or both with one a row and --rows."
         )
-    check_order(psi.coordinate_names, phi.coordinate_names, psi.name, f"the coordinates of {phi.name}")
+    check_order(psi.coordinate_keys, phi.coordinate_keys, psi.name, f"the coordinates of {phi.name}")
     from certify.read.arrays import joined
 
     for part in (phi, psi):  # so that a bad entry is named in its own file
@@ -228,6 +230,8 @@ def _joined(phi: Source, psi: Source, options: Options) -> Source:
         name=f"{phi.name} and {psi.name}",
         notes=tuple(dict.fromkeys(phi.notes + psi.notes)),
         factor=phi.factor,
+        keys=None,
+        coordinate_keys=phi.coordinate_keys or psi.coordinate_keys,
         labels=("in",) * len(phi.atoms) + ("out",) * len(psi.atoms),
         places=None,
         names=phi.names + psi.names if phi.names and psi.names else None,

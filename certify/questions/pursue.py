@@ -191,7 +191,8 @@ def pursue(given: PursueOptions) -> PursuitResult:
     check_writable(given.output, dictionary, signal, from_, given.outliers, given.labels)
     run, certified, notes, precision = Run(given.time_limit), None, [], None
     if from_ is None:
-        forms, precision = run.read(lambda: read_signal(signal))
+        read = run.read(lambda: read_signal(signal))
+        forms, precision = read.forms, read.precision
     else:
         certified, form, note = run.do(lambda: witness_in(from_, witness, given))
         forms, notes = [form], [note]
@@ -218,7 +219,7 @@ def pursue(given: PursueOptions) -> PursuitResult:
     if certified:
         forms = [carried(forms[0], certified.dictionary, problem.dictionary)]
     else:
-        check_names(signal, forms, problem.source)
+        check_names(read, problem.source)
         problem, forms = run.read(lambda: with_signal(problem, forms, given.lambda_, given.statement))
     meant = run.read(lambda: meant_signal(forms, precision, problem, chosen, meaning, sparse=spans))
     return answer(problem, meant, chosen, given, run, notes)

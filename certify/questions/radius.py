@@ -13,7 +13,7 @@ from certify.exact.errors import InputError, OutOfTime
 from certify.kernel.partition.proof import Partition
 from certify.kernel.proof import Proof
 from certify.notation.words import printable
-from certify.questions.files import check_writable, csv_text, destination, write_atomically
+from certify.questions.files import check_apart, check_writable, csv_text, destination, write_atomically
 from certify.questions.options import FilePath, Options, Workers
 from certify.questions.problem import Problem
 from certify.questions.result import Result
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from certify.kernel.cluster.proof import Cluster
     from certify.kernel.noise.cluster import NoisyCluster
     from certify.kernel.sparsity import Sparsity
+
+LABELS = "flips.labels.txt"
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
@@ -42,13 +44,14 @@ class WithRadius(Options):
         if self.save_flips is not None:
             object.__setattr__(self, "radius", True)
             self._check_folder(destination(self.save_flips))
+            check_apart(self.save_flips, "--save-flips", getattr(self, "output", None))
         if self.radius and self.recognize:
             raise InputError("--radius is measured from the entries as read, and --recognize replaces them. Drop one.")
 
     def _check_folder(self, folder: str) -> None:
         if os.path.isdir(folder):
-            for name in TITLES:
-                check_writable(os.path.join(folder, f"{name}.csv"), *self.showing.inputs)
+            for name in (*(f"{name}.csv" for name in TITLES), LABELS):
+                check_writable(os.path.join(folder, name), *self.showing.inputs)
         elif os.path.exists(folder):
             raise InputError(f"--save-flips takes a folder, but {str(self.save_flips)!a} is a file. Choose another.")
         else:
@@ -103,6 +106,10 @@ def _save_flips(result: Result, options: WithRadius, folder: FilePath) -> None:
         check_writable(path, *options.showing.inputs)
         write_atomically(path, csv_text(rows))
     result.notes.append(f"Dictionaries with the opposite verdicts are in {printable(str(folder))}: {', '.join(flips)}.")
+    if labels := result.proof.question.get("labels"):  # atoms may have been merged or left out
+        quoted = [['"{}"'.format(label.replace('"', '""'))] for label in ("label", *labels)]
+        write_atomically(os.path.join(destination(folder), LABELS), csv_text(quoted))
+        result.notes.append(f"Their labels are in {LABELS}.")
 
 
 def add_radius(result: Result, problem: Problem, options: Options) -> None:

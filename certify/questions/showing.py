@@ -61,7 +61,8 @@ class Showing(ShowingOptions):
     def taken(given: dict[str, Any]) -> Showing:
         """Take these options out of a question's. Refuse, before any work, a picture that could not be saved."""
         own = {item.name: given.pop(item.name) for item in fields(ShowingOptions)}
-        paths = (os.path.abspath(each) for each in given.values() if isinstance(each, str | os.PathLike))
+        named = (each for each in given.values() if isinstance(each, str | os.PathLike))
+        paths = ("-" if each == "-" else os.path.abspath(os.path.expanduser(each)) for each in named)
         own["picture"] = own["picture"] and str(own["picture"]).lower()
         showing = Showing(tuple(paths), given.get("digits"), **own)
         check_first(showing.count_from, showing.explain)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from itertools import count
+from typing import Any, NamedTuple
 
 from certify.exact.errors import InputError
 from certify.exact.grammar import Operation, Parser, Tree, quote
@@ -19,7 +21,7 @@ from certify.questions.problem import Problem
 from certify.read import Source
 from certify.read.cells import ERROR_OR_SUM
 from certify.read.precision import Precision, of_atoms
-from certify.read.selection import check_order, keys_of, position
+from certify.read.selection import check_order, folded
 from certify.read.vectors import vector_entries
 from certify.results.lengths import Lengths, times, unit_lengths
 
@@ -74,32 +76,38 @@ def _combination(text: str) -> JSON:
     return form | {"unit": True} if True in kinds else form
 
 
-def _coordinates(given: Any) -> tuple[JSON, Precision | None]:
+class GivenSignal(NamedTuple):
+    """`precision` is None unless it is rounded. A sum is exact, and so are coordinates that must equal one."""
+
+    forms: list[JSON]
+    precision: Precision | None = None
+    names: Sequence[str] | None = None  # of its coordinates
+
+
+def _coordinates(given: Any) -> GivenSignal:
     entries = vector_entries(given)
     texts = [text for row in entries.texts for text in row]
     precision = of_atoms([texts], entries.rounding)
-    return {"coordinates": list(map(str, texts))}, precision if precision.tolerances else None
+    return GivenSignal(
+        [{"coordinates": list(map(str, texts))}], precision if precision.tolerances else None, entries.names
+    )
 
 
-def read_signal(signal: Any) -> tuple[list[JSON], Precision | None]:
-    """The signal as coordinates, as a sum of atoms, or as both where it is pasted as `check` prints it.
-
-    The precision is None unless it is rounded. A sum is exact, and so are coordinates that must equal one.
-    """
+def read_signal(signal: Any) -> GivenSignal:
+    """The signal as coordinates, as a sum of atoms, or as both where it is pasted as `check` prints it."""
     if not isinstance(signal, str) or os.path.isfile(signal):
-        form, precision = _coordinates(signal)
-        return [form], precision
+        return _coordinates(signal)
     parts = re.sub(r"(?<=[0-9)])[.:]$", "", signal.strip()).split("=")
     if len(parts) > 2:
         raise InputError(f"--signal: {quote(signal)} has more than one '='. Give the coordinates or a sum of atoms.")
     as_sum = [bool(_ATOM.search(part)) and not re.search(r"\.[A-Za-z]", part) for part in parts]
     found = [
-        (_combination(part), None) if is_sum else _coordinates(part.strip())
+        GivenSignal([_combination(part)]) if is_sum else _coordinates(part.strip())
         for part, is_sum in zip(parts, as_sum, strict=True)
     ]
-    if len(found) > 1 and any(precision and precision.stated for _, precision in found):
+    if len(found) > 1 and any(each.precision and each.precision.stated for each in found):
         raise InputError("--signal: coordinates with errors cannot equal another form. Give only one side of the '='.")
-    return [form for form, _ in found], None if any(as_sum) else found[0][1]
+    return GivenSignal([each.forms[0] for each in found], None if any(as_sum) else found[0].precision, found[0].names)
 
 
 def texts_of(forms: list[JSON]) -> tuple[str, ...]:
@@ -126,17 +134,19 @@ def on_atoms_of(d: Dictionary, form: JSON, lengths: Lengths) -> JSON:
     return {"atoms": form["atoms"], "coefficients": texts}
 
 
-def check_names(signal: Any, forms: list[JSON], source: Source) -> None:
+def check_names(signal: GivenSignal, source: Source) -> None:
     """Ask where the dictionary's names give a signal another meaning than its positions do."""
-    if getattr(signal, "ndim", 1) == 1 or signal.shape[1] == 1:
-        check_order(keys_of(signal), source.coordinate_names, "--signal", f"the coordinates of {source.name}")
-    if len(forms) == 1 and source.names and (atoms := forms[0].get("atoms")):
-        named = [position(f"a{j}", source.names, "--signal") for j in atoms]
-        if None not in named and named != atoms:
-            j = next(j for j, place in zip(atoms, named, strict=True) if place != j)
+    check_order(signal.names, source.coordinate_keys, "--signal", f"the coordinates of {source.name}")
+    form, names = signal.forms[0], [folded(name) for name in source.names or ()]
+    if len(signal.forms) > 1 or "atoms" not in form or "0" in form["coefficients"]:
+        return
+    if all(f"a{j}" in names for j in form["atoms"]):
+        for j in (j for j in form["atoms"] if names[j : j + 1] != [f"a{j}"]):
+            unused = next(k for k in count() if k not in form["atoms"])
+            term = f"0*unit(a{unused})" if "unit" in form else f"0*a{unused}"
             raise InputError(
                 f"--signal: a{j} is atom {j}, counting from 0, but it is also the name of another atom. Give the "
-                "signal's coordinates, or count from 0 and show that by starting the sum with 0*a0."
+                f"signal's coordinates, or count from 0 and confirm that by adding the term {term}."
             )
 
 

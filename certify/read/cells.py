@@ -13,7 +13,9 @@ MARKED = re.compile(r"[+-]?(?=[.,]?[0-9])[0-9.,'’\u00a0\u202f\u2009]*[0-9.](?:
 _ERROR = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,4})?"
 STATED = re.compile(rf"([^±]+)±({_ERROR})")  # an entry with its error
 # `+-` stands for ± only before a last, plain number; 1+-sqrt(2) and 1+-2/3 are sums.
-_PLUS_MINUS = re.compile(rf"(?:(?<=[0-9.)ijIJ])|(?<=im))(?:\s*(?:±|\+/-)\s*|\s*\+-\s*(?={_ERROR}(?![^\s,;])))")
+_ERROR_SIGN = rf"(?:\s*(?:±|\+/-)\s*|\s*\+-\s*(?={_ERROR}(?![^\s,;])))"
+_PLUS_MINUS = re.compile(rf"(?:(?<=[0-9.)ijIJ])|(?<=im)){_ERROR_SIGN}")
+_PLUS_MINUS_IN_FAMILY = re.compile(rf"(?<=[\w.)]){_ERROR_SIGN}")
 ERROR_OR_SUM = rf"[0-9.)] ?\+- ?{_ERROR} *\)"  # as in 2*(0.9+-0.2)
 # What follows the # of a spreadsheet's error, in any language: DIV/0!, ¡VALOR!, NAME?, and the forms of N/A.
 SHEET_ERROR = r"(?:N/[ABD]|NV\b|Н/Д|[^\sa-z,;#]+[!?])"
@@ -81,7 +83,7 @@ def tidy(text: str) -> str:
             text = spelled
     text = text.strip()
     if "±" in text or "+-" in text or "+/-" in text:
-        text = _PLUS_MINUS.sub("±", text)
+        text = (_PLUS_MINUS_IN_FAMILY if has_symbol() else _PLUS_MINUS).sub("±", text)
     if ("D" in text or "d" in text) and (match := _FORTRAN.fullmatch(text)):
         return f"{match[1]}e{match[2]}"
     return text

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from certify.exact.clock import tick
 from certify.exact.limits import MAX_NESTING
 from certify.read.losses import PROMPT, refuse_losses
+from certify.read.symbols import has_symbol
 from certify.read.table import Line
 
 Replacement = str | Callable[[re.Match[str]], str]
@@ -25,6 +26,7 @@ class Dialect(NamedTuple):
     nested: Sequence[Rule] = ()
     delimiter: str | None = None
     margins: bool = False  # Whether names may stand inside its brackets.
+    families: bool = False  # Whether it is for them alone.
 
 
 class Translation(NamedTuple):
@@ -54,6 +56,11 @@ def _fraction(match: re.Match[str]) -> str:
     return f"({text})" if bound else text
 
 
+def _letter(match: re.Match[str]) -> str:
+    """Beside \\phi, \\varphi is another symbol, so it is left."""
+    return match[0] if match[0].startswith("\\var") and f"\\{match[1]}" in match.string else match[1]
+
+
 GREEK = "alpha|beta|gamma|delta|epsilon|eps|zeta|eta|theta|kappa|lambda|lamda|mu|nu|xi|rho|sigma|tau|phi|chi|psi|omega"
 _LETTER = rf"\\(?:var)?({GREEK})(?![a-z])"  # as LaTeX writes one
 _NUMBER = r"\d+(?:\.\d+)?"
@@ -72,6 +79,14 @@ TUPLES = rf"\A\s*(?:\w+ *= *)?[\[({{]?\s*{_TUPLE}(?:(?:,\s*|\s*\n\s*){_TUPLE})++
 
 # For where blanks are about to be removed, without which the sum 2 + -1 would state an error.
 NEGATIVE_TERM = r"\+ +[-−–‐‑](?=[\d.])", "- "
+
+_DOLLARS: Rule = (r"\$([^$\n]*)\$", lambda match: re.sub(r"(?<!\d) | (?!\d)", "", re.sub(*NEGATIVE_TERM, match[1])))
+_SHORT_FORMS: Sequence[Rule] = [
+    (r"\\(?:[dtcs]|nice)frac", r"\\frac"),
+    (r"\\sqrt(\d)", r"\\sqrt{\1}"),
+    (r"\\frac(\d|\\pi)", r"\\frac{\1}"),
+    (r"(\\frac\{[^{}]*\})(\d)", r"\1{\2}"),
+]
 
 # These rules are for one cell at a time, so that they hold in sheets and Python's lists too.
 RADICALS: Sequence[Rule] = [
@@ -130,21 +145,27 @@ DIALECTS = {
         ],
         delimiter="&",
     ),
-    "LaTeX's entries": Dialect(
-        rf"\\(?:[dt]?frac|sqrt|pi|cos|sin|tan|cdot|times|left|mathbf|textbf)|\^\{{|\$-?[\d.]+\$|(?<![a-z:]){_LETTER}",
+    # Only a family has a symbol among its entries. Elsewhere a Greek letter is part of a name.
+    "LaTeX's symbols": Dialect(
+        rf"{_LETTER}|\\(?:cos|sin|tan)",
         [
-            (r"\$([^$\n]*)\$", lambda match: re.sub(r"(?<!\d) | (?!\d)", "", re.sub(*NEGATIVE_TERM, match[1]))),
-            (r"\\(?:left|right|[bB]igg?[lr]?)(?=[()])|\\(?:display|text)style", ""),
-            (r"\\(?:mathbf|textbf|mathrm|text|num)\{([^{}]*)\}", r"\1"),
-            (r"\\(?:[dtcs]|nice)frac", r"\\frac"),
-            (r"\\sqrt(\d)", r"\\sqrt{\1}"),
-            (r"\\frac(\d|\\pi)", r"\\frac{\1}"),
-            (r"(\\frac\{[^{}]*\})(\d)", r"\1{\2}"),
+            _DOLLARS,
+            *_SHORT_FORMS,
             # An angle without brackets, if it plainly ends there. \cosh is another function.
             (rf"(\\(?:cos|sin|tan))(?!h) ?(\d*(?:{_LETTER}|[a-z]))(?=$|[-+&,;\]}})\s]|\\(?:cos|sin|tan))", r"\1{\2}"),
             (rf"(?<![/^a-z])(?:\\frac{_GROUP}|\\sqrt){_GROUP}(?={_LETTER})|(?<![/^a-z]){_LETTER}(?=\\sqrt)", r"\g<0>*"),
             (rf"{_FACTOR}(?={_LETTER}|t\b)", r"\1*"),
-            (rf"(?<![\w}})]){_LETTER}(?![\d\\(])", r"\1"),
+            (rf"(?<![\w}})]){_LETTER}(?![\d\\(])", _letter),
+        ],
+        families=True,
+    ),
+    "LaTeX's entries": Dialect(
+        r"\\(?:[dt]?frac|sqrt|pi|cos|sin|tan|cdot|times|left|mathbf|textbf)|\^\{|\$-?[\d.]+\$",
+        [
+            _DOLLARS,
+            (r"\\(?:left|right|[bB]igg?[lr]?)(?=[()])|\\(?:display|text)style", ""),
+            (r"\\(?:mathbf|textbf|mathrm|text|num)\{([^{}]*)\}", r"\1"),
+            *_SHORT_FORMS,
             (r"(?<=\d)\\(?:cdot|times)10\^\{([-+]?\d+)\}", r"e\1"),
             (r"\\(?:cdot|times)(?![a-z])", "*"),
             # 2\frac{1}{2} may be two and a half, so it is left.
@@ -264,7 +285,7 @@ def translated(name: str, lines: Sequence[Line]) -> Translation:
     if not re.search(r"[^-+\d.,;eE\s/]|\.\.|//|--", _ends(text)):
         return Translation(lines)
     for dialect in DIALECTS.values():
-        if re.search(dialect.sign, _ends(text), re.MULTILINE):
+        if (has_symbol() or not dialect.families) and re.search(dialect.sign, _ends(text), re.MULTILINE):
             text = rewritten(text, dialect.rules)
             delimiter, margins = delimiter or dialect.delimiter, margins or dialect.margins
             for _ in range(MAX_NESTING):

@@ -31,6 +31,7 @@ class EntryTexts:
     texts: Sequence[list[str]]
     rounding: Rounding
     notes: tuple[str, ...]
+    names: Sequence[str] | None = None  # of a signal's coordinates
 
 
 def large_entries(table: Table) -> EntryTexts:

@@ -34,6 +34,10 @@ class ToLabel:
     dimension: int
     names: Names = None  # of all the atoms of the file
 
+    @property
+    def kept_names(self) -> Names:
+        return self.names and [self.names[j] for j in self.kept]
+
 
 def load_labels(spec: Any, source: Source) -> list[str]:
     """One label for each atom of `source`, from a sequence, a typed list, FILE or FILE:NAME.
@@ -42,7 +46,7 @@ def load_labels(spec: Any, source: Source) -> list[str]:
     ['1', '1', 'b']
     """
     count = len(source.atoms)
-    return labels_of(spec, ToLabel(source.name, range(count), count, source.dimension, source.names))
+    return labels_of(spec, ToLabel(source.name, range(count), count, source.dimension, source.keys))
 
 
 def labels_of(spec: Any, points: ToLabel) -> list[str]:
@@ -61,15 +65,14 @@ def labels_of(spec: Any, points: ToLabel) -> list[str]:
     if len(for_all.cells) != points.total or not _LABEL_NAME.fullmatch(str(table.cells[0][-1])):
         with suppress(InputError):  # The last few lines of a longer file need not show which column holds the labels.
             for_kept = _column(table, key, count)
-    readings = []
-    kept_names = points.names and [points.names[j] for j in points.kept]
-    for column, size, places, names in (
-        (for_all, points.total, points.kept, points.names),
-        (for_kept, count, range(count), kept_names),
-    ):
-        if len(column.cells) == size:
-            readings.append([label_text(column.cells[i][0], column.place(i)) for i in places])
-            check_order(column.row_names, names, table.name, points.name)
+    ways = [(for_all, points.total, points.kept, points.names), (for_kept, count, range(count), points.kept_names)]
+    ways = [way for way in ways if len(way[0].cells) == way[1]]
+    ways = [way for way in ways if way[3] in _names_beside(table, way[1])] or ways  # Names settle which is meant.
+    for _, size, _, names in ways:
+        if names not in (beside := _names_beside(table, size)):
+            for given in beside:
+                check_order(given, names, table.name, points.name)
+    readings = [[label_text(column.cells[i][0], column.place(i)) for i in places] for column, _, places, _ in ways]
     if not readings:
         raise _miscounted(for_all, points)
     if len(for_all.cells) == count == points.total - 1 and for_all.free_form and for_all.header:
@@ -84,6 +87,14 @@ def labels_of(spec: Any, points: ToLabel) -> list[str]:
             "selection. List the selection in rising order, and call any header of the labels 'label'."
         )
     return readings[0]
+
+
+def _names_beside(table: Table, count: int) -> list[list[str]]:
+    """Each line of a table of labels that may name their atoms."""
+    lines: list[Sequence[Cell]] = [table.row_names or (), table.header or ()]
+    if table.width > 1 < len(table.cells):
+        lines += [table.cells[0][-count:], *zip(*table.cells[-count:], strict=False)]
+    return [list(map(str, line)) for line in lines if len(line) == count]
 
 
 def shipped_labels(table: Table, points: ToLabel) -> tuple[str, ...] | None:
@@ -153,9 +164,7 @@ def _one_column(table: Table, key: str | None, count: int) -> Table:
             f"{table.name} is {len(table.cells)} x {width}; expected labels in one row or one column. "
             "Name a column as FILE:NAME, or as FILE:2, counting from 0."
         )
-    cells = [[row[j] if j < len(row) else ""] for row in table.cells]
-    row_names = table.row_names or ([str(row[0]) for row in table.cells] if j else None)
-    return replace(table, cells=cells, row_names=row_names, index=names[0] == "")
+    return replace(table, cells=[[row[j] if j < len(row) else ""] for row in table.cells], index=names[0] == "")
 
 
 def _without_header(table: Table, count: int) -> Table:

@@ -35,8 +35,10 @@ def without_margins(table: Table, layout: Layout) -> Table:
     if layout.header and table.header is None:
         table = table.with_header(table.cells[0])
     named = table.header is not None and table.width > 1 and all(row and is_word(row[0]) for row in table.cells)
-    if layout.index is None and named and any(map(is_word, table.row_names or ())):
-        return replace(table, index=True).noting("first column, of words, not read as numbers")  # a frame's index stays
+    if layout.index is None and named and table.row_names and len({row[0] for row in table.cells}) < len(table.cells):
+        return replace(table, index=True).noting(
+            "first column, of words, not read as numbers"
+        )  # repeated words name no rows
     return table.with_index() if layout.index or (named and layout.index is None) else table
 
 

@@ -104,7 +104,7 @@ def load(
     if layout.gram:
         atoms = mirrored(atoms, parts)
     precision = _precision(atoms, entries.rounding)
-    names, axes = (table.row_names, table.header) if by_rows else (table.header, table.row_names)
+    names = None if flat else table.row_names if by_rows else table.header
     read = Source(
         [list(map(str, atom)) for atom in atoms] if isinstance(atoms, list) else atoms,
         table.name,
@@ -115,11 +115,12 @@ def load(
         precision.tolerances,
         layout.gram,
         Places(table.rows, table.columns, *steps),
-        names=tuple(names) if names and not flat and any(map(is_word, names)) else None,
+        names=tuple(names) if names and any(map(is_word, names)) else None,
         is_complex=parts == 2,
         own_errors=tuple(str(own_error(atom)).lower() for atom in atoms) if precision.stated else (),
         factor=None if is_tenths(table.factor) else table.factor,
-        coordinate_names=tuple(axes) if axes and not (flat or layout.gram) else None,
+        keys=None if flat else table.keys(by_rows),
+        coordinate_keys=None if flat or layout.gram else table.keys(not by_rows),
     )
     return labelled(read, labels, layout) if shape else read  # A flat list has atoms to label only now.
 
@@ -175,10 +176,10 @@ def _chosen(
         table = table.noting(f"left out a column of words ({table.columns[columns.pop()]})")
     if not layout.shape:
         if by_rows:
-            points = ToLabel(table.name, rows, height, len(columns), table.row_names)
+            points = ToLabel(table.name, rows, height, len(columns), table.keys(of_rows=True))
         else:
             total = width - table.index if layout.columns is not None else len(columns)
-            names = table.header and table.header[table.index :][:total]
+            names = (keys := table.keys(of_rows=False)) and keys[table.index :][:total]
             points = ToLabel(table.name, [j - table.index for j in columns], total, len(rows), names)
         labels = labels or (shipped_labels(table, points) if given is None else tuple(labels_of(given, points)))
         kept, notes = select(labels, layout, table.name)

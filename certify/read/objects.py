@@ -134,7 +134,7 @@ def _data_frame(frame: Any, name: str, layout: Layout) -> Table:
     def names(axis: Any) -> list[str] | None:
         return None if list(axis) == list(range(len(axis))) else [str(label) for label in axis]
 
-    return replace(table, header=names(frame.columns), row_names=names(frame.index))
+    return replace(table, header=names(frame.columns), row_names=names(frame.index), framed=True)
 
 
 def _nested(rows: Sequence[Sequence[Any]], name: str) -> Table:

@@ -38,7 +38,8 @@ class Source:
     is_complex: bool = False
     own_errors: tuple[str, ...] = ()  # for each atom, the largest error that was stated for an entry, if any was
     factor: str | None = None  # that stood beside the matrix, and now hides the digits at which the entries end
-    coordinate_names: tuple[str, ...] | None = None
+    keys: Sequence[str] | None = None  # the atoms' names even if they are numbers, to check another input's order
+    coordinate_keys: Sequence[str] | None = None
 
     @property
     def parts(self) -> int:
@@ -65,6 +66,7 @@ class Source:
             tolerances=self.tolerances and tuple(self.tolerances[j] for j in kept),
             own_errors=self.own_errors and tuple(self.own_errors[j] for j in kept),
             names=self.names and tuple(self.names[j] for j in kept),
+            keys=self.keys and [self.keys[j] for j in kept],
             notes=(*self.notes, note),
             places=None,
         )

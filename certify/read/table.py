@@ -43,10 +43,16 @@ class Table:
     factor: str | None = None  # Written beside the matrix, to multiply every entry.
     labels: Sequence[Cell] | None = None  # Those that a benchmark's file ships with its points.
     unfolded: bool = False  # From an array of more than two dimensions, so the atoms are known to be the columns.
+    framed: bool = False  # From a data frame, whose rows and columns are named by their numbers if by nothing else.
 
     @property
     def width(self) -> int:
         return max(map(len, self.cells), default=0)
+
+    def keys(self, of_rows: bool) -> list[str] | None:
+        """The names of the rows or of the columns, by which the order of another input can be checked."""
+        names, places = (self.row_names, self.rows) if of_rows else (self.header, self.columns)
+        return names or ([place.split()[-1] for place in places] if self.framed else None)
 
     def place(self, row: int, column: int | None = None) -> str:
         return f"{self.name}, {self.rows[row]}" + ("" if column is None else f", {self.columns[column]}")

@@ -14,6 +14,7 @@ from certify.read.layout import Layout
 from certify.read.margins import without_margins
 from certify.read.marks import with_decimal_points
 from certify.read.objects import object_table
+from certify.read.selection import keys_of
 from certify.read.table import Table, quote
 from certify.read.text import text_table
 
@@ -39,7 +40,8 @@ def vector_entries(spec: Any) -> EntryTexts:
         raise InputError(
             f"{table.name} has {len(table.cells)} rows of up to {table.width}; expected one row or column."
         )
-    return multiplied(table, exact_entries(with_decimal_points(table, None)))
+    names = table.header[table.index :] if len(table.cells) == 1 and table.header else table.row_names or keys_of(spec)
+    return replace(multiplied(table, exact_entries(with_decimal_points(table, None))), names=names)
 
 
 def _is_path(spec: str) -> bool:

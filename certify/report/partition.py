@@ -180,6 +180,8 @@ def conclusions(report: Report) -> Iterator[str]:
         yield "neither OMP nor BP is guaranteed: each can use an outlier for some signal in the inliers' span"
     elif omp == "fails":
         yield "OMP is not guaranteed, since it can select an outlier; nothing is proved here about BP"
+    elif names and omp is None and report.proof.standing("omp").verdict == "fails":  # a reason above may cite that
+        yield "no guarantee is proved here"
     elif names:
         yield "no guarantee is proved here, and no failure of OMP or BP either"
     elif values := [(name, approximate(claim)) for name, claim in report.values.items() if name in SHAPE]:

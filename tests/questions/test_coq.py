@@ -68,3 +68,9 @@ def test_the_record_of_an_export_survives_pickling(tmp_path):
 def test_the_certificate_may_go_into_the_same_folder(tmp_path):
     certify.check(THREE_LINES, "0-2", coq=tmp_path, output=tmp_path / "certificate.json")
     assert certify.verify(tmp_path / "certificate.json").valid and len(claim(tmp_path)) == 6
+
+
+def test_a_matrix_that_is_stated_undivided_is_not_called_divided(tmp_path):
+    atoms = [[f"sqrt({p})", 0, 0] for p in (2, 3)] + [[0, "sqrt(5)", 0], [0, 0, "sqrt(7)"], [0, 0, "sqrt(11)"]]
+    result = certify.check(atoms, [0, 1], rows=True, distinct=True, only="prc", coq=tmp_path)
+    assert "divided" in repr(result) and "divided" not in (tmp_path / "Statement.v").read_text()

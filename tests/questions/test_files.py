@@ -143,3 +143,28 @@ def test_a_link_the_permissions_and_a_long_name_are_kept(folder):
     certify.geometry("a.csv", output="link.json")
     assert (folder / "link.json").is_symlink()
     assert (long.stat().st_mode & 0o777, certify.verify(long).valid) == (0o600, True)
+
+
+@pytest.mark.parametrize(("name", "option"), [("prc.csv", {"save_flips": "~"}), ("in.svg", {"plot": "~/in.svg"})])
+def test_an_input_under_a_tilde_is_not_overwritten(name, option, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / name).write_text(text := "5,0,4\n0,5,0\n0,0,3\n")
+    with pytest.raises(certify.InputError, match="overwrite the input"):
+        certify.check(f"~/{name}", [0, 1], only="prc", **option)
+    assert (tmp_path / name).read_text() == text
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"coq": "out", "output": "out/Statement.v"},
+        {"save_flips": "out", "output": "out/prc.csv"},
+        {"coq": "out", "save_flips": "out"},
+    ],
+)
+def test_two_options_do_not_write_over_each_other(options, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    os.mkdir("out")
+    with pytest.raises(certify.InputError, match=r"may replace a file|the same folder"):
+        certify.check("5,0,4; 0,5,0; 0,0,3", [0, 1], only="prc", **options)
+    assert not os.listdir("out")

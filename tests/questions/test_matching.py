@@ -88,7 +88,7 @@ def test_a_sum_is_not_read_against_the_headers_names():
     with pytest.raises(InputError, match=r"also the name of another atom.*0\*a0"):
         certify.pursue(frame, "a1 + a2", "a1,a2")
     assert certify.pursue(frame, "a0 + a1", "a1,a2").omp == "holds"
-    assert certify.pursue(frame, "0*a0 + a1", "a1,a2").support == [1]
+    assert certify.pursue(frame, "0*a0 + a1 + a2", "a1,a2").support == [1, 2]
 
 
 @pytest.mark.parametrize("inliers", [{0: True, 1: True, 2: False}, np.ma.array([0, 1, 5], mask=[0, 0, 1])])
@@ -160,3 +160,56 @@ def test_a_radius_is_not_that_of_the_longer_of_two_repeats():
     longer = reread(certify.check(atoms, [0, 1], columns="0-2", radius=True, only="prc"))
     assert certify.verify(longer, atoms, [0, 1], columns="0-2").radius
     assert not certify.verify(longer, atoms, [0, 1], distinct=True).radius
+
+
+ROWS = pd.DataFrame([[1, 0, 0], [0, 1, 0], [1, 1, 4], [1, 1, 5]], columns=list("xyz"))
+CLASSES, OTHER_ORDER = pd.Series(list("aabb")), [2, 0, 3, 1]
+
+
+@pytest.mark.parametrize(
+    "naming", [lambda labels: {"labels": labels, "class_": "a"}, lambda labels: {"inliers": labels == "a"}]
+)
+def test_a_frame_names_its_rows_even_by_default(naming):
+    shuffled = ROWS.iloc[OTHER_ORDER], CLASSES.iloc[OTHER_ORDER]
+    for atoms, labels in ((ROWS, CLASSES), shuffled):
+        assert certify.check(atoms, rows=True, **naming(labels)).omp == "holds"
+    for atoms, labels in ((ROWS, shuffled[1]), (shuffled[0], CLASSES)):
+        with pytest.raises(InputError, match="in another order"):
+            certify.check(atoms, rows=True, **naming(labels))
+
+
+@pytest.mark.parametrize("text", ["z,y,x\n0,1,1\n", "name,value\nz,0\ny,1\nx,1\n"])
+def test_a_signals_file_names_its_coordinates(text, saved):
+    assert certify.pursue(ROWS, saved("s.csv", "x,y,z\n1,1,0\n"), [0, 1], rows=True).omp == "holds"
+    with pytest.raises(InputError, match="in another order"):
+        certify.pursue(ROWS, saved("s.csv", text), [0, 1], rows=True)
+
+
+@pytest.mark.parametrize("text", ["label,name\nb,r\na,p\nb,s\na,q\n", ",name,label\n0,r,b\n1,p,a\n2,s,b\n3,q,a\n"])
+def test_the_names_may_stand_in_any_column_of_the_labels(text, saved):
+    with pytest.raises(InputError, match="in another order"):
+        certify.check(ROWS.set_axis(list("pqrs")), rows=True, labels=saved("l.csv", text), class_="a")
+
+
+def test_names_settle_which_order_labels_are_in():
+    atoms, labels = ROWS.set_axis(list("pqrs")), CLASSES.set_axis(list("pqrs"))
+    for given in (labels, labels[list("rpsq")]):
+        assert inliers_of(certify.check(atoms, rows=True, labels=given, class_="a", keep_rows="r,p,s,q")) == [1, 3]
+
+
+def test_a_sum_may_be_numpys_text():
+    assert certify.pursue(ROWS, np.str_("a0 + a1"), rows=True).support == [0, 1]
+
+
+@pytest.mark.parametrize(("signal", "term"), [("a1 + a2", "0*a0"), ("unit(a1) + unit(a2)", "0*unit(a0)")])
+def test_the_advice_on_a_sum_can_be_followed(signal, term):
+    frame = pd.DataFrame(np.eye(4, dtype=int), columns=["a1", "a2", "a3", "a4"])
+    with pytest.raises(InputError) as refusal:
+        certify.pursue(frame, signal)
+    assert str(refusal.value).endswith(f" {term}.")
+    assert certify.pursue(frame, f"{signal} + {term}").support == [1, 2]
+
+
+def test_greek_in_a_header_or_a_label_is_a_name(saved):
+    points = saved("p.csv", "$\\mu$,$\\sigma^2$,label\n1,0,$\\phi$\n2,0,$\\phi$\n0,1,$\\varphi$\n0,2,$\\varphi$\n")
+    assert inliers_of(certify.check(points, rows=True, label_column="label", class_="$\\varphi$")) == [2, 3]

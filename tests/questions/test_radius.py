@@ -229,3 +229,12 @@ def test_a_referees_common_factors_are_not_divided_out_of_a_radius():
     checked = certify.verify(reread(certify.check(np.eye(5, dtype=int), [0], only="prc", radius=True)), tiny, [0])
     assert checked.valid
     assert checked.radius == {}
+
+
+def test_the_flips_of_merged_points_come_with_their_labels(tmp_path):
+    points = "5,-5,0,0,0,3,0; 0,0,0,5,1,4,1; 0,0,5,0,0,0,3; 0,0,0,0,5,0,5"
+    labels = ['b, "1"' if label == "b" else label for label in "bbababa"]
+    result = certify.cluster(points, labels, distinct=True, only="ssc_omp", save_flips=tmp_path)
+    flipped = certify.cluster(tmp_path / "ssc_omp.csv", tmp_path / "flips.labels.txt", only="ssc_omp")
+    assert {str(result.ssc_omp), str(flipped.ssc_omp)} == {"holds", "fails"}
+    assert flipped.proof.question == result.proof.question

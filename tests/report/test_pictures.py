@@ -61,6 +61,9 @@ def test_the_ladder_carries_the_verdicts():
     shown = words(example("three lines").plot(picture="ladder"))
     assert [shown.count(word) for word in ("✓ holds", "✗ not met (tie)", "✗ fails (tie)", "✗ not met")] == [2, 2, 3, 1]
     assert words(example("withheld").plot(picture="ladder")).count("? undecided: withheld") == 5
+    assert "needs unit atoms" in words(
+        certify.check("1,0,2; 0,1,0; 0,0,9", [0, 1], normalize=False).plot(picture="ladder")
+    )
 
 
 @pytest.mark.parametrize(("suffix", "start"), [("PNG", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])

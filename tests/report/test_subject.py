@@ -103,3 +103,8 @@ def test_values_alone_say_that_the_atoms_were_scaled():
     assert last_sentence(certify.geometry(square)).startswith(f"{SCALED}the inradius is 0.707106...")
     assert last_sentence(certify.geometry(square, normalize=False)).startswith("The inradius is 1.41421...")
     assert "length 1, the inradius lies in [0.7" in last_sentence(certify.geometry(square, tolerance="0.001"))
+
+
+def test_a_conclusion_does_not_deny_a_failure_that_a_reason_cites():
+    result = certify.check("1,0,3; 0,1,3; 0,0,1", [0, 1], only="prc")
+    assert "OMP fails" in repr(result) and last_sentence(result) == f"{SCALED}no guarantee is proved here."

@@ -72,7 +72,8 @@ def _box(axes: Axes, report: Report, key: str, numbers: dict[str, str]) -> None:
     verdict = report.verdict(name)
     mark, look = _LOOKS[verdict]
     axes.add_patch(FancyBboxPatch((x - width / 2, y - 0.38), width, 0.76, "round,pad=0,rounding_size=0.06", **look))
-    word = report.word(name) if verdict else "not asked"
+    applies = name != "theorem14" or report.proof.dictionary.normalize
+    word = report.word(name) if verdict else "not asked" if applies else "needs unit atoms"
     word += ": withheld" * (name in report.withheld)
     figures = numbers.get(name, "") if key in ("theorem14", "prc", "drc", "dual", "bp test") else ""
     centred, drop = {"ha": "center", "va": "center"}, 0 if figures else 0.09

@@ -208,6 +208,8 @@ def test_decimals_are_taken_as_written_and_that_is_said():
         ("t", {"parameter": "pi"}, "cannot name the parameter"),
         ("2", {}, "No entry"),
         ("0.5±0.1", {}, "no tolerance"),
+        ("t+-0.1", {}, "no tolerance"),
+        ("rho +- 0.1", {}, "no tolerance"),
         ("t", {"from_": 2}, "Exchange them"),
         ("t", {"to": "pi"}, "`to`: cannot read"),
         ("cos(t)", {"to": "1e9"}, "past the limit"),
@@ -294,3 +296,8 @@ def test_a_family_may_be_pasted_from_latex(latex, entry):
 def test_latex_that_has_two_meanings_or_none_is_refused(latex):
     with pytest.raises(certify.InputError, match="row 1, entry 3"):
         certify.family(in_latex(latex), [0, 1], from_=0, to=1)
+
+
+def test_two_forms_of_a_greek_letter_are_two_symbols():
+    with pytest.raises(certify.InputError, match="varphi"):
+        certify.family(r"\begin{pmatrix}1&0&\phi\\0&1&\varphi\\0&0&1\end{pmatrix}", [0, 1], from_=0, to=2)
